@@ -1,0 +1,61 @@
+"""Wind City Arena: a tournament runner for bots that play Wind City.
+
+Names are imported on first use, so that a bot's process and `windcity --help` load only what they need.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from windcity_arena.api import load_results as load_results
+    from windcity_arena.api import run_tournament as run_tournament
+    from windcity_arena.game.game import Game as Game
+    from windcity_arena.game.ruleset import Action as Action
+    from windcity_arena.game.ruleset import Card as Card
+    from windcity_arena.game.ruleset import Ruleset as Ruleset
+    from windcity_arena.game.ruleset_reader import load_ruleset as load_ruleset
+    from windcity_arena.game.values import Cell as Cell
+    from windcity_arena.game.values import Decision as Decision
+    from windcity_arena.game.values import House as House
+    from windcity_arena.game.values import IllegalMove as IllegalMove
+    from windcity_arena.game.values import Preview as Preview
+    from windcity_arena.game.values import Result as Result
+    from windcity_arena.game.view import View as View
+    from windcity_arena.inputs.errors import InputError as InputError
+    from windcity_arena.results.model import Results as Results
+    from windcity_arena.sdk.bot import Bot as Bot
+    from windcity_arena.sdk.hooks import hookimpl as hookimpl
+    from windcity_arena.tournament.formats.base import Format as Format
+    from windcity_arena.tournament.formats.base import Round as Round
+
+_HOMES = {
+    "api": ("load_results", "run_tournament"),
+    "game.game": ("Game",),
+    "game.ruleset": ("Action", "Card", "Ruleset"),
+    "game.ruleset_reader": ("load_ruleset",),
+    "game.values": ("Cell", "Decision", "House", "IllegalMove", "Preview", "Result"),
+    "game.view": ("View",),
+    "inputs.errors": ("InputError",),
+    "results.model": ("Results",),
+    "sdk.bot": ("Bot",),
+    "sdk.hooks": ("hookimpl",),
+    "tournament.formats.base": ("Format", "Round"),
+}
+
+if not TYPE_CHECKING:
+    # A star import gives a bot's names alone; the organiser's would load the whole arena into a seat.
+    __all__ = [name for home, names in _HOMES.items() if home.startswith(("game", "sdk")) for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            value = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *(name for names in _HOMES.values() for name in names)})

@@ -1,0 +1,1 @@
+"""Reading what people type, and saying what is wrong with it."""

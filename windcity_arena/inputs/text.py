@@ -1,0 +1,45 @@
+"""Small tools for text that someone else wrote."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, line and paragraph separators, direction overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """`text` with everything that could steer a terminal written as an escape, but for `keep`."""
+
+    def escape(match: re.Match[str]) -> str:
+        return match[0] if match[0] in keep else match[0].encode("unicode_escape").decode()
+
+    return _UNPRINTABLE.sub(escape, text)
+
+
+def shorten(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def quote(value: object) -> str:
+    """A value as it should appear in a message: quoted, short and harmless."""
+    return printable(shorten(repr(value)))
+
+
+def fold(word: str) -> str:
+    """The form in which `Round Robin`, `round_robin` and `round-robin` are one word."""
+    return re.sub(r"[\s_-]+", "", word).casefold()
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest right word, or else lists them."""
+    from difflib import get_close_matches
+
+    by_fold = {fold(name): name for name in known}
+    if nearest := get_close_matches(fold(word[:200]), by_fold, n=1):
+        return f"Did you mean {quote(by_fold[nearest[0]])}?"
+    return f"Choose from: {printable(shorten(', '.join(by_fold.values()), 400))}."
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 game`, `1,200 games`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Plays one game: seats, clocks, faults, the launcher and the sandbox."""

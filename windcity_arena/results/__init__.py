@@ -1,0 +1,1 @@
+"""The results folder: logs on disk, the manifest, standings and ratings."""

@@ -1,0 +1,1 @@
+"""Configs, schedules, running a tournament and auditing one."""

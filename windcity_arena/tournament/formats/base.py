@@ -1,0 +1,81 @@
+"""What a tournament format is: something that seats the next round, given the results so far."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from windcity_arena.results.tally import Tallies
+
+
+@dataclass(frozen=True)
+class Field:
+    """The entrants, and the settings that a format may depend on."""
+
+    bots: tuple[str, ...]
+    """Names, in the config's order."""
+    draw: tuple[str, ...]
+    """The same names in an order drawn from the tournament's seed, for first rounds and ties."""
+    table_size: int
+    deals: int
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those of the format's own `settings` that the config gives."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """Tables of 2 to 5 different bots, and bots that get a point without playing."""
+
+    tables: Iterable[Sequence[str]]
+    byes: Sequence[str] = ()
+
+
+class SettingError(ValueError):
+    """Raised by a format's `__init__` to refuse the config's `key`; the arena adds the file and line."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class Format(ABC):
+    """Pairs rounds and orders the leaderboard.
+
+    Resuming and `verify` call it again on the stored results, so it must depend on its arguments alone.
+    """
+
+    version: ClassVar[int] = 1
+    """Goes into the manifest. Pairings and order must never change within a version."""
+    settings: ClassVar[Mapping[str, type[int] | type[str] | tuple[str, ...]]] = {}
+    """The format's own config keys: each a whole number, text, or one of some words."""
+    buchholz: ClassVar[bool] = False
+    """Whether the leaderboard has a Buchholz column."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    @classmethod
+    def at_version(cls, version: int) -> "type[Format] | None":
+        """The class that pairs as `version` did. Override it to keep old folders verifiable."""
+        return cls if version == cls.version else None
+
+    def resolved_settings(self) -> Mapping[str, Any]:
+        """The settings with their defaults filled in, for the manifest."""
+        return self.field.settings
+
+    @abstractmethod
+    def seats(self) -> int:
+        """The sum of the sizes of all tables in all rounds. Each seat makes one game a deal."""
+
+    @abstractmethod
+    def pair(self, number: int, tallies: Tallies) -> Round | None:
+        """Round `number` (from 1), or None if the tournament is over."""
+
+    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        """The leaderboard goes by this, highest first. Bots with equal merit share a rank."""
+        return tallies[bot].points, tallies[bot].mean_score
+
+    def advice(self) -> str | None:
+        """A sentence on how to make this tournament smaller, shown when it is very large."""
+        return None
