@@ -1,1 +1,13 @@
-"""The built-in tournament formats."""
+"""The built-in tournament formats, registered as any plugin's are."""
+
+from windcity_arena.sdk.hooks import hookimpl
+from windcity_arena.tournament.formats.base import Format
+from windcity_arena.tournament.formats.gauntlet import Gauntlet
+from windcity_arena.tournament.formats.knockout import Knockout
+from windcity_arena.tournament.formats.round_robin import RoundRobin
+from windcity_arena.tournament.formats.swiss import Swiss
+
+
+@hookimpl
+def windcity_formats() -> dict[str, type[Format]]:
+    return {"round-robin": RoundRobin, "swiss": Swiss, "gauntlet": Gauntlet, "knockout": Knockout}
