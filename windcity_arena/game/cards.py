@@ -1,0 +1,64 @@
+"""What each card allows, worked out once for a ruleset."""
+
+from itertools import combinations, permutations
+
+from windcity_arena.game.ruleset import DIRECTIONS, Card
+
+
+class Move:
+    """An action as the stone meets it. A `buy` has no steps."""
+
+    def __init__(self, do: str, steps: int) -> None:
+        east, north = DIRECTIONS.get(do, (0, 0))
+        self.east: int = east
+        self.north: int = north
+        self.steps = steps
+
+
+class Plan:
+    """One choice of actions. `lowest_row` is the southmost row from which it has a legal order."""
+
+    def __init__(self, actions: tuple[int, ...], price: int, moves: list[Move]) -> None:
+        self.actions = actions
+        self.price = price
+        moving = [number for number in actions if moves[number - 1].steps]
+        self.buys = len(moving) < len(actions)
+        self._orders: list[tuple[int, ...]] = list(permutations(moving))
+        self._depths = [_depth(order, moves) for order in self._orders]
+        self._deepest = max(self._depths)
+        self._all_orders: tuple[tuple[int, ...], ...] = tuple(self._orders)
+        self.lowest_row = min(self._depths)
+
+    def orders(self, row: int) -> tuple[tuple[int, ...], ...]:
+        if row >= self._deepest:
+            return self._all_orders
+        return tuple([order for n, order in enumerate(self._orders) if self._depths[n] <= row])
+
+
+def _depth(order: tuple[int, ...], moves: list[Move]) -> int:
+    """How far south of its start an order goes, ignoring slides."""
+    row = lowest = 0
+    for number in order:
+        row += moves[number - 1].north * moves[number - 1].steps
+        lowest = min(lowest, row)
+    return -lowest
+
+
+class CardTable:
+    def __init__(self, card: Card) -> None:
+        self.card = card
+        self.id: int = card.id
+        self.label = str(card.id).encode()
+        self.moves = [Move(action.do, action.steps) for action in card.actions]
+        self.by_actions: dict[object, Plan] = {}
+        for length in (1, 2, 3):
+            for actions in combinations(range(1, len(self.moves) + 1), length):
+                self.by_actions[actions] = Plan(actions, card.price(actions), self.moves)
+        self._free_row = max([plan.lowest_row for plan in self.by_actions.values()])
+        self._plans: list[tuple[tuple[int, ...], ...]] = [
+            tuple([plan.actions for plan in self.by_actions.values() if plan.lowest_row <= row])
+            for row in range(self._free_row + 1)
+        ]
+
+    def plans(self, row: int) -> tuple[tuple[int, ...], ...]:
+        return self._plans[min(row, self._free_row)]

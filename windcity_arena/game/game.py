@@ -1,0 +1,250 @@
+"""The engine: it has a decision, takes an answer, and makes whatever needs no asking."""
+
+import os
+from typing import Any, Final
+
+from windcity_arena.game.board import board_for
+from windcity_arena.game.chance import deal_lap, deal_stations
+from windcity_arena.game.events import DRAW, INSURE, MOVE, OVER, PLAN, RENEW, SETTLE, Event, pairs
+from windcity_arena.game.options import open_cells, pick_cell, pick_cells, pick_order, pick_plan
+from windcity_arena.game.position import Position, opening
+from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.game.storm import blow
+from windcity_arena.game.values import FAULTS, Decision, IllegalMove, Result
+from windcity_arena.game.view import View
+
+_KIND_BY_PHASE: Final = ["start", "place", "", "plan", "renew", "insure", "order", "build"]
+_new_tuple: Final[Any] = tuple.__new__  # a named tuple's own constructor is three times as slow
+
+
+class Game:
+    """One game of Wind City. `ruleset` is a `Ruleset`, a YAML file or data of that shape."""
+
+    def __init__(
+        self, players: int = 4, seed: object = None, ruleset: Any = None, *, _at: Position | None = None
+    ) -> None:
+        self._seed: str = (
+            seed if isinstance(seed, str) else os.urandom(16).hex() if seed is None else str(seed)
+        )
+        self._lap = -1
+        self._deck: tuple[int, ...] = ()
+        self._faults: tuple[tuple[int, int, str], ...] = ()  # (events before it, seat, reason)
+        self._forfeited = 0  # a bit for each seat
+        self._options: tuple[Any, ...] = ()  # with cells as numbers
+        self._decision: Decision | None = None
+        if _at is None:
+            board = board_for(load_ruleset(ruleset), players)
+            self._position = opening(board, deal_stations(self._seed, board))
+            self._advance()
+        else:
+            self._position = _at
+
+    @property
+    def players(self) -> int:
+        return self._position.board.players
+
+    @property
+    def seed(self) -> str:
+        return self._seed
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self._position.board.ruleset
+
+    @property
+    def turn(self) -> int:
+        """The turn being played, from 1; 0 during set-up."""
+        return self._position.turn
+
+    @property
+    def decision(self) -> Decision | None:
+        """What the game waits for, or None when it is over."""
+        position = self._position
+        if self._decision is None and position.phase != OVER:
+            options = self._options
+            if position.phase != PLAN and position.phase != MOVE:
+                options = position.board.named(options)
+            self._decision = _new_tuple(Decision, (_KIND_BY_PHASE[position.phase], position.asked, options))
+        return self._decision
+
+    @property
+    def scores(self) -> list[int]:
+        """By seat, the score if the game ended now."""
+        return [self._position.score(seat) for seat in range(self.players)]
+
+    @property
+    def faults(self) -> list[str | None]:
+        """By seat, why it forfeited, else None."""
+        reasons = {seat: reason for _, seat, reason in self._faults}
+        return [reasons.get(seat) for seat in range(self.players)]
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game is over."""
+        position = self._position
+        if position.phase != OVER:
+            return None
+        scores = self.scores
+        merits = [
+            (0, 0) if self._forfeited >> seat & 1 else (1, turn) if turn else (2, scores[seat])
+            for seat, turn in enumerate(position.ruined)
+        ]
+        places = [1 + len([other for other in merits if other > merit]) for merit in merits]
+        return Result(position.end() or "", scores, places)
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """The lines of the log so far, after its header. They hold every secret."""
+        lines = [event.as_dict(self._position.board) for event in self._position.events()]
+        for before, seat, reason in reversed(self._faults):
+            lines.insert(before, {"type": "fault", "seat": seat, "reason": reason})
+        result = self.result
+        if result is not None:
+            lines.append(
+                {"type": "result", "end": result.end, "scores": result.scores, "places": result.places}
+            )
+        return lines
+
+    @property
+    def first_stations(self) -> list[list[int]]:
+        """Where the seed put the stations, as a log's header has them."""
+        return pairs(deal_stations(self._seed, self._position.board), self._position.board)
+
+    def apply(self, answer: Any) -> None:
+        """Answers the decision. An illegal answer raises `IllegalMove` and changes nothing."""
+        position = self._position
+        phase = position.phase
+        if phase == PLAN:
+            self._plan(pick_plan(answer, self._options))
+        elif phase == MOVE:
+            self._move(pick_order(answer, self._options))
+        elif phase == INSURE or phase == RENEW:
+            cells = pick_cells(answer, self._options, position.board)
+            cost = position.cost(
+                cells, position.board.insurance if phase == INSURE else position.board.renewal
+            )
+            if cost > position.money[position.asked]:
+                raise IllegalMove(f"that costs {cost}, but the seat has {position.money[position.asked]}")
+            position.record(Event(phase, position.asked, cells))
+        elif phase == OVER:
+            raise IllegalMove("the game is over")
+        else:
+            position.record(Event(phase, position.asked, (pick_cell(answer, self._options, position.board),)))
+        self._advance()
+
+    def forfeit(self, reason: str) -> None:
+        """The seat that has the decision forfeits, and the autopilot plays it from here on."""
+        if self._position.phase == OVER:
+            raise IllegalMove("the game is over")
+        if reason not in FAULTS:
+            raise IllegalMove(f"a fault's reason is one of {', '.join(FAULTS)}")
+        self._faults = (*self._faults, (self._position.length, self._position.asked, reason))
+        self._forfeited |= 1 << self._position.asked
+        self._advance()
+
+    def view(self, seat: int, time_left: float = float("inf")) -> View:
+        """What `seat` may know now. It does not change as the game goes on."""
+        if not 0 <= seat < self.players:
+            raise ValueError(f"the seats are 0 to {self.players - 1}, not {seat}")
+        seen = self._position.copy()
+        if seat != seen.mover and PLAN <= seen.phase < MOVE:
+            seen.hide_secrets()
+        return View(seat, time_left, seen, None, 0)
+
+    def copy(self) -> "Game":
+        twin = Game(0, self._seed, _at=self._position.copy())
+        twin._lap = self._lap
+        twin._deck = self._deck
+        twin._faults = self._faults
+        twin._forfeited = self._forfeited
+        twin._options = self._options
+        twin._decision = self._decision
+        return twin
+
+    def __copy__(self) -> "Game":
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> "Game":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from windcity_arena.game.pickling import flatten_game, restore_game
+
+        return restore_game, flatten_game(self)
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.players}, turn {self.turn}>"
+
+    def _advance(self) -> None:
+        """Plays on until a seat has to be asked."""
+        position = self._position
+        self._decision = None
+        while position.phase != OVER:
+            phase = position.phase
+            if phase == DRAW:
+                self._draw()
+            elif phase == SETTLE:
+                self._settle()
+            else:
+                options = self._options = self._list_options()
+                autopilot = self._forfeited >> position.asked & 1
+                if phase == INSURE or phase == RENEW:
+                    if not autopilot:
+                        return
+                    position.record(Event(phase, position.asked))
+                elif len(options) > 1 and not autopilot:
+                    return
+                elif phase == PLAN:
+                    self._plan(options[0])
+                elif phase == MOVE:
+                    self._move(options[0])
+                else:
+                    position.record(Event(phase, position.asked, options[:1]))
+
+    def _list_options(self) -> tuple[Any, ...]:
+        position = self._position
+        row = position.stone // position.board.width
+        if position.phase == PLAN:
+            return position.board.cards[position.card].plans(row)
+        if position.phase == MOVE:
+            return position.known_plan().orders(row)
+        return open_cells(position)
+
+    def _draw(self) -> None:
+        position = self._position
+        size = len(position.board.cards)
+        if self._lap != position.turn // size:
+            self._lap = position.turn // size
+            self._deck = deal_lap(self._seed, self._lap, position.board)
+        event = Event(DRAW, position.mover)
+        event.card = self._deck[position.turn % size]
+        position.record(event)
+
+    def _plan(self, actions: tuple[int, ...]) -> None:
+        event = Event(PLAN, self._position.mover)
+        event.actions = actions
+        self._position.record(event)
+
+    def _move(self, order: tuple[int, ...]) -> None:
+        position = self._position
+        event = blow(position, position.board.cards[position.card], order)
+        event.actions = position.known_plan().actions
+        position.record(event)
+
+    def _settle(self) -> None:
+        position = self._position
+        event = Event(SETTLE, position.mover)
+        event.earned = position.earned
+        event.owed = position.known_plan().price
+        event.bankrupt = position.money[position.mover] + event.earned < event.owed
+        position.record(event)
+
+
+def resume(position: Position, seed: str, lap: int, deck: tuple[int, ...]) -> Game:
+    """A game that goes on from `position`, with `deck` for this lap and `seed` for later ones."""
+    game = Game(0, seed, _at=position)
+    game._lap = lap
+    game._deck = deck
+    game._advance()
+    return game

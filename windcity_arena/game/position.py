@@ -1,0 +1,263 @@
+"""The state of the table, which changes only by recording an event. It holds no seed and no deck.
+
+A referee's game and a bot's view are both a `Position`; the bot's has recorded only what its seat saw.
+"""
+
+from typing import Final
+
+from windcity_arena.game.board import Board
+from windcity_arena.game.cards import Plan
+from windcity_arena.game.events import (
+    BUILD,
+    DRAW,
+    INSURE,
+    MOVE,
+    NO_CARD,
+    OVER,
+    PLACE,
+    PLAN,
+    RENEW,
+    SETTLE,
+    START,
+    Event,
+)
+
+# A square is the sum of these and, for a house, its owner's seat.
+OWNER: Final = 7
+HOUSE: Final = 8
+DUPLEX: Final = 16
+INSURED: Final = 32
+STATION: Final = 64
+
+
+class Position:
+    def __init__(
+        self,
+        board: Board,
+        squares: list[int],
+        homes: list[tuple[int, ...]],
+        money: list[int],
+        ruined: list[int],
+    ) -> None:
+        self.board = board
+        self.squares = squares
+        self.homes = homes  # by seat: its houses' cells, ascending
+        self.money = money
+        self.ruined = ruined  # by seat: the turn in which it went bankrupt, else 0
+        self.stone = -1
+        self.bank = 0
+        self.turn = 0
+        self.mover = 0
+        self.phase: int = START
+        self.asked = 0  # the seat whose event comes next
+        self.card: int = NO_CARD
+        self.plan: Plan | None = None
+        self.earned = 0
+        self.last: Event | None = None
+        self.length = 0  # the number of events
+
+    def copy(self) -> "Position":
+        twin = Position(
+            self.board, self.squares.copy(), self.homes.copy(), self.money.copy(), self.ruined.copy()
+        )
+        twin.stone = self.stone
+        twin.bank = self.bank
+        twin.turn = self.turn
+        twin.mover = self.mover
+        twin.phase = self.phase
+        twin.asked = self.asked
+        twin.card = self.card
+        twin.plan = self.plan
+        twin.earned = self.earned
+        twin.last = self.last
+        twin.length = self.length
+        return twin
+
+    def events(self, since: int = 0) -> list[Event]:
+        events: list[Event] = []
+        event = self.last
+        while event is not None and len(events) < self.length - since:
+            events.append(event)
+            event = event.before
+        events.reverse()
+        return events
+
+    def premium(self, cell: int) -> int:
+        """1 for a beach house or a duplex, else 0."""
+        return 1 if cell < self.board.inland or self.squares[cell] & DUPLEX else 0
+
+    def cost(self, cells: tuple[int, ...], prices: list[int]) -> int:
+        total = 0
+        for cell in cells:
+            total += prices[self.premium(cell)]
+        return total
+
+    def score(self, seat: int) -> int:
+        return self.money[seat] + self.cost(self.homes[seat], self.board.house_value)
+
+    def end(self) -> str | None:
+        if self.stone >= self.board.outside:
+            return "north"
+        if self.ruined.count(0) == 1:
+            return "last_player"
+        return "turn_limit" if self.turn >= self.board.max_turns else None
+
+    def houses_of(self, seat: int, insured: int) -> tuple[int, ...]:
+        """A seat's houses whose `INSURED` flag is as given."""
+        squares = self.squares
+        return tuple([cell for cell in self.homes[seat] if squares[cell] & INSURED == insured])
+
+    def building_sites(self) -> tuple[int, ...]:
+        if self.bank == 0 or self.stone >= self.board.no_buying:
+            return ()
+        north = (self.stone // self.board.width + 1) * self.board.width
+        singles = self.houses_of(self.mover, 0)
+        return tuple([cell for cell in singles if cell >= north and not self.squares[cell] & DUPLEX])
+
+    def record(self, event: Event) -> None:
+        """Applies an event that is known to be legal."""
+        kind = event.kind
+        if kind == MOVE and self.plan is None:
+            self.set_secrets(event.card, event.actions)
+        event.before = self.last
+        self.last = event
+        self.length += 1
+        if kind == DRAW:
+            self.turn += 1
+            self.card = event.card
+            self.phase = PLAN
+        elif kind == PLAN:
+            if event.actions:
+                self.plan = self.board.cards[self.card].by_actions[event.actions]
+            self._offer_renewal()
+        elif kind == INSURE:
+            self.money[self.mover] += self._cover(event, self.board.insurance)
+            self._offer_insurance(event.seat)
+        elif kind == MOVE:
+            self._move(event)
+        elif kind == SETTLE:
+            self._settle(event)
+        elif kind == RENEW:
+            for cell in self.homes[event.seat]:
+                self.squares[cell] &= ~INSURED
+            self._cover(event, self.board.renewal)
+            self._offer_insurance(self.mover)
+        elif kind == PLACE:
+            self._place(event.seat, event.cells[0])
+        elif kind == BUILD:
+            self.squares[event.cells[0]] |= DUPLEX
+            self.bank -= 1
+            self.phase = SETTLE
+        else:
+            self.stone = event.cells[0]
+            self.phase = PLACE
+            self.asked = 1
+
+    def known_plan(self) -> Plan:
+        assert self.plan is not None
+        return self.plan
+
+    def hide_secrets(self) -> None:
+        self.set_secrets(NO_CARD, ())
+
+    def set_secrets(self, card: int, actions: tuple[int, ...]) -> None:
+        """Replaces this turn's card and plan, in its events too: to hide, reveal or guess them."""
+        self.card = card
+        self.plan = self.board.cards[card].by_actions[actions] if actions else None
+        turn: list[Event] = []
+        event = self.last
+        while event is not None and DRAW <= event.kind <= INSURE:
+            turn.append(event)
+            event = event.before
+        for old in reversed(turn):
+            new = Event(old.kind, old.seat, old.cells)
+            if old.kind == DRAW:
+                new.card = card
+            elif old.kind == PLAN:
+                new.actions = actions
+            new.before = event
+            event = new
+        self.last = event
+
+    def _place(self, seat: int, cell: int) -> None:
+        self.squares[cell] = HOUSE + seat
+        homes = list(self.homes[seat])
+        homes.append(cell)
+        homes.sort()
+        self.homes[seat] = tuple(homes)
+        if seat == 0 and len(homes) == self.board.strips * self.board.houses_per_strip:
+            self.phase = DRAW
+        else:
+            self.asked = (seat + 1) % self.board.players
+
+    def _cover(self, event: Event, prices: list[int]) -> int:
+        paid = self.cost(event.cells, prices)
+        self.money[event.seat] -= paid
+        for cell in event.cells:
+            self.squares[cell] |= INSURED
+        return paid
+
+    def _offer_renewal(self) -> None:
+        for cell in self.homes[self.mover]:
+            if self.squares[cell] & INSURED:
+                self.phase = RENEW
+                return
+        self._offer_insurance(self.mover)
+
+    def _offer_insurance(self, after: int) -> None:
+        reach = self.board.reach(self.stone)
+        seat = (after + 1) % self.board.players
+        while seat != self.mover:
+            for cell in self.homes[seat]:
+                if reach[cell] and not self.squares[cell] & INSURED:
+                    self.phase = INSURE
+                    self.asked = seat
+                    return
+            seat = (seat + 1) % self.board.players
+        self.phase = MOVE
+        self.asked = self.mover
+
+    def _move(self, event: Event) -> None:
+        for cell in event.lost:
+            owner = self.squares[cell] & OWNER
+            self.homes[owner] = tuple([home for home in self.homes[owner] if home != cell])
+            self._send_to_bank(cell)
+        for cell in event.stations:
+            self.squares[cell] = 0
+        if event.cells:
+            self.stone = event.cells[-1]
+        self.earned = event.earned
+        self.phase = BUILD if self.known_plan().buys and self.building_sites() else SETTLE
+
+    def _send_to_bank(self, cell: int) -> None:
+        self.bank += 2 if self.squares[cell] & DUPLEX else 1
+        self.squares[cell] = 0
+
+    def _settle(self, event: Event) -> None:
+        seat = event.seat
+        if event.bankrupt:
+            self.money[seat] = 0
+            self.ruined[seat] = self.turn
+            for cell in self.homes[seat]:
+                self._send_to_bank(cell)
+            self.homes[seat] = ()
+        else:
+            self.money[seat] += event.earned - event.owed
+        self.card = NO_CARD
+        self.plan = None
+        if self.end() is not None:
+            self.phase = OVER
+            return
+        seat = (seat + 1) % self.board.players
+        while self.ruined[seat]:
+            seat = (seat + 1) % self.board.players
+        self.mover = self.asked = seat
+        self.phase = DRAW
+
+
+def opening(board: Board, stations: tuple[int, ...]) -> Position:
+    squares = [0] * len(board.cells)
+    for cell in stations:
+        squares[cell] = STATION
+    homes: list[tuple[int, ...]] = [()] * board.players
+    return Position(board, squares, homes, [board.ruleset.start_money] * board.players, [0] * board.players)

@@ -1,0 +1,41 @@
+"""Fills in what a seat cannot know, to make a game that it can play ahead in."""
+
+from typing import Any
+
+from windcity_arena.game.chance import Dice
+from windcity_arena.game.events import DRAW, MOVE, NO_CARD, PLAN
+from windcity_arena.game.game import Game, resume
+from windcity_arena.game.position import Position
+
+
+def sample_game(seen: Position, rng: Any) -> Game:
+    position = seen.copy()
+    board = position.board
+    dice = Dice(rng.random())
+    size = len(board.cards)
+    lap = max(position.turn - 1, 0) // size
+
+    deck = _shown_cards(position, position.turn - lap * size)
+    unseen = [card for card in board.cards if card not in deck]
+    while unseen:
+        deck.append(unseen.pop(dice.below(len(unseen))))
+
+    if PLAN <= position.phase <= MOVE and position.card == NO_CARD:
+        card = deck[(position.turn - 1) % size]
+        plans = board.cards[card].plans(position.stone // board.width)
+        position.set_secrets(card, () if position.phase == PLAN else plans[dice.below(len(plans))])
+    return resume(position, f"sample-{dice.state}", lap, tuple(deck))
+
+
+def _shown_cards(position: Position, draws: int) -> list[int]:
+    """The cards of the last `draws` draws, oldest first. Only the newest can still be hidden."""
+    cards: list[int] = []
+    event = position.last
+    while event is not None and draws > 0:
+        if event.kind == DRAW:
+            draws -= 1
+            if event.card != NO_CARD:
+                cards.append(event.card)
+        event = event.before
+    cards.reverse()
+    return cards
