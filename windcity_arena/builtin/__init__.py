@@ -1,0 +1,11 @@
+"""The bots that come with the arena. They are a plugin like any other, and use only public names."""
+
+from windcity_arena import Bot, hookimpl
+from windcity_arena.builtin.greedy import Greedy
+from windcity_arena.builtin.random_bot import RandomBot
+from windcity_arena.builtin.search import Search
+
+
+@hookimpl
+def windcity_bots() -> dict[str, type[Bot]]:
+    return {"random": RandomBot, "greedy": Greedy, "search": Search}
