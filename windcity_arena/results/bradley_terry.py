@@ -18,8 +18,12 @@ Floats = NDArray[np.float64]
 
 Z_95 = 1.959964
 
-# A normal prior of 2 logits (347 Elo) keeps a perfect score finite and joins fields that never met.
-_PRIOR_PRECISION = 1 / 2**2
+# A normal prior keeps a perfect score finite and joins fields that never met. Its variance, in logits,
+# starts wide, with the weight of a few bots, and may narrow towards the field's own.
+_WIDEST_PRIOR = 4.0
+_NARROWEST_PRIOR = 1.0
+_WIDEST_PRIOR_BOTS = 4
+_PRIOR_UPDATES = 3
 # A duel at n seats weighs 3 / (n + 1), at which a game between equals holds just the information that the
 # likelihood claims. In 40ths every weight and half weight is whole, so sums do not depend on their order.
 _FORTIETHS = 40
@@ -63,17 +67,17 @@ class _Duels:
         chance = 0.5 + 0.5 * np.tanh((strengths[self.a] - strengths[self.b]) / 2)
         return self.won - self.weight * chance, self.weight * chance * (1 - chance)
 
-    def misfit(self, strengths: Floats) -> float:
+    def misfit(self, strengths: Floats, prior: float) -> float:
         lead = strengths[self.a] - strengths[self.b]
         loss = self.weight @ np.logaddexp(0, lead) - self.won @ lead
-        return float(loss + _PRIOR_PRECISION * (strengths @ strengths) / 2)
+        return float(loss + strengths @ strengths / prior / 2)
 
     def by_bot(self, values: Floats, sign_for_b: int = 1) -> Floats:
         return _sums(self.a, values, self.bots) + sign_for_b * _sums(self.b, values, self.bots)
 
-    def matrix(self, values: Floats) -> Floats:
+    def matrix(self, values: Floats, prior: float) -> Floats:
         """The prior's precision, plus a spring of the given stiffness between the bots of each row."""
-        matrix = np.diag(self.by_bot(values) + _PRIOR_PRECISION)
+        matrix = np.diag(self.by_bot(values) + 1 / prior)
         np.subtract.at(matrix, (self.a, self.b), values)
         np.subtract.at(matrix, (self.b, self.a), values)
         return matrix
@@ -83,11 +87,21 @@ def fit(names: Sequence[str], games: Sequence[GameRecord]) -> tuple[Floats, Floa
     """Strengths, whose mean is 0, and their covariance. Both go as `names` does."""
     duels = _Duels(names, games)
     if not duels.weight.any():
-        return np.zeros(len(names)), np.eye(len(names)) / _PRIOR_PRECISION
-    strengths = _most_likely(duels)
-    surprise, information = duels.surprise_and_information(strengths)
-    bread = np.linalg.inv(duels.matrix(information))
-    return strengths, bread @ duels.matrix(_noise(duels, surprise, information, bread)) @ bread
+        return np.zeros(len(names)), np.eye(len(names)) * _WIDEST_PRIOR
+    strengths, prior = np.zeros(len(names)), _WIDEST_PRIOR
+    for update in range(_PRIOR_UPDATES + 1):
+        strengths = _most_likely(duels, strengths, prior)
+        surprise, information = duels.surprise_and_information(strengths)
+        bread = np.asarray(np.linalg.inv(duels.matrix(information, prior)), dtype=np.float64)
+        if update < _PRIOR_UPDATES:
+            prior = _field_variance(strengths, bread)
+    return strengths, bread @ duels.matrix(_noise(duels, surprise, information, bread), prior) @ bread
+
+
+def _field_variance(strengths: Floats, doubt: Floats) -> float:
+    """The prior that suits this field. Under a wider one, a Swiss turns early luck into skill."""
+    squares = float(strengths @ strengths + doubt.trace()) + _WIDEST_PRIOR_BOTS * _WIDEST_PRIOR
+    return min(max(squares / (len(strengths) + _WIDEST_PRIOR_BOTS), _NARROWEST_PRIOR), _WIDEST_PRIOR)
 
 
 def _unit(game: GameRecord) -> tuple[int, int, int]:
@@ -116,20 +130,20 @@ def _sums(groups: NDArray[np.intc], values: Floats, size: int) -> Floats:
     return np.asarray(np.bincount(groups, values, size), dtype=np.float64)
 
 
-def _most_likely(duels: _Duels) -> Floats:
+def _most_likely(duels: _Duels, strengths: Floats, prior: float) -> Floats:
     """Newton's method. The misfit is strictly convex, so shortening a step that overshoots is enough."""
-    strengths = np.zeros(duels.bots)
     for _ in range(100):
         surprise, information = duels.surprise_and_information(strengths)
-        slope = duels.by_bot(surprise, sign_for_b=-1) - _PRIOR_PRECISION * strengths
-        step = np.linalg.solve(duels.matrix(information), slope)
+        slope = duels.by_bot(surprise, sign_for_b=-1) - strengths / prior
+        step = np.linalg.solve(duels.matrix(information, prior), slope)
+        misfit = duels.misfit(strengths, prior)
         # Short steps are safe, and what they gain can be lost in the rounding of the misfit.
-        while np.abs(step).max() > 0.1 and duels.misfit(strengths + step) > duels.misfit(strengths):
+        while np.abs(step).max() > 0.1 and duels.misfit(strengths + step, prior) > misfit:
             step /= 2
-        strengths += step
+        strengths = strengths + step
         if np.abs(step).max() < 1e-8:
             break
-    return strengths - strengths.mean()
+    return strengths - float(strengths.mean())
 
 
 def _noise(duels: _Duels, surprise: Floats, information: Floats, bread: Floats) -> Floats:
@@ -160,7 +174,11 @@ def _noise(duels: _Duels, surprise: Floats, information: Floats, bread: Floats) 
 
     # A unit's surprises sum to zero, so their outer product is a set of springs too.
     seen = -member_surprise[duels.member_a] * member_surprise[duels.member_b]
-    noise: Floats = trust * seen + (1 - trust * (1 - hidden)) * scale * information
+    seen += hidden * scale * information
+    # Bots that have always drawn level may yet differ on a rare deal, so a few units' doubt always stays.
+    unseen = (_FIELD_PRIOR_UNITS / (fewest + _FIELD_PRIOR_UNITS))[duels.unit]
+    own = (1 - unseen) * seen + unseen * max(scale, 1) * information
+    noise: Floats = trust * own + (1 - trust) * scale * information
     return noise * _student(float(freedom)) ** 2
 
 

@@ -6,16 +6,16 @@ import numpy as np
 
 from windcity_arena.results.bradley_terry import Floats
 
-_NUMBERS = 2**20
+_NUMBERS = 2**18
 _FEWEST_DRAWS = 8192
-_NUMBERS_AT_ONCE = 2**17
+_NUMBERS_AT_ONCE = 2**13
 
 
 def chances_of_being_best(strengths: Floats, covariance: Floats) -> list[float]:
     """How often each bot is on top when all strengths are drawn together from their normal errors."""
     bots = len(strengths)
     draws = max(_FEWEST_DRAWS, _NUMBERS // bots)
-    batch = max(1, _NUMBERS_AT_ONCE // bots)
+    batch = max(128, _NUMBERS_AT_ONCE // bots)
     root = np.linalg.cholesky(covariance).T
     tops = np.zeros(bots, dtype=np.int64)
     for start in range(0, draws, batch):

@@ -42,10 +42,11 @@ class Ratings:
         # Only differences are measured, so the doubt about where the whole field lies is taken out.
         variances = covariance.diagonal() - 2 * covariance.mean(axis=0) + covariance.mean()
         for name, strength, variance, chance in zip(names, strengths, variances, chances, strict=True):
-            reach = Z_95 * math.sqrt(max(variance, 0))
-            self.by_bot[name] = Rating(
-                _elo(strength), _elo(strength - reach), _elo(strength + reach), round(chance, 2)
-            )
+            elo = _FIELD_MEAN + _ELO_PER_LOGIT * float(strength)
+            reach = _ELO_PER_LOGIT * Z_95 * math.sqrt(max(variance, 0))
+            # The ends are rounded outwards, so that no interval is rounded away.
+            low, high = math.floor(elo - reach), math.ceil(elo + reach)
+            self.by_bot[name] = Rating(float(round(elo)), float(low), float(high), round(chance, 2))
 
     def gap(self, a: str, b: str) -> float:
         """Two bots' difference in half-widths of its 95% interval: above 1, they can be told apart."""
@@ -62,7 +63,3 @@ def rate(bots: Sequence[str], games: Sequence[GameRecord]) -> Ratings:
     ratings = Ratings(names, *fit(names, games))
     ratings.by_bot = {bot: ratings.by_bot[bot] for bot in bots}
     return ratings
-
-
-def _elo(strength: float) -> float:
-    return float(round(_FIELD_MEAN + _ELO_PER_LOGIT * float(strength)))
