@@ -1,0 +1,18 @@
+"""A game's events as they happen, for those who follow it from outside: a referee and a log's reader."""
+
+from windcity_arena.game.events import Event
+from windcity_arena.game.game import Game
+
+
+def events_since(game: Game, known: int) -> list[Event]:
+    return game._position.events(known)
+
+
+def lines_so_far(game: Game) -> int:
+    """`len(game.events)` for a game that is not over, without building them."""
+    return game._position.length + len(game._faults)
+
+
+def numbered_options(game: Game) -> tuple[object, ...]:
+    """The decision's options, with cells as the engine's numbers."""
+    return game._options

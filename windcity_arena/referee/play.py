@@ -1,0 +1,57 @@
+"""The referee's loop."""
+
+from collections.abc import Sequence
+
+from windcity_arena.game.game import Game
+from windcity_arena.game.values import Decision, IllegalMove
+from windcity_arena.inputs.text import shorten
+from windcity_arena.referee.job import Job, Outcome, SeatReport
+from windcity_arena.referee.logbook import encode_log
+from windcity_arena.referee.seat import Fault, Seat
+
+
+def new_game(job: Job) -> Game:
+    return Game(len(job.entrants), job.seed, job.ruleset)
+
+
+def referee(job: Job, seats: Sequence[Seat], game: Game | None = None) -> Outcome:
+    """Plays the game to its end and closes the seats. Pass `new_game(job)` as `game` to look at it after."""
+    game = game or new_game(job)
+    reports = [SeatReport(seat.usage) for seat in seats]
+    try:
+        while (decision := game.decision) is not None:
+            seat = seats[decision.seat]
+            try:
+                _decide(game, decision, seat)
+            except Fault as fault:
+                seat.close()
+                when = f"turn {game.turn}" if game.turn else "set-up"
+                reports[decision.seat].fault = fault.reason
+                reports[
+                    decision.seat
+                ].detail = f"{fault.reason} at `{decision.kind}` in {when}: {fault.detail}"
+                game.forfeit(fault.reason)
+    finally:
+        for seat, report in zip(seats, reports, strict=True):
+            report.printed = seat.close()
+    result = game.result
+    assert result is not None
+    return Outcome(
+        encode_log(game, [entrant.name for entrant in job.entrants], job.labels), result, game.turn, reports
+    )
+
+
+def _decide(game: Game, decision: Decision, seat: Seat) -> None:
+    answer = seat.ask(game, decision)
+    try:
+        game.apply(answer)
+    except IllegalMove as error:
+        raise illegal(decision, answer, error) from None
+
+
+def illegal(decision: Decision, answer: object, error: IllegalMove) -> Fault:
+    options = shorten(str([tuple(option) for option in decision.options]), 400)
+    hint = " Does the method return its answer?" if answer is None else ""
+    return Fault(
+        "illegal", f"{error}.{hint}\nThe answer: {shorten(repr(answer), 400)}\nThe options: {options}"
+    )

@@ -1,0 +1,65 @@
+"""Where things are in a results folder, and writing them whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.text import quote
+from windcity_arena.results.records import Slot
+
+MANIFEST = "manifest.json"
+SEED = "seed.secret"
+ENTRANTS = "entrants"
+GAMES = "games"
+OUTPUT = "output"
+TIMES = "output/times.jsonl"
+REPORT = "report"
+SCRATCH = ".unfinished"
+
+
+def log_name(slot: Slot, compress: bool) -> str:
+    return f"{GAMES}/{_subfolder(slot)}/{slot.id}.jsonl{'.gz' if compress else ''}"
+
+
+def output_name(slot: Slot, seat: int) -> str:
+    return f"{OUTPUT}/{_subfolder(slot)}/{slot.id}-seat{seat}.txt"
+
+
+def _subfolder(slot: Slot) -> str:
+    """One for each round, and one more for each further thousand tables."""
+    return f"r{slot.round:02}" + (f"-t{slot.table // 1000}xxx" if slot.table >= 1000 else "")
+
+
+def inside(folder: Path, name: str) -> Path:
+    """`folder / name`, if that leads nowhere else. A folder from someone else may hold links or `..`."""
+    parts = PurePosixPath(name).parts
+    if not parts or parts[0].startswith("/") or ".." in parts or any(mark in name for mark in "\\\0"):
+        raise CheckFailed(f"{folder}: the path {quote(name)} leads outside the folder.")
+    path = str(folder)
+    for part in parts:
+        path = os.path.join(path, part)
+        if os.path.islink(path):
+            raise CheckFailed(f"{path}: this is a link, and a results folder has none. Remove it.")
+    return Path(path)
+
+
+def write_whole(
+    path: Path, data: bytes | Iterable[bytes], scratch: Path | None = None, mode: int = 0o666
+) -> None:
+    """Writes beside the file, or in `scratch`, and renames. A link at `path` is replaced, not followed."""
+    partial = (scratch or path.parent) / f".{path.name}.partial"
+    partial.unlink(missing_ok=True)
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
+            if path.name in (MANIFEST, SEED):
+                # After a power cut a damaged log is just played again, but these two cannot be.
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(partial, path)
+    except BaseException as error:
+        partial.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            error.filename, error.filename2 = str(path), None
+        raise
