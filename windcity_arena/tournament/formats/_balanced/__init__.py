@@ -10,7 +10,8 @@ from functools import lru_cache
 from itertools import combinations
 from math import comb
 
-from windcity_arena.tournament.formats._balanced.circle import Circle, find_circle
+from windcity_arena.tournament.formats._balanced import small
+from windcity_arena.tournament.formats._balanced.circle import find_circle
 from windcity_arena.tournament.formats._balanced.exact import exact_by_differences, triples
 
 
@@ -40,5 +41,9 @@ def balanced(bots: int, size: int) -> Design:
             return Design(fewest, lambda: triples(bots))
         if exact := exact_by_differences(bots, size):
             return Design(fewest, exact.__iter__)
-    circle: Circle = find_circle(bots, size, fewest)
+    circle = find_circle(bots, size, fewest)
+    if bots <= small.MOST_BOTS:
+        for matches in range(fewest, circle.matches):
+            if bots * matches % size == 0 and (tables := small.find_small(bots, size, matches)):
+                return Design(matches, tables.__iter__)
     return Design(circle.matches, circle.tables)

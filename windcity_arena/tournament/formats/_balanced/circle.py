@@ -6,12 +6,14 @@ tables. So the search is over as many distances as there are bots, not over all 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, count
+from itertools import combinations
 
 from windcity_arena.tournament.formats._dice import Dice
 
 _STEPS = 4_000
 """For each number of matches that is tried."""
+_WORK = 8_000_000
+"""Steps times bots: a step in a very large circle is slow, and the count of games is awaited."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ def find_circle(bots: int, size: int, matches: int) -> Circle:
     """The first design found with `matches` or more, in which pairs' meetings differ by at most one."""
     dice = Dice(bots * size)
     bases: list[list[int]] = []
-    for tried in count():
+    tried = 0
+    while True:
         while (symmetric := _symmetric_bases(bots, size, matches % size)) is None:
             matches += 1
         least = matches * (size - 1) // (bots - 1)
@@ -42,8 +45,8 @@ def find_circle(bots: int, size: int, matches: int) -> Circle:
         search.fill(bases, matches // size)
         if search.improve(bases):
             return Circle(bots, matches, (*((tuple(base), bots) for base in bases), *symmetric))
-        matches += max(1, search.faults // (4 * size))
-    raise AssertionError
+        matches += max(1, search.faults // (3 * size), matches // 100)
+        tried += 1
 
 
 def _symmetric_bases(bots: int, size: int, matches: int) -> list[tuple[tuple[int, ...], int]] | None:
@@ -87,7 +90,7 @@ class _Search:
             bases.append(base)
 
     def improve(self, bases: list[list[int]]) -> bool:
-        for _ in range(_STEPS if bases else 0):
+        for _ in range(min(_STEPS, _WORK // self._bots) if bases else 0):
             if not self.faults:
                 break
             base = self._dice.pick(bases)

@@ -1,27 +1,56 @@
 """Seating one Swiss round. Every search is bounded by steps and uses whole numbers alone."""
 
+from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._seating import foresight, windows
 from windcity_arena.tournament.formats._seating.costs import Costs, Tables
+from windcity_arena.tournament.formats._seating.matching import fewest_meetings
 from windcity_arena.tournament.formats._seating.swaps import Swaps
 
 _REACH = 200
 """How far down the ranking the first seating looks for a bot that a table has not met."""
 
 
-def seat(costs: Costs, dice: Dice) -> Tables:
-    """Tables of ranks, the leader's first."""
-    tables = Swaps(costs, _from_the_top(costs)).polish()
+def seat(
+    ranked: list[str], bye: str | None, tallies: Tallies, sizes: list[int], rounds_after: int
+) -> list[tuple[str, ...]]:
+    """Tables of `sizes` for the `ranked` bots, the leader's first."""
+    costs = Costs(ranked, tallies, sizes)
+    tables = _cheapest(costs, Dice(rounds_after))
+    if len(ranked) <= foresight.MOST_BOTS:
+        tables = foresight.Foresight(costs, _meetings(ranked, bye, tallies)).correct(tables, rounds_after)
+    return [tuple(ranked[bot] for bot in table) for table in sorted(map(sorted, tables))]
+
+
+def _cheapest(costs: Costs, dice: Dice) -> Tables:
+    tables = _from_the_top(costs)
+    if costs.bots <= windows.MOST_BOTS:
+        return windows.reseat(costs, tables)
+    tables = Swaps(costs, tables).polish()
     if costs.clashes(tables):
         tables = Swaps(costs, Swaps(costs, tables).untangle(dice)).polish()
-    return sorted(sorted(table) for table in tables)
+    if costs.sizes[0] > 2:
+        return tables
+    if costs.clashes(tables):
+        tables = min(tables, Swaps(costs, fewest_meetings(costs, tables)).polish(), key=costs.of_round)
+    return windows.reseat(costs, tables)
+
+
+def _meetings(ranked: list[str], bye: str | None, tallies: Tallies) -> list[list[int]]:
+    """How often each pair has met. A bye counts as meeting one more bot, which comes last."""
+    bots = ranked if bye is None else [*ranked, bye]
+    meetings = [[tallies[bot].met[rival] for rival in bots] for bot in bots]
+    if bye is None:
+        return meetings
+    byes = [len(tallies[bot].byes) for bot in bots]
+    return [*([*row, had] for row, had in zip(meetings, byes, strict=True)), [*byes, 0]]
 
 
 def _from_the_top(costs: Costs) -> Tables:
-    """A first seating. Short tables go to the lowest of those who have had the fewest."""
-    short = [size for size in costs.sizes if size < costs.sizes[0]]
-    due = sorted(range(costs.bots), key=lambda bot: (costs.short_tables[bot], -bot))
+    """A first seating: the best bot left opens a table, and the next best that it has not met fill it."""
+    due_full = [bot for bot in range(costs.bots) if bot not in costs.due_short]
     tables: Tables = []
-    for pool, size in ((due[sum(short) :], costs.sizes[0]), (due[: sum(short)], costs.sizes[-1])):
+    for pool, size in ((due_full, costs.sizes[0]), (costs.due_short, costs.sizes[-1])):
         waiting = sorted(pool)
         while waiting:
             table = [waiting.pop(0)]

@@ -11,7 +11,11 @@ _STEPS_IN_A_POINT = 1_000
 
 
 class Costs:
-    """Bots are numbered by rank. Any repeat outweighs all short tables, and those all gaps in score."""
+    """Bots are numbered by rank.
+
+    Each of these outweighs any number of the next: a barred seat, a repeat, a short table for a bot
+    that has had one, and a gap in score.
+    """
 
     def __init__(self, ranked: Sequence[str], tallies: Tallies, sizes: Sequence[int]) -> None:
         rank = {bot: place for place, bot in enumerate(ranked)}
@@ -21,12 +25,29 @@ class Costs:
             {rank[rival]: times for rival, times in tallies[bot].met.items() if rival in rank}
             for bot in ranked
         ]
-        self.short_tables = [
-            sum(len(match.bots) < sizes[0] for match in tallies[bot].matches) for bot in ranked
-        ]
+        # A short table has one rival fewer than a full one.
+        had = [len(tallies[bot].matches) * (sizes[0] - 1) - tallies[bot].met.total() for bot in ranked]
+        short_seats = sum(size for size in sizes if size < sizes[0])
+        self.due_short = sorted(range(self.bots), key=lambda bot: (had[bot], -bot))[:short_seats]
+        """The lowest of those who have had the fewest short tables."""
+
         self._scores = [int(tallies[bot].points * _STEPS_IN_A_POINT) for bot in ranked]
-        self._short = (max(self._scores) - min(self._scores)) ** 2 * self.bots * sizes[0] + 1
-        self.repeat = self._short * (sum(self.short_tables) + 1)
+        short = (max(self._scores) - min(self._scores)) ** 2 * self.bots * sizes[0] + 1
+        self.repeat = short * (sum(had) + 1)
+        self.barred = self.repeat * (sum(times**2 for met in self.met for times in met.values()) + 1)
+        self._at_short = [short * times for times in had]
+        self._at_full = [0] * self.bots
+        self._bar_unfair_seats(had)
+
+    def _bar_unfair_seats(self, had: list[int]) -> None:
+        """Keep the counts of short tables within two of each other, whatever repeats that takes."""
+        fewest = min(had)
+        leaders_are_needed = any(had[bot] >= fewest + 2 for bot in self.due_short)
+        for bot, times in enumerate(had):
+            if leaders_are_needed and times == fewest:
+                self._at_full[bot] = self.barred
+            elif not leaders_are_needed and times >= fewest + 2:
+                self._at_short[bot] = self.barred
 
     def clash(self, bot: int, others: Sequence[int]) -> int:
         """Squared, so that a third meeting is worse than two second ones."""
@@ -40,7 +61,7 @@ class Costs:
         """What `bot` adds by joining `others` at a table that has `size` seats."""
         met, scores = self.met[bot], self._scores
         score = scores[bot]
-        cost = self._short * self.short_tables[bot] if size < self.sizes[0] else 0
+        cost = self._at_short[bot] if size < self.sizes[0] else self._at_full[bot]
         for other in others:
             gap = score - scores[other]
             cost += gap * gap
