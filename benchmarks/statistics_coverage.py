@@ -13,6 +13,9 @@ from statistics import fmean
 
 from windcity_arena.results.ratings import rate
 from windcity_arena.results.records import GameRecord, Slot
+from windcity_arena.results.tally import Tallies
+from windcity_arena.tournament.formats.base import Field
+from windcity_arena.tournament.formats.swiss import Swiss
 
 
 @dataclass(frozen=True)
@@ -65,24 +68,26 @@ def play_deal(
 
 
 def play_tournament(rng: random.Random, scenario: Scenario) -> tuple[dict[str, float], list[GameRecord]]:
-    """True ratings with a mean of 1500, and games. The Swiss seats neighbours in points, repeats or not."""
+    """True ratings with a mean of 1500, and games."""
     drawn = [rng.gauss(0, scenario.spread) for _ in range(scenario.bots)]
     shift = 1500 - fmean(drawn)
     truth = {f"bot{number}": elo + shift for number, elo in enumerate(drawn)}
-    points = dict.fromkeys(truth, 0)
+    rounds = scenario.rounds or 1
+    swiss = Swiss(Field(tuple(truth), tuple(truth), scenario.seats, scenario.deals, {"rounds": rounds}))
+    tallies = Tallies.of(truth)
     games = []
-    for round_ in range(1, (scenario.rounds or 1) + 1):
-        if scenario.rounds:
-            order = sorted(truth, key=lambda bot: (points[bot], rng.random()))
-            tables = [order[at : at + scenario.seats] for at in range(0, len(order), scenario.seats)]
-        else:
-            tables = [list(table) for table in combinations(truth, scenario.seats)]
+    for round_ in range(1, rounds + 1):
+        tables = (
+            swiss.pair(round_, tallies).tables if scenario.rounds else combinations(truth, scenario.seats)
+        )
         for number, table in enumerate(tables, 1):
-            for deal in range(1, scenario.deals + 1):
-                for game in play_deal(rng, truth, table, (round_, number, deal), scenario.luck):
-                    games.append(game)
-                    for seat, bot in enumerate(game.bots):
-                        points[bot] += game.parts(seat)
+            match = [
+                game
+                for deal in range(1, scenario.deals + 1)
+                for game in play_deal(rng, truth, list(table), (round_, number, deal), scenario.luck)
+            ]
+            tallies.add_match(table, match)
+            games += match
     return truth, games
 
 
