@@ -22,7 +22,11 @@ def shorten(text: str, most: int = 80) -> str:
 
 def quote(value: object) -> str:
     """A value as it should appear in a message: quoted, short and harmless."""
-    return printable(shorten(repr(value)))
+    try:
+        text = repr(value)
+    except Exception:  # an enormous integer, deep nesting, or a bot's own class
+        text = f"<{type(value).__name__}>"
+    return printable(shorten(text))
 
 
 def fold(word: str) -> str:
@@ -43,3 +47,17 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 game`, `1,200 games`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+MAX_NAME = 100
+
+
+def name_problem(name: object) -> str | None:
+    """Why this cannot be an entrant's name, with the cure; None if it can."""
+    if not isinstance(name, str) or not name.strip():
+        return f"{quote(name)} is no name. Use some text."
+    if len(name) > MAX_NAME:
+        return f"{quote(name)} is too long. Use at most {MAX_NAME} characters."
+    if printable(name) != name:
+        return f"{quote(name)} has a control character. Remove it."
+    return None
