@@ -122,7 +122,8 @@ class _Builder:
                 raise key.error("a key must be a word. Put text that starts with `{` or `[` in quotes.")
             if key.value == "<<":
                 for base in value.items() if value.is_list else [value]:
-                    merged = dict(base.entries()) | merged
+                    for name, entry in base.entries():
+                        merged.setdefault(name, entry)
             elif key.value in own:
                 first = own[key.value].line
                 raise key.error(f"the key {quote(key.value)} is repeated (first on line {first}). Keep one.")
