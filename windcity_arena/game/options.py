@@ -53,7 +53,7 @@ def as_tuple(answer: Any) -> tuple[Any, ...]:
     """A list or a NumPy array as the tuple that it equals."""
     if isinstance(answer, tuple):
         return answer
-    items = answer.tolist() if hasattr(answer, "tolist") else answer
+    items = answer.tolist() if hasattr(type(answer), "tolist") else answer
     if not isinstance(items, list):
         raise IllegalMove(f"{quote(answer)} is not one of the options")
     return tuple(items)
@@ -75,9 +75,13 @@ def pick_cells(answer: Any, options: tuple[int, ...], board: Board) -> tuple[int
     if isinstance(answer, list):
         items = answer
     else:
-        if isinstance(answer, str | bytes) or not hasattr(answer, "__iter__"):
+        try:
+            cursor = None if isinstance(answer, str | bytes) else iter(answer)
+        except TypeError:
+            cursor = None
+        if cursor is None:
             raise IllegalMove(f"{quote(answer)} is not a list of cells")
-        items = list(islice(answer, MAX_ANSWER + 1))
+        items = list(islice(cursor, MAX_ANSWER + 1))
     if len(items) > MAX_ANSWER:
         raise IllegalMove(f"the answer has more than {MAX_ANSWER} cells")
     cells: list[int] = []
