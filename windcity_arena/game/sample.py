@@ -17,6 +17,12 @@ def sample_game(seen: Position, rng: Any) -> Game:
 
     deck = _shown_cards(position, position.turn - lap * size)
     unseen = [card for card in board.cards if card not in deck]
+    if position.phase == PLAN and position.card == NO_CARD:
+        # The rival is being asked, so its card offers a choice.
+        row = position.stone // board.width
+        held = [card for card in unseen if len(board.cards[card].plans(row)) > 1] or unseen
+        deck.append(held[dice.below(len(held))])
+        unseen.remove(deck[-1])
     while unseen:
         deck.append(unseen.pop(dice.below(len(unseen))))
 
