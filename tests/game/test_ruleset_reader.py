@@ -154,3 +154,10 @@ def test_any_edit_of_a_file_gives_a_playable_ruleset_or_an_input_error(start, cu
         assert plays_to_the_end(rules)
         return
     assert message.startswith("mine.yaml, line ")
+
+
+def test_the_example_in_the_rules_page_can_be_played():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    rules = read_ruleset(parse_yaml(page.split("```yaml")[1].split("```")[0].encode(), "rules.md"))
+    assert rules.name == "pond"
+    assert plays_to_the_end(rules)
