@@ -10,7 +10,7 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
 # Not the dataclasses and named tuples, which mypyc would not speed up, nor what runs once.
-COMPILED = "board cards chance events game observer options position sample storm view".split()  # noqa: SIM905
+COMPILED = "board cards chance events game observer options playout position sample storm view".split()  # noqa: SIM905
 
 
 class OptionalBuild(build_ext):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from windcity_arena.game.cards import CardTable, Move
-from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game.ruleset import DIRECTIONS, Ruleset
 from windcity_arena.game.values import Cell
 
 
@@ -34,6 +34,7 @@ class Board:
         self.cells = [Cell(column, row) for row in range(self.rows + 1) for column in range(self.width)]
         self.numbers: dict[object, int] = {cell: number for number, cell in enumerate(self.cells)}
         self.cards = {card.id: CardTable(card) for card in ruleset.deck}
+        self.neighbours: list[list[int]] = [self._steps(east, north) for east, north in DIRECTIONS.values()]
         self._reach: dict[int, list[bool]] = {}
 
     def named(self, numbers: tuple[int, ...]) -> tuple[Cell, ...]:
@@ -56,6 +57,12 @@ class Board:
                     reach += turned[seam : first + self.width] + turned[first:seam]
             self._reach[stone] = reach
         return reach
+
+    def _steps(self, east: int, north: int) -> list[int]:
+        """For each cell, the next one in this direction. A stone that is outside stays where it is."""
+        width = self.width
+        inside = [cell - cell % width + (cell + east) % width + north * width for cell in range(self.outside)]
+        return inside + list(range(self.outside, self.outside + width))
 
     def _reach_from_west_edge(self, row: int) -> list[bool]:
         legs: set[tuple[int, int, int, int, int]] = set()

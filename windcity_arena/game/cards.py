@@ -8,11 +8,14 @@ from windcity_arena.game.ruleset import DIRECTIONS, Card
 class Move:
     """An action as the stone meets it. A `buy` has no steps."""
 
-    def __init__(self, do: str, steps: int) -> None:
+    def __init__(self, do: str, steps: int, price: int) -> None:
         east, north = DIRECTIONS.get(do, (0, 0))
         self.east: int = east
         self.north: int = north
         self.steps = steps
+        self.price = price
+        self.way: int = list(DIRECTIONS).index(do) if steps else 0  # its place in `Board.neighbours`
+        self.depth: int = steps if north < 0 else 0  # the rows that it needs south of the stone
 
 
 class Plan:
@@ -49,7 +52,7 @@ class CardTable:
         self.card = card
         self.id: int = card.id
         self.label = str(card.id).encode()
-        self.moves = [Move(action.do, action.steps) for action in card.actions]
+        self.moves = [Move(action.do, action.steps, action.price) for action in card.actions]
         self.by_actions: dict[object, Plan] = {}
         for length in (1, 2, 3):
             for actions in combinations(range(1, len(self.moves) + 1), length):

@@ -4,9 +4,10 @@ import os
 from typing import Any, Final
 
 from windcity_arena.game.board import board_for
-from windcity_arena.game.chance import deal_lap, deal_stations
+from windcity_arena.game.chance import Dice, deal_lap, deal_stations
 from windcity_arena.game.events import DRAW, INSURE, MOVE, OVER, PLAN, RENEW, SETTLE, Event, pairs
 from windcity_arena.game.options import open_cells, pick_cell, pick_cells, pick_order, pick_plan
+from windcity_arena.game.playout import QuickPlayer
 from windcity_arena.game.position import Position, opening
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset
@@ -132,6 +133,26 @@ class Game:
         else:
             position.record(Event(phase, position.asked, (pick_cell(answer, self._options, position.board),)))
         self._advance()
+
+    def play_out(self, rng: Any, turns: int | None = None) -> None:
+        """Plays every seat, quickly and sensibly, until the game is over or `turn` has grown by `turns`.
+
+        It stops at the first decision of that turn. It draws one number from `rng`, to place houses and
+        break ties; the cards to come are the game's own, so take a new sample for each playout.
+        """
+        if turns is not None and turns < 0:
+            raise ValueError(f"`turns` is 0 or more, or None for the whole game, not {turns}")
+        position = self._position
+        player = QuickPlayer(position, Dice(rng.random()))
+        stop = position.board.max_turns + 1 if turns is None else position.turn + turns
+        while position.phase != OVER and position.turn < stop:
+            if position.phase == PLAN:
+                self._plan(player.plan())
+            elif position.phase == MOVE:
+                self._move(player.order(self._options))
+            else:
+                position.record(Event(position.phase, position.asked, player.cells(self._options)))
+            self._advance()
 
     def forfeit(self, reason: str) -> None:
         """The seat that has the decision forfeits, and the autopilot plays it from here on."""
