@@ -1,0 +1,152 @@
+// The controls: buttons, slider, keys, and the address that names the step being shown.
+
+const PAUSES = { quiet: 500, offer: 1300, storm: 1500 };
+const ICONS = { play: "M6 3v14l11-7z", pause: "M5 4h4v12H5zM11 4h4v12h-4z" };
+
+const address = () => new URLSearchParams(location.hash.slice(1));
+const gameId = address().get("game");
+
+function addressOf(step, viewer) {
+  const parts = new URLSearchParams(gameId ? { game: gameId } : {});
+  parts.set("turn", Math.ceil(step / 2));
+  if (step % 2) parts.set("at", "offer");
+  if (viewer !== null) parts.set("seat", viewer);
+  return `#${parts}`;
+}
+
+class Viewer {
+  constructor(game) {
+    byId("viewer").hidden = false;
+    this.game = game;
+    this.frames = readFrames(game);
+    this.last = this.frames.length - 1;
+    this.board = new Board(byId("board"), game, this.frames);
+    this.chart = new Chart(byId("chart"), this.frames, (step) => this.seek(step));
+    this.panels = new Panels(game, this.frames);
+    this.playing = false;
+    byId("slider").max = this.last;
+    this.listen();
+    this.followAddress();
+  }
+
+  listen() {
+    const on = (id, type, act) => byId(id).addEventListener(type, act);
+    on("first", "click", () => this.seek(0));
+    on("back", "click", () => this.seek(this.step - 1));
+    on("play", "click", () => this.toggle());
+    on("forward", "click", () => this.seek(this.step + 1, true));
+    on("last", "click", () => this.seek(this.last));
+    on("slider", "input", (event) => this.seek(Number(event.target.value)));
+    on("seen-by", "change", (event) => this.sit(event.target.value ? Number(event.target.value) : null));
+    on("link", "click", (event) => this.copyLink(event));
+    addEventListener("keydown", (event) => this.press(event));
+    addEventListener("hashchange", () => address().has("turn") && this.followAddress());
+    addEventListener("resize", () => this.chart.show(this.step, this.viewer));
+  }
+
+  press(event) {
+    const { key, target, shiftKey } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, pre")) return;
+    if (key === " " && target.matches("button, summary")) return;
+    const turn = this.step / 2;
+    if (key === " ") this.toggle();
+    else if (key === "ArrowRight") this.seek(shiftKey ? 2 * Math.floor(turn) + 2 : this.step + 1, !event.repeat);
+    else if (key === "ArrowLeft") this.seek(shiftKey ? 2 * Math.ceil(turn) - 2 : this.step - 1);
+    else if (key === "Home") this.seek(0);
+    else if (key === "End") this.seek(this.last);
+    else if (key.toLowerCase() === "a") this.sit(null);
+    else if (this.seatNamed(key) !== null) this.sit(this.seatNamed(key));
+    else return;
+    event.preventDefault();
+  }
+
+  seatNamed(text) {
+    return /^\d$/.test(text) && Number(text) < this.game.bots.length ? Number(text) : null;
+  }
+
+  followAddress() {
+    const parts = address();
+    this.viewer = this.seatNamed(parts.get("seat"));
+    this.panels.showGame(this.viewer);
+    this.seek(2 * (parseInt(parts.get("turn"), 10) || 0) - (parts.get("at") === "offer"));
+  }
+
+  sit(viewer) {
+    this.viewer = viewer;
+    this.panels.showGame(viewer);
+    this.showPanels();
+  }
+
+  seek(step, animated = false) {
+    this.setPlaying(false);
+    this.go(step, animated);
+  }
+
+  // Returns how many milliseconds the stone needs.
+  go(wanted, animated) {
+    const before = this.step;
+    this.step = Math.max(0, Math.min(this.last, wanted));
+    this.showPanels();
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (animated && !still && this.step !== before && this.frames[this.step].revealed) {
+      return this.board.animate(this.step, this.speed());
+    }
+    this.board.show(this.step);
+    return 0;
+  }
+
+  showPanels() {
+    const { step, viewer } = this;
+    this.panels.show(step, viewer);
+    this.chart.show(step, viewer);
+    const moment = byId("moment").textContent;
+    const { width } = this.game.rules;
+    const { stone } = this.frames[step];
+    const cell = `[${stone % width}, ${Math.floor(stone / width)}]`;
+    byId("board").setAttribute("aria-label", `The board. ${moment}. The stone is at ${cell}.`);
+    byId("slider").value = step;
+    byId("slider").setAttribute("aria-valuetext", moment);
+    byId("link").href = addressOf(step, viewer);
+    byId("link").textContent = "Link to this turn";
+    // Browsers limit how often a page may change its address.
+    clearTimeout(this.addressTimer);
+    const shown = location.hash;
+    this.addressTimer = setTimeout(() => {
+      if (location.hash === shown) history.replaceState(null, "", addressOf(step, viewer));
+    }, 200);
+  }
+
+  copyLink(event) {
+    const link = event.currentTarget;
+    const copied = () => (link.textContent = "Link copied");
+    // Where the clipboard is refused, the click still puts the link in the address bar.
+    navigator.clipboard?.writeText(link.href).then(copied, () => {});
+  }
+
+  speed() {
+    return Number(byId("speed").value);
+  }
+
+  toggle() {
+    this.setPlaying(!this.playing);
+    if (!this.playing) return;
+    if (this.step === this.last) this.go(0, false);
+    this.advance();
+  }
+
+  advance() {
+    const moving = this.go(this.step + 1, true);
+    if (this.step === this.last) return this.setPlaying(false);
+    const { revealed, changes } = this.frames[this.step];
+    const pause = revealed ? PAUSES.storm : changes.length ? PAUSES.offer : PAUSES.quiet;
+    this.timer = setTimeout(() => this.advance(), moving + pause / this.speed());
+  }
+
+  setPlaying(playing) {
+    clearTimeout(this.timer);
+    this.playing = playing;
+    byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
+    byId("play").querySelector("path").setAttribute("d", playing ? ICONS.pause : ICONS.play);
+    byId("sentence").setAttribute("aria-live", playing ? "off" : "polite");
+  }
+}
