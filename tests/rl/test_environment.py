@@ -28,18 +28,14 @@ def by_checksum(observation):
     return actions[zlib.crc32(observation["observation"].tobytes()) % len(actions)]
 
 
-@pytest.mark.parametrize("players", [2, 3, 4, 5])
-def test_it_passes_pettingzoos_own_tests(players):
-    env = rl.env(players=players)
+@pytest.mark.parametrize(("players", "classic"), [(2, True), (3, True), (4, True), (5, True), (3, False)])
+def test_it_passes_pettingzoos_own_tests(players, classic, other_ruleset):
+    ruleset = None if classic else other_ruleset
+    env = rl.env(players, ruleset)
     for seat, agent in enumerate(env.possible_agents):
         env.action_space(agent).seed(seat)
     api_test(env, num_cycles=300)
-    seed_test(lambda: rl.env(players=players), num_cycles=100)
-
-
-def test_it_passes_them_under_another_ruleset(other_ruleset):
-    api_test(rl.env(3, other_ruleset), num_cycles=300)
-    seed_test(lambda: rl.env(3, other_ruleset), num_cycles=100)
+    seed_test(lambda: rl.env(players, ruleset), num_cycles=100)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
