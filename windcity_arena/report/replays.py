@@ -1,7 +1,6 @@
 """Reads every log once: for the games' replays, and for how each bot plays."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,10 +38,6 @@ def read_batch(orders: list[Order]) -> Batch:
             script = story.script | order.extras | {"output": [_printed(Path(at)) for at in order.outputs]}
             batch.replays.append((order.extras["id"], b"windcityGame(" + encode_script(script) + b");\n"))
     return batch
-
-
-def read_batches(batches: Iterator[list[Order]], workers: int) -> Iterator[Batch]:
-    return map(read_batch, batches)
 
 
 def _printed(path: Path) -> str:

@@ -4,15 +4,17 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from windcity_arena.report.careers import read_careers
 from windcity_arena.report.pages import Pages
-from windcity_arena.report.replays import Order, read_batches
+from windcity_arena.report.replays import Order
 from windcity_arena.report.sitemap import Sitemap
 from windcity_arena.report.style import Style
 from windcity_arena.report.templating import BUNDLES, bundle
+from windcity_arena.report.workers import read_batches
 from windcity_arena.results.layout import REPORT, inside, output_name
 from windcity_arena.results.model import Results
 
@@ -54,11 +56,13 @@ def _fill(folder: Path, results: Results, bot_output: bool, workers: int) -> Non
     (folder / "replays").mkdir()
     styles: dict[str, Style] = defaultdict(Style)
     orders = _orders(results, site, bot_output)
-    for batch in read_batches(iter(lambda: list(islice(orders, _BATCH)), []), workers):
-        for game, data in batch.replays:
-            (folder / "replays" / f"{game}.js").write_bytes(data)
-        for bot, style in batch.styles.items():
-            styles[bot].add(style)
+    batches = iter(lambda: list(islice(orders, _BATCH)), [])
+    with closing(read_batches(batches, len(results.games), workers)) as done:
+        for batch in done:
+            for game, data in batch.replays:
+                (folder / "replays" / f"{game}.js").write_bytes(data)
+            for bot, style in batch.styles.items():
+                styles[bot].add(style)
     for address, page in Pages(results, careers, site).write(styles):
         (folder / address).parent.mkdir(exist_ok=True)
         (folder / address).write_bytes(page.encode())

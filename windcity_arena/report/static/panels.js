@@ -61,8 +61,8 @@ class Panels {
   moment() {
     const { turn, number, revealed } = this.frame;
     if (!turn) return ["Set-up"];
-    const detail = `of ${this.game.turns.length}${revealed ? "" : ", before the reveal"}`;
-    return [`Turn ${number} `, html("small", {}, detail)];
+    const details = [this.viewer === null && `of ${this.game.turns.length}`, !revealed && "before the reveal"];
+    return [`Turn ${number} `, html("small", {}, details.filter(Boolean).join(", "))];
   }
 
   sentence() {

@@ -2,7 +2,8 @@
 
 window.windcityGame = (game) => {
   const frames = readFrames(game);
-  const drama = (frame) => (frame.revealed ? frame.changes.length + frame.turn.path.length / 2 : 0);
+  const drama = ({ revealed, changes, turn }) =>
+    revealed ? Math.min(changes.length, 6) + new Set(turn.path).size : 0;
   const best = frames.reduce((best, frame) => (drama(frame) > drama(best) ? frame : best));
   new Board(byId("board"), game, frames).show(best.step);
 };
