@@ -1,7 +1,8 @@
 """The engine: it has a decision, takes an answer, and makes whatever needs no asking."""
 
 import os
-from typing import Any, Final
+from operator import index
+from typing import Any, Final, SupportsIndex
 
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import Dice, deal_lap, deal_stations
@@ -134,17 +135,17 @@ class Game:
             position.record(Event(phase, position.asked, (pick_cell(answer, self._options, position.board),)))
         self._advance()
 
-    def play_out(self, rng: Any, turns: int | None = None) -> None:
+    def play_out(self, rng: Any, turns: SupportsIndex | None = None) -> None:
         """Plays every seat, quickly and sensibly, until the game is over or `turn` has grown by `turns`.
 
         It stops at the first decision of that turn. It draws one number from `rng`, to place houses and
         break ties; the cards to come are the game's own, so take a new sample for each playout.
         """
-        if turns is not None and turns < 0:
-            raise ValueError(f"`turns` is 0 or more, or None for the whole game, not {turns}")
         position = self._position
+        stop = position.board.max_turns + 1 if turns is None else position.turn + index(turns)
+        if stop < position.turn:
+            raise ValueError(f"`turns` is 0 or more, or None for the whole game, not {turns}")
         player = QuickPlayer(position, Dice(rng.random()))
-        stop = position.board.max_turns + 1 if turns is None else position.turn + turns
         while position.phase != OVER and position.turn < stop:
             if position.phase == PLAN:
                 self._plan(player.plan())

@@ -1,6 +1,6 @@
 """The quick player behind `Game.play_out`, which plays every seat.
 
-It takes the plan that pays best this turn, ends the game only when it is ahead, and buys no insurance.
+It takes the plan that pays best this turn, likes to end the game when it is ahead, and buys no insurance.
 """
 
 from typing import Final
