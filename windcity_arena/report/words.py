@@ -85,8 +85,10 @@ def storm_words(
 
 
 def listing(items: Sequence[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    """`a`, `a and b`, `a, b and c`, `a and b, and c`."""
+    if len(items) == 1:
+        return items[0]
+    return f"{', '.join(items[:-1])}{',' if ' and ' in items[-2] else ''} and {items[-1]}"
 
 
 def _move(line: Line, bots: Sequence[str], ruleset: Ruleset, owners: Owners | None) -> str:

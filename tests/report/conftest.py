@@ -1,0 +1,139 @@
+import os
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from windcity_arena import Game
+from windcity_arena.builtin import RandomBot
+from windcity_arena.referee.logbook import encode_log
+from windcity_arena.results.logs import parse_log, read_log
+
+LOGS = Path(__file__).parent.parent / "data" / "logs"
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
+
+HOSTILE = [
+    "<img src=x onerror=alert(1)>",
+    "</script><script>alert(2)//",
+    "\"'><svg onload=alert(3)> &amp;",
+    "../../{0} {{7*7}} <!--",
+]
+
+CRASHER = """
+from windcity_arena import hookimpl
+from windcity_arena.builtin import RandomBot
+
+
+class Crasher(RandomBot):
+    def plan(self, view, options):
+        print("<b>my secret notes</b>")
+        raise RuntimeError("out of ideas")
+
+
+@hookimpl
+def windcity_bots():
+    return {"crasher": Crasher}
+"""
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def example_log():
+    return lambda name: read_log(LOGS / f"{name}.jsonl")
+
+
+@pytest.fixture(scope="session")
+def random_log():
+    """A game of random bots. The first seat to be asked a decision of the kind `fault_at` crashes."""
+
+    def play(seed, bots=("ann", "bob", "cy"), ruleset=None, fault_at=None):
+        game, bot = Game(len(bots), seed, ruleset), RandomBot()
+        bot.rng = random.Random(seed)
+        while decision := game.decision:
+            if decision.kind == fault_at and not any(game.faults):
+                game.forfeit("crash")
+            else:
+                game.apply(getattr(bot, decision.kind)(game.view(decision.seat), decision.options))
+        return parse_log(encode_log(game, bots), "log")
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def tournament(tmp_path_factory):
+    from windcity_arena import run_tournament
+
+    def run(**config):
+        config = {"seed": "the-tournament-seed", "deals": 1, "isolation": "none", "report": False} | config
+        return run_tournament(config, out=tmp_path_factory.mktemp("run") / "results")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def swiss(tournament, tmp_path_factory):
+    """Five bots at two seats, so there are byes, and one of them always crashes. Tests only read it."""
+    from windcity_arena.report.site import write_site
+
+    crasher = tmp_path_factory.mktemp("bots") / "crasher.py"
+    crasher.write_text(CRASHER)
+    bots = [{"name": name, "bot": "random"} for name in ("ann", "bob", "cy")] + ["greedy", str(crasher)]
+    results = tournament(
+        name="Test Cup", format="swiss", rounds=3, table_size=2, deals=2, bots=bots, isolation="process"
+    )
+    write_site(results)
+    return results
+
+
+@pytest.fixture
+def copy_of_swiss(swiss, tmp_path):
+    from dataclasses import replace
+
+    return replace(swiss, folder=shutil.copytree(swiss.folder, tmp_path / "results"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("WINDCITY_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up("There is no browser: put chromium on PATH, or name it in WINDCITY_CHROMIUM.")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        give_up("Playwright is missing: install the `test` extra.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. The test fails on any console message, dialog, or request outside its folder."""
+    contexts, problems = [], []
+
+    def open_(address, **options):
+        folder = address.split("#")[0].rpartition("/")[0] + "/"
+        contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", problems.append)
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url.startswith(folder) or problems.append(request.url))
+        page.goto(address)
+        return page
+
+    open_.problems = problems
+    yield open_
+    for context in contexts:
+        context.close()
+    assert problems == []
