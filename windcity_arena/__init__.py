@@ -23,12 +23,16 @@ if TYPE_CHECKING:
     from windcity_arena.game.values import Preview as Preview
     from windcity_arena.game.values import Result as Result
     from windcity_arena.game.view import View as View
+    from windcity_arena.inputs.errors import ArenaError as ArenaError
+    from windcity_arena.inputs.errors import CheckFailed as CheckFailed
     from windcity_arena.inputs.errors import InputError as InputError
     from windcity_arena.results.model import Results as Results
     from windcity_arena.sdk.bot import Bot as Bot
     from windcity_arena.sdk.hooks import hookimpl as hookimpl
+    from windcity_arena.tournament.formats.base import Field as Field
     from windcity_arena.tournament.formats.base import Format as Format
     from windcity_arena.tournament.formats.base import Round as Round
+    from windcity_arena.tournament.formats.base import SettingError as SettingError
 
 _HOMES = {
     "api": ("load_results", "run_tournament"),
@@ -37,11 +41,11 @@ _HOMES = {
     "game.ruleset_reader": ("load_ruleset",),
     "game.values": ("Cell", "Decision", "House", "IllegalMove", "Preview", "Result"),
     "game.view": ("View",),
-    "inputs.errors": ("InputError",),
+    "inputs.errors": ("ArenaError", "CheckFailed", "InputError"),
     "results.model": ("Results",),
     "sdk.bot": ("Bot",),
     "sdk.hooks": ("hookimpl",),
-    "tournament.formats.base": ("Format", "Round"),
+    "tournament.formats.base": ("Field", "Format", "Round", "SettingError"),
 }
 
 if not TYPE_CHECKING:

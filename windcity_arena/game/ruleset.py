@@ -107,6 +107,11 @@ class Ruleset:
 
         return json.dumps(self.as_dict(), separators=(",", ":"), ensure_ascii=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from windcity_arena.game.ruleset_reader import ruleset_from_json
+
+        return ruleset_from_json, (self.json,)
+
     def __hash__(self) -> int:
         # Every new game looks up its tables by ruleset, and a string remembers its hash.
         return hash(self.json)

@@ -28,6 +28,10 @@ class LogError(CheckFailed):
     def __init__(self, source: str, line: int, problem: str) -> None:
         super().__init__(f"{source}, line {line}: {printable(shorten(problem, 600))}")
         self.line = line
+        self._parts = source, line, problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LogError, self._parts
 
 
 class _Version(msgspec.Struct):
@@ -86,8 +90,8 @@ def parse_log(data: bytes, source: str) -> Log:
     try:
         text = decode(data, source)
     except InputError:
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise LogError(source, line, "this is not UTF-8 text. The log is damaged.") from None
+        number = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise LogError(source, number, "this is not UTF-8 text. The log is damaged.") from None
     numbered = [
         (number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace()
     ]

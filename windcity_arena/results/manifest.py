@@ -19,7 +19,7 @@ from windcity_arena.results.logs import JSON_ERRORS
 
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 32 * 2**20
-MAX_BOTS = 10_000
+MAX_BOTS = 2_000  # the ratings need memory by the square of this
 MAX_GAMES = 20_000_000
 
 
@@ -72,7 +72,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def committed_terms(manifest: Manifest) -> dict[str, Any]:
-    """What the commitment covers besides the seed. Spelt out, so that new fields leave old commitments valid."""
+    """What the commitment covers besides the seed. Spelt out, so that new fields leave old ones valid."""
 
     def pick(value: object, names: str) -> dict[str, Any]:
         return {name: getattr(value, name) for name in names.split()}
@@ -120,7 +120,8 @@ def read_manifest(folder: Path) -> Manifest:
             f"{path}: this is not a valid manifest ({problem}). Get the folder again."
         ) from None
     raise InputError(
-        f"{path}: it has format {version}, but this release reads format {MANIFEST_FORMAT}. Upgrade windcity-arena."
+        f"{path}: it has format {version}, but this release reads format {MANIFEST_FORMAT}. "
+        "Upgrade windcity-arena."
     )
 
 
@@ -133,7 +134,9 @@ def _checked(manifest: Manifest) -> Manifest:
         raise ValueError("a limit is out of range")
     for entrant in manifest.entrants:
         Node(entrant.options, "entrants", path="options").data()
-        if entrant.has_files != (entrant.sha256 is not None):
-            raise ValueError(f"the hash of {entrant.name} does not fit its kind")
+        if entrant.has_files != bool(entrant.sha256) or (entrant.kind == "command") != bool(entrant.command):
+            raise ValueError(f"the hash or command of {entrant.name} does not fit its kind")
+        if "\0" in "".join(entrant.command) or len("".join(entrant.command)) > 100_000:
+            raise ValueError(f"the command of {entrant.name} is not one that can be run")
     manifest.ruleset()
     return manifest

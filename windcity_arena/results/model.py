@@ -36,7 +36,7 @@ class Results:
     """In the order of the schedule."""
     ratings: "Ratings"
     finished: bool = True
-    """If false, this holds the matches that are complete so far."""
+    """If false, this holds the games played so far."""
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""The leaderboard files and `games.csv`. `verify` compares them byte for byte, so a change is a new `VERSION`."""
+"""The leaderboard files and `games.csv`. `verify` compares their bytes, so a change is a new `VERSION`."""
 
 import csv
 import io
@@ -62,7 +62,7 @@ def _markdown(name: str, standings: Sequence[Standing]) -> str:
     return "\n".join([f"# {markdown_text(name)}", "", *table, "", LEGEND, ""])
 
 
-LEGEND = "Ratings are on the Elo scale; the field's mean is 1500. ~ marks a bot not clearly stronger than the next."
+LEGEND = "Ratings are Elo, around a mean of 1500. ≈ marks a bot that is not clearly stronger than the next."
 
 
 def cells(standing: Standing) -> dict[str, str]:
@@ -75,7 +75,7 @@ def cells(standing: Standing) -> dict[str, str]:
         "Wins": str(standing["wins"]),
         "Forfeits": str(standing["forfeits"]),
         "Score": f"{standing['mean_score']:.1f}",
-        "Rating": f"{'~' if standing['clear_of_next'] is False else ''}{standing['rating']:.0f}",
+        "Rating": f"{'≈' if standing['clear_of_next'] is False else ''}{standing['rating']:.0f}",
         "95% interval": f"{standing['rating_low']:.0f} to {standing['rating_high']:.0f}",
         "Best": f"{standing['chance_best']:.0%}",
     }

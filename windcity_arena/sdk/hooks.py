@@ -27,5 +27,8 @@ class OrganiserHooks:
         """Return `Format` subclasses by the name that a config's `format` gives."""
 
     @hookspec
-    def windcity_reporters(self) -> Mapping[str, Callable[[Any], None]] | None:
-        """Return reporters by name. Each is called with a `Results` and writes into its `folder`."""
+    def windcity_reporters(self, options: Any) -> Mapping[str, Callable[[Any], object]] | None:
+        """Return reporters by name. Each is called with a `Results` and writes into its `folder`.
+
+        `options`, which an implementation need not take, has `site`, `bot_output` and `workers`.
+        """

@@ -1,0 +1,88 @@
+"""Fixtures for driving the product as its users do."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import settings
+
+from windcity_arena.referee.isolation import sandbox_obstacle
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SEED = "a-seed-that-is-long-enough"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sandbox: needs Landlock and seccomp")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sandbox") and (obstacle := sandbox_obstacle()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no sandbox here: {obstacle}")
+
+
+class Arena:
+    """A working folder, with the `windcity` command run in it as a real process."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+
+    def argv(self, *arguments):
+        return [sys.executable, "-m", "windcity_arena", *map(str, arguments)]
+
+    def __call__(self, *arguments, status=0, **keywords):
+        """Runs the command, and checks its exit status (unless that is None). `.text` has both streams."""
+        done = subprocess.run(
+            self.argv(*arguments), cwd=self.folder, capture_output=True, text=True, timeout=600, **keywords
+        )
+        done.text = done.stdout + done.stderr
+        assert status in (None, done.returncode), done.text
+        assert 'windcity_arena/cli/__init__.py", line' not in done.stderr, done.stderr
+        return done
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return path
+
+    def bot(self, name, body, top=""):
+        """Writes bots/NAME.py, with `body` as the body of its one class."""
+        body = textwrap.indent(textwrap.dedent(body), "    ")
+        return self.write(
+            f"bots/{name}.py",
+            f"from windcity_arena import Bot\n{textwrap.dedent(top)}\n\nclass Entry(Bot):\n{body}\n",
+        )
+
+    def config(self, bots, file="cup.yaml", **keys):
+        keys = {"bots": bots, "seed": SEED, "deals": 1, "report": False} | keys
+        return self.write(
+            file, yaml.safe_dump({key: value for key, value in keys.items() if value is not None})
+        )
+
+    def standings(self, out):
+        return json.loads((self.folder / out / "leaderboard.json").read_text())["standings"]
+
+    def fixed_bytes(self, out):
+        """The files that are promised to be the same in every run, by name."""
+        out = self.folder / out
+        files = [*out.glob("games/**/*.jsonl*"), *out.glob("leaderboard.*"), out / "games.csv"]
+        return {path.relative_to(out).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def arena(tmp_path):
+    return Arena(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def new_arena(tmp_path_factory):
+    """For fixtures of a wider scope."""
+    return lambda: Arena(tmp_path_factory.mktemp("arena"))

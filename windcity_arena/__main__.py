@@ -1,0 +1,3 @@
+from windcity_arena.cli import main
+
+main(prog_name="windcity")

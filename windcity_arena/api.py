@@ -1,0 +1,62 @@
+"""Running a tournament and reading its results from Python."""
+
+import os
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from windcity_arena.inputs.node import Node
+from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
+from windcity_arena.results.model import Results
+from windcity_arena.tournament.config import DEMO, read_config
+from windcity_arena.tournament.cores import default_workers
+from windcity_arena.tournament.executors import MAX_WORKERS, Executor, local_executor
+from windcity_arena.tournament.plan import make_plan
+from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.run_folder import default_folder
+from windcity_arena.tournament.running import Spectator, run
+
+StrPath = str | os.PathLike[str]
+
+
+def run_tournament(
+    config: Mapping[str, Any] | StrPath | None = None,
+    out: StrPath | None = None,
+    *,
+    workers: int | None = None,
+    seed: str | int | None = None,
+    cluster: str | None = None,
+    report: bool | None = None,
+    spectator: Spectator | None = None,
+) -> Results:
+    """Does what `windcity run` does, resuming included. `config` is a YAML file, or a dict with its keys.
+
+    Raises `InputError` for bad input, and `ArenaError` if the machine fails; then call it again to resume.
+    """
+    spectator = spectator or Spectator()
+    workers = default_workers() if workers is None else Node(workers, "workers").integer(1, MAX_WORKERS)
+    parsed = read_config(DEMO if config is None else config)
+    reporters = find_reporters(
+        ReportOptions(parsed.site if report is None else report, parsed.bot_output, workers)
+    )
+    plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn)
+    folder = (
+        Path(out) if out is not None else default_folder(parsed.path.stem if parsed.path else "tournament")
+    )
+    executor: Executor
+    if cluster is None:
+        executor = local_executor(plan.draft.isolation, workers)
+    else:
+        from windcity_arena.tournament.cluster import ClusterExecutor
+
+        executor = ClusterExecutor(cluster, plan.draft.isolation, plan.entrants, spectator.warn)
+    with closing(executor):
+        return run(
+            plan, folder, executor, lambda results: publish(results, reporters, spectator.warn), spectator
+        )
+
+
+def load_results(folder: StrPath) -> Results:
+    """Recomputes a results folder's standings from its logs. A log that is wrong raises `CheckFailed`."""
+    return read_results(Path(folder))

@@ -1,0 +1,83 @@
+"""Options and set-up that several commands share."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli.terminal import warn
+from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.node import Node
+from windcity_arena.referee.isolation import Isolation, choose_isolation
+from windcity_arena.referee.job import ISOLATIONS, Limits
+from windcity_arena.tournament.catalogue import Catalogue, Offer
+from windcity_arena.tournament.config import bot_from_argument, read_config
+from windcity_arena.tournament.executors import MAX_WORKERS
+from windcity_arena.tournament.plan import looking_stage
+
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    metavar="N",
+    help="Games at a time.  [default: one a core]",
+)
+config_option = click.option(
+    "--config", type=PATH, help="Use this tournament's ruleset, limits and isolation."
+)
+isolation_option = click.option(
+    "--isolation", type=click.Choice(ISOLATIONS, case_sensitive=False), help="[default: auto]"
+)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What games outside a tournament are played under."""
+
+    ruleset: Ruleset
+    limits: Limits
+    isolation: Isolation
+
+    @contextmanager
+    def catalogue(self) -> Iterator[Catalogue]:
+        with looking_stage(self.isolation) as stage:
+            yield Catalogue(stage, Path(), self.limits, warn)
+
+    def find(self, arguments: Sequence[str]) -> list[Offer]:
+        """One bot for each argument."""
+        with self.catalogue() as catalogue:
+            return [catalogue.one(bot_from_argument(argument)) for argument in arguments]
+
+    def check_table(self, size: int) -> None:
+        if size not in self.ruleset.table_sizes:
+            sizes = ", ".join(map(str, self.ruleset.table_sizes))
+            raise InputError(
+                f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}."
+            )
+
+
+def conditions(config: Path | None, isolation: str | None) -> Conditions:
+    """The defaults, or those of `--config`; `--isolation` overrides either."""
+    if config is None:
+        return Conditions(load_ruleset(), Limits(), choose_isolation(isolation or "auto", warn))
+    parsed = read_config(config)
+    return Conditions(parsed.ruleset, parsed.limits, choose_isolation(isolation or parsed.isolation, warn))
+
+
+def seed_or_fresh(seed: str | None) -> str:
+    return secrets.token_hex(16) if seed is None else Node(seed, "--seed").text()
+
+
+@contextmanager
+def as_bad_input() -> Iterator[None]:
+    """To a command that is not checking it, a wrong log is bad input."""
+    try:
+        yield
+    except CheckFailed as error:
+        raise InputError(f"{error} `windcity verify` tells more; get a whole copy.") from None

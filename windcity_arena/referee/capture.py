@@ -1,0 +1,43 @@
+"""What a bot prints: the beginning and the end are kept, whatever lies between."""
+
+import codecs
+from collections.abc import Callable
+
+from windcity_arena.inputs.text import printable
+
+KEPT_BYTES = 32 * 1024
+"""Of the beginning, and again of the end."""
+ECHOED_BYTES = 2**20
+
+Echo = Callable[[str], None]
+
+
+class Capture:
+    def __init__(self, echo: Echo | None = None) -> None:
+        self._echo = echo
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._head = b""
+        self._tail = b""
+        self._total = 0
+
+    def add(self, data: bytes) -> None:
+        if self._echo and self._total <= ECHOED_BYTES:
+            self._echo(_harmless(self._decoder.decode(data[: ECHOED_BYTES - self._total])))
+            if self._total + len(data) > ECHOED_BYTES:
+                self._echo("\n[the rest of this bot's output is left out]\n")
+        self._total += len(data)
+        room = KEPT_BYTES - len(self._head)
+        self._head += data[:room]
+        if len(data) > room:
+            self._tail = (self._tail + data[room:][-KEPT_BYTES:])[-KEPT_BYTES:]
+
+    def text(self) -> str:
+        text = _harmless((self._head + self._tail).decode(errors="replace")).encode()
+        if max(self._total, len(text)) > 2 * KEPT_BYTES:  # escapes can make it longer than it was
+            gap = f"\n[the middle of {self._total:,} bytes is left out]\n".encode()
+            text = text[:KEPT_BYTES] + gap + text[-KEPT_BYTES:]
+        return text.decode(errors="ignore")
+
+
+def _harmless(text: str) -> str:
+    return printable(text.replace("\r\n", "\n"), keep="\n\t")

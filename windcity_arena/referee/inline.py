@@ -1,0 +1,144 @@
+"""A bot inside this process: for debuggers, and for bots that one trusts."""
+
+import bdb
+import io
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from types import ModuleType
+from typing import Any
+
+import numpy.random
+
+from windcity_arena.game.chance import bot_seed
+from windcity_arena.game.game import Game
+from windcity_arena.game.values import Decision
+from windcity_arena.inputs.text import printable
+from windcity_arena.referee.capture import Capture
+from windcity_arena.referee.job import Entrant, Limits
+from windcity_arena.referee.seat import Fault, Seat
+from windcity_arena.sdk.answers import as_data, describe_failure
+from windcity_arena.sdk.bot import Bot, create
+from windcity_arena.sdk.loader import FILE_MODULE, load_bot
+
+
+class InlineSeat(Seat):
+    """Each bot keeps its own modules, folder and global generators, so it plays as it would in a process.
+
+    With `printed` None it prints to standard error, where a debugger can be seen. A `Fault`'s `__cause__`
+    is the bot's exception.
+    """
+
+    def __init__(
+        self, entrant: Entrant, seat: int, seed: str, limits: Limits, printed: Capture | None
+    ) -> None:
+        super().__init__()
+        self.bot: Bot | None = None
+        self.fault: Fault | None = None
+        self._time_left = limits.move + limits.bank
+        self._printed = printed
+        self._stream = sys.stderr if printed is None else _stream_into(printed)
+        self._folder = entrant.source if entrant.kind == "folder" else None
+        self._modules: dict[str, ModuleType] = {}
+        own_seed = bot_seed(seed, seat)
+        self._random = random.Random(own_seed).getstate()
+        self._numpy: Any = numpy.random.RandomState(own_seed % 2**32).get_state()
+        options = deepcopy(entrant.options)  # or a bot that changed one would pass that to its next game
+        try:
+            self.bot, self.usage.startup = self._call(
+                lambda: create(load_bot(entrant.kind, entrant.source, entrant.bot), own_seed, options)
+            )
+        except Fault as fault:
+            self.fault = Fault(fault.reason, f"in start-up, {fault.detail}")
+            self.fault.__cause__ = fault.__cause__
+
+    def ask(self, game: Game, decision: Decision) -> Any:
+        return self.ask_through(lambda method, view, options: method(view, options), game, decision)
+
+    def ask_through(self, caller: Callable[..., Any], game: Game, decision: Decision) -> Any:
+        """Asks by `caller(method, view, options)`, as `pdb.runcall` does."""
+        if self.fault is not None:
+            raise self.fault
+        view, kind = game.view(decision.seat, self._time_left), decision.kind
+        answer, spent = self._call(
+            lambda: as_data(kind, caller(getattr(self.bot, kind), view, list(decision.options)))
+        )
+        self.usage.decisions += 1
+        self.usage.cpu += spent
+        self.usage.slowest = max(self.usage.slowest, spent)
+        return answer
+
+    def close(self) -> str:
+        return self._printed.text() if self._printed else ""
+
+    def _call(self, work: Callable[[], Any]) -> tuple[Any, float]:
+        with self.surroundings():
+            started = time.process_time()
+            try:
+                return work(), time.process_time() - started
+            except (KeyboardInterrupt, bdb.BdbQuit):
+                raise KeyboardInterrupt from None
+            except BaseException as error:
+                reason, detail = describe_failure(error)
+                raise Fault(reason, printable(detail, keep="\n\t")) from error
+
+    @contextmanager
+    def surroundings(self) -> Iterator[None]:
+        """Puts the bot's own global state in place of the process's for a while."""
+        outer_random, outer_numpy = random.getstate(), numpy.random.get_state()
+        random.setstate(self._random)
+        numpy.random.set_state(self._numpy)
+        try:
+            with self._own_modules(), redirect_stdout(self._stream), redirect_stderr(self._stream):
+                yield
+        finally:
+            self._random, self._numpy = random.getstate(), numpy.random.get_state()
+            random.setstate(outer_random)
+            numpy.random.set_state(outer_numpy)
+
+    @contextmanager
+    def _own_modules(self) -> Iterator[None]:
+        path, folder, no_bytecode = sys.path[:], os.getcwd(), sys.dont_write_bytecode
+        hidden = {name: sys.modules.pop(name) for name in self._modules if name in sys.modules}
+        before = set(sys.modules)
+        sys.modules.update(self._modules)
+        sys.dont_write_bytecode = True
+        if self._folder:
+            sys.path.insert(0, self._folder)
+            os.chdir(self._folder)
+        try:
+            yield
+        finally:
+            own = [name for name in sys.modules.keys() - before if self._is_own(name)]
+            self._modules = {name: sys.modules.pop(name) for name in own}
+            sys.modules.update(hidden)
+            sys.path[:], sys.dont_write_bytecode = path, no_bytecode
+            os.chdir(folder)
+
+    def _is_own(self, name: str) -> bool:
+        if name == FILE_MODULE or name in self._modules:
+            return True
+        module = sys.modules[name]
+        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
+        return self._folder is not None and str(place).startswith(os.path.join(self._folder, ""))
+
+
+class _Sink(io.RawIOBase):
+    def __init__(self, printed: Capture) -> None:
+        self._printed = printed
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._printed.add(bytes(data))
+        return len(data)
+
+
+def _stream_into(printed: Capture) -> Any:
+    sink: Any = _Sink(printed)
+    return io.TextIOWrapper(sink, "utf-8", "backslashreplace", write_through=True)

@@ -1,0 +1,59 @@
+"""Which isolation this machine can give."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Literal
+
+from windcity_arena.inputs.errors import InputError
+
+Isolation = Literal["sandbox", "process", "none"]
+Warn = Callable[[str], None]
+
+
+def forks() -> bool:
+    """Whether seats are forked from a launcher. WINDCITY_LAUNCH=fresh picks the way of other systems."""
+    return sys.platform == "linux" and os.environ.get("WINDCITY_LAUNCH", "").strip().lower() != "fresh"
+
+
+def sandbox_obstacle() -> str | None:
+    """Why there is no sandbox here, with the cure; None if there is one."""
+    if sys.platform != "linux":
+        return "it needs Linux. Run strangers' bots on a Linux machine or virtual machine"
+    if not forks():
+        return "WINDCITY_LAUNCH=fresh turns it off. Unset that variable"
+    return _kernel_obstacle()
+
+
+@cache
+def _kernel_obstacle() -> str | None:
+    from windcity_arena.referee.sandbox.kernel import landlock_version
+    from windcity_arena.referee.sandbox.syscalls import seccomp_program
+
+    try:
+        landlock_version()
+    except OSError as error:
+        return f"the kernel refuses {error.strerror}. Use Linux 5.13 or later, with Landlock enabled"
+    try:
+        seccomp_program(False)
+    except (ImportError, RuntimeError, OSError) as error:
+        return f"libseccomp does not work ({error}). Install it; Debian and Ubuntu call it libseccomp2"
+    return None
+
+
+def choose_isolation(asked: str, warn: Warn) -> Isolation:
+    """What will be in force when a config or a flag asks for `asked`."""
+    if asked == "process":
+        return "process"
+    if asked == "none":
+        return "none"
+    obstacle = sandbox_obstacle()
+    if obstacle is None:
+        return "sandbox"
+    if asked == "sandbox":
+        raise InputError(
+            f"There is no sandbox here: {obstacle}. For bots that you trust, use isolation `process`."
+        )
+    warn(f"There is no sandbox here: {obstacle}. Bots get their own processes, but can do all that you can.")
+    return "process"

@@ -1,0 +1,73 @@
+"""The few Linux calls that Python's standard library lacks.
+
+The `landlock` package is a pre-release that knows neither the network and signal rules nor how to hand a
+ruleset to another process, so the three Landlock calls are made here.
+"""
+
+import ctypes
+import os
+import signal
+import struct
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
+_syscall.restype = ctypes.c_long
+_prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_long = ctypes.c_long
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = _long(444), _long(445), _long(446)
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_CAPABILITY_VERSION_3 = 0x20080522
+
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
+OWN_PID = 0x7E57AB1E
+"""Stands in a prepared seccomp program for the pid of whichever child loads it."""
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _checked(result: int, call: str) -> int:
+    if result < 0:
+        code = ctypes.get_errno()
+        raise OSError(code, f"{call}: {os.strerror(code)}")
+    return result
+
+
+def die_with_parent(parent: int) -> None:
+    _checked(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0), "prctl")
+    if os.getppid() != parent:  # it died before we asked
+        os._exit(1)
+
+
+def landlock_version() -> int:
+    return _checked(_syscall(_CREATE_RULESET, None, _long(0), _long(1)), "Landlock")
+
+
+def create_ruleset() -> int:
+    """A descriptor for a ruleset that denies all that this kernel's Landlock can deny."""
+    version = landlock_version()
+    file_rights = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+    attributes = struct.pack("QQQ", file_rights, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+    return _checked(_syscall(_CREATE_RULESET, attributes, _long(len(attributes)), _long(0)), "Landlock")
+
+
+def allow(ruleset: int, path: str, rights: int) -> None:
+    descriptor = os.open(path, os.O_PATH)
+    try:
+        rule = struct.pack("=Qi", rights if os.path.isdir(path) else rights & ~READ_DIR, descriptor)
+        _checked(_syscall(_ADD_RULE, _long(ruleset), _long(1), rule, _long(0)), "Landlock")
+    finally:
+        os.close(descriptor)
+
+
+def confine(ruleset: int, program: bytes) -> None:
+    """Confines the calling process, which must have one thread, for good."""
+    _checked(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
+    _checked(_capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)), "capset")
+    _checked(_syscall(_RESTRICT_SELF, _long(ruleset), _long(0)), "Landlock")
+    own = _Program(
+        len(program) // 8, program.replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
+    )
+    _checked(_prctl(_PR_SET_SECCOMP, 2, ctypes.addressof(own), 0, 0), "seccomp")

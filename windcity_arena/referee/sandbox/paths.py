@@ -1,0 +1,37 @@
+"""The files that a bot may read."""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from windcity_arena.referee.interpreter import library_folders, packages_elsewhere
+
+_SYSTEM = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /nix/store /etc/ld.so.cache
+    /usr/share/zoneinfo /usr/share/nodejs /etc/ssl/openssl.cnf /dev/urandom
+"""
+
+
+@cache
+def libraries() -> list[str]:
+    """What every bot may read. Not a virtual environment's root: that can be the arena itself."""
+    packages = [file.removesuffix(os.sep + "__init__.py") for file in packages_elsewhere().values()]
+    wanted = [*_SYSTEM.split(), os.path.join(sys.base_prefix, "lib"), *library_folders(), *packages]
+    return list(dict.fromkeys(os.path.realpath(path) for path in wanted if os.path.exists(path)))
+
+
+def runtime_of(program: str) -> list[str]:
+    """An interpreter such as `node`, and the `lib` that was installed beside its `bin`."""
+    found = [program]
+    for path in (Path(program), Path(program).resolve()):
+        if path.parent.name == "bin":
+            found += [str(path.parent.parent / name) for name in ("lib", "pyvenv.cfg")]
+    return [path for path in dict.fromkeys(found) if os.path.exists(path)]
+
+
+def exposing(path: Path, programs: list[str]) -> str | None:
+    """The folder through which bots could read `path`, if there is one."""
+    real = path.resolve()
+    readable = libraries() + [folder for program in programs for folder in runtime_of(program)]
+    return next((folder for folder in readable if real.is_relative_to(os.path.realpath(folder))), None)

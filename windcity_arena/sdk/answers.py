@@ -1,0 +1,59 @@
+"""Turns what a bot's method did, an answer or an exception, into plain data for the referee."""
+
+import errno
+import math
+import os
+import traceback
+from itertools import islice
+from typing import Any
+
+from windcity_arena.game.options import MAX_ANSWER
+from windcity_arena.inputs.text import quote
+from windcity_arena.sdk.loader import PluginError
+
+MAX_DETAIL = 16_000
+_ARENA = os.path.dirname(os.path.dirname(__file__))
+_PLUMBING = ("<frozen importlib", os.path.join(_ARENA, "sdk"), os.path.join(_ARENA, "referee"))
+
+
+class NotData(Exception):
+    """The answer cannot be any option."""
+
+
+def as_data(kind: str, answer: Any) -> Any:
+    """A bounded copy of the answer. Reading it can run the bot's code, as a generator does."""
+    if kind in ("renew", "insure") and hasattr(answer, "__iter__") and not isinstance(answer, str | bytes):
+        return [_plain(item, 1) for item in islice(answer, MAX_ANSWER + 1)]
+    if kind == "plan" and isinstance(answer, set | frozenset):
+        return _plain(list(answer), 1)
+    return _plain(answer, 2)
+
+
+def _plain(value: Any, depth: int) -> Any:
+    if isinstance(value, int):
+        if abs(value) < 2**53:
+            return value
+        raise NotData("a number in the answer is far too large")
+    if isinstance(value, tuple | list):
+        if depth > 0 and len(value) <= 16:
+            return [_plain(item, depth - 1) for item in value]
+    elif value is None or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    elif hasattr(value, "tolist"):  # a NumPy array or number
+        return _plain(value.tolist(), depth)
+    raise NotData(f"{quote(value)} is not one of the options")
+
+
+def describe_failure(error: BaseException) -> tuple[str, str]:
+    """The fault's reason, and what the bot's author needs in order to mend it."""
+    if isinstance(error, NotData):
+        return "illegal", f"{error}."
+    if isinstance(error, PluginError):
+        return "crash", str(error)
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_PLUMBING)]
+    text = "".join(report.format())
+    if len(text) > MAX_DETAIL:
+        text = f"{text[: MAX_DETAIL // 2]}\n[...]\n{text[-MAX_DETAIL // 2 :]}"
+    no_memory = isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
+    return "memory" if no_memory else "crash", f"the bot raised {type(error).__name__[:100]}.\n{text}"

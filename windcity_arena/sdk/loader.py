@@ -1,0 +1,125 @@
+"""Imports a plugin and asks it for its bots. That runs a stranger's code: do it in a seat's process."""
+
+import importlib
+import os
+import sys
+from collections.abc import Mapping
+from importlib.util import module_from_spec, spec_from_file_location
+from types import ModuleType
+
+import pluggy
+
+from windcity_arena.inputs.text import name_problem, quote, suggest
+from windcity_arena.sdk.bot import Bot
+from windcity_arena.sdk.hooks import PROJECT, BotHooks
+
+MAX_BOTS_IN_A_PLUGIN = 100
+FILE_MODULE = "windcity_bot"
+"""A one-file bot's module name. Its own could be `random` or `json`, and hide the real one."""
+
+
+class PluginError(Exception):
+    """The plugin was imported, but does not offer bots as it should."""
+
+
+class NoBots(PluginError):
+    pass
+
+
+def new_manager() -> pluggy.PluginManager:
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(BotHooks)
+    return manager
+
+
+_manager = new_manager()  # made before a launcher forks, so that no seat pays for it
+
+
+def plugin_name(kind: str, source: str) -> str:
+    """What a plugin's only bot is called if no hook names it."""
+    name = os.path.basename(source)
+    return os.path.splitext(name)[0] if kind == "file" else name
+
+
+def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
+    plugin = _import(kind, source)
+    _manager.register(plugin, "plugin")
+    try:
+        offers = _manager.hook.windcity_bots() if _manager.hook.windcity_bots.get_hookimpls() else None
+    finally:
+        _manager.unregister(name="plugin")
+    if offers is None:
+        return {plugin_name(kind, source): _only_bot(plugin, source)}
+    bots = offers[0] if offers else None
+    if not isinstance(bots, Mapping) or not 1 <= len(bots) <= MAX_BOTS_IN_A_PLUGIN:
+        raise PluginError(
+            f"windcity_bots() returned {quote(bots)}. Return 1 to {MAX_BOTS_IN_A_PLUGIN} classes by name, "
+            'such as {"thrifty": Thrifty}.'
+        )
+    for name, bot in bots.items():
+        if problem := name_problem(name):
+            raise PluginError(f"windcity_bots() gives a bad name: {problem}")
+        if not (isinstance(bot, type) and issubclass(bot, Bot)):
+            raise PluginError(
+                f"windcity_bots() gives {quote(bot)} for {name}. Give a subclass of Bot itself."
+            )
+    return dict(bots)
+
+
+def load_bot(kind: str, source: str, name: str) -> type[Bot]:
+    bots = load_bots(kind, source)
+    if not name and len(bots) == 1:
+        [name] = bots
+    if name not in bots:
+        raise PluginError(f"the plugin has no bot {quote(name)}. {suggest(name, bots)}")
+    return bots[name]
+
+
+def _import(kind: str, source: str) -> object:
+    if kind == "file":
+        return _import_file(FILE_MODULE, source, None)
+    if kind == "folder":
+        sys.path.insert(0, source)
+        os.chdir(source)
+        return _import_file("bot", os.path.join(source, "bot.py"), [source])
+    module, _, attributes = source.partition(":")
+    plugin: object = importlib.import_module(module)
+    for attribute in filter(None, attributes.split(".")):
+        plugin = getattr(plugin, attribute)
+    return plugin
+
+
+def _import_file(name: str, path: str, package: list[str] | None) -> ModuleType:
+    from importlib.machinery import SourceFileLoader
+
+    loader = SourceFileLoader(name, path)
+    spec = spec_from_file_location(name, path, loader=loader, submodule_search_locations=package)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    with open(path, "rb") as file:
+        data = file.read()
+    # From the source every time: a cached .pyc could be stale, or be other code than was hashed.
+    text: str | bytes = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
+    exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+def _only_bot(plugin: object, source: str) -> type[Bot]:
+    values = vars(plugin).values()
+    classes = list(dict.fromkeys(v for v in values if isinstance(v, type) and issubclass(v, Bot)))
+    own = [bot for bot in classes if bot.__module__ == getattr(plugin, "__name__", None)]
+    # A folder's bot.py may just import its class from a module beside it.
+    found = own or [bot for bot in classes if _file_of(bot).startswith(os.path.join(source, ""))]
+    if not found:
+        raise NoBots("it defines no subclass of Bot. Add one; `windcity new NAME` writes an example.")
+    if len(found) > 1:
+        names = ", ".join(bot.__name__ for bot in found)
+        raise PluginError(
+            f"it defines several bots ({names}). Name the ones that play with "
+            f'`@hookimpl def windcity_bots(): return {{"name": {found[-1].__name__}}}`.'
+        )
+    return found[0]
+
+
+def _file_of(bot: type) -> str:
+    return getattr(sys.modules.get(bot.__module__), "__file__", None) or ""

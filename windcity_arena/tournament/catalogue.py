@@ -1,0 +1,272 @@
+"""Finds the bots that a config or a command names. Only a confined child looks into plugins."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from windcity_arena import __version__
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import fold, name_problem, quote, shorten, suggest
+from windcity_arena.inputs.yaml_file import read_yaml
+from windcity_arena.referee.isolation import Warn
+from windcity_arena.referee.job import Entrant, Limits
+from windcity_arena.referee.programs import find_program
+from windcity_arena.referee.seat import Fault
+from windcity_arena.referee.stage import Stage
+from windcity_arena.sdk.describe import PRELOADABLE
+from windcity_arena.sdk.hooks import BOT_GROUP
+from windcity_arena.sdk.loader import MAX_BOTS_IN_A_PLUGIN, plugin_name
+from windcity_arena.tournament.bot_files import hash_entry, is_litter
+from windcity_arena.tournament.config import BotSpec, read_command, typed_path
+
+BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)
+COMMAND_FILE = "bot.yaml"
+
+
+class _Described(msgspec.Struct):
+    name: str
+    summary: str
+    options: list[str] | None
+    methods: list[str]
+
+
+class _Listing(msgspec.Struct):
+    bots: Annotated[list[_Described], msgspec.Meta(max_length=MAX_BOTS_IN_A_PLUGIN)]
+    preload: list[str] = []
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A bot that a plugin offers. If the plugin could not be loaded, it stands for the plugin."""
+
+    entrant: Entrant
+    summary: str = ""
+    options: list[str] | None = None
+    """The keywords that it takes; None if any, or not known."""
+    methods: tuple[str, ...] = ()
+    """The public methods that it defines itself."""
+    failure: str | None = None
+
+
+class Catalogue:
+    """`base` is the folder that paths are relative to. `stage` gives the children that look into plugins."""
+
+    def __init__(self, stage: Stage, base: Path, limits: Limits, warn: Warn) -> None:
+        self._stage = stage
+        self._base = base
+        self._limits = limits
+        self._warn = warn
+        self._known: dict[tuple[str, str], list[Offer]] = {}
+
+    def entrants(self, specs: Sequence[BotSpec]) -> list[Entrant]:
+        """A tournament's field. A plugin that fails to load enters and forfeits, like any bot that fails."""
+        found: dict[str, tuple[BotSpec, Entrant]] = {}
+        for spec in specs:
+            for offer in self.resolve(spec):
+                name = offer.entrant.name
+                if earlier := found.get(name.casefold()):
+                    raise spec.node.error(
+                        f"two entrants are called {quote(name)} (the other is from {earlier[0].node.path}: "
+                        f"{earlier[1].source}). Name one with `{{name: other, bot: ...}}`."
+                    )
+                found[name.casefold()] = spec, offer.entrant
+                if offer.failure:
+                    self._warn(f"{name} cannot be loaded, and will forfeit its games: {offer.failure}")
+        return [entrant for _, entrant in found.values()]
+
+    def one(self, spec: BotSpec) -> Offer:
+        offers = self.resolve(spec)
+        if len(offers) > 1:
+            raise _several(spec, offers)
+        return offers[0]
+
+    def resolve(self, spec: BotSpec) -> list[Offer]:
+        if spec.folder is not None:
+            folder = typed_path(spec.folder.text(), self._base)
+            if not os.path.isdir(folder):
+                raise spec.folder.error(
+                    f"there is no folder {quote(str(folder))}. Paths start at the config."
+                )
+            offers = [_command(folder, spec.command, spec.node)]
+        else:
+            offers = self._find(spec.reference, spec.node)
+        if len(offers) > 1 and (spec.name or spec.options):
+            raise _several(spec, offers)
+        return [_configured(offer, spec) for offer in offers]
+
+    def everything(self) -> Iterator[Offer]:
+        """Every bot that a bare name can mean."""
+        for plugin in installed_plugins():
+            yield from self._offers(plugin)
+        for folder in self._bots_folders():
+            for path in _entries_in(folder):
+                try:
+                    yield from self.in_entry(path)
+                except InputError as error:
+                    yield Offer(Entrant(path.stem, "folder", str(path)), failure=str(error))
+
+    def in_entry(self, path: Path) -> list[Offer]:
+        """The bots of one file or one bot's folder."""
+        if os.path.isfile(path / COMMAND_FILE):
+            keys = read_yaml(path / COMMAND_FILE).fields(["command"], ["summary"])
+            offer = _command(path, read_command(keys["command"]), keys["command"])
+            return [replace(offer, summary=keys["summary"].text() if "summary" in keys else "")]
+        name = plugin_name("folder" if path.is_dir() else "file", os.path.abspath(path))
+        return self._offers(Entrant(name, "folder" if path.is_dir() else "file", str(path.resolve())))
+
+    def _find(self, reference: str, node: Node) -> list[Offer]:
+        path = typed_path(reference, self._base)
+        is_path = "/" in reference or "\\" in reference or reference.lower().endswith(".py")
+        if offers := None if is_path else self._by_name(reference):
+            return offers
+        if reference and os.path.exists(path):
+            return self._at(path, node)
+        plugin, colon, name = reference.rpartition(":")
+        if colon and ":" not in plugin[2:]:
+            inside = {offer.entrant.name: offer for offer in self._find(plugin, node)}
+            if name.strip() not in inside:
+                raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
+            return [inside[name.strip()]]
+        if not is_path:
+            names = [offer.entrant.name for offer in self.everything()]
+            raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
+        if offers := self._by_name(reference[:-3]) if path.name == reference else None:
+            return offers
+        beside = [entry.name for entry in _entries_in(path.parent)]
+        cure = suggest(path.name, beside) if beside else "Paths in a config start at the config's folder."
+        raise node.error(f"there is no file or folder {quote(str(path))}. {cure}")
+
+    def _by_name(self, name: str) -> list[Offer]:
+        def named(offers: Iterator[Offer] | list[Offer]) -> list[Offer]:
+            alike = [offer for offer in offers if fold(offer.entrant.name) == fold(name)]
+            return ([offer for offer in alike if offer.entrant.name == name] or alike)[:1]
+
+        if offers := named(self._offers(BUILTIN)):
+            return offers
+        if offers := named(offer for plugin in installed_plugins() for offer in self._offers(plugin)):
+            return offers
+        for folder in self._bots_folders():
+            paths = [path for path in _entries_in(folder) if fold(_stem(path)) == fold(name)]
+            paths = [path for path in paths if _stem(path) == name] or paths
+            if len(paths) > 1:
+                raise InputError(f"{quote(name)} could mean {paths[0]} or {paths[1]}. Give the path of one.")
+            if paths and (offers := self.in_entry(paths[0])):
+                return named(offers) or offers
+        return named(self.everything())
+
+    def _bots_folders(self) -> list[Path]:
+        base = self._base.resolve()
+        folders = dict.fromkeys((home / "bots").resolve() for home in (Path(), base, base.parent))
+        wanted = list(folders) if self._base != Path() else list(folders)[:1]
+        return [folder for folder in wanted if os.path.isdir(folder)]
+
+    def _at(self, path: Path, node: Node) -> list[Offer]:
+        if _is_entry(path):
+            offers = self.in_entry(path)
+            if not offers:
+                raise node.error(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
+            return offers
+        if not path.is_dir():
+            raise node.error(f"{path} is not a `.py` file or a folder. For a zip, use `windcity submit`.")
+        offers = []
+        for entry in _entries_in(path):
+            found = self.in_entry(entry)
+            if not found:
+                self._warn(f"{entry} is left out: it defines no subclass of Bot.")
+            offers += found
+        if not offers:
+            raise node.error(
+                f"{path} holds no bot: no bot.py, no {COMMAND_FILE}, and no files that define one."
+            )
+        return offers
+
+    def _offers(self, plugin: Entrant) -> list[Offer]:
+        key = plugin.kind, plugin.source
+        if key not in self._known:
+            if plugin.has_files:
+                plugin = replace(plugin, sha256=hash_entry(Path(plugin.source)))
+            self._known[key] = self._look_into(plugin)
+        return self._known[key]
+
+    def _look_into(self, plugin: Entrant) -> list[Offer]:
+        try:
+            listing = msgspec.convert(self._stage.describe(plugin, self._limits), _Listing)
+        except (Fault, msgspec.ValidationError) as error:
+            detail = error.detail if isinstance(error, Fault) else "it sent nonsense."
+            return [Offer(plugin, failure=shorten(detail.removeprefix("in start-up, ").rstrip(), 2000))]
+        preload = tuple(library for library in PRELOADABLE if library in listing.preload)
+        return [
+            Offer(
+                replace(plugin, name=bot.name.strip(), bot=bot.name, preload=preload),
+                shorten(bot.summary, 200),
+                bot.options,
+                tuple(bot.methods),
+            )
+            for bot in listing.bots
+        ]
+
+
+@cache
+def installed_plugins() -> list[Entrant]:
+    """The built-in bots' plugin, then the others in the entry-point group."""
+    from importlib.metadata import entry_points
+
+    return [BUILTIN] + [
+        Entrant(entry.name, "installed", entry.value, version=entry.dist.version if entry.dist else None)
+        for entry in sorted(entry_points(group=BOT_GROUP), key=lambda entry: entry.value)
+        if entry.value != BUILTIN.source
+    ]
+
+
+def _stem(path: Path) -> str:
+    return path.name if path.is_dir() else path.stem
+
+
+def _is_entry(path: Path) -> bool:
+    if os.path.isdir(path):
+        return os.path.isfile(path / "bot.py") or os.path.isfile(path / COMMAND_FILE)
+    return path.suffix.lower() == ".py" and os.path.isfile(path)
+
+
+def _entries_in(folder: Path) -> list[Path]:
+    try:
+        names = sorted(
+            name for name in os.listdir(folder) if not is_litter(name) and not name.startswith("_")
+        )
+    except OSError:
+        return []
+    return [folder / name for name in names if _is_entry(folder / name)]
+
+
+def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
+    source = folder.resolve()
+    if find_program(command, str(source)) is None:
+        raise node.error(f"the program {quote(command[0])} is neither on PATH nor in {folder}. Install it.")
+    name = os.path.basename(os.path.abspath(folder))
+    return Offer(Entrant(name, "command", str(source), command=command, sha256=hash_entry(source)))
+
+
+def _several(spec: BotSpec, offers: list[Offer]) -> InputError:
+    names = shorten(", ".join(offer.entrant.name for offer in offers), 200)
+    example = f"{spec.reference}:{offers[0].entrant.name}"
+    return spec.node.error(
+        f"{quote(spec.reference)} holds several bots ({names}). Pick one, as in {quote(example)}."
+    )
+
+
+def _configured(offer: Offer, spec: BotSpec) -> Offer:
+    name = spec.name or offer.entrant.name
+    if problem := name_problem(name):
+        raise spec.node.error(f"{offer.entrant.source}: {problem}")
+    options = spec.options.data() if spec.options else {}
+    for key, node in spec.options.entries() if spec.options else ():
+        if offer.options is not None and key not in offer.options:
+            cure = suggest(key, offer.options) if offer.options else "It takes none."
+            raise node.error(f"{offer.entrant.name} has no such option. {cure}")
+    return replace(offer, entrant=replace(offer.entrant, name=name, options=options))

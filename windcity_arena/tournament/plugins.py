@@ -1,0 +1,44 @@
+"""The organiser's own plugins: formats and reporters."""
+
+from types import ModuleType
+
+import pluggy
+
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import printable, quote
+from windcity_arena.sdk.hooks import ORGANISER_GROUP, PROJECT, OrganiserHooks
+from windcity_arena.tournament import formats
+from windcity_arena.tournament.formats.base import Format
+
+
+def organiser_plugins(defaults: ModuleType) -> pluggy.PluginManager:
+    """`defaults`, registered as any plugin is, and everything installed in the organiser's group."""
+    from importlib.metadata import entry_points
+
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(OrganiserHooks)
+    manager.register(defaults)
+    for entry in sorted(entry_points(group=ORGANISER_GROUP), key=lambda entry: entry.value):
+        try:
+            if not manager.is_registered(plugin := entry.load()):
+                manager.register(plugin, entry.value)
+        except Exception as error:
+            problem = printable(f"{type(error).__name__}: {error}")
+            raise InputError(
+                f"The plugin {entry.value} cannot be loaded ({problem}). Mend or uninstall it."
+            ) from error
+    return manager
+
+
+def known_formats() -> dict[str, type[Format]]:
+    known: dict[str, type[Format]] = {}
+    for offer in reversed(organiser_plugins(formats).hook.windcity_formats()):
+        for name, format_ in offer.items():
+            if name in known:
+                raise InputError(f"Two plugins offer the format {quote(name)}. Uninstall one.")
+            if not (isinstance(format_, type) and issubclass(format_, Format)):
+                raise InputError(
+                    f"A plugin's format {quote(name)} is no subclass of Format. Mend or uninstall it."
+                )
+            known[name] = format_
+    return known

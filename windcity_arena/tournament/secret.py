@@ -1,0 +1,43 @@
+"""A secret that is committed to before entries close, and the seed that is later made from it."""
+
+import secrets
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.referee.job import Entrant
+from windcity_arena.results.layout import write_whole
+from windcity_arena.results.manifest import canonical_hash
+
+GUESSABLE = 20
+"""A seed or secret of fewer characters could be found by trying, since the stations are public."""
+
+
+def fresh_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def write_secret(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, fresh_secret().encode(), mode=0o600)
+
+
+def read_secret(path: Path) -> str:
+    secret = decode(read_bytes(path, 2**20), str(path)).strip()
+    if not GUESSABLE <= len(secret) <= 1000:
+        raise InputError(
+            f"{path}: a secret has {GUESSABLE} to 1,000 characters. `windcity secret` makes one."
+        )
+    return secret
+
+
+def commit_to_secret(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
+
+
+def mixed_seed(secret: str, entrants: Iterable[Entrant], beacon: str | None) -> str:
+    """Of the entrants it takes only their files' hashes, so renaming or reordering them draws no new seed."""
+    hashes = sorted({entrant.sha256 for entrant in entrants if entrant.sha256})
+    return canonical_hash({"secret": secret, "entrants": hashes, "beacon": beacon})[:32]
