@@ -54,3 +54,11 @@ def test_the_code_in_the_manual_runs(play):
         exec(block.split("```")[0], names)
     assert names["env"].game.result is not None
     assert play(Game(2, "manual"), [names["Cautious"], names["windcity_bots"]()["first"]]).result is not None
+
+
+def test_it_loads_its_weights_in_the_sandbox_and_plays_as_it_does_outside(play, tmp_path):
+    log = tmp_path / "game.jsonl"
+    command = ["play", FOLDER, FOLDER, "--seed", "round trip", "--log", log, "--isolation", "sandbox"]
+    subprocess.run([sys.executable, "-m", "windcity_arena", *command], cwd=tmp_path, check=True)
+    lines = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+    assert lines[1:] == play(Game(2, "round trip"), [load(FOLDER)] * 2).events
