@@ -70,7 +70,12 @@ def tournament(tmp_path_factory):
     from windcity_arena import run_tournament
 
     def run(**config):
-        config = {"seed": "the-tournament-seed", "deals": 1, "isolation": "none", "report": False} | config
+        config = {
+            "seed": "the-long-and-secret-tournament-seed",
+            "deals": 1,
+            "isolation": "none",
+            "report": False,
+        } | config
         return run_tournament(config, out=tmp_path_factory.mktemp("run") / "results")
 
     return run

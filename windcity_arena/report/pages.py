@@ -40,7 +40,7 @@ class Axis:
     def ticks(self) -> list[int]:
         span = self.high - self.low
         step = next((step for step in (10, 25, 50, 100, 200, 500, 1000) if span <= 7 * step), 5000)
-        ticks = range(1500 - 20 * step, 1500 + 20 * step, step)
+        ticks = range(int(self.low // step) * step, int(self.high) + 1, step)
         return [tick for tick in ticks if self.low + span / 20 <= tick <= self.high - span / 20]
 
 

@@ -1,0 +1,178 @@
+"""The site as files: what is written, what is left out, and how an old one is replaced."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import msgspec
+import psutil
+import pytest
+
+from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.report import pages, site, sitemap, workers
+from windcity_arena.report.site import write_site
+from windcity_arena.results.layout import log_name, output_name
+
+KILLED_HALF_WAY = """
+import os, signal, sys, pathlib, psutil
+from windcity_arena import load_results
+from windcity_arena.report import site, workers
+
+def write_or_die(path, data, write=pathlib.Path.write_bytes):
+    if path.parent.name == "replays" and os.listdir(path.parent):
+        print(*[child.pid for child in psutil.Process().children()], flush=True)
+        os.kill(os.getpid(), signal.SIGKILL)
+    write(path, data)
+
+results = load_results(sys.argv[1])
+pathlib.Path.write_bytes, site._BATCH, workers.GAMES_PER_WORKER = write_or_die, 2, 1
+site.write_site(results, workers=2)
+"""
+
+
+def files(folder):
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def everything(results):
+    return b"".join(files(results.folder / "report").values()).decode()
+
+
+def linked_replays(report):
+    """Follows every link and anchor of the site, and returns the games that are linked to."""
+    games = set()
+    for page in report.rglob("*.html"):
+        for link in re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', page.read_text("utf-8")):
+            address, _, anchor = link.partition("#")
+            text = (page.parent / address).read_text("utf-8")
+            if anchor.startswith("game="):
+                games.add(anchor.removeprefix("game="))
+            elif anchor:
+                assert f'id="{anchor}"' in text, f"{page} links to {link}"
+    assert games == {path.stem for path in (report / "replays").iterdir()}
+    return games
+
+
+def test_every_link_leads_somewhere_and_every_game_has_its_replay(swiss):
+    assert linked_replays(swiss.folder / "report") == {game.slot.id for game in swiss.games}
+
+
+def test_a_large_tournament_has_long_lists_in_pages_and_only_some_replays(tournament, monkeypatch):
+    bots = [{"name": f"bot{number}", "bot": "random"} for number in range(4)]
+    results = tournament(bots=bots, table_size=2, deals=4)
+    monkeypatch.setattr(sitemap, "MAX_REPLAYS", 12)
+    monkeypatch.setattr(sitemap, "PAGE_ROWS", 3)
+    for name in ("FRONT_BOTS", "FRONT_GRID", "FRONT_TABLES", "BOT_RIVALS"):
+        monkeypatch.setattr(pages, name, 2)
+    front = write_site(results)
+    replayed = linked_replays(front.parent)
+    assert {game.slot.id for game in results.games if game.slot.deal == 1} < replayed
+    listed = "".join(path.read_text("utf-8") for path in (front.parent / "games").iterdir())
+    left_out = [game for game in results.games if game.slot.id not in replayed]
+    assert len(left_out) >= 48 - 12 - 4 * 6
+    assert all(log_name(game.slot, results.manifest.config.compress) in listed for game in left_out)
+    assert f"{len(replayed)} of the 48 games have a replay" in listed
+    counts = [len(list((front.parent / name).iterdir())) for name in ("leaderboard", "tables", "games")]
+    assert counts == [2, 2, 16]
+    assert front.read_text("utf-8").count('class="match"') == 2
+
+
+def test_the_bytes_depend_on_neither_the_folder_nor_the_workers(swiss, copy_of_swiss, monkeypatch):
+    monkeypatch.setattr(workers, "GAMES_PER_WORKER", 1)
+    monkeypatch.setattr(site, "_BATCH", 5)
+    monkeypatch.setattr(workers, "read_batch", None)  # so this process cannot be the one that reads
+    assert files(write_site(copy_of_swiss, workers=2).parent) == files(swiss.folder / "report")
+
+
+def test_what_bots_printed_stays_out_unless_asked_for(swiss, copy_of_swiss):
+    assert "my secret notes" not in everything(swiss)
+    assert "out of ideas" not in everything(swiss)
+    write_site(copy_of_swiss, bot_output=True)
+    assert "my secret notes" in everything(copy_of_swiss)
+    write_site(copy_of_swiss)
+    assert "my secret notes" not in everything(copy_of_swiss)
+
+
+def test_a_long_output_keeps_its_start_and_its_end(copy_of_swiss):
+    slot = next(game.slot for game in copy_of_swiss.games if game.bots[0] == "crasher")
+    (copy_of_swiss.folder / output_name(slot, 0)).write_bytes(b"start\xff\x1b" + b"." * 10**6 + b"the end")
+    replay = write_site(copy_of_swiss, bot_output=True).parent / "replays" / f"{slot.id}.js"
+    output = json.loads(replay.read_bytes().removeprefix(b"windcityGame(")[:-3])["output"][0]
+    assert (output[:10], output[-7:]) == ("start\ufffd\\x1b", "the end")
+    assert len(output) < 33_000
+
+
+def test_an_unfinished_tournament_shows_no_seed(swiss, copy_of_swiss):
+    assert "the-long-and-secret-tournament-seed" in everything(swiss)
+    assert '"seed":""' not in everything(swiss)
+    write_site(replace(copy_of_swiss, finished=False))
+    assert "the-long-and-secret-tournament-seed" not in everything(copy_of_swiss)
+    assert everything(copy_of_swiss).count('"seed":""') == len(swiss.games)
+    assert "Unfinished" in everything(copy_of_swiss)
+
+
+def test_a_tournament_with_no_game_yet_has_a_site(copy_of_swiss):
+    manifest = msgspec.structs.replace(copy_of_swiss.manifest, seed=None)
+    front = write_site(replace(copy_of_swiss, manifest=manifest, rounds=[], games=[], finished=False))
+    assert "No table has finished yet" in front.read_text("utf-8")
+    assert linked_replays(front.parent) == set()
+
+
+def test_links_in_a_strangers_folder_are_replaced_and_not_followed(swiss, copy_of_swiss, tmp_path):
+    mine, folder = tmp_path / "mine", copy_of_swiss.folder
+    mine.mkdir()
+    (mine / "index.html").write_text("precious")
+    (folder / "report" / "stale").symlink_to(mine)
+    (folder / "report").rename(folder / ".report.old")
+    for name in ("report", ".report.new"):
+        (folder / name).symlink_to(mine)
+    write_site(copy_of_swiss)
+    assert files(mine) == {"index.html": b"precious"}
+    assert files(folder) == files(swiss.folder)
+
+
+def test_a_link_in_place_of_output_is_refused_and_the_old_site_stays(swiss, copy_of_swiss, tmp_path):
+    slot = next(game.slot for game in swiss.games if game.bots[0] == "crasher")
+    output = copy_of_swiss.folder / output_name(slot, 0)
+    output.symlink_to(output.rename(tmp_path / "private"))
+    with pytest.raises(CheckFailed, match="this is a link"):
+        write_site(copy_of_swiss, bot_output=True)
+    assert files(copy_of_swiss.folder) == files(swiss.folder)
+
+
+def test_a_worker_that_meets_a_damaged_log_names_it(copy_of_swiss, monkeypatch):
+    monkeypatch.setattr(workers, "GAMES_PER_WORKER", 1)
+    path = copy_of_swiss.log_path(copy_of_swiss.games[-1])
+    path.write_bytes(path.read_bytes()[:900])
+    with pytest.raises(CheckFailed, match=path.name):
+        write_site(copy_of_swiss, workers=2)
+
+
+def test_a_killed_build_leaves_no_process_and_the_next_leaves_no_litter(swiss, copy_of_swiss):
+    command = [sys.executable, "-c", KILLED_HALF_WAY, copy_of_swiss.folder]
+    killed = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert killed.returncode == -9, killed.stderr
+    orphans = [int(pid) for pid in killed.stdout.split()]
+    assert len(orphans) >= 2
+    assert not any(is_alive_for_long(pid) for pid in orphans)
+    assert files(copy_of_swiss.folder / "report") == files(swiss.folder / "report")
+    assert files(copy_of_swiss.folder) != files(swiss.folder)
+    write_site(copy_of_swiss)
+    assert files(copy_of_swiss.folder) == files(swiss.folder)
+
+
+def is_alive_for_long(pid):
+    """An orphan that has ended stays a zombie where nothing reaps it, as in some containers."""
+    for _ in range(600):
+        try:
+            process = psutil.Process(pid)
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return False
+            process.wait(0.05)
+        except psutil.NoSuchProcess:
+            return False
+        except psutil.TimeoutExpired:
+            continue
+    return True
