@@ -8,10 +8,10 @@ The tournament is made up, to spare the playing: its four-seat tables are drawn 
 
 import argparse
 import gzip
+import os
 import random
 import tempfile
 import threading
-import time
 from pathlib import Path
 
 import psutil
@@ -73,8 +73,12 @@ def make_up(folder: Path, games: int, field: int) -> tuple[Results, int]:
     return Results(folder, manifest, standings, rounds, records, ratings), unpacked
 
 
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 def build(results: Results, workers: int) -> tuple[float, int]:
-    """Seconds, and the most that this process and its children grew."""
+    """CPU seconds, and the most that this process and its children grew."""
     process, done = psutil.Process(), threading.Event()
     before = peak = process.memory_info().rss
 
@@ -87,10 +91,10 @@ def build(results: Results, workers: int) -> tuple[float, int]:
                 continue
 
     threading.Thread(target=watch, daemon=True).start()
-    start = time.perf_counter()
+    start = cpu_seconds()
     write_site(results, workers=workers)
     done.set()
-    return time.perf_counter() - start, peak - before
+    return cpu_seconds() - start, peak - before
 
 
 def main() -> None:
@@ -100,16 +104,16 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         results, unpacked = make_up(Path(scratch), arguments.games, arguments.bots)
-        sample, start = results.games[:500], time.perf_counter()
+        sample, start = results.games[:500], cpu_seconds()
         for game in sample:
             recheck(read_log(results.log_path(game)))
-        refereeing = (time.perf_counter() - start) / len(sample)
+        refereeing = (cpu_seconds() - start) / len(sample)
         seconds, memory = build(results, arguments.workers)
         report = results.folder / "report"
         sizes = [path.stat().st_size for path in report.rglob("*") if path.is_file()]
         each = seconds / len(results.games)
         print(f"{len(results.games):,} games of {arguments.bots:,} bots, {arguments.workers} worker(s)")
-        print(f"time        {each * 1000:.2f} ms a game, {each / refereeing:.2f} times refereeing its log")
+        print(f"CPU time    {each * 1000:.2f} ms a game, {each / refereeing:.2f} times refereeing its log")
         print(f"memory      {memory / MB:.0f} MB more than the results")
         print(f"site        {sum(sizes) / MB:.0f} MB, {sum(sizes) / unpacked:.2f} times the unpacked logs")
         print(f"files       {len(sizes):,}, {len(list((report / 'replays').iterdir())):,} of them replays")

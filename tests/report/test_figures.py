@@ -71,6 +71,15 @@ def test_the_race_counts_byes_and_ends_on_the_leaderboard(swiss):
     assert [points for _, points in first_round] == sorted((p for _, p in first_round), reverse=True)
 
 
+def test_in_a_knockout_those_still_in_stand_above_those_who_are_out(tournament):
+    bots = [{"name": name, "bot": "random"} for name in "abcdefghi"]
+    results = tournament(bots=bots, format="knockout", table_size=2)
+    lanes = read_race(results).lanes
+    for stage, following in enumerate(results.rounds[1:]):
+        still_in = [bot for match in following.matches for bot in match.bots]
+        assert sorted(lanes[bot][stage][0] for bot in still_in) == list(range(1, len(still_in) + 1))
+
+
 def test_a_single_round_is_followed_deal_by_deal(tournament):
     results = tournament(bots=[{"name": name, "bot": "random"} for name in "ab"], deals=14)
     race = read_race(results)

@@ -23,7 +23,10 @@ class Race:
 
 
 def read_race(results: Results) -> Race | None:
-    """Positions go by points, and then by the final order. None if there is only one stage."""
+    """Positions go by points, then by the final order, but in a knockout first by how far a bot has come.
+
+    None if there is only one stage.
+    """
     by_round = len(results.rounds) > 1
     last = len(results.rounds) if by_round else max((game.slot.deal for game in results.games), default=0)
     if last < 2:
@@ -32,11 +35,17 @@ def read_race(results: Results) -> Race | None:
     final = [row["bot"] for row in results.standings]
     race = Race("round" if by_round else "deal", stages, {bot: [] for bot in final[:MAX_BOTS]})
     tables = _after_rounds(results, stages) if by_round else _after_deals(results, stages)
+    reached = _rounds_reached(results) if by_round and results.manifest.config.format == "knockout" else {}
     for stage, points in zip(stages, tables, strict=True):
-        order = final if stage == last else sorted(final, key=points.__getitem__, reverse=True)
+        merits = {bot: (min(reached.get(bot, last), stage + 1), points[bot]) for bot in final}
+        order = final if stage == last else sorted(final, key=merits.__getitem__, reverse=True)
         for bot, lane in race.lanes.items():
             lane.append((order.index(bot) + 1, float(points[bot])))
     return race
+
+
+def _rounds_reached(results: Results) -> dict[str, int]:
+    return {bot: match.round for played in results.rounds for match in played.matches for bot in match.bots}
 
 
 def _after_rounds(results: Results, stages: list[int]) -> Iterator[Points]:

@@ -81,6 +81,6 @@ def _orders(results: Results, site: Sitemap, bot_output: bool) -> Iterator[Order
             "listing": site.listing(index),
         }
         if not results.finished:
-            extras["seed"] = ""  # other tables may have yet to play this deal
+            extras["seed"] = ""  # a guess at the tournament's seed could be checked against it
         seats = range(len(game.bots) if bot_output else 0)
         yield Order(log, extras, [str(inside(results.folder, output_name(slot, seat))) for seat in seats])

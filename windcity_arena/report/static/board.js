@@ -7,7 +7,7 @@ const ANGLES = { north: 0, east: 90, south: 180, west: 270 };
 
 class Board {
   constructor(element, game, frames) {
-    Object.assign(this, { element, game, frames, rules: game.rules, animation: 0 });
+    Object.assign(this, { element, game, frames, rules: game.rules, animation: 0, drawn: new Map() });
     const [width, height] = [this.rules.width * CELL, (this.rules.rows + 1) * CELL];
     [this.reach, this.trail, this.pieces] = [svg("g"), svg("g"), svg("g")];
     this.stone = svg("g", { class: "stone" }, use("stone"));
@@ -68,7 +68,7 @@ class Board {
     return [((cell % width) + 0.5) * CELL, (rows - Math.floor(cell / width) + 0.5) * CELL];
   }
 
-  piece(cell, square, gone = false) {
+  piece(cell, square, gone) {
     const { width } = this.rules;
     const group = svg("g", { class: gone ? "gone" : "piece", transform: `translate(${this.middle(cell)})` });
     let title = "Station";
@@ -87,16 +87,25 @@ class Board {
     return group;
   }
 
+  // Redraws a cell only if it has changed, which keeps the slider smooth.
+  set(cell, square, gone) {
+    const old = this.drawn.get(cell);
+    if (old && old.square === square && old.gone === gone) return;
+    old?.element.remove();
+    this.drawn.delete(cell);
+    if (!square) return;
+    const element = this.pieces.appendChild(this.piece(cell, square, gone));
+    this.drawn.set(cell, { square, gone, element });
+  }
+
   show(step) {
     cancelAnimationFrame(this.animation);
     const frame = this.frames[step];
     const squares = squaresAt(this.game, this.frames, step);
     const before = frame.revealed ? squaresAt(this.game, this.frames, step - 1) : squares;
-    const gone = [...before].filter(([cell]) => !squares.has(cell));
-    this.pieces.replaceChildren(
-      ...gone.map(([cell, square]) => this.piece(cell, square, true)),
-      ...[...squares].map(([cell, square]) => this.piece(cell, square)),
-    );
+    for (const cell of new Set([...this.drawn.keys(), ...before.keys(), ...squares.keys()])) {
+      this.set(cell, squares.get(cell) ?? before.get(cell), !squares.has(cell));
+    }
     const near = frame.turn && !frame.revealed ? reachFrom(this.game, frame.stone) : [];
     const outline = near.map((cell) => `M${this.middle(cell)}m-20-20h40v40h-40z`).join("");
     this.reach.replaceChildren(svg("path", { class: "reach", d: outline }));
@@ -131,7 +140,6 @@ class Board {
     const after = squaresAt(this.game, this.frames, step);
     this.show(step - 1);
     this.reach.replaceChildren();
-    const drawn = new Map([...before.keys()].map((cell, index) => [cell, this.pieces.children[index]]));
     const start = performance.now();
     let passed = 0;
     const draw = () => {
@@ -140,9 +148,7 @@ class Board {
       for (; passed + 1 <= progress; passed++) {
         const { to } = hops[passed];
         this.trail.append(...this.track(hops[passed]));
-        if (before.has(to) && !after.has(to) && !(before.get(to) & INSURED)) {
-          drawn.get(to).replaceWith(this.piece(to, before.get(to), true));
-        }
+        if (!after.has(to) && !(before.get(to) & INSURED)) this.set(to, before.get(to), true);
       }
       const { from, to, does } = hops[passed];
       const part = progress - passed;

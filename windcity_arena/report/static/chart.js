@@ -13,6 +13,7 @@ function niceStep(span, parts) {
 class Chart {
   constructor(element, frames, seek) {
     Object.assign(this, { element, frames });
+    this.measure();
     const pick = (event) => {
       const x = event.clientX - element.getBoundingClientRect().left - CHART.left;
       seek(2 * Math.round(((x / this.span) * (frames.length - 1)) / 2));
@@ -21,9 +22,13 @@ class Chart {
     element.addEventListener("pointermove", (event) => event.buttons === 1 && pick(event));
   }
 
+  measure() {
+    this.width = this.element.clientWidth || 400;
+  }
+
   // A seat knows only its own score, and only so far. Even the scale must not tell it more.
   show(step, viewer) {
-    const width = this.element.clientWidth || 400;
+    const { width } = this;
     const last = this.frames.length - 1;
     const seats = viewer === null ? [...this.frames[0].scores.keys()] : [viewer];
     const known = viewer === null ? this.frames : this.frames.slice(0, step + 1);

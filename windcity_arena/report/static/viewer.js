@@ -40,8 +40,11 @@ class Viewer {
     on("seen-by", "change", (event) => this.sit(event.target.value ? Number(event.target.value) : null));
     on("link", "click", (event) => this.copyLink(event));
     addEventListener("keydown", (event) => this.press(event));
-    addEventListener("hashchange", () => address().has("turn") && this.followAddress());
-    addEventListener("resize", () => this.chart.show(this.step, this.viewer));
+    addEventListener("hashchange", () => (address().has("turn") ? this.followAddress() : this.showPanels()));
+    new ResizeObserver(() => {
+      this.chart.measure();
+      this.chart.show(this.step, this.viewer);
+    }).observe(byId("chart").parentElement);
   }
 
   press(event) {
