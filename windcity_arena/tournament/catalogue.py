@@ -100,12 +100,16 @@ class Catalogue:
             raise _several(spec, offers)
         return [_configured(offer, spec) for offer in offers]
 
-    def everything(self) -> Iterator[Offer]:
-        """Every bot that a bare name can mean."""
+    def installed(self) -> Iterator[Offer]:
+        """The built-in bots, then those of installed packages."""
         for plugin in installed_plugins():
             yield from self._offers(plugin)
+
+    def everything(self) -> Iterator[Offer]:
+        """Every bot that a bare name can mean."""
+        yield from self.installed()
         for folder in self._bots_folders():
-            for path in _entries_in(folder):
+            for path in entries_in(folder):
                 try:
                     yield from self.in_entry(path)
                 except InputError as error:
@@ -138,7 +142,7 @@ class Catalogue:
             raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
         if offers := self._by_name(reference[:-3]) if path.name == reference else None:
             return offers
-        beside = [entry.name for entry in _entries_in(path.parent)]
+        beside = [entry.name for entry in entries_in(path.parent)]
         cure = suggest(path.name, beside) if beside else "Paths in a config start at the config's folder."
         raise node.error(f"there is no file or folder {quote(str(path))}. {cure}")
 
@@ -149,10 +153,10 @@ class Catalogue:
 
         if offers := named(self._offers(BUILTIN)):
             return offers
-        if offers := named(offer for plugin in installed_plugins() for offer in self._offers(plugin)):
+        if offers := named(self.installed()):
             return offers
         for folder in self._bots_folders():
-            paths = [path for path in _entries_in(folder) if fold(_stem(path)) == fold(name)]
+            paths = [path for path in entries_in(folder) if fold(_stem(path)) == fold(name)]
             paths = [path for path in paths if _stem(path) == name] or paths
             if len(paths) > 1:
                 raise InputError(f"{quote(name)} could mean {paths[0]} or {paths[1]}. Give the path of one.")
@@ -175,7 +179,7 @@ class Catalogue:
         if not path.is_dir():
             raise node.error(f"{path} is not a `.py` file or a folder. For a zip, use `windcity submit`.")
         offers = []
-        for entry in _entries_in(path):
+        for entry in entries_in(path):
             found = self.in_entry(entry)
             if not found:
                 self._warn(f"{entry} is left out: it defines no subclass of Bot.")
@@ -234,7 +238,7 @@ def _is_entry(path: Path) -> bool:
     return path.suffix.lower() == ".py" and os.path.isfile(path)
 
 
-def _entries_in(folder: Path) -> list[Path]:
+def entries_in(folder: Path) -> list[Path]:
     try:
         names = sorted(
             name for name in os.listdir(folder) if not is_litter(name) and not name.startswith("_")
