@@ -88,16 +88,25 @@ class CommandSeat(ProcessSeat):
 
     def _question(self, game: Game, decision: Decision) -> object:
         view = game.view(self._seat, self.watch.time_left)
-        orders: Any = decision.options if decision.kind == "order" else ()
-        if decision.kind == "plan":
-            orders = dict.fromkeys(order for plan in decision.options for order in view.orders(plan))
         return {
             "type": "decision",
             "kind": decision.kind,
             "options": decision.options,
             "view": _whole(view),
-            "previews": [{"order": order, **view.preview(order)._asdict()} for order in orders],
+            "previews": _previews(view, decision),
         }
+
+
+def _previews(view: View, decision: Decision) -> list[dict[str, Any]]:
+    """Each way in which the mover can still play its card, so that a bot needs no rules of movement."""
+    card = view.card
+    if card is None or decision.kind == "build":
+        return []
+    return [
+        {"plan": plan, "price": card.price(plan), "order": order, **view.preview(order)._asdict()}
+        for plan in (decision.options if view.plan is None else [view.plan])
+        for order in view.orders(plan)
+    ]
 
 
 def _whole(view: View) -> dict[str, Any]:

@@ -1,0 +1,2 @@
+command: [node, gust.js]
+summary: Takes the plan that pays best this turn. Written in JavaScript.
