@@ -1,0 +1,1 @@
+"""From an empty folder to an entry: setting up, checking, debugging and submitting a bot."""

@@ -1,0 +1,49 @@
+"""Finds the one bot that `check`, `debug` or `submit` is about."""
+
+import os
+from pathlib import Path
+
+from windcity_arena.authoring.names import without_py
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import fold
+from windcity_arena.referee.isolation import Isolation, Warn
+from windcity_arena.referee.job import Limits
+from windcity_arena.tournament.catalogue import Catalogue, Offer
+from windcity_arena.tournament.config import BotSpec, Config, bot_from_argument
+from windcity_arena.tournament.plan import looking_stage
+
+
+def find_bot(argument: str, config: Config | None, isolation: Isolation, warn: Warn) -> Offer:
+    """A path starts at the working folder. A name means the config's own entrant, if it has one."""
+    spec = bot_from_argument(argument)
+    is_name = spec.reference == argument.strip() and not any(mark in argument for mark in "/\\:")
+    limits = config.limits if config else Limits()
+    with looking_stage(isolation) as stage:
+        if config and is_name:
+            catalogue = Catalogue(stage, config.base, limits, warn)
+            if offer := config_entrant(spec.reference, config, catalogue):
+                return offer
+            if not os.path.exists(spec.reference):
+                return catalogue.one(spec)
+        return Catalogue(stage, Path(), limits, warn).one(spec)
+
+
+def config_entrant(name: str, config: Config, catalogue: Catalogue) -> Offer | None:
+    """Items that spell the name out come first, so that other entries are seldom even loaded."""
+    spelt = [spec for spec in config.bots if fold(_label(spec)) == fold(name)]
+    hidden = [spec for spec in config.bots if not spec.name and spec.reference and spec not in spelt]
+    for spec in spelt + hidden:
+        try:
+            offers = catalogue.resolve(spec)
+        except InputError:
+            if spec in spelt:
+                raise
+            continue  # what is wrong with another entry is for the organiser to mend
+        for offer in offers:
+            if fold(offer.entrant.name) == fold(name):
+                return offer
+    return None
+
+
+def _label(spec: BotSpec) -> str:
+    return spec.name or without_py(Path(spec.folder.text() if spec.folder else spec.reference).name)

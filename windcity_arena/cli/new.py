@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from windcity_arena.authoring.scaffold import new_bot
+from windcity_arena.cli.common import conditions
+from windcity_arena.cli.terminal import say, shell
+
+
+@click.command("new")
+@click.argument("name")
+def command(name: str) -> None:
+    """Writes a short, commented bot to bots/NAME.py.
+
+    \b
+    Example:
+      windcity new mine
+    """
+    with conditions(None, None).catalogue() as catalogue:
+        path = new_bot(name, Path("bots"), catalogue)
+    say(f"Wrote {path}\n\nNext:")
+    say(f"  windcity check {shell(path.stem)}\n  windcity compare {shell(path.stem)} greedy")
