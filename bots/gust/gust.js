@@ -31,7 +31,7 @@ const decide = {
 };
 
 // What a move gains on the average rival, in money.
-function worth(view, { price, path, lost, stations, bonus }) {
+function worth(view, { plan, order, price, path, lost, stations, bonus }) {
   const income = bonus + stations.length * view.ruleset.station_value - price;
   if (view.money + income < 0) return -Infinity; // bankrupt
 
@@ -43,7 +43,20 @@ function worth(view, { price, path, lost, stations, bonus }) {
     const value = priceOf(house, view.ruleset.house_value);
     total += house.owner === view.seat ? -value : value / rivals;
   }
+  const buys = plan.length > order.length; // a `buy` is the one action that is not in the order
+  if (buys && view.bank + lost.length > 0 && hasSite(view, row)) {
+    total += view.ruleset.house_value.premium - view.ruleset.house_value.plain;
+  }
   return total;
+}
+
+// Whether a duplex could be built, and would add value, with the stone in this row.
+function hasSite(view, row) {
+  const suits = (house) => house.owner === view.seat && !house.premium && !house.insured;
+  return (
+    row < view.rows - view.ruleset.no_buy_rows &&
+    view.houses.some((house) => suits(house) && house.cell[1] > row)
+  );
 }
 
 // The premium houses that the stone can reach, as far as the money goes.

@@ -81,9 +81,8 @@ def command(
             if not live and comparison.test.deals % _LINE_EVERY == 0:
                 say(_so_far(comparison), err=True)
     for index, games in sorted(comparison.forfeits.items()):
-        warn(
-            f"{table[index].name} forfeited {count(games, 'game')}. The first: {comparison.first_fault[index]}"
-        )
+        detail = comparison.first_fault[index]
+        warn(f"{table[index].name} forfeited {count(games, 'game')}. The first: {detail}")
     _conclude(comparison, [entrant.name for entrant in table], seed, margin, as_json)
 
 
@@ -113,7 +112,7 @@ def _conclude(comparison: Comparison, names: list[str], seed: str, margin: float
         return
     verdicts = {
         "stronger": f"{names[0]} is stronger than {names[1]}.",
-        "not_stronger": f"{names[0]} is not stronger than {names[1]} by the margin of {margin:g} points a game.",
+        "not_stronger": f"{names[0]} is not stronger than {names[1]} by {margin:g} points a game or more.",
         "undecided": "Undecided. Allow more games with --max-games, or widen --margin.",
     }
     say(verdicts[test.verdict], bold=True)

@@ -3,20 +3,15 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.cli import common
-from windcity_arena.cli.terminal import say, shell, show_table
+from windcity_arena.cli import common, story
+from windcity_arena.cli.terminal import say, shell
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee.job import Entrant, Job, Outcome
 from windcity_arena.referee.stage import Stage
 from windcity_arena.results.layout import write_whole
 from windcity_arena.results.store import packed
 
-_ENDINGS = {
-    "north": "The storm blew out to the north",
-    "last_player": "All but one went bankrupt",
-    "turn_limit": "The turn limit was reached",
-}
+_HUMAN = Entrant("human", "builtin", "")
 
 
 @click.command("play")
@@ -32,24 +27,46 @@ def command(
 ) -> None:
     """Plays one game, with the bots in seat order. What they print goes to standard error.
 
-    With `--isolation none` they run in this process, so `breakpoint()` works.
+    `human` in a bot's place gives you that seat. Bots' output is then held back until the end.
+
+    With `--isolation none` bots run in this process, so `breakpoint()` works.
 
     \b
     Example:
       windcity play bots/thrifty.py greedy --seed demo --log game.jsonl
+      windcity play human greedy
     """
     terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
     terms.check_table(len(bots))
     if log is not None:
         _prepare_for_log(log)
-    job = Job(tuple(offer.entrant for offer in terms.find(bots)), seed, terms.ruleset, terms.limits)
-    with Stage(terms.isolation, echo=lambda _, text: click.echo(text, err=True, nl=False)) as stage:
-        outcome = stage.play(job)
+    people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == _HUMAN.name]
+    others = [bot for seat, bot in enumerate(bots) if seat not in people]
+    offers = iter(terms.find(others))
+    entrants = tuple(_HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
+    job = Job(entrants, seed, terms.ruleset, terms.limits)
+    outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
     if log is not None:
         _write_log(log, outcome.log)
     _show(job, outcome)
     if log is not None:
         say(f"Watch it: windcity replay {shell(log)}")
+
+
+def _play(job: Job, terms: common.Conditions) -> Outcome:
+    with Stage(terms.isolation, echo=lambda _, text: click.echo(text, err=True, nl=False)) as stage:
+        return stage.play(job)
+
+
+def _play_with_people(job: Job, terms: common.Conditions, people: list[int]) -> Outcome:
+    from windcity_arena.cli.human import play_with_people
+
+    with Stage(terms.isolation) as stage:  # no echo, since a bot may print its card
+        outcome = play_with_people(stage, job, people)
+    for seat, report in enumerate(outcome.seats):
+        if report.printed:
+            say(f"{job.entrants[seat].name} (seat {seat}) printed:\n{report.printed.rstrip()}", err=True)
+    return outcome
 
 
 def _prepare_for_log(path: Path) -> None:
@@ -76,7 +93,6 @@ def _write_log(path: Path, log: bytes) -> None:
 
 
 def _show(job: Job, outcome: Outcome) -> None:
-    result = outcome.result
     for seat, report in enumerate(outcome.seats):
         if report.fault:
             say(
@@ -84,15 +100,5 @@ def _show(job: Job, outcome: Outcome) -> None:
                 err=True,
                 fg="red",
             )
-    say(f"{_ENDINGS[result.end]} after {count(outcome.turns, 'turn')}. Seed: {job.seed}")
-    rows = (
-        [
-            str(result.places[seat]),
-            str(seat),
-            job.entrants[seat].name,
-            str(result.scores[seat]),
-            report.fault or "",
-        ]
-        for seat, report in sorted(enumerate(outcome.seats), key=lambda pair: result.places[pair[0]])
-    )
-    show_table(["Place", "Seat", "Bot", "Score", "Forfeit"], rows, left=["Bot", "Forfeit"])
+    names, faults = [entrant.name for entrant in job.entrants], [report.fault for report in outcome.seats]
+    story.show_result(outcome.result, outcome.turns, job.seed, names, faults)

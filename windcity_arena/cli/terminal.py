@@ -60,7 +60,7 @@ def show_table(titles: Sequence[str], rows: Iterable[Sequence[str | Text]], left
 
 @contextmanager
 def progress(what: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives `update(done, total)`: a bar in a terminal, else a line now and then. Both estimate the time left."""
+    """Gives `update(done, total)`: a bar in a terminal, else a line now and then, with the time left."""
     columns = TextColumn(what), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left")
     live = sys.stderr.isatty()
     bar = Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4)

@@ -18,7 +18,7 @@ from windcity_arena.referee.isolation import Isolation, forks
 from windcity_arena.referee.job import Entrant, Job, Limits, Outcome
 from windcity_arena.referee.play import new_game, referee
 from windcity_arena.referee.process_seats import CommandSeat, ProcessSeat, PythonSeat
-from windcity_arena.referee.programs import find_program
+from windcity_arena.referee.programs import find_program, spelled_out
 from windcity_arena.referee.seat import Seat
 from windcity_arena.referee.watch import Watch
 from windcity_arena.sdk.describe import PRELOADABLE
@@ -161,7 +161,8 @@ def _order(entrant: Entrant) -> Order:
     own = entrant.source if entrant.has_files else None
     if not entrant.command:
         return Order(own, (), tuple(library for library in PRELOADABLE if library in entrant.preload))
-    program = find_program(entrant.command, entrant.source)
+    command = spelled_out(entrant.command, entrant.source)
+    program = find_program(command, entrant.source)
     if program is None:
-        raise ArenaError(f"{entrant.name} needs the program {quote(entrant.command[0])}. Install it here.")
-    return Order(own, (program, *entrant.command[1:]))
+        raise ArenaError(f"{entrant.name} needs the program {quote(command[0])}. Install it here.")
+    return Order(own, (program, *command[1:]))

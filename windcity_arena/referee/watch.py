@@ -1,6 +1,8 @@
 """Holds a child to its limits, from outside."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -90,7 +92,9 @@ class Watch:
             try:
                 line = self._next_line()
                 self._charge()
-                return parse_reply(line)
+                reply = parse_reply(line)
+                self._starting = False
+                return reply
             except Fault as fault:
                 self.fail(fault)
         assert self.fault is not None
@@ -121,14 +125,27 @@ class Watch:
         """Looks at the whole table, since a thread can work and print while its seat is not asked."""
         for watch in self._table:
             watch._last_tick = now
-            if watch is not self and not watch._closed:
-                watch.child.drain()
-                try:
-                    watch._check(watch.child.cpu())
-                except Fault as fault:
-                    watch.fail(fault)
+            if watch is not self:
+                watch.look_in()
         if not answered:
             self._check(self.child.cpu())
+
+    def look_in(self) -> None:
+        """Checks a child that is not being asked. If it is over a limit, it is ended and its fault kept."""
+        if not self._closed:
+            self.child.drain()
+            try:
+                self._check(self.child.cpu())
+            except Fault as fault:
+                self.fail(fault)
+
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """CPU time used within is not charged afterwards, but `look_in` still ends a child that runs away."""
+        before = 0.0 if self._closed else self.child.cpu()
+        yield
+        if not self._closed:
+            self._mark += self.child.cpu() - before
 
     def _charge(self) -> None:
         cpu = self.child.cpu()
@@ -136,7 +153,6 @@ class Watch:
         self._account(cpu - self._mark)
         self._mark = cpu
         self._idle = 0.0
-        self._starting = False
 
     def _account(self, spent: float) -> None:
         usage = self.usage

@@ -16,7 +16,7 @@ from windcity_arena.inputs.text import fold, name_problem, quote, shorten, sugge
 from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.referee.isolation import Warn
 from windcity_arena.referee.job import Entrant, Limits
-from windcity_arena.referee.programs import find_program
+from windcity_arena.referee.programs import find_program, spelled_out
 from windcity_arena.referee.seat import Fault
 from windcity_arena.referee.stage import Stage
 from windcity_arena.sdk.describe import PRELOADABLE
@@ -250,8 +250,12 @@ def entries_in(folder: Path) -> list[Path]:
 
 def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
     source = folder.resolve()
-    if find_program(command, str(source)) is None:
-        raise node.error(f"the program {quote(command[0])} is neither on PATH nor in {folder}. Install it.")
+    needed = spelled_out(command, str(source))
+    if find_program(needed, str(source)) is None:
+        raise node.error(
+            f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
+            "Install it; a version manager's shim does not count."
+        )
     name = os.path.basename(os.path.abspath(folder))
     return Offer(Entrant(name, "command", str(source), command=command, sha256=hash_entry(source)))
 

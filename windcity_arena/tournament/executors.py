@@ -171,3 +171,4 @@ class Pool(LocalExecutor):
             with self._lock:
                 for worker in self._processes if thread.is_alive() else ():
                     worker.kill()  # a bot without isolation has kept it from winding up
+        self._done.put((None, None, ArenaError("The pool is closed.")))  # another thread may be in `map`

@@ -11,7 +11,7 @@ from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import count
 from windcity_arena.referee.isolation import Isolation, Warn, choose_isolation
 from windcity_arena.referee.job import Entrant
-from windcity_arena.referee.programs import find_program
+from windcity_arena.referee.programs import find_program, spelled_out
 from windcity_arena.referee.stage import Stage
 from windcity_arena.results import tables
 from windcity_arena.results.layout import ENTRANTS
@@ -165,7 +165,11 @@ def refuse_exposure(plan: Plan, folder: Path) -> None:
     if plan.draft.isolation == "sandbox":
         from windcity_arena.referee.sandbox.paths import exposing
 
-        programs = {find_program(bot.command, bot.source) for bot in plan.entrants if bot.command}
+        programs = {
+            find_program(spelled_out(bot.command, bot.source), bot.source)
+            for bot in plan.entrants
+            if bot.command
+        }
         for path in private:
             if path != DEMO and (library := exposing(path, sorted(filter(None, programs)))):
                 raise InputError(f"{path} lies in {library}, which every bot may read. Move it elsewhere.")

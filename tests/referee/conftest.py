@@ -1,0 +1,34 @@
+import pytest
+
+from windcity_arena import load_ruleset
+from windcity_arena.referee.job import Entrant, Job, Limits
+from windcity_arena.referee.stage import Stage
+
+RANDOM = Entrant("random", "builtin", "windcity_arena.builtin", "random")
+
+
+@pytest.fixture
+def make_job():
+    """A two-seat game of a bot's file or folder, in seat 0, against `random`."""
+
+    def make(path, seed="seed", options=None, preload=(), rival=RANDOM, **limits):
+        kind = "folder" if path.is_dir() else "file"
+        entrant = Entrant(path.stem, kind, str(path), options=options or {}, preload=preload)
+        return Job((entrant, rival), seed, load_ruleset(), Limits(**limits))
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Stage("sandbox") as stage:
+        yield stage
+
+
+@pytest.fixture(params=[pytest.param("sandbox", marks=pytest.mark.sandbox), "process", "fresh"])
+def stage(request, monkeypatch):
+    """Each way of giving a bot a process of its own."""
+    if request.param == "fresh":
+        monkeypatch.setenv("WINDCITY_LAUNCH", "fresh")
+    with Stage("sandbox" if request.param == "sandbox" else "process") as stage:
+        yield stage

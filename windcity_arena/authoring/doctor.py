@@ -1,0 +1,128 @@
+"""Finds out what this machine enforces, by entering a bot that tries each forbidden thing."""
+
+import os
+import platform
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from windcity_arena import __version__
+from windcity_arena.authoring import probe
+from windcity_arena.game import game
+from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.referee.isolation import Isolation, forks, sandbox_obstacle
+from windcity_arena.referee.job import MB, Entrant, Job, Limits, SeatReport
+from windcity_arena.referee.stage import Stage
+from windcity_arena.tournament.cores import default_workers
+
+_CANARY = "WINDCITY_DOCTOR_CANARY"
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    promise: str
+    enforced: bool
+    cure: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    version: str
+    python: str
+    system: str
+    engine: str
+    cores: int
+    launch: str
+    isolation: Isolation
+    protections: list[Finding]
+
+
+def engine_build() -> str:
+    return "plain" if game.__file__.endswith(".py") else "compiled"
+
+
+def diagnose() -> Diagnosis:
+    obstacle = sandbox_obstacle()
+    if obstacle is None:
+        try:
+            return _diagnosis(
+                "sandbox", "This is a fault in the arena or the kernel: do not run strangers' bots."
+            )
+        except ArenaError as error:
+            obstacle = f"{error} Try outside any container, or on a newer kernel"
+    return _diagnosis("process", f"There is no sandbox: {obstacle}.")
+
+
+def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
+    with Stage(isolation) as stage, _targets() as (file, port, pid):
+        findings = []
+        for action, target, promise in (
+            ("read", file, "A bot cannot read other files"),
+            ("write", file, "A bot cannot write a file"),
+            ("chmod", file, "A bot cannot change a file's permissions"),
+            ("truncate", file, "A bot cannot truncate a file"),
+            ("environment", _CANARY, "A bot cannot see your environment"),
+            ("inspect", pid, "A bot cannot read another process"),
+            ("connect", port, "A bot cannot open a socket"),
+            ("signal", pid, "A bot cannot signal another process"),
+            ("spawn", None, "A bot cannot start a process"),
+        ):
+            # Without a sandbox, a probe that fails has only met a system that does the thing another way.
+            guarded = isolation == "sandbox" or action == "environment"
+            refused = guarded and probe.REFUSED in _try(stage, action, target).printed
+            findings.append(Finding(action, promise, refused, "" if refused else cure))
+        for action, amount, limits, reason, promise in (
+            ("spin", 3, Limits(startup=0.3), "timeout", "CPU time is limited"),
+            ("sleep", 10, Limits(idle=0.3), "timeout", "A sleeping bot is ended"),
+            ("hoard", 256 * MB, Limits(memory=128 * MB), "memory", "Memory is limited"),
+        ):
+            ended = _try(stage, action, amount, limits).fault == reason
+            findings.append(Finding(action, promise, ended, "" if ended else "Run tournaments on Linux."))
+        for action, promise in (("thread", "A bot can use threads"), ("numpy", "A bot can use NumPy")):
+            report = _try(stage, action, None)
+            works = probe.SUCCEEDED in report.printed
+            findings.append(
+                Finding(action, promise, works, "" if works else report.detail or "It was refused.")
+            )
+    launch = "fork" if forks() else "fresh"
+    python, system = platform.python_version(), f"{platform.system()} {platform.release()}"
+    return Diagnosis(
+        __version__, python, system, engine_build(), default_workers(), launch, isolation, findings
+    )
+
+
+@contextmanager
+def _targets() -> Iterator[tuple[str, int, int]]:
+    """A file, a listener, a process and a variable, all made here, for the probe to aim at."""
+    waiter = [sys.executable, "-S", "-c", "import sys; sys.stdin.read()"]
+    with (
+        tempfile.TemporaryDirectory(prefix="windcity-") as folder,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        subprocess.Popen(waiter, stdin=subprocess.PIPE) as process,
+    ):
+        file = Path(folder, "canary")
+        file.write_text("not for bots")
+        os.environ[_CANARY] = "not for bots"
+        try:
+            yield str(file), listener.getsockname()[1], process.pid
+        finally:
+            del os.environ[_CANARY]
+
+
+def _try(stage: Stage, action: str, target: Any, limits: Limits = Limits()) -> SeatReport:
+    prober = Entrant("probe", "file", probe.__file__, options={"action": action, "target": target})
+    job = Job(
+        (prober, Entrant("random", "builtin", "windcity_arena.builtin", "random")),
+        "doctor",
+        load_ruleset(),
+        limits,
+    )
+    return stage.play(job).seats[0]
