@@ -16,15 +16,17 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from windcity_arena.game.board import board_for
 from windcity_arena.game.ruleset_reader import ruleset_from_json
 from windcity_arena.referee.sandbox import kernel
 from windcity_arena.referee.sandbox.mappings import make_anonymous_mappings_private
+from windcity_arena.referee.warm_up import warm_up
 from windcity_arena.sdk.host import serve
+from windcity_arena.sdk.loader import preload_plugin
 
 FORK, REAP, STATUS, WARM = b"f", b"r", b"s", b"w"
 MAX_MESSAGE = 2**17
 _QUESTIONS, _REPLIES = 3, 4
+_ONE_DESCRIPTOR = socket.CMSG_LEN(4)
 
 
 def main(descriptor: int, preload: list[str]) -> None:
@@ -49,7 +51,7 @@ def main(descriptor: int, preload: list[str]) -> None:
                 assert status is not None
                 requests.send(b"%d" % (status.si_status * (1 if status.si_code == os.CLD_EXITED else -1)))
             elif verb == WARM:  # a ruleset is public, and its tables cost more to make than a fork
-                board_for(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
+                warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
                 gc.freeze()
             else:
                 break
@@ -65,7 +67,10 @@ def _prepare(preload: list[str]) -> None:
     """Whatever is done here is not done again by each child."""
     make_anonymous_mappings_private()
     for library in preload:
-        import_module("numpy.random" if library == "numpy" else library)
+        if library == "numpy":
+            import_module("numpy.random")
+        else:
+            preload_plugin(library)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     faulthandler.enable()
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
@@ -110,19 +115,21 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
         os.dup2(descriptor, number, inheritable=number == 2)
         os.close(descriptor)
     os.set_inheritable(control, False)
-    with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET, 0, control) as orders:
-        message, rulesets, _, _ = socket.recv_fds(orders, MAX_MESSAGE, 1)
-        command, _, program = message.partition(b"\n")
-        if not message:  # a spare that was never needed
-            os._exit(0)
-        try:
-            if program:
-                kernel.confine(rulesets[0], program)
-                os.close(rulesets[0])
-        except (OSError, IndexError) as error:
-            os.write(control, f"the sandbox could not be set up ({error})".encode())
-            os._exit(1)
-        os.write(control, b"%d" % os.getpid())
+    orders = socket.SocketType(fileno=control)  # without the Python wrapper, which is dear in a new child
+    message, rulesets, _, _ = orders.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
+    command, _, program = message.partition(b"\n")
+    if not message:  # a spare that was never needed
+        os._exit(0)
+    try:
+        if program:
+            ruleset = int.from_bytes(rulesets[0][2], sys.byteorder)
+            kernel.confine(ruleset, program)
+            os.close(ruleset)
+    except (OSError, IndexError) as error:
+        os.write(control, f"the sandbox could not be set up ({error})".encode())
+        os._exit(1)
+    os.write(control, b"%d" % os.getpid())
+    orders.close()
     if command:
         _execute(*json.loads(command))
     serve(_QUESTIONS, _REPLIES)

@@ -21,6 +21,7 @@ from windcity_arena.sdk.loader import NoBots, load_bot, load_bots
 from windcity_arena.sdk.seeding import seed_globals
 
 _decode = json.JSONDecoder().raw_decode
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 def serve(questions: int, replies: int) -> None:
@@ -34,7 +35,7 @@ def serve(questions: int, replies: int) -> None:
         if hello["type"] == "describe":
             _reply(replies, _describe(hello))
         else:
-            _play(hello, messages, replies)
+            play(hello, messages, replies)
         os.read(questions, 1)  # stay until ended, so that the referee can still read the clocks
     except BaseException as error:
         reason, detail = describe_failure(error)
@@ -48,7 +49,7 @@ def _describe(hello: dict[str, Any]) -> dict[str, Any]:
         return {"answer": {"bots": []}}
 
 
-def _play(hello: dict[str, Any], questions: Iterator[Any], replies: int) -> None:
+def play(hello: dict[str, Any], questions: Iterator[Any], replies: int) -> None:
     seat = hello["seat"]
     board = board_for(ruleset_from_json(hello["ruleset"]), hello["players"])
     observer = Observer(board, tuple(board.numbers[tuple(cell)] for cell in hello["stations"]))
@@ -72,7 +73,7 @@ def _messages(descriptor: int) -> Iterator[Any]:
 
 
 def _reply(descriptor: int, message: dict[str, Any]) -> None:
-    data = json.dumps(message).encode() + b"\n"
+    data = _encode(message).encode() + b"\n"
     while data:
         data = data[os.write(descriptor, data) :]
 

@@ -41,7 +41,17 @@ def plugin_name(kind: str, source: str) -> str:
     return os.path.splitext(name)[0] if kind == "file" else name
 
 
+_preloaded: dict[str, dict[str, type[Bot]]] = {}
+
+
+def preload_plugin(module: str) -> None:
+    """Asks an installed plugin for its bots now, on behalf of every process that is forked from this one."""
+    _preloaded[module] = load_bots("installed", module)
+
+
 def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
+    if source in _preloaded:
+        return _preloaded[source]
     plugin = _import(kind, source)
     _manager.register(plugin, "plugin")
     try:

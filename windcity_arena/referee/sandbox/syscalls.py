@@ -1,5 +1,6 @@
 """The system calls that a bot may make. Every other one fails with an error."""
 
+import contextlib
 import errno
 import fcntl
 import mmap
@@ -36,6 +37,9 @@ def seccomp_program(may_exec: bool) -> bytes:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError):  # before libseccomp 2.5
+        # As a tree, since the kernel tries every call on a filter as it loads it.
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def add(action: int, call: str, *conditions: object) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:  # not every processor has every call
