@@ -92,3 +92,16 @@ def test_start_up_has_a_limit_of_its_own(stage, arena, make_job):
     report = stage.play(make_job(bot, move=0.1, bank=0)).seats[0]
     assert report.fault is None
     assert report.usage.startup >= 0.29
+
+
+@pytest.mark.sandbox
+def test_a_sleeper_is_ended_though_it_is_awake_whenever_it_wakes_the_referee(sandbox, arena, make_job):
+    body = """
+        def start(self, view, options):
+            while True:
+                print(end=".")
+                burn(0.0007)
+                time.sleep(0.006)
+    """
+    report = sandbox.play(make_job(arena.bot("napper", body, BURN), idle=1, move=5, bank=0)).seats[0]
+    assert "it slept" in report.detail

@@ -35,6 +35,8 @@ IN_A_PROCESS = {
     "one long C call": ("return sum(itertools.repeat(0))", "timeout", "CPU time"),
     "sleep": ("time.sleep(1000)", "timeout", "slept"),
     "short naps": ("while True: time.sleep(0.05)", "timeout", "slept"),
+    "naps and prints": ("while True: print(end='.'); time.sleep(0.001)", "timeout", "slept"),
+    "naps and trickles a reply": ("while True: os.write(4, b' '); time.sleep(0.001)", "timeout", "slept"),
     "deadlock": ("threading.Event().wait()", "timeout", "blocked"),
     "stops itself": ("os.kill(os.getpid(), signal.SIGSTOP)", "timeout", "blocked"),
     "os._exit": ("os._exit(0)", "crash", "status 0"),
@@ -67,7 +69,7 @@ def planning(arena, line):
 @pytest.mark.parametrize("case", IN_ANY_ISOLATION | IN_A_PROCESS)
 def test_a_fault_forfeits_for_its_reason(stage, arena, make_job, case):
     line, reason, words = (IN_ANY_ISOLATION | IN_A_PROCESS)[case]
-    limits = LIMITS if reason == "timeout" else {}
+    limits = {"idle": 0.5, "bank": 100} if "naps" in case else LIMITS if reason == "timeout" else {}
     assert_forfeit(stage.play(make_job(planning(arena, line), **limits)), reason, words)
 
 

@@ -1,6 +1,7 @@
 """A seat's process as the referee sees it, however it was started."""
 
 import signal
+import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -46,6 +47,10 @@ class Child(ABC):
     @abstractmethod
     def is_asleep(self) -> bool:
         """Whether it neither runs nor waits for a core."""
+
+    def busy(self) -> float:
+        """A clock that stands still only while neither it nor the referee runs or waits for a core."""
+        return time.monotonic()  # where the system does not tell
 
     @abstractmethod
     def status(self) -> int:

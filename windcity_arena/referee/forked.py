@@ -19,7 +19,16 @@ from windcity_arena.referee.interpreter import command_line, environment
 from windcity_arena.referee.launcher import FORK, REAP, STATUS, WARM
 
 _CHUNK = 2**16
+_CROWDING = 8  # a thread's waits are forgotten when it ends, so threads are taken to have shared a core
 _MEMORY_FIELDS = re.compile(rb"^(VmHWM|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(_CHUNK)
+    except (FileNotFoundError, ProcessLookupError):
+        return b""
 
 
 class Launcher:
@@ -90,6 +99,7 @@ class ForkedChild(Child):
         self._pid = 0
         self._unsent = b""
         self._open = True
+        self._threaded = False
         self._control, control = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         questions, self._questions = os.pipe()
         self._replies, replies = os.pipe()
@@ -175,6 +185,16 @@ class ForkedChild(Child):
         states = (self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] for thread in self._threads())
         return b"R" not in states
 
+    def busy(self) -> float:
+        own = _read("/proc/thread-self/schedstat").split()
+        if not own:
+            return super().busy()
+        threads = self._threads()
+        self._threaded |= len(threads) > 1
+        waits = [self._read(f"task/{thread}/schedstat").split()[1:2] for thread in threads]
+        nanoseconds = int(own[0]) + int(own[1]) + sum(int(wait[0]) for wait in waits if wait)
+        return nanoseconds / 1e9 + self.cpu() * (_CROWDING if self._threaded else 1)
+
     def _threads(self) -> list[str]:
         try:
             return os.listdir(f"/proc/{self._pid}/task")
@@ -182,11 +202,7 @@ class ForkedChild(Child):
             return []
 
     def _read(self, name: str) -> bytes:
-        try:
-            with open(f"/proc/{self._pid}/{name}", "rb", buffering=0) as file:
-                return file.read(_CHUNK)
-        except (FileNotFoundError, ProcessLookupError):
-            return b""
+        return _read(f"/proc/{self._pid}/{name}")
 
     def status(self) -> int:
         self._kill()

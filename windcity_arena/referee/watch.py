@@ -16,6 +16,7 @@ from windcity_arena.referee.seat import Fault
 TICK = 0.01
 MAX_REPLY = 256 * 1024
 _LONGEST_NAP = 0.25  # a longer gap between ticks means that the referee itself was held up
+_LAG = 1.0
 _CPU_BETWEEN_WEIGHINGS = 0.002  # in less, a bot cannot have touched more than a few MB
 
 
@@ -40,7 +41,8 @@ def parse_reply(line: bytes) -> Reply:
         ) from None
     if reply.fault:
         raise Fault(reply.fault, printable(reply.detail, keep="\n\t"))
-    if line.count(b"[") + line.count(b"{") > 2000 or _depth(reply.answer) > 5:
+    brackets = line.count(b"[") + line.count(b"{")
+    if brackets > 2000 or (brackets > 6 and _depth(reply.answer) > 5):
         raise Fault("illegal", "its answer is far larger or deeper than any option.")
     return reply
 
@@ -56,6 +58,28 @@ def relaxed(limits: Limits) -> Limits:
     """Limits that a slower machine still meets, but that end a bot that has hung."""
     seconds = {name: 20 * getattr(limits, name) + 10 for name in ("move", "bank", "startup")}
     return replace(limits, **seconds, idle=2 * limits.idle + 10, memory=2 * limits.memory + 64 * MB)
+
+
+class _Doze:
+    """How long a child has slept in one decision.
+
+    Looking at each tick is enough for a child that is silent. One that prints between naps wakes the referee
+    itself, and so is always found awake; the scheduler's accounts catch that, though they lag a little.
+    """
+
+    def __init__(self, child: Child) -> None:
+        self._child = child
+        self._seen = self._waited = 0.0
+        self._busy = child.busy()
+
+    def after(self, seconds: float) -> float:
+        self._waited += seconds
+        if self._child.is_asleep():
+            self._seen += seconds
+        unexplained = self._waited - _LAG
+        if unexplained > self._seen:
+            unexplained -= self._child.busy() - self._busy
+        return max(self._seen, unexplained)
 
 
 class Watch:
@@ -103,6 +127,7 @@ class Watch:
     def _next_line(self) -> bytes:
         self._idle = 0.0
         since = time.monotonic()
+        doze: _Doze | None = None
         while True:
             line, newline, rest = self._buffer.partition(b"\n")
             if len(line) > MAX_REPLY:
@@ -117,9 +142,11 @@ class Watch:
                 raise Fault("crash", describe_ending(self.child.status()))
             now = time.monotonic()
             if now - self._last_tick >= TICK:
-                if not data and self.child.is_asleep():
-                    self._idle += min(now - max(since, self._last_tick), _LONGEST_NAP)
-                self._tick(now, answered=b"\n" in self._buffer)
+                answered = b"\n" in self._buffer
+                if not answered:
+                    doze = doze or _Doze(self.child)
+                    self._idle = doze.after(min(now - max(since, self._last_tick), _LONGEST_NAP))
+                self._tick(now, answered)
 
     def _tick(self, now: float, answered: bool) -> None:
         """Looks at the whole table, since a thread can work and print while its seat is not asked."""
