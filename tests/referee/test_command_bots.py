@@ -281,7 +281,6 @@ def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_
         console.log = (line) => { tap("<", line); log(line); };
         require("./gust.js");""")
     printed = sandbox.play(job(tmp_path, "node", "tap.js", rivals=[GREEDY], seed="demo")).seats[0].printed
-    Path("/tmp/hb/transcript").write_text(printed)
     quoted = re.findall(r"^[<>] \{.*", (ROOT / "docs/protocol.md").read_text(), re.MULTILINE)
     assert len(quoted) >= 6
     for line in quoted:

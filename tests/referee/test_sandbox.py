@@ -167,3 +167,17 @@ def test_a_bot_has_threads_numpy_and_its_own_files_within_256_mb(sandbox, arena,
     )
     report = sandbox.play(make_job(bot.parent, preload=preload, memory=256 * 2**20)).seats[0]
     assert (report.detail, report.printed) == ("", "6.0 300.0 42 4\n")
+
+
+def test_a_bot_cannot_leave_itself_a_note_in_the_size_of_its_output(arena):
+    """No sandbox rule covers `stat`, and the next game of a deal has the same deck."""
+    body = """
+        def __init__(self):
+            output = pathlib.Path(__file__).parents[2] / "output"
+            notes = ["r01/r01-t001-d001-g1-seat0.txt", "r01/r01-t001-d001-g1-seat1.txt", "times.jsonl"]
+            print("found", [name for name in notes if (output / name).exists()])
+    """
+    arena.bot("scribe", body, "import pathlib")
+    arena("run", arena.config(["scribe", "random"], isolation="sandbox"), "--out", "out", "--workers", 1)
+    printed = [path.read_text().split("\n")[2] for path in arena.folder.glob("out/output/r01/*.txt")]
+    assert printed == ["found []"] * 2

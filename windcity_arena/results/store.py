@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from windcity_arena.game.chance import digest
 from windcity_arena.referee.job import MB, Outcome, SeatReport
 from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, log_name, output_name, write_whole
 from windcity_arena.results.records import Slot
@@ -17,17 +18,27 @@ _SMALLEST_FILE = 4096  # what even one byte takes on most disks
 
 
 class Store:
-    def __init__(self, folder: Path, compress: bool) -> None:
+    """Until it is closed, `output/` has a name that only the seed gives.
+
+    A bot can list no folder, but no sandbox rule keeps it from asking a file's size. It could print a note
+    as a length, and read that in the next game of the deal, which has the same deck.
+    """
+
+    def __init__(self, folder: Path, compress: bool, seed: str) -> None:
         self._folder = folder
+        self._hidden = f"{OUTPUT}-{digest(seed, OUTPUT).hex()[:16]}"
         self._scratch = folder / SCRATCH
         self._compress = compress
         self._made: set[Path] = set()
         self._spent: Counter[str] = Counter()
         self._muted: set[str] = set()
+        if (folder / self._hidden).exists():  # the last run was killed
+            self._reveal()
         for game in read_times(folder):
             self._spent.update({seat.bot: seat.output for seat in game.seats})
         (folder / OUTPUT).mkdir(exist_ok=True)
-        self._times = open(folder / TIMES, "a+b", buffering=0)  # noqa: SIM115
+        (folder / OUTPUT).rename(folder / self._hidden)
+        self._times = open(folder / self._for_now(TIMES), "a+b", buffering=0)  # noqa: SIM115
         if self._times.tell():
             self._times.seek(-1, 2)
             if self._times.read(1) != b"\n":  # the last run was cut off in mid-line
@@ -53,7 +64,7 @@ class Store:
         if not parts:
             return 0
         data = "\n\n".join([f"{bot}, seat {seat} of game {slot.id}", *parts]).encode() + b"\n"
-        self._write(output_name(slot, seat), data)
+        self._write(self._for_now(output_name(slot, seat)), data)
         self._spent[bot] += max(len(data), _SMALLEST_FILE)
         return max(len(data), _SMALLEST_FILE)
 
@@ -64,8 +75,15 @@ class Store:
             self._made.add(path.parent)
         write_whole(path, data, self._scratch)
 
+    def _for_now(self, name: str) -> str:
+        return self._hidden + name.removeprefix(OUTPUT)
+
+    def _reveal(self) -> None:
+        (self._folder / self._hidden).rename(self._folder / OUTPUT)
+
     def close(self) -> None:
         self._times.close()
+        self._reveal()
 
 
 def packed(log: bytes) -> bytes:

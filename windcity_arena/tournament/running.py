@@ -48,7 +48,7 @@ def run(
             manifest, seed = run_folder.prepare(folder, plan)
             schedule = Schedule(manifest, seed)
             spectator.started(folder, manifest, schedule.total, resumed)
-            with closing(Store(folder, manifest.config.compress)) as store:
+            with closing(Store(folder, manifest.config.compress, seed)) as store, closing(executor):
                 while schedule.next_round():
                     jobs = _unplayed(folder, manifest, schedule, resumed, spectator)
                     for fixture, outcome in executor.play(jobs):
@@ -57,7 +57,6 @@ def run(
                         schedule.record(make_record(fixture, outcome.result, faults, outcome.turns))
                         spectator.game_done(played=True)
                     schedule.close_round()
-            executor.close()
             spectator.publishing()
             results = schedule.results(folder, structs.replace(manifest, seed=seed, secret=plan.secret))
             publish(results)
