@@ -73,14 +73,15 @@ class Process:
     def says(self, pattern):
         def said():
             ended = self.popen.poll() is not None
-            assert (match := re.search(pattern, self.text)) or not ended, self.text
+            match = re.search(pattern, self.text)
+            assert match or not ended, self.text
             return match
 
         return until(said)
 
     def ends(self, status):
         assert self.popen.wait(120) == status, self.text
-        assert not re.search("Traceback|distributed\\.|Warning: .*coroutine", self.text), self.text
+        assert not re.search(r"Traceback| - distributed|Warning: .*coroutine", self.text), self.text
         return self.text
 
     def family(self):

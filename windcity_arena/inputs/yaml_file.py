@@ -16,6 +16,7 @@ MAX_BYTES = 2**20
 MAX_VALUES = 200_000
 """Counted with aliases expanded, as is the text, which may then take `4 * MAX_BYTES`."""
 
+_TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep. Flatten them."
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -41,6 +42,8 @@ def parse_yaml(data: bytes, source: str) -> Node:
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputError:
     lines = text.rstrip("\n").split("\n")
     number = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    if "nesting" in str(error.problem):  # the parser reads ahead, and may meet its own limit first
+        return InputError(f"{source}, line {number + 1}: {_TOO_DEEP}")
     cure = "Check the indentation and brackets, and put text that has `: ` or `#` in quotes."
     if "\t" in lines[number]:
         cure = "Indent with spaces, not tabs."
@@ -77,7 +80,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Node:
         node = Node(None, self._source, event.start_mark.line + 1)
         if depth > MAX_DEPTH:
-            raise node.error(f"values are nested more than {MAX_DEPTH} deep. Flatten them.")
+            raise node.error(_TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise node.error(f"*{event.anchor} refers to no finished `&` anchor. Put text in quotes.")

@@ -49,7 +49,11 @@ def require_dask() -> None:
 @contextlib.contextmanager
 def hushed() -> Iterator[None]:
     """Dask logs tracebacks for things that the arena either mends or explains itself."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado")]
+    # Some of Dask's inner loggers have handlers of their own.
+    inner = [
+        name for name in logging.root.manager.loggerDict if name.startswith(("distributed.", "tornado."))
+    ]
+    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", *inner)]
     before = [(logger.handlers, logger.propagate) for logger in loggers]
     for logger in loggers:
         logger.handlers, logger.propagate = [logging.NullHandler()], False
