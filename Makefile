@@ -1,0 +1,41 @@
+# Each target sets up what it needs in a virtual environment of its own, or in .venv.
+PYTHON ?= python3
+PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
+SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
+
+.PHONY: demo test test-compiled lint bench
+
+demo: .venv/has-arena
+	.venv/bin/windcity run configs/round-robin.yaml
+
+# The checkout, whose engine is plain Python.
+test: .venv/has-test
+	.venv/bin/pytest --numprocesses auto $(ARGS)
+
+# A wheel, whose engine is compiled: the same tests, and its logs beside the checkout's.
+test-compiled: .venv-compiled/has-test .venv/has-arena
+	WINDCITY_PLAIN=$(CURDIR)/.venv/bin/windcity .venv-compiled/bin/pytest --numprocesses auto $(ARGS)
+
+lint: .venv/has-lint
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+bench: .venv-bench/has-bench
+	.venv-bench/bin/python benchmarks/speed.py $(ARGS)
+
+.venv/has-arena: pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python $(PIP_INSTALL) --editable .
+	touch $@
+
+.venv/has-%: .venv/has-arena
+	.venv/bin/python $(PIP_INSTALL) --editable '.[$*]'
+	touch $@
+
+.venv-compiled/has-test .venv-bench/has-bench: $(SOURCES)
+	$(PYTHON) -m venv $(@D)
+	rm -rf build
+	$(@D)/bin/python $(PIP_INSTALL) '.[$(@F:has-%=%)]'
+	touch $@

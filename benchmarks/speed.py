@@ -1,0 +1,42 @@
+"""The arena beside its peers, measured in one run. `make bench` installs the compiled engine and runs this.
+
+python benchmarks/speed.py [engine] [copy] [game] [workers] [help] [scale]
+"""
+
+import platform
+import sys
+
+import speed_arena
+import speed_engine
+
+from windcity_arena.authoring.doctor import engine_build
+from windcity_arena.tournament.cores import default_workers
+
+PARTS = {
+    "engine": speed_engine.playouts,
+    "copy": speed_engine.copies,
+    "game": speed_arena.one_game,
+    "workers": speed_arena.two_workers,
+    "help": speed_arena.start_up,
+    "scale": speed_arena.scale,
+}
+
+
+def main() -> None:
+    chosen = sys.argv[1:] or list(PARTS)
+    if not set(chosen) <= set(PARTS):
+        sys.exit(__doc__)
+    print(f"Python {platform.python_version()}, {default_workers()} cores, {engine_build()} engine\n")
+    print("| Measure | Ours | Beside | Theirs | Ours / theirs |\n|---|--:|---|--:|--:|")
+    for name in chosen:
+        for measure, ours, peer, theirs, unit in PARTS[name]():
+            cells = measure, figure(ours, unit), peer, figure(theirs, unit), f"{ours / theirs:.2f}"
+            print("|", " | ".join(cells), "|", flush=True)
+
+
+def figure(value: float, unit: str) -> str:
+    return f"{value:,.{0 if value >= 100 else 1}f} {unit}".strip()
+
+
+if __name__ == "__main__":
+    main()

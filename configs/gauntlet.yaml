@@ -1,0 +1,11 @@
+# One bot against a field. The challenger here is written in JavaScript, so this needs Node.
+name: Gust's gauntlet
+format: gauntlet
+challenger: gust       # default: the first bot
+table_size: 2
+deals: 10
+bots:
+  - {name: gust, command: [node, gust.js], folder: ../bots/gust}
+  - random
+  - greedy
+  - ../bots/careful.py
