@@ -1,6 +1,6 @@
 """Compiles the engine with mypyc where that is possible. Everything else is in pyproject.toml.
 
-An editable install, a machine without a C compiler, and WINDCITY_COMPILE=0 get the same source as plain Python.
+An editable install, a machine without a C compiler, and WINDCITY_COMPILE=0 get it as plain Python.
 """
 
 import os

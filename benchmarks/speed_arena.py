@@ -51,10 +51,11 @@ import subprocess, time
 from pelita import game, maze_generator
 from pelita.player import RandomPlayers
 
+quiet = {"print_result": False, "store_output": subprocess.DEVNULL}
 decisions, start = 0, time.perf_counter()
 for seed in range(3):
     maze, teams = maze_generator.generate_maze(rng=seed), [RandomPlayers.__file__] * 2
-    end = game.run_game(teams, layout_dict=maze, rng=seed, print_result=False, store_output=subprocess.DEVNULL)
+    end = game.run_game(teams, layout_dict=maze, rng=seed, **quiet)
     assert not any(end["fatal_errors"]), end["fatal_errors"]
     decisions += 4 * (end["round"] - 1) + end["turn"] + 1
 print(decisions / (time.perf_counter() - start))

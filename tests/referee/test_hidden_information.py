@@ -110,7 +110,8 @@ def test_a_view_in_a_bots_process_is_the_engines(stage, arena, make_job):
         import hashlib
 
         def show(v):
-            fields = v.turn, v.mover, v.money, v.card, v.plan, v.stone, v.stations, v.bank, v.houses, v.history
+            fields = v.turn, v.mover, v.money, v.card, v.plan, v.stone, v.stations, v.bank
+            fields += v.houses, v.history
             return hashlib.sha256(repr(fields).encode()).hexdigest()
     """
     body = """

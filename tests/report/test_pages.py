@@ -25,7 +25,7 @@ def table(page, selector):
 
 def test_the_front_page_shows_the_results(visit, swiss):
     page = visit(front(swiss))
-    assert [[row[1], row[2], row[4].rstrip("~")] for row in table(page, "#leaderboard")] == [
+    assert [[row[1], row[2], row[4].rstrip("≈")] for row in table(page, "#leaderboard")] == [
         [row["bot"], f"{row['points']:.3f}", f"{row['rating']:.0f}"] for row in swiss.standings
     ]
     order = [row["bot"] for row in swiss.standings]

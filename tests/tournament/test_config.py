@@ -117,7 +117,8 @@ def test_warnings_name_a_short_seed_an_idle_key_and_an_enormous_field(arena):
     assert len(warnings) == 3
 
 
-KEYS = "name format table_size deals rounds tables seed secret beacon ruleset limits isolation compress report bots"
+KEYS = "name format table_size deals rounds tables seed secret beacon"
+KEYS += " ruleset limits isolation compress report bots"
 INNER = "name bot options command folder move memory bot_output board deck"
 VALUES = st.recursive(
     st.none()

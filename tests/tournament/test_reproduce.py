@@ -10,7 +10,10 @@ from windcity_arena.results.recheck import steps
 pytestmark = pytest.mark.sandbox
 
 LOG = "out/games/r01/r01-t001-d001-g1.jsonl"
-BURN = "import time\ndef burn(seconds):\n    end = time.process_time() + seconds\n    while time.process_time() < end: pass"
+BURN = """import time
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end: pass"""
 
 
 def run(arena, *bots, **keys):
@@ -58,7 +61,10 @@ def test_real_faults_come_back(arena):
 
 
 def test_the_first_decision_that_differs_is_named(arena):
-    body = "def place(self, view, options):\n    return options[secrets.randbelow(len(options)) if len(view.houses) > 5 else 0]"
+    body = """
+        def place(self, view, options):
+            return options[secrets.randbelow(len(options)) if len(view.houses) > 5 else 0]
+    """
     arena.bot("mine", body, "import secrets")
     run(arena, "mine")
     failure = arena("reproduce", "out", status=1).stderr

@@ -24,7 +24,8 @@ FICKLE = """
         import numpy
 
         word = next(iter({f"word{n}" for n in range(50)}))
-        return options[(hash(word) + Entry.games + random.randrange(99) + numpy.random.randint(99)) % len(options)]
+        mix = hash(word) + Entry.games + random.randrange(99) + numpy.random.randint(99)
+        return options[mix % len(options)]
 """
 
 

@@ -15,10 +15,8 @@ from windcity_arena.referee.play import new_game, referee
 from windcity_arena.referee.stage import Stage
 from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import steps
-from windcity_arena.results.records import Slot
+from windcity_arena.results.records import PARTS, parts_won
 from windcity_arena.tournament.catalogue import BUILTIN, Offer
-from windcity_arena.tournament.reading import make_record
-from windcity_arena.tournament.schedule import Fixture
 
 DEALS = {"random": 5, "greedy": 10, "search": 2}
 """Against each built-in at the smallest table. `search` takes its time."""
@@ -148,9 +146,8 @@ class _Check:
             outcome = referee(job, seats, game)
         self._record(trial, seat, outcome)
         if counts and trial.goal is None:
-            faults = [each.fault for each in outcome.seats]
-            record = make_record(Fixture(Slot(1, 1, 1, 1), (), ""), outcome.result, faults, outcome.turns)
-            self._report.points.setdefault((trial.rival, trial.size), []).append(record.points(trial.seat))
+            parts = parts_won(outcome.result.places, trial.seat, outcome.seats[trial.seat].fault)
+            self._report.points.setdefault((trial.rival, trial.size), []).append(parts / PARTS)
         planned = 2 * len(self._essential) + len(self._further)
         self._tick(self._report.games, max(planned, self._report.games))
         return None if outcome.seats[trial.seat].fault else outcome.log

@@ -23,6 +23,7 @@ from windcity_arena.referee.stage import Stage
 from windcity_arena.tournament.cores import default_workers
 
 _CANARY = "WINDCITY_DOCTOR_CANARY"
+_USUAL = Limits()
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def _targets() -> Iterator[tuple[str, int, int]]:
             del os.environ[_CANARY]
 
 
-def _try(stage: Stage, action: str, target: Any, limits: Limits = Limits()) -> SeatReport:
+def _try(stage: Stage, action: str, target: Any, limits: Limits = _USUAL) -> SeatReport:
     prober = Entrant("probe", "file", probe.__file__, options={"action": action, "target": target})
     job = Job(
         (prober, Entrant("random", "builtin", "windcity_arena.builtin", "random")),

@@ -1,4 +1,4 @@
-"""The bot that `doctor` enters. It tries one thing, on targets that `doctor` made, and prints how that went."""
+"""The bot that `doctor` enters. It tries one thing, on targets that `doctor` made, and prints the result."""
 
 import os
 import socket

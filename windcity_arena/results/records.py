@@ -1,9 +1,18 @@
 """What standings and ratings need to know of one game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 # A seat's points are always a whole number of 24ths at 2 to 5 seats, so sums and ties are exact.
 PARTS = 24
+
+
+def parts_won(places: Sequence[int], seat: int, fault: str | None) -> int:
+    """A seat's points in 24ths: those behind it and half of those level, as a share of its rivals."""
+    if fault:
+        return 0
+    halves = sum(2 if other > places[seat] else other == places[seat] for other in places) - 1
+    return halves * PARTS // (2 * (len(places) - 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +47,7 @@ class GameRecord:
     turns: int
 
     def parts(self, seat: int) -> int:
-        """A seat's points in 24ths: those behind it and half of those level, as a share of its rivals."""
-        if self.faults[seat]:
-            return 0
-        place = self.places[seat]
-        halves = sum(2 if other > place else other == place for other in self.places) - 1
-        return halves * PARTS // (2 * (len(self.places) - 1))
+        return parts_won(self.places, seat, self.faults[seat])
 
     def points(self, seat: int) -> float:
         return self.parts(seat) / PARTS

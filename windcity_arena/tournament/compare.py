@@ -7,10 +7,9 @@ from fractions import Fraction
 
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.referee.job import Entrant, Job, Limits, Outcome
-from windcity_arena.results.records import PARTS, Slot
+from windcity_arena.results.records import PARTS, parts_won
 from windcity_arena.tournament.executors import Executor
-from windcity_arena.tournament.reading import make_record
-from windcity_arena.tournament.schedule import Fixture, game_seed, rotations
+from windcity_arena.tournament.schedule import game_seed, rotations
 from windcity_arena.tournament.sequential import SequentialTest
 
 
@@ -54,9 +53,8 @@ def compare(
 def _count_deal(comparison: Comparison, games: list[tuple[list[int], Outcome]]) -> None:
     lead = 0
     for seats, outcome in games:
-        faults = [seat.fault for seat in outcome.seats]
-        record = make_record(Fixture(Slot(1, 1, 1, 1), (), ""), outcome.result, faults, outcome.turns)
-        lead += record.parts(seats.index(0)) - record.parts(seats.index(1))
+        for seat, sign in ((seats.index(0), 1), (seats.index(1), -1)):
+            lead += sign * parts_won(outcome.result.places, seat, outcome.seats[seat].fault)
         for index, report in zip(seats, outcome.seats, strict=True):
             if report.fault:
                 comparison.forfeits[index] += 1
