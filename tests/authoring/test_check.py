@@ -1,0 +1,82 @@
+"""`check` meets every decision, and says where each fault is and how to bring it back."""
+
+import json
+import os
+import shlex
+
+import pytest
+
+from windcity_arena.game.values import KINDS
+
+
+@pytest.fixture
+def check(arena):
+    def run(*arguments, status=0):
+        env = os.environ | {"TMPDIR": str(arena.folder)}
+        return json.loads(arena("check", *arguments, "--json", status=status, env=env).stdout)
+
+    return run
+
+
+def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena, check):
+    arena.bot("idle", "pass")
+    found = check("idle")
+    assert all(found["decisions"][kind] for kind in KINDS)
+    assert (found["ok"], found["repeatable"], found["table_sizes"]) == (True, True, [2, 3, 4, 5])
+    strength = {row["rival"]: row["points"] for row in found["strength"] if row["table_size"] == 2}
+    assert strength["random"] > 0.5 > strength["greedy"]
+    assert 0 < found["headroom"]["memory"]["used"] < found["headroom"]["memory"]["limit"] == 512
+
+
+@pytest.mark.parametrize(
+    ("kind", "line", "reason"),
+    [
+        ("build", "return options[99]", "crash"),
+        ("renew", "return [(0, 0)]", "illegal"),
+        ("order", "return None", "illegal"),
+        ("plan", "while True: pass", "timeout"),
+    ],
+)
+def test_a_fault_comes_with_its_line_and_a_command_that_brings_it_back(arena, check, kind, line, reason):
+    arena.bot("my bot", f"def {kind}(self, view, options):\n    {line}")
+    config = arena.config(["my bot", "random"], limits={"move": 0.2, "bank": 0})
+    [fault] = check("my bot", "--config", config, status=1)["faults"]
+    assert (fault["reason"], fault["decision"], fault["file"]) == (reason, kind, "bots/my bot.py")
+    assert fault["line"] == (6 if reason == "crash" else 5)  # where it raised, else where the method starts
+    again = arena(*shlex.split(fault["command"])[1:]).text
+    assert reason in again
+    assert f"`{kind}`" in again
+
+
+def test_a_bot_that_cannot_load_is_a_fault_at_its_line(arena, check):
+    arena.bot("broken", "pass", top="import no_such_library")
+    [fault] = check("broken", status=1)["faults"]
+    assert (fault["decision"], fault["line"]) == ("start-up", 2)
+
+
+def test_unrepeatable_play_a_misspelt_method_and_little_headroom_are_warnings(arena, check):
+    body = """
+        def __init__(self):
+            self.ballast = b"x" * 80 * 2**20
+
+        def place(self, view, options):
+            return secrets.choice(options)
+
+        def insurre(self, view, options):
+            return self.cheapest(options)
+
+        def cheapest(self, options):
+            return options[:1]
+    """
+    arena.bot("sloppy", body, "import secrets")
+    found = check("sloppy", "--config", arena.config(["sloppy", "random"], limits={"memory": 128}))
+    assert (found["repeatable"], found["misspelt"]) == (False, {"insurre": "insure"})
+    assert any("little headroom: memory" in warning for warning in found["warnings"])
+
+
+def test_a_configs_entrant_is_checked_with_its_options(arena, check):
+    arena.bot("picky", "def __init__(self, depth=1):\n    assert depth < 3, 'too deep'")
+    config = arena.config([{"name": "deep", "bot": "picky", "options": {"depth": 3}}, "random"])
+    [fault] = check("deep", "--config", config, status=1)["faults"]
+    assert "too deep" in fault["detail"]
+    assert "too deep" in arena(*shlex.split(fault["command"])[1:]).text

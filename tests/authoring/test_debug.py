@@ -1,0 +1,63 @@
+"""pdb opens in the author's own code, on the view that the bot had."""
+
+import json
+
+import pytest
+
+CLUMSY = """
+    def plan(self, view, options):
+        clue = f"turn {view.turn} card {view.card.id}"
+        if view.turn == 3:
+            raise ValueError("oops")
+        return options[0]
+"""
+
+
+@pytest.fixture
+def cards(arena):
+    """Plays game.jsonl, in which the bot crashes, and gives the card of each turn."""
+    arena.bot("clumsy", CLUMSY)
+    arena("play", "clumsy", "greedy", "--seed", "s", "--log", "game.jsonl")
+    lines = map(json.loads, (arena.folder / "game.jsonl").read_text().splitlines())
+    return dict(enumerate((line["card"] for line in lines if line["type"] == "draw"), 1))
+
+
+def test_pdb_opens_at_the_fault(arena, cards):
+    shown = arena("debug", "game.jsonl", input="p clue\nq\n").stdout
+    assert "clumsy.py(9)plan()" in shown
+    assert f"'turn 3 card {cards[3]}'" in shown
+
+
+def test_pdb_opens_in_a_chosen_turn(arena, cards):
+    shown = arena("debug", "game.jsonl", "--turn", 1, input="p 'card', view.card.id\nq\n").stdout
+    assert f"('card', {cards[1]})" in shown
+    assert "Choose from: 0, 1" in arena("debug", "game.jsonl", "--turn", 99, status=2).stderr
+
+
+def test_a_mended_bot_is_seen_to_pass_the_fault(arena, cards):
+    arena.bot("clumsy", "pass")
+    shown = arena("debug", "game.jsonl", input="c\n").stdout
+    assert "the log has the fault `crash`, but the bot answers" in shown
+    assert "No fault" in shown
+
+
+def test_any_seat_can_be_given_to_any_bot(arena, cards):
+    assert "0 not as in the log" in arena("debug", "game.jsonl", "--seat", 1).stdout
+    assert "but the bot answers" in arena("debug", "game.jsonl", "--seat", 1, "--bot", "random").stdout
+
+
+def test_a_results_folders_own_copy_is_not_run_unasked(arena):
+    arena.bot("clumsy", CLUMSY)
+    arena("run", arena.config(["clumsy", "random"]), "--out", "out")
+    (arena.folder / "bots/clumsy.py").unlink()
+    log = next(path for path in arena.folder.glob("out/games/*/*") if '"bots":["clumsy"' in path.read_text())
+    assert "only if you name it" in arena("debug", log, "--seat", 0, status=2).stderr
+
+
+def test_breakpoint_works_without_isolation_and_is_skipped_with_it(arena):
+    arena.bot("curious", "def start(self, view, options):\n    breakpoint()\n    return options[0]")
+    play = "play", "curious", "random", "--seed", "s"
+    assert "4040" in arena(*play, "--isolation", "none", input="p view.money * 101\nc\n").text
+    apart = arena(*play, input="").text
+    assert "breakpoint() is skipped" in apart
+    assert "forfeits" not in apart
