@@ -1,0 +1,70 @@
+"""The guides are followed as they are written, and every link leads somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def follow(text, folder):
+    """Runs `sh` blocks, writes those that start with a file's name, and expects `text` ones in the output."""
+    script, expected = ["set -e"], []
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.S | re.M):
+        if language == "sh":
+            script.append(block)
+        elif language == "text":
+            expected += block.splitlines()
+        elif name := re.match(r"# (\S+\.\w+)\n", block):
+            script.append(f"mkdir -p $(dirname {name[1]})\ncat > {name[1]} <<'END'\n{block}END")
+    env = os.environ | {"PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])}
+    done = subprocess.run(
+        ["bash", "-c", "\n".join(script)], cwd=folder, env=env, input="", capture_output=True, text=True
+    )
+    shown = done.stdout + done.stderr
+    assert done.returncode == 0, shown
+    assert [line for line in expected if line not in shown] == []
+    return shown
+
+
+@pytest.mark.sandbox
+def test_the_tutorial_works(arena):
+    shown = follow((ROOT / "docs/tutorial.md").read_text(), arena.folder)
+    assert "(Pdb)" in shown
+    assert "Warning" not in shown
+    assert [row["forfeits"] for row in arena.standings("arena/results/tournament")] == [0] * 5
+
+
+@pytest.mark.sandbox
+def test_the_organisers_guide_works_and_its_script_refuses_other_changes(arena):
+    shown = follow((ROOT / "docs/organising.md").read_text(), arena.folder)
+    assert "the seed follows from the secret" in shown
+    assert {row["bot"] for row in arena.standings("contest/results/winter")} == {"gale", "greedy", "random"}
+    arena.write("proposed/configs/winter.yaml", "bots: [squall, random]")
+    script = ["bash", "contest/check-entries.sh", "base", "proposed"]
+    assert b"winter.yaml differ" in subprocess.run(script, cwd=arena.folder, capture_output=True).stdout
+
+
+def test_the_readmes_first_bot_plays(arena):
+    section = (ROOT / "README.md").read_text().partition("## A first bot")[2].partition("\n## ")[0]
+    assert "OK: " in follow(section, arena.folder)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
