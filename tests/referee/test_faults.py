@@ -17,6 +17,7 @@ LIMITS = {"move": 0.1, "bank": 0.1, "idle": 0.5, "memory": 128 * 2**20}
 
 IN_ANY_ISOLATION = {
     "exception": ("return 1 / 0", "crash", "ZeroDivisionError"),
+    "exception that is not text": ("raise ValueError(chr(0xDCE9))", "crash", "ValueError: \\udce9"),
     "exit": ("sys.exit(0)", "crash", "SystemExit"),
     "base exception": ("raise GeneratorExit", "crash", "GeneratorExit"),
     "recursion": ("return self.plan(view, options)", "crash", "RecursionError"),
@@ -42,7 +43,8 @@ IN_A_PROCESS = {
     "os._exit": ("os._exit(0)", "crash", "status 0"),
     "segmentation fault": ("ctypes.string_at(0)", "crash", "SIGSEGV"),
     "abort": ("os.abort()", "crash", "SIGABRT"),
-    "kills itself": ("os.kill(os.getpid(), 9)", "crash", "killed"),
+    "kills itself": ("os.kill(os.getpid(), 9)", "crash", "kill"),
+    "terminates itself": ("signal.raise_signal(signal.SIGTERM)", "crash", "SIGTERM"),
     "keyboard interrupt": ("raise KeyboardInterrupt", "crash", "KeyboardInterrupt"),
     "closes the wire": ("os.closerange(3, 99); time.sleep(99)", "crash", "closed"),
     "garbage on the wire": ("os.write(4, b'\\x80\\x04pickle\\n')", "illegal", "not a JSON object"),
@@ -178,3 +180,29 @@ def test_the_launchers_death_is_charged_to_no_bot(arena, make_job):
         assert stage.play(job).log == expected
         kill_launcher()
         assert stage.play(job).log == expected
+
+
+@pytest.mark.sandbox
+def test_a_seat_that_the_system_kills_is_not_charged(arena, make_job):
+    body = "def __init__(self):\n    print(os.getpid())\n    time.sleep(1)"
+    job = make_job(arena.bot("calm", body, IMPORTS))
+    seen = []
+
+    def kill_the_first(seat, text):
+        if text.strip():
+            seen.append(int(text))
+            if len(seen) == 1:
+                os.kill(seen[0], signal.SIGKILL)
+
+    with Stage("sandbox", echo=kill_the_first) as stage:
+        assert stage.play(job).seats[0].fault is None
+    assert len(set(seen)) == 2
+
+
+@pytest.mark.sandbox
+@pytest.mark.parametrize("call", ["kill(pid, number)", "tgkill(pid, pid, number)"])
+@pytest.mark.parametrize("number", [9, 9 + 2**32])
+def test_a_bot_cannot_earn_a_replay_by_killing_itself(sandbox, arena, make_job, call, number):
+    line = f"pid, number = os.getpid(), ctypes.c_long({number}); print(ctypes.CDLL(None).{call})"
+    report = sandbox.play(make_job(planning(arena, line))).seats[0]
+    assert (report.printed, report.fault) == ("-1\n", "illegal")

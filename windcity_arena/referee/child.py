@@ -53,18 +53,20 @@ class Child(ABC):
         return time.monotonic()  # where the system does not tell
 
     @abstractmethod
-    def status(self) -> int:
-        """Kills it if need be, and gives its exit status, or minus the signal that ended it."""
+    def status(self) -> int | None:
+        """Its exit status, or minus the signal that ended it; None while it lives."""
 
     @abstractmethod
     def close(self) -> None:
         """Kills it and frees what it held."""
 
 
-def describe_ending(status: int) -> str:
+def describe_ending(status: int | None) -> str:
+    if status is None:
+        return "it closed the channel to the referee."
     if status >= 0:
         return f"its process exited with status {status}."
     if -status == getattr(signal, "SIGKILL", None):
-        return "its process was killed, or closed the channel to the referee."
+        return "its process was killed."
     names = {number.value: number.name for number in signal.Signals}
     return f"its process died of signal {names.get(-status, -status)} ({signal.strsignal(-status)})."

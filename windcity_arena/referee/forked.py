@@ -72,10 +72,11 @@ class Launcher:
         except ConnectionError:
             raise self.failure() from None
 
-    def status(self, pid: int) -> int:
+    def status(self, pid: int) -> int | None:
         self.request(STATUS + b"%d" % pid)
         try:
-            return int(self._socket.recv(32))
+            status: int | None = json.loads(self._socket.recv(32))
+            return status
         except (ConnectionError, ValueError):
             raise self.failure() from None
 
@@ -121,6 +122,7 @@ class ForkedChild(Child):
 
     def instruct(self, order: Order, printed: Capture, ruleset: int | None, program: bytes) -> None:
         self.printed = printed
+        self._confined = bool(program)
         command = json.dumps([order.own, order.command]).encode() if order.command else b""
         try:
             socket.send_fds(self._control, [command + b"\n" + program], [] if ruleset is None else [ruleset])
@@ -204,20 +206,19 @@ class ForkedChild(Child):
     def _read(self, name: str) -> bytes:
         return _read(f"/proc/{self._pid}/{name}")
 
-    def status(self) -> int:
-        self._kill()
-        return self._launcher.status(self._pid)
-
-    def _kill(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGKILL)
+    def status(self) -> int | None:
+        status = self._launcher.status(self._pid)
+        if status == -signal.SIGKILL and self._confined:
+            raise ArenaError("A bot's process was killed from outside. If memory ran out, use fewer workers.")
+        return status
 
     def close(self) -> None:
         if not self._open:
             return
         self._open = False
         if self._pid:
-            self._kill()
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
             self.drain()
             with contextlib.suppress(ArenaError, OSError):
                 self._launcher.request(REAP + b"%d" % self._pid)

@@ -91,17 +91,18 @@ class FreshChild(Child):
                 return False
         return self._cpu == before
 
-    def status(self) -> int:
-        if self._process.returncode is None:
-            if sys.platform != "win32":
-                with contextlib.suppress(OSError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-        return self._process.wait()
+    def status(self) -> int | None:
+        return self._process.poll()
 
     def close(self) -> None:
+        if not self._open:
+            return
         self._open = False
-        self.status()
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
         self._questions.put(b"")
         self._printer.join(1)
 

@@ -47,9 +47,9 @@ def main(descriptor: int, preload: list[str]) -> None:
                 children.remove(int(argument))
                 _end(int(argument))
             elif verb == STATUS:
-                status = os.waitid(os.P_PID, int(argument), os.WEXITED | os.WNOWAIT)
-                assert status is not None
-                requests.send(b"%d" % (status.si_status * (1 if status.si_code == os.CLD_EXITED else -1)))
+                ended = os.waitid(os.P_PID, int(argument), os.WEXITED | os.WNOWAIT | os.WNOHANG)
+                status = ended and ended.si_status * (1 if ended.si_code == os.CLD_EXITED else -1)
+                requests.send(json.dumps(status).encode())
             elif verb == WARM:  # a ruleset is public, and its tables cost more to make than a fork
                 warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
                 gc.freeze()

@@ -1,5 +1,6 @@
 """Seats whose bots have a process of their own, and all that those are sent."""
 
+import json
 from typing import Any
 
 import msgspec
@@ -17,6 +18,11 @@ PROTOCOL = 1
 """The version of the command protocol in docs/protocol.md."""
 
 _encode = msgspec.json.Encoder().encode
+
+
+def as_path(path: str) -> msgspec.Raw:
+    """A folder's name need not be UTF-8, and only the standard library's JSON carries such text."""
+    return msgspec.Raw(json.dumps(path))
 
 
 class ProcessSeat(Seat):
@@ -68,7 +74,7 @@ class PythonSeat(ProcessSeat):
     def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
         return {
             "kind": entrant.kind,
-            "source": entrant.source,
+            "source": as_path(entrant.source),
             "bot": entrant.bot,
             "stations": game.first_stations,
             "ruleset": game.ruleset.json,

@@ -1,6 +1,7 @@
 """A `Stage` seats bots under one kind of isolation, and keeps what makes the next game cheap."""
 
 import contextlib
+import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -17,7 +18,7 @@ from windcity_arena.referee.child import Child, Order
 from windcity_arena.referee.isolation import Isolation, forks
 from windcity_arena.referee.job import Entrant, Job, Limits, Outcome
 from windcity_arena.referee.play import new_game, referee
-from windcity_arena.referee.process_seats import CommandSeat, ProcessSeat, PythonSeat
+from windcity_arena.referee.process_seats import CommandSeat, ProcessSeat, PythonSeat, as_path
 from windcity_arena.referee.programs import find_program, spelled_out
 from windcity_arena.referee.seat import Seat
 from windcity_arena.referee.watch import Watch
@@ -80,7 +81,7 @@ class Stage:
         """What a child finds in a plugin, as `sdk.describe` puts it, or the `Fault` of loading it."""
         with self._children({-1: plugin}, None) as [child]:
             watch = Watch(child, limits, [])
-            hello = {"type": "describe", "kind": plugin.kind, "source": plugin.source, "seed": 0}
+            hello = {"type": "describe", "kind": plugin.kind, "source": as_path(plugin.source), "seed": 0}
             child.send(msgspec.json.encode(hello) + b"\n")
             return watch.reply().answer
 
@@ -165,4 +166,6 @@ def _order(entrant: Entrant) -> Order:
     program = find_program(command, entrant.source)
     if program is None:
         raise ArenaError(f"{entrant.name} needs the program {quote(command[0])}. Install it here.")
+    if not os.access(program, os.X_OK):
+        raise ArenaError(f"{program} may not be executed. Use `chmod +x`, on a disk that is not `noexec`.")
     return Order(own, (program, *command[1:]))

@@ -16,7 +16,7 @@ from windcity_arena.referee.seat import Fault
 TICK = 0.01
 MAX_REPLY = 256 * 1024
 _LONGEST_NAP = 0.25  # a longer gap between ticks means that the referee itself was held up
-_LAG = 1.0
+_LAG = 1.0  # how late the system may be in telling what a child has done
 _CPU_BETWEEN_WEIGHINGS = 0.002  # in less, a bot cannot have touched more than a few MB
 
 
@@ -91,6 +91,8 @@ class Watch:
         self.fault: Fault | None = None
         self.patient = patient
         """While set, the child is ended only at the `relaxed` limits."""
+        self.overrun: Fault | None = None
+        """The first fault that patience has let pass."""
         self._limits = limits
         self._table = table
         self._starting = True
@@ -139,7 +141,7 @@ class Watch:
             if data:
                 self._buffer += data
             elif data is not None:
-                raise Fault("crash", describe_ending(self.child.status()))
+                raise Fault("crash", describe_ending(self._last_status()))
             now = time.monotonic()
             if now - self._last_tick >= TICK:
                 answered = b"\n" in self._buffer
@@ -147,6 +149,16 @@ class Watch:
                     doze = doze or _Doze(self.child)
                     self._idle = doze.after(min(now - max(since, self._last_tick), _LONGEST_NAP))
                 self._tick(now, answered)
+
+    def _last_status(self) -> int | None:
+        """A process's wire closes just before it ends, unless its bot has closed that."""
+        deadline = time.monotonic() + _LAG
+        while (status := self.child.status()) is None and (now := time.monotonic()) < deadline:
+            if self.child.memory() > self._limits.memory:
+                break
+            self._tick(now, answered=True)
+            time.sleep(0.001)
+        return status
 
     def _tick(self, now: float, answered: bool) -> None:
         """Looks at the whole table, since a thread can work and print while its seat is not asked."""
@@ -199,6 +211,7 @@ class Watch:
         if fault and (not self.patient or self._breach(cpu - self._mark, relaxed(self._limits))):
             self._account(cpu - self._mark)
             raise fault
+        self.overrun = self.overrun or fault
 
     def _breach(self, spent: float, limits: Limits) -> Fault | None:
         if self.usage.memory > limits.memory:

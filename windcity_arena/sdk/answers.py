@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from windcity_arena.game.options import MAX_ANSWER
-from windcity_arena.inputs.text import quote
+from windcity_arena.inputs.text import printable, quote
 from windcity_arena.sdk.loader import PluginError
 
 MAX_DETAIL = 16_000
@@ -49,10 +49,10 @@ def describe_failure(error: BaseException) -> tuple[str, str]:
     if isinstance(error, NotData):
         return "illegal", f"{error}."
     if isinstance(error, PluginError):
-        return "crash", str(error)
+        return "crash", printable(str(error))
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_PLUMBING)]
-    text = "".join(report.format())
+    text = printable("".join(report.format()), keep="\n\t")
     if len(text) > MAX_DETAIL:
         text = f"{text[: MAX_DETAIL // 2]}\n[...]\n{text[-MAX_DETAIL // 2 :]}"
     no_memory = isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM)

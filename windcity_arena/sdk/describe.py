@@ -4,6 +4,7 @@ import inspect
 import sys
 from typing import Any
 
+from windcity_arena.inputs.text import printable
 from windcity_arena.sdk.bot import Bot
 
 PRELOADABLE = ("numpy", "windcity_arena.builtin")
@@ -24,7 +25,12 @@ def _describe(name: str, bot: type[Bot]) -> dict[str, Any]:
     methods = {key for base in own_classes for key, value in vars(base).items() if inspect.isfunction(value)}
     return {
         "name": name,
-        "summary": str(bot.__doc__ or "").strip().partition("\n")[0][:200],
+        "summary": printable(str(bot.__doc__ or "").strip().partition("\n")[0][:200]),
         "options": None if takes_any else [p.name for p in parameters if p.kind is not p.VAR_POSITIONAL],
+        "required": [
+            p.name
+            for p in parameters
+            if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        ],
         "methods": sorted(method for method in methods if not method.startswith("_"))[:100],
     }

@@ -5,6 +5,7 @@ import errno
 import fcntl
 import mmap
 import os
+import signal
 import termios
 from functools import cache
 
@@ -68,8 +69,10 @@ def seccomp_program(may_exec: bool) -> bytes:
     add(seccomp.ERRNO(errno.ENOMEM), "mmap", masked(3, shared_anonymous, shared_anonymous))
     allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
     add(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be inspected; libc then tries `clone`
-    for call in ("kill", "tgkill"):
-        allow(call, equal(0, OWN_PID))
+    for call, number in (("kill", 1), ("tgkill", 2)):
+        # Any signal but SIGKILL, so that a death by that is never the bot's own doing.
+        for bit in (1 << n for n in range(7)):
+            allow(call, equal(0, OWN_PID), masked(number, bit, bit & ~signal.SIGKILL.value))
     for pid in (0, OWN_PID):
         allow("sched_getaffinity", equal(0, pid))
     allow("prlimit64", equal(0, 0), equal(2, 0))
