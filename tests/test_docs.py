@@ -36,7 +36,7 @@ def follow(text, folder):
 def test_the_tutorial_works(arena):
     shown = follow((ROOT / "docs/tutorial.md").read_text(), arena.folder)
     assert "(Pdb)" in shown
-    assert "Warning" not in shown
+    assert "two runs of a seed are the same" in shown
     assert [row["forfeits"] for row in arena.standings("arena/results/tournament")] == [0] * 5
 
 

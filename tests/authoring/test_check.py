@@ -80,3 +80,20 @@ def test_a_configs_entrant_is_checked_with_its_options(arena, check):
     [fault] = check("deep", "--config", config, status=1)["faults"]
     assert "too deep" in fault["detail"]
     assert "too deep" in arena(*shlex.split(fault["command"])[1:]).text
+
+
+def test_play_that_depends_on_addresses_and_a_hidden_file_are_warnings(arena, check):
+    arena.write("bots/hid/.weights", "1")
+    source = """
+        from windcity_arena import Bot
+
+        open(".weights").read()
+
+        class Hid(Bot):
+            def place(self, view, options):
+                return options[(id(Bot) >> 12) % len(options)]
+    """
+    arena.write("bots/hid/bot.py", source)
+    found = check("hid")
+    assert found["repeatable"] is False
+    assert any("`.weights`" in warning for warning in found["warnings"])

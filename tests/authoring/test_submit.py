@@ -149,3 +149,9 @@ def test_an_entry_cannot_take_anothers_name_through_its_hook(arena):
 def test_without_a_sandbox_submit_refuses(arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
     assert "--no-sandbox" in arena("submit", arena.write("gale.py", BOT), status=2, env=env).stderr
+
+
+@pytest.mark.sandbox
+def test_an_entry_cannot_take_a_name_that_the_config_gives_another_bot(arena):
+    config = arena.config([{"name": "Gale", "bot": "greedy"}, "random"])
+    assert "is taken" in arena("submit", arena.write("gale.py", BOT), "--config", config, status=2).stderr

@@ -48,3 +48,14 @@ def test_bad_input_is_named_before_the_game(arena, arguments, message):
     done = arena("play", *arguments, status=2, input="")
     assert message in done.stderr
     assert (done.stdout, notes.read_text()) == ("", "mine")
+
+
+def test_a_log_replaces_only_an_earlier_one_from_play(arena):
+    arena("run", arena.config(["greedy", "random"]), "--out", "out")
+    for path in (arena.folder / "out/manifest.json", next(arena.folder.glob("out/games/*/*"))):
+        before = path.read_bytes()
+        assert "not overwritten" in arena("play", "random", "random", "--log", path, status=2).stderr
+        assert path.read_bytes() == before
+    for seed in "ab":
+        arena("play", "random", "random", "--seed", seed, "--log", "game.jsonl")
+    assert '"seed":"b"' in (arena.folder / "game.jsonl").read_text()

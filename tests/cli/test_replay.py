@@ -118,5 +118,5 @@ def test_the_viewer_is_never_written_over_a_log(tmp_path):
     log, other = shutil.copy(FOUR, tmp_path), shutil.copy(FORFEIT, tmp_path)
     os.symlink(log, tmp_path / "link.html")
     for target in (log, tmp_path / "link.html", other, tmp_path):
-        assert "Give --html" in replay(log, "--html", target, status=2)
+        assert " --html" in replay(log, "--html", target, status=2)
     assert (Path(log).read_bytes(), Path(other).read_bytes()) == (FOUR.read_bytes(), FORFEIT.read_bytes())

@@ -83,6 +83,11 @@ COOKED = {
     "a log that is a link": (FIRST, as_link),
     "edited points": ("leaderboard.json", lambda path: edit(path, top_row(points=0.001))),
     "an edited rating": ("leaderboard.json", lambda path: edit(path, top_row(rating=5))),
+    "an enormous rating": (
+        "leaderboard.json",
+        lambda path: replace_in(path, '"rating": ', f'"rating": {10**400}, "x": '),
+    ),
+    "an extra entrant": ("entrants/other.py", Path.touch),
     "reordered rows": (
         "leaderboard.json",
         lambda path: edit(path, lambda board: board["standings"].reverse()),
@@ -156,3 +161,10 @@ def test_the_seed_follows_from_a_secret_committed_to_before_entries_close(arena)
     assert problems(arena.folder / "c", commitment) == ""
     replace_in(arena.folder / "c/manifest.json", (arena.folder / "cup.secret").read_text(), "f" * 32)
     assert "not the one that was committed to" in problems(arena.folder / "c", commitment)
+
+
+def test_a_secret_that_was_revealed_gets_a_warning(arena):
+    arena("secret", "cup.secret")
+    config = arena.config(["greedy", "random"], seed=None, secret="cup.secret")
+    assert arena("run", config).stderr == ""
+    assert "results/cup has revealed this secret" in arena("run", config).stderr

@@ -103,3 +103,33 @@ def test_an_entry_cannot_hold_a_link_or_the_config(arena):
     )
     (arena.folder / "bots/one/data").symlink_to(arena.write("secret.txt", "hush"))
     assert "cannot hold links" in arena("run", arena.config(["one", "random"]), status=2).stderr
+
+
+def test_what_will_not_play_is_named_before_the_games(arena):
+    arena.write("bots/wrapped/src/bot.py", TWO)
+    arena.write("bots/packed.zip", "")
+    arena.bot("needy", "def __init__(self, depth): pass")
+    warnings = arena("run", arena.config(["./bots", "random"])).stderr
+    assert "wrapped is left out" in warnings
+    assert "packed.zip is left out" in warnings
+    assert "it needs the option 'depth'" in warnings
+
+
+@pytest.mark.parametrize("program", [".build/run", "../run"])
+def test_a_commands_program_must_be_part_of_its_entry(arena, program):
+    arena.write("bots/far/bot.yaml", f"command: [{program}]")
+    arena.write(f"bots/far/{program}", "")
+    assert "no part of the entry" in arena("run", arena.config(["far", "random"]), status=2).stderr
+    assert not (arena.folder / "results").exists()
+
+
+def test_a_program_that_may_not_be_executed_is_no_fault_of_its_bot(arena):
+    arena.write("bots/plain/bot.yaml", "command: [./run]")
+    arena.write("bots/plain/run", "")
+    assert "chmod +x" in arena("play", "plain", "random", status=1).stderr
+
+
+def test_a_folder_whose_name_is_not_utf_8_can_hold_an_arena(arena):
+    arena.folder /= os.fsdecode(b"caf\xe9")
+    arena.bot("mine", "pass")
+    assert names(arena, "mine", "random") == {"mine": 0, "random": 0}

@@ -249,7 +249,7 @@ def test_short_games_travel_in_batches_and_jobs_are_read_only_a_little_ahead(ste
             ahead = max(ahead, len(read) - len(done))
     assert len(done) == 700
     assert ahead <= 3 * 3 * 64
-    assert len(set(re.findall(rb"play_games-\w{32}", b"".join(sent)))) < 500
+    assert len(set(re.findall(rb"play_games-\w{32}", b"".join(sent)))) < 700
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -35,7 +35,7 @@ def invent_forfeit(arena, reason):
     step.game.forfeit(reason)
     while step.game.decision:
         step.game.forfeit("timeout")
-    (arena.folder / LOG).write_bytes(encode_log(step.game, log.header.bots))
+    (arena.folder / LOG).write_bytes(encode_log(step.game, log.header.bots, {"id": log.header.id}))
     return step.line
 
 
@@ -79,7 +79,16 @@ def test_a_slower_machine_makes_no_new_fault(arena):
     edit_manifest(
         arena, lambda manifest: manifest["config"]["limits"].update(move=0.01, bank=0, startup=0.001)
     )
-    assert "OK: 2 games" in arena("reproduce", "out").stdout
+    shown = arena("reproduce", "out").stdout
+    assert "OK: 2 games" in shown
+    assert "Over a limit here, with no fault in the log" in shown
+
+
+def test_a_log_that_was_copied_over_another_is_not_counted(arena):
+    arena.bot("mine", "pass")
+    run(arena, "mine")
+    shutil.copy(arena.folder / LOG, arena.folder / LOG.replace("g1", "g2"))
+    assert "g2.jsonl, line 1: this is the log of another game" in arena("reproduce", "out", status=1).stderr
 
 
 def test_an_invented_forfeit_shows(arena):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from windcity_arena.authoring.checking import PATIENCE, Report
+from windcity_arena.authoring.sources import hidden_files_named
 from windcity_arena.game.values import KINDS
 from windcity_arena.referee.job import MB
 
@@ -39,10 +40,13 @@ def uses(report: Report) -> list[Use]:
 def warnings(report: Report) -> Iterator[str]:
     for method, kind in report.misspelt.items():
         yield f"The method `{method}` is never called. Did you mean `{kind}`?"
+    for name in hidden_files_named(report.entrant):
+        yield f"It names `{name}`, but a tournament leaves hidden files out. Rename that."
     if report.repeatable is False:
         yield (
             f"It plays differently in two runs of one seed: {report.difference}. Its games cannot be "
-            "reproduced. Draw only from the seed that it is given (`self.rng`), and do not read the clock."
+            "reproduced. Draw only from the seed that it is given (`self.rng`), and do not read the clock "
+            "or walk a set of objects."
         )
     if report.isolation == "none" and not report.entrant.command:
         yield "Without isolation no limit is enforced. Check again without `--isolation none`."

@@ -113,6 +113,7 @@ class _Check:
 
     def run(self) -> None:
         logs = {trial: self._play(trial) for trial in self._essential}
+        self._stage.close()  # a new launcher has its objects at other addresses, as another run's would
         for trial, log in logs.items():
             if log and (self._report.repeatable is None or (self._report.repeatable and self._has_time())):
                 self._repeat(trial, log)

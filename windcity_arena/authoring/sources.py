@@ -1,5 +1,6 @@
 """What can be told from a bot's source without running it."""
 
+import os
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -58,6 +59,13 @@ def _is_used(method: str, source: str) -> bool:
     # `view.orders` and `ruleset.insurance` are the arena's, whatever the bot's own methods are called.
     before = r"(?<!view)(?<!ruleset)(?<!rules)\.|['\"]|= *"
     return re.search(rf"(?:{before}){re.escape(method)}\b", source) is not None
+
+
+def hidden_files_named(entrant: Entrant) -> list[str]:
+    """Hidden files and folders beside a bot.py that its source mentions. An entry's copy will lack them."""
+    names = sorted(os.listdir(entrant.source)) if entrant.kind == "folder" else []
+    source = "\n".join(text for _, text in _python_files(entrant))
+    return [name for name in names if name[0] == "." and re.search(f"['\"/]{re.escape(name)}['\"/]", source)]
 
 
 def has_hook(entrant: Entrant) -> bool:

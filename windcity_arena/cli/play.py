@@ -1,14 +1,14 @@
-import os
 from pathlib import Path
 
 import click
 
 from windcity_arena.cli import common, story
+from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import say, shell
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.referee.job import Entrant, Job, Outcome
 from windcity_arena.referee.stage import Stage
-from windcity_arena.results.layout import write_whole
+from windcity_arena.results.logs import read_log
 from windcity_arena.results.store import packed
 
 _HUMAN = Entrant("human", "builtin", "")
@@ -39,7 +39,7 @@ def command(
     terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
     terms.check_table(len(bots))
     if log is not None:
-        _prepare_for_log(log)
+        prepare_file(log, "--log", "a log from `play`", _is_a_lone_log)
     people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == _HUMAN.name]
     others = [bot for seat, bot in enumerate(bots) if seat not in people]
     offers = iter(terms.find(others))
@@ -47,7 +47,7 @@ def command(
     job = Job(entrants, seed, terms.ruleset, terms.limits)
     outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
     if log is not None:
-        _write_log(log, outcome.log)
+        write_file(log, packed(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
     _show(job, outcome)
     if log is not None:
         say(f"Watch it: windcity replay {shell(log)}")
@@ -69,27 +69,12 @@ def _play_with_people(job: Job, terms: common.Conditions, people: list[int]) -> 
     return outcome
 
 
-def _prepare_for_log(path: Path) -> None:
-    """Fails before the game rather than after it."""
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder. Give --log a file's name.")
-    if path.is_file():
-        with open(path, "rb") as file:
-            if (start := file.read(8)) and not start.startswith((b"{", b"\x1f\x8b")):
-                raise InputError(
-                    f"{path}: this file is not a log, so it is not overwritten. Give another --log."
-                )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise InputError(f"{path}: cannot be written. Give another --log.")
-
-
-def _write_log(path: Path, log: bytes) -> None:
-    data = packed(log) if path.suffix.lower() == ".gz" else log
-    if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
-        path.write_bytes(data)
-    else:
-        write_whole(path, data)
+def _is_a_lone_log(path: Path) -> bool:
+    """A tournament's log is part of its results."""
+    try:
+        return read_log(path).header.id is None
+    except (CheckFailed, InputError):
+        return False
 
 
 def _show(job: Job, outcome: Outcome) -> None:

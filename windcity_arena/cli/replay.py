@@ -1,4 +1,3 @@
-import os
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -9,6 +8,7 @@ import click
 
 from windcity_arena.cli import common, story
 from windcity_arena.cli.drawing import LETTERS, card_text, seat_names, show_board, show_legend, tell
+from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import say, show_table
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import deal_stations
@@ -19,7 +19,6 @@ from windcity_arena.game.values import Cell
 from windcity_arena.game.view import View
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.report.words import fault_words, listing, turn_sentence
-from windcity_arena.results.layout import write_whole
 from windcity_arena.results.logs import Log, read_log
 from windcity_arena.results.recheck import recheck
 
@@ -46,7 +45,7 @@ def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Pa
     with common.as_bad_input():
         log = read_log(path)
         if html is not None:
-            return _write_viewer(log, path, html)
+            return _write_viewer(log, html)
         replay = _Replay(log, seat)
     if seat is not None and seat >= len(log.header.bots):
         raise InputError(f"{path}: the seats are 0 to {len(log.header.bots) - 1}. Give --seat one of those.")
@@ -58,24 +57,21 @@ def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Pa
         replay.show(turn or 0, replay.last if turn is None else turn)
 
 
-def _write_viewer(log: Log, source: Path, target: Path) -> None:
+def _write_viewer(log: Log, target: Path) -> None:
     from windcity_arena.report.viewer import viewer_html
 
-    if target.is_dir():
-        raise InputError(f"{target}: this is a folder. Give --html a file's name.")
-    if target.exists() and os.path.samefile(source, target):
-        raise InputError(f"{target}: this is the log itself. Give --html another file.")
-    if target.is_file():
-        with open(target, "rb") as file:
-            if file.read(2) in (b'{"', b"\x1f\x8b"):
-                raise InputError(f"{target}: this may be a log, so it is kept. Give --html another file.")
     page = viewer_html(log).encode()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.is_symlink() or (target.exists() and not target.is_file()):  # such as /dev/stdout
-        target.write_bytes(page)
-    else:
-        write_whole(target, page)
-        say(f"Wrote {target}. Open it in a browser.")
+    prepare_file(target, "--html", "a web page", _is_a_page)
+    write_file(target, page)
+    say(f"Wrote {target}. Open it in a browser.", err=target.is_symlink() or not target.is_file())
+
+
+def _is_a_page(path: Path) -> bool:
+    with open(path, "rb") as file:
+        start = file.read(2)
+    return start[:1] == b"<" or (
+        path.suffix.lower() in (".html", ".htm") and start not in (b'{"', b"\x1f\x8b")
+    )
 
 
 class _Replay:

@@ -10,6 +10,8 @@ from windcity_arena.inputs.text import count
 from windcity_arena.referee.isolation import sandbox_obstacle
 from windcity_arena.tournament.reproduce import find_logs, reproduce
 
+_OVERRUNS_SHOWN = 10
+
 
 @click.command("reproduce")
 @click.argument("path", type=PATH)
@@ -28,7 +30,7 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
     folder, logs = find_logs(path)
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox.")
-    confirmed = unconfirmed = 0
+    confirmed = unconfirmed = overruns = 0
     reruns = reproduce(folder, logs, "process" if no_sandbox else "sandbox", workers, warn)
     with progress("Games") as update, closing(reruns):
         for done, rerun in enumerate(reruns, 1):
@@ -37,8 +39,19 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
             unconfirmed += len(rerun.unconfirmed)
             for fault in rerun.unconfirmed:
                 say(f"Unconfirmed fault: {fault}", fg="yellow")
+            for overrun in rerun.overruns:
+                overruns += 1
+                if overruns <= _OVERRUNS_SHOWN:
+                    say(f"Over a limit here, with no fault in the log: {overrun}", fg="yellow")
             if rerun.difference:
                 raise CheckFailed(f"the first decision that differs is in {rerun.difference}")
+    if overruns:
+        say(
+            f"Bots passed a limit {count(overruns, 'time')} here. A slower machine can explain that.",
+            fg="yellow",
+        )
+    if path.is_dir():
+        say("Not checked: that no log is missing, and the leaderboards: see `windcity verify`", dim=True)
     faults = f" {count(confirmed, 'fault')} came back." if confirmed else ""
     if unconfirmed:
         summary = (

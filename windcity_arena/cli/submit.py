@@ -16,8 +16,9 @@ from windcity_arena.cli import common
 from windcity_arena.cli.findings import Findings, as_argument
 from windcity_arena.cli.terminal import progress, say, warn
 from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import quote
+from windcity_arena.inputs.text import fold, quote
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
+from windcity_arena.tournament.config import Config, read_config
 
 
 @click.command("submit")
@@ -49,6 +50,8 @@ def command(
         staged = stage_entry(source, name, home)
         with terms.catalogue() as catalogue:
             offers = admit(staged, bots, replace, catalogue)
+            if config:
+                _refuse_configs_names(read_config(config), [offer.entrant.name for offer in offers])
             for offer in offers:
                 with progress("Games") as update:
                     report = check_bot(offer, terms.ruleset, terms.limits, terms.isolation, "check", update)
@@ -68,6 +71,14 @@ def command(
         say(f"The entry that it replaces is now {kept}")
     if name is not None and staged.name not in names:
         warn("--name named only the file. The entry's windcity_bots() names its bots.")
+
+
+def _refuse_configs_names(config: Config, names: list[str]) -> None:
+    """An item that gives another bot one of these names would clash with the entry when the run starts."""
+    for spec in config.bots:
+        own = spec.folder.text() if spec.folder else spec.reference
+        if spec.name and fold(spec.name) in map(fold, names) and fold(Path(own).stem) != fold(spec.name):
+            raise spec.node.error(f"the name {quote(spec.name)} is taken here. Give the entry another.")
 
 
 def _source(bot: str, isolation: Isolation) -> Path:

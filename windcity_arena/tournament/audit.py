@@ -119,6 +119,11 @@ def _check_entrants(audit: Audit, folder: Path, manifest: Manifest) -> None:
         for entrant in stored:
             with audit.checking():
                 check_copy(folder, entrant.name, entrant.source, entrant.sha256)
+        sources = {entrant.source for entrant in stored}
+        for name in files_under(folder, ENTRANTS):
+            parts = name.split("/")
+            if "/".join(parts[:3]) not in sources and not any(map(is_litter, parts)):
+                raise CheckFailed(f"{folder / name}: this extra file belongs to no entrant.")
 
 
 def check_copy(folder: Path, name: str, source: str, sha256: str | None) -> Path:
@@ -209,7 +214,8 @@ def _agreed_standings(results: Results) -> list[Standing]:
         agreed.append(dict(standing))
         for key, right in agreed[-1].items():
             found = row.get(key)
-            if key in _TOLERANCE and type(found) in (int, float) and abs(found - right) <= _TOLERANCE[key]:
+            slack = _TOLERANCE.get(key)
+            if slack and type(found) in (int, float) and right - slack <= found <= right + slack:
                 agreed[-1][key] = type(right)(found)
             elif key == "clear_of_next" and isinstance(found, bool) and _is_borderline(results, index):
                 agreed[-1][key] = found

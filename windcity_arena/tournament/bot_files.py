@@ -40,8 +40,8 @@ def entry_files(source: Path) -> dict[str, Path]:
             raise InputError(
                 f"{path}: an entry cannot hold links or devices. Put the real file in its place."
             )
-        if printable(name) != name or "\\" in name:
-            raise InputError(f"{path}: the name has a backslash or a control character. Rename it.")
+        if printable(path.name) != path.name or "\\" in name:
+            raise InputError(f"{path}: the name has a backslash, or is not printable UTF-8. Rename it.")
         seen += 1
         if seen > MAX_FILES or size > MAX_BYTES or name.count("/") > MAX_DEPTH:
             raise InputError(

@@ -22,7 +22,7 @@ from windcity_arena.referee.stage import Stage
 from windcity_arena.sdk.describe import PRELOADABLE
 from windcity_arena.sdk.hooks import BOT_GROUP
 from windcity_arena.sdk.loader import MAX_BOTS_IN_A_PLUGIN, plugin_name
-from windcity_arena.tournament.bot_files import hash_entry, is_litter
+from windcity_arena.tournament.bot_files import entry_files, hash_entry, is_litter
 from windcity_arena.tournament.config import BotSpec, read_command, typed_path
 
 BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)
@@ -34,6 +34,7 @@ class _Described(msgspec.Struct):
     summary: str
     options: list[str] | None
     methods: list[str]
+    required: list[str]
 
 
 class _Listing(msgspec.Struct):
@@ -51,6 +52,8 @@ class Offer:
     """The keywords that it takes; None if any, or not known."""
     methods: tuple[str, ...] = ()
     """The public methods that it defines itself."""
+    required: tuple[str, ...] = ()
+    """The keywords that have no default."""
     failure: str | None = None
 
 
@@ -184,6 +187,11 @@ class Catalogue:
             if not found:
                 self._warn(f"{entry} is left out: it defines no subclass of Bot.")
             offers += found
+        for other in _listed(path):
+            if not _is_entry(other) and (other.is_dir() or other.suffix.lower() == ".zip"):
+                self._warn(
+                    f"{other} is left out: it is no .py file, and has no bot.py or {COMMAND_FILE} at its top."
+                )
         if not offers:
             raise node.error(
                 f"{path} holds no bot: no bot.py, no {COMMAND_FILE}, and no files that define one."
@@ -211,6 +219,7 @@ class Catalogue:
                 shorten(bot.summary, 200),
                 bot.options,
                 tuple(bot.methods),
+                tuple(bot.required),
             )
             for bot in listing.bots
         ]
@@ -239,13 +248,17 @@ def _is_entry(path: Path) -> bool:
 
 
 def entries_in(folder: Path) -> list[Path]:
+    return list(filter(_is_entry, _listed(folder)))
+
+
+def _listed(folder: Path) -> list[Path]:
     try:
         names = sorted(
             name for name in os.listdir(folder) if not is_litter(name) and not name.startswith("_")
         )
     except OSError:
         return []
-    return [folder / name for name in names if _is_entry(folder / name)]
+    return [folder / name for name in names]
 
 
 def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
@@ -255,6 +268,13 @@ def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
         raise node.error(
             f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
             "Install it; a version manager's shim does not count."
+        )
+    program = find_program(command, str(source)) or ""
+    is_own = not os.path.isabs(command[0]) and program == os.path.abspath(source / command[0])
+    if is_own and Path(program) not in entry_files(source).values():
+        raise node.error(
+            f"the program {quote(command[0])} is hidden or outside {folder}, so no part of the entry. "
+            "Move it into that folder, under a name that does not start with a dot."
         )
     name = os.path.basename(os.path.abspath(folder))
     return Offer(Entrant(name, "command", str(source), command=command, sha256=hash_entry(source)))
@@ -277,4 +297,6 @@ def _configured(offer: Offer, spec: BotSpec) -> Offer:
         if offer.options is not None and key not in offer.options:
             cure = suggest(key, offer.options) if offer.options else "It takes none."
             raise node.error(f"{offer.entrant.name} has no such option. {cure}")
+    if missing := [key for key in offer.required if key not in options]:
+        offer = replace(offer, failure=f"it needs the option {quote(missing[0])}. Give that under `options`.")
     return replace(offer, entrant=replace(offer.entrant, name=name, options=options))

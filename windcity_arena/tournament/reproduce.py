@@ -16,7 +16,7 @@ from windcity_arena.game.values import IllegalMove
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote, shorten
 from windcity_arena.referee.isolation import Isolation, Warn
-from windcity_arena.referee.job import Entrant, Job, Limits
+from windcity_arena.referee.job import MB, Entrant, Job, Limits
 from windcity_arena.referee.play import illegal, new_game
 from windcity_arena.referee.process_seats import ProcessSeat
 from windcity_arena.referee.programs import find_program
@@ -42,6 +42,8 @@ class Rerun:
     difference: str | None = None
     confirmed: int = 0
     unconfirmed: list[str] = field(default_factory=list)
+    overruns: list[str] = field(default_factory=list)
+    """Limits that a bot passed here, though the log has no fault."""
 
 
 def find_logs(path: Path) -> tuple[Path, list[str]]:
@@ -77,6 +79,11 @@ def reproduce(
         warn("The run had no isolation, so a bot that depends on hashing or on earlier games may differ.")
     # The limit is a stranger's number, and bots get twice as much here before they are ended.
     memory = min(manifest.config.limits.memory, psutil.virtual_memory().total // 4)
+    if memory < manifest.config.limits.memory:
+        warn(
+            f"This machine allows bots {memory // MB:,} MB, which is less than the run did. So a memory "
+            "fault here neither confirms nor contradicts a log."
+        )
     limits = replace(manifest.config.limits, memory=memory)
     with (
         _Cast(folder, manifest, warn).ready() as cast,
@@ -86,6 +93,10 @@ def reproduce(
         def items() -> Iterator[tuple[int, tuple[Path, tuple[Entrant, ...], Limits]]]:
             for index, name in enumerate(logs):
                 log = read_log(path := inside(folder, name))
+                if log.header.id != path.name.partition(".")[0]:
+                    raise CheckFailed(
+                        f"{path}, line 1: this is the log of another game, {quote(log.header.id)}."
+                    )
                 yield index, (path, tuple(cast.entrant(bot, log) for bot in log.header.bots), limits)
 
         finished: dict[int, Rerun] = {}
@@ -183,6 +194,8 @@ def rerun_game(stage: Stage, item: tuple[Path, tuple[Entrant, ...], Limits]) -> 
             seat.watch.patient = is_patient(number)
             if step.fault:
                 seat.close()
+            elif not recorded[number] and seat.watch.overrun:
+                rerun.overruns.append(f"{log.source}: {entrants[number].name}: {seat.watch.overrun.detail}")
     return rerun
 
 

@@ -8,7 +8,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -72,6 +72,15 @@ def _lock(descriptor: int) -> None:
         import fcntl
 
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def revealing_sibling(folder: Path, secret: str) -> Path | None:
+    """A results folder beside this one whose manifest has revealed the secret."""
+    for other in sorted(folder.parent.glob(f"*/{MANIFEST}")):
+        with suppress(CheckFailed, InputError, OSError):
+            if other.parent != folder and read_manifest(other.parent).secret == secret:
+                return other.parent
+    return None
 
 
 def stored_seed(folder: Path) -> str:

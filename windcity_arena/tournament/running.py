@@ -42,6 +42,8 @@ def run(
     plan: Plan, folder: Path, executor: Executor, publish: Callable[[Results], None], spectator: Spectator
 ) -> Results:
     refuse_exposure(plan, folder)
+    if plan.secret and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
+        spectator.warn(f"{earlier} has revealed this secret. Make a new one for each tournament.")
     with run_folder.claimed(folder):
         try:
             resumed = (folder / MANIFEST).exists()

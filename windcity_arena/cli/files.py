@@ -1,0 +1,26 @@
+"""Writing a file that a flag names, without losing one of another kind to a slip."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.results.layout import write_whole
+
+
+def prepare_file(path: Path, flag: str, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
+    """Call it before the work, so that none is wasted."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Give {flag} a file's name.")
+    if path.is_file() and path.stat().st_size and not is_of_kind(path):
+        raise InputError(f"{path}: this file is not {kind}, so it is not overwritten. Give another {flag}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"{path}: cannot be written. Give another {flag}.")
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
+        path.write_bytes(data)
+    else:
+        write_whole(path, data)
