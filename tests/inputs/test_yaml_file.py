@@ -65,6 +65,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a: 1\n---\nb: 2", "line 3: a second YAML document"),
         ("a: !!python/name:os.getcwd ''", "line 1: the tag .* is not allowed"),
         ("a: &a [*a]", "line 1: .*no finished `&` anchor"),
+        ("```yaml\na: 1\n```", "line 1: .*Remove the ``` lines"),
         ("[a]: 1", "line 1: a key must be a word"),
         ("a: 1\nb: \x1b[2J", r"line 2: the character '\\x1b'"),
         ("[" * 30 + "]" * 30, "nested more than 20 deep"),

@@ -1,5 +1,7 @@
 """Configs as people write them, and as they get them wrong."""
 
+import unicodedata
+
 import pytest
 import yaml
 from hypothesis import given
@@ -149,3 +151,9 @@ def test_any_file_gives_a_config_or_a_clear_error(tmp_path_factory, data):
     except InputError as error:
         outcome = str(error)
     assert outcome.startswith(str(path))
+
+
+def test_accents_mean_the_same_joined_or_parted(arena):
+    text = "name: Café\nformat: gauntlet\nchallenger: Zoë\nbots: [greedy, {name: Zoë, bot: random}]"
+    joined, parted = (plan_of(arena, unicodedata.normalize(form, text)).draft for form in ("NFC", "NFD"))
+    assert joined == parted

@@ -29,9 +29,18 @@ def quote(value: object) -> str:
     return printable(shorten(text))
 
 
+def composed(text: str) -> str:
+    """With each accent joined to its letter. macOS can part them, in text that looks the same."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
 def fold(word: str) -> str:
     """The form in which `Round Robin`, `round_robin` and `round-robin` are one word."""
-    return re.sub(r"[\s_-]+", "", word).casefold()
+    return re.sub(r"[\s_-]+", "", composed(word)).casefold()
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -47,6 +47,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputE
     cure = "Check the indentation and brackets, and put text that has `: ` or `#` in quotes."
     if "\t" in lines[number]:
         cure = "Indent with spaces, not tabs."
+    elif lines[number].lstrip().startswith("```"):
+        cure = "Remove the ``` lines, which came with the text from a page."
     elif "escape" in str(error.problem) or "hex" in str(error.problem):
         cure = "Put text with backslashes in single quotes."
     begun = ""

@@ -12,7 +12,7 @@ import msgspec
 from windcity_arena import __version__
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold, name_problem, quote, shorten, suggest
+from windcity_arena.inputs.text import composed, fold, name_problem, quote, shorten, suggest
 from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.referee.isolation import Warn
 from windcity_arena.referee.job import Entrant, Limits
@@ -289,7 +289,7 @@ def _several(spec: BotSpec, offers: list[Offer]) -> InputError:
 
 
 def _configured(offer: Offer, spec: BotSpec) -> Offer:
-    name = spec.name or offer.entrant.name
+    name = composed(spec.name or offer.entrant.name)
     if problem := name_problem(name):
         raise spec.node.error(f"{offer.entrant.source}: {problem}")
     options = spec.options.data() if spec.options else {}

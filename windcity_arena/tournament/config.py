@@ -9,7 +9,7 @@ from typing import Any
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset, read_ruleset
 from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold, name_problem, quote
+from windcity_arena.inputs.text import composed, fold, name_problem, quote
 from windcity_arena.inputs.yaml_file import parse_yaml, read_yaml
 from windcity_arena.referee.job import ISOLATIONS, Limits
 from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES
@@ -91,7 +91,7 @@ def _config(root: Node, path: Path | None) -> Config:
         path=path,
         keys=keys,
         bots=[read_bot(item) for item in keys["bots"].items(1, MAX_BOTS)],
-        name=" ".join(keys["name"].text(200).split()) if "name" in keys else "Wind City tournament",
+        name=" ".join(composed(keys["name"].text(200)).split()) if "name" in keys else "Wind City tournament",
         format=format_,
         settings=_settings(formats[format_], keys),
         table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
@@ -115,7 +115,7 @@ def _settings(format_: type[Format], keys: dict[str, Node]) -> dict[str, int | s
         if key in keys and isinstance(kind, tuple):
             settings[key] = keys[key].word(kind)
         elif key in keys:
-            settings[key] = keys[key].integer(0, 10**9) if kind is int else keys[key].text().strip()
+            settings[key] = keys[key].integer(0, 10**9) if kind is int else composed(keys[key].text().strip())
     return settings
 
 
