@@ -62,6 +62,7 @@ if __name__ == "__main__":
     if arguments.games < BATCH or arguments.seed < 0:
         parser.error(f"give at least {BATCH} games, and a seed of 0 or more")
     trained = train(arguments.games, arguments.seed)
-    lines = [f'  "{kind}": {json.dumps(trained[kind].round(3).tolist())}' for kind in sorted(trained)]
+    # Adding 0 turns -0.0, which comes and goes with the machine, into 0.0.
+    lines = [f'  "{kind}": {json.dumps((trained[kind].round(3) + 0).tolist())}' for kind in sorted(trained)]
     arguments.out.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     print(f"Wrote {arguments.out}")
