@@ -15,12 +15,15 @@ SHOWN = 100
 
 def show_standings(results: Results) -> None:
     rows = [cells(standing) for standing in results.standings[:SHOWN]]
-    titles = [title for title in rows[0] if console().width >= 96 or title not in ("Wins", "Score")]
+    spared = set() if console().width >= 102 else {"Wins", "Score", "Buchholz"}
+    if not any(standing["byes"] for standing in results.standings):
+        spared.add("Byes")
+    titles = [title for title in rows[0] if title not in spared]
     say(f"\n{results.name}", bold=True)
     show_table(titles, ([_styled(title, row) for title in titles] for row in rows), left=["Bot"])
     if len(results.standings) > SHOWN:
         say(f"... and {len(results.standings) - SHOWN:,} more in leaderboard.md")
-    say(LEGEND, dim=True)
+    say(LEGEND.replace(". ", ".\n"), dim=True)
     _show_forfeits(results)
 
 

@@ -62,14 +62,14 @@ def _markdown(name: str, standings: Sequence[Standing]) -> str:
     return "\n".join([f"# {markdown_text(name)}", "", *table, "", LEGEND, ""])
 
 
-LEGEND = "Ratings are Elo, around a mean of 1500. ≈ marks a bot that is not clearly stronger than the next."
+LEGEND = "Ratings are Elo and do not decide the rank. ≈ marks a bot that is not rated clearly above the next."
 
 
 def cells(standing: Standing) -> dict[str, str]:
     """A row as people read it, by column title. The bot's name is not escaped."""
     row = {"Rank": str(standing["rank"]), "Bot": standing["bot"], "Points": f"{standing['points']:.3f}"}
     if "buchholz" in standing:
-        row["Buchholz"] = f"{standing['buchholz']:.2f}"
+        row |= {"Byes": str(standing["byes"]), "Buchholz": f"{standing['buchholz']:.2f}"}
     return row | {
         "Games": str(standing["games"]),
         "Wins": str(standing["wins"]),
