@@ -50,7 +50,9 @@ def test_a_fault_comes_with_its_line_and_a_command_that_brings_it_back(arena, ch
 
 def test_a_bot_that_cannot_load_is_a_fault_at_its_line(arena, check):
     arena.bot("broken", "pass", top="import no_such_library")
-    [fault] = check("broken", status=1)["faults"]
+    found = check("broken", status=1)
+    [fault] = found["faults"]
+    assert "A one-file bot" in found["warnings"][0]
     assert (fault["decision"], fault["line"]) == ("start-up", 2)
 
 

@@ -155,3 +155,12 @@ def test_without_a_sandbox_submit_refuses(arena):
 def test_an_entry_cannot_take_a_name_that_the_config_gives_another_bot(arena):
     config = arena.config([{"name": "Gale", "bot": "greedy"}, "random"])
     assert "is taken" in arena("submit", arena.write("gale.py", BOT), "--config", config, status=2).stderr
+
+
+@pytest.mark.sandbox
+def test_an_entry_that_the_config_would_not_play_gets_a_warning(arena):
+    config = arena.config(["greedy", "random"])
+    assert (
+        "does not name bots/gale.py"
+        in arena("submit", arena.write("gale.py", BOT), "--config", config).stderr
+    )

@@ -35,6 +35,10 @@ def test_it_stops_undecided_when_the_games_run_out(compare):
     assert (found["verdict"], found["games"]) == ("undecided", 4)
 
 
+def test_a_bot_that_did_worse_is_told_so(arena):
+    assert "It did worse" in arena("compare", "random", "greedy", "--seed", "s").stdout
+
+
 def test_forfeits_are_named(arena):
     arena.bot("broken", "def place(self, view, options):\n    return 1 / 0")
     assert "ZeroDivisionError" in arena("compare", "broken", "random", "--max-games", 2).stderr

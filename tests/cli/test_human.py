@@ -262,7 +262,8 @@ def test_a_runaway_thread_is_ended_while_the_person_thinks(arena, terminal, work
         """,
         top="import threading, time",
     )
-    config = arena.config(["greedy", "random"], limits={"move": 0.2, "bank": 0, "memory": 100})
+    move = 0.2 if fault == "timeout" else 20
+    config = arena.config(["greedy", "random"], limits={"move": move, "bank": 0, "memory": 100})
     screen = terminal(arena, "play", "human", "busy", "--config", config, "--seed", 3, "--log", "game.jsonl")
     screen.press("\n", until="place [")
     wait_for(lambda: len(screen.descendants()) == 2)  # the launcher and its spare child

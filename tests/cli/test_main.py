@@ -42,3 +42,31 @@ def test_bots_lists_the_built_ins_and_says_what_is_broken(arena):
     assert list(listed) == ["random", "greedy", "search", "broken"]
     assert listed["search"]["options"] == ["rollouts"]
     assert "ZeroDivisionError" in listed["broken"]["error"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "command", "words"),
+    [
+        ("bots", "new inner", "`cd ..`"),
+        ("configs", "submit ../bots/mine.py", "`cd ..`"),
+        (".", "run cup.yaml", "Did you mean configs/cup.yaml?"),
+        (".", "run configs/cup.yml", "Did you mean configs/cup.yaml?"),
+        (".", "play noted random", "noted.py.txt is no entry"),
+        (".", "play js random", "Put commas"),
+        (".", "verify cup.zip", "Unpack it"),
+        (".", "reproduce manifest.json", "Give the folder"),
+    ],
+)
+def test_a_common_slip_gets_its_cure(arena, folder, command, words):
+    arena.bot("mine", "pass")
+    arena.write("bots/js/bot.yaml", "command: [node bot.js]")
+    for name in ("configs/cup.yaml", "bots/noted.py.txt", "cup.zip", "manifest.json"):
+        arena.write(name, "x")
+    arena.folder /= folder
+    flags = ["--no-sandbox"] * command.startswith("submit")
+    assert words in arena(*command.split(), *flags, status=2).stderr
+
+
+def test_a_bare_name_finds_a_file_in_the_working_folder(arena):
+    arena.folder = arena.bot("mine", "pass").parent
+    assert "mine" in arena("play", "mine", "random").stdout

@@ -310,3 +310,15 @@ def test_a_tournament_verifies_and_reproduces_after_it_moved_and_lost_its_execut
             path.chmod(0o644)
     arena("verify", moved)
     assert "4 games" in arena("reproduce", moved, "--workers", 1).stdout
+
+
+def test_a_perl_bot_has_its_core_modules(sandbox, tmp_path):
+    need("perl")
+    (tmp_path / "first.pl").write_text("""
+        use JSON::PP; $| = 1;
+        <STDIN>; print qq({"ready": true}\\n);
+        while (<STDIN>) {
+            my $q = decode_json($_);
+            print encode_json({answer => $q->{kind} =~ /insure|renew/ ? [] : $q->{options}[0]}), "\\n";
+        }""")
+    assert_took_first_options(sandbox.play(job(tmp_path, "perl", "first.pl")))

@@ -168,3 +168,11 @@ def test_a_secret_that_was_revealed_gets_a_warning(arena):
     config = arena.config(["greedy", "random"], seed=None, secret="cup.secret")
     assert arena("run", config).stderr == ""
     assert "results/cup has revealed this secret" in arena("run", config).stderr
+
+
+def test_a_macs_sidecar_passes_and_an_entrant_with_other_line_ends_is_explained(out):
+    (out / "games/r01/._r01-t001-d001-g1.jsonl").touch()
+    assert problems(out) == ""
+    bot = next(out.glob("entrants/*/mine.py"))
+    bot.write_bytes(bot.read_bytes().replace(b"\n", b"\r\n"))
+    assert "Windows line ends" in problems(out)

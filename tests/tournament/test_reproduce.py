@@ -51,7 +51,7 @@ def test_real_faults_come_back(arena):
         "stalls",
         "crashes",
         table_size=5,
-        limits={"move": 0.5, "bank": 0, "startup": 0.3, "memory": 64},
+        limits={"move": 1, "bank": 0, "startup": 0.3, "memory": 48},
     )
     assert (
         "5 games played the same, decision for decision. 20 faults came back"

@@ -50,6 +50,11 @@ def warnings(report: Report) -> Iterator[str]:
         )
     if report.isolation == "none" and not report.entrant.command:
         yield "Without isolation no limit is enforced. Check again without `--isolation none`."
+    missing = ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
+    if report.entrant.kind == "file" and any(
+        name in fault.detail for fault in report.faults for name in missing
+    ):
+        yield "A one-file bot sees no file beside it. For modules or data, make it a folder's bot.py."
     if report.faults:
         return
     for use in uses(report):

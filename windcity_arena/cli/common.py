@@ -74,6 +74,15 @@ def seed_or_fresh(seed: str | None) -> str:
     return secrets.token_hex(16) if seed is None else Node(seed, "--seed").text()
 
 
+def refuse_what_is_no_log(path: Path) -> None:
+    """A good folder must not fail an audit because its archive, or another of its files, was named."""
+    name = path.name.lower()
+    if path.is_file() and name.endswith((".zip", ".tar", ".tar.gz", ".tgz")):
+        raise InputError(f"{path}: this is an archive. Unpack it, and give the folder.")
+    if path.is_file() and name.startswith(("manifest.", "leaderboard.", "games.csv")):
+        raise InputError(f"{path}: this is no game's log. Give the folder that it is in.")
+
+
 @contextmanager
 def as_bad_input() -> Iterator[None]:
     """To a command that is not checking it, a wrong log is bad input."""

@@ -116,4 +116,6 @@ def _conclude(comparison: Comparison, names: list[str], seed: str, margin: float
         "undecided": "Undecided. Allow more games with --max-games, or widen --margin.",
     }
     say(verdicts[test.verdict], bold=True)
+    if test.verdict == "not_stronger" and test.mean < -margin:
+        say("It did worse in these games. To test whether it is weaker, swap the two bots.")
     say(f"{_so_far(comparison)}\nSeed: {seed}")

@@ -5,6 +5,7 @@ import click
 from windcity_arena.authoring.scaffold import new_bot
 from windcity_arena.cli.common import conditions
 from windcity_arena.cli.terminal import say, shell
+from windcity_arena.cli.whereabouts import refuse_a_second_bots_folder
 
 
 @click.command("new")
@@ -16,6 +17,7 @@ def command(name: str) -> None:
     Example:
       windcity new mine
     """
+    refuse_a_second_bots_folder()
     with conditions(None, None).catalogue() as catalogue:
         path = new_bot(name, Path("bots"), catalogue)
     say(f"Wrote {path}\n\nNext:")

@@ -8,6 +8,7 @@ from windcity_arena.api import run_tournament
 from windcity_arena.cli.common import PATH, workers_option
 from windcity_arena.cli.standings import show_standings
 from windcity_arena.cli.terminal import progress, say, shell, warn
+from windcity_arena.cli.whereabouts import is_in_a_subfolder
 from windcity_arena.inputs.text import count
 from windcity_arena.results.layout import GAMES, REPORT
 from windcity_arena.results.manifest import Manifest
@@ -68,6 +69,8 @@ def command(
     Example:
       windcity run configs/swiss.yaml --out results/winter
     """
+    if out is None and is_in_a_subfolder():
+        warn("Results go to results/ here, not the arena's. To resume a run of the arena's, `cd ..` first.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as bar:
         terminal = _Terminal(bar)

@@ -15,10 +15,11 @@ from windcity_arena.authoring.staging import Staged, stage_entry
 from windcity_arena.cli import common
 from windcity_arena.cli.findings import Findings, as_argument
 from windcity_arena.cli.terminal import progress, say, warn
+from windcity_arena.cli.whereabouts import refuse_a_second_bots_folder
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import fold, quote
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.tournament.config import Config, read_config
+from windcity_arena.tournament.config import Config, read_config, typed_path
 
 
 @click.command("submit")
@@ -41,6 +42,8 @@ def command(
     """
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust this bot, pass --no-sandbox.")
+    if to == Path():
+        refuse_a_second_bots_folder()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     terms = common.conditions(config, "process" if no_sandbox else "sandbox")
     bots, source = bots_folder(to), _source(bot, terms.isolation)
@@ -66,9 +69,11 @@ def command(
                 target, kept = enter(staged, offers, bots, terms.isolation)
     names = [offer.entrant.name for offer in offers]
     say(f"Entered {target}, which plays as {', '.join(names)}.", fg="green")
-    say(f"SHA-256: {offers[0].entrant.sha256}")
+    say(f"SHA-256 of {target}: {offers[0].entrant.sha256}")
     if kept:
         say(f"The entry that it replaces is now {kept}")
+    if config and not _lists(read_config(config), target):
+        warn(f"{config} does not name {target} or its folder. Add it under `bots`, or check --to.")
     if name is not None and staged.name not in names:
         warn("--name named only the file. The entry's windcity_bots() names its bots.")
 
@@ -79,6 +84,16 @@ def _refuse_configs_names(config: Config, names: list[str]) -> None:
         own = spec.folder.text() if spec.folder else spec.reference
         if spec.name and fold(spec.name) in map(fold, names) and fold(Path(own).stem) != fold(spec.name):
             raise spec.node.error(f"the name {quote(spec.name)} is taken here. Give the entry another.")
+
+
+def _lists(config: Config, entry: Path) -> bool:
+    for spec in config.bots:
+        typed = spec.folder.text() if spec.folder else spec.reference.partition(":")[0]
+        if typed_path(typed, config.base).resolve() in (entry.resolve(), entry.resolve().parent):
+            return True
+        if fold(typed) == fold(entry.stem):
+            return True
+    return False
 
 
 def _source(bot: str, isolation: Isolation) -> Path:

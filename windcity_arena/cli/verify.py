@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.cli.common import PATH
+from windcity_arena.cli.common import PATH, refuse_what_is_no_log
 from windcity_arena.cli.terminal import progress, say
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import count, quote
@@ -29,6 +29,7 @@ def command(path: Path, commitments: tuple[str, ...]) -> None:
       windcity verify results/demo
       windcity verify results/demo/games/r01/r01-t001-d001-g1.jsonl
     """
+    refuse_what_is_no_log(path)
     if path.is_dir():
         _verify_folder(path, [_commitment(typed) for typed in commitments])
     elif commitments:

@@ -1,6 +1,7 @@
 """Reading a file of bounded size, in whatever encoding an editor gave it."""
 
 import codecs
+import contextlib
 import os
 import stat
 from pathlib import Path
@@ -27,12 +28,22 @@ def read_bytes(path: Path, most: int, pipes: bool = False) -> bytes:
             # Asking for `most` bytes would reserve that much memory for every small file.
             data = file.read(min(status.st_size or most, most) + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file. Check the path.") from None
+        raise InputError(f"{path}: there is no such file. {_near_miss(path)}") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     if len(data) > most:
         raise InputError(f"{path}: the file is over the limit of {most / 2**20:g} MB. Is it the right one?")
     return data
+
+
+def _near_miss(path: Path) -> str:
+    from difflib import get_close_matches
+
+    for folder in (path.parent, path.parent / "configs"):
+        with contextlib.suppress(OSError):
+            for name in get_close_matches(path.name, os.listdir(folder)[:1000], n=1, cutoff=0.85):
+                return f"Did you mean {folder / name}?"
+    return "Check the path."
 
 
 def decode(data: bytes, source: str) -> str:

@@ -50,7 +50,7 @@ def _decide(game: Game, decision: Decision, seat: Seat) -> None:
 
 
 def illegal(decision: Decision, answer: object, error: IllegalMove) -> Fault:
-    options = shorten(str([tuple(option) for option in decision.options]), 400)
+    options = shorten(str([list(option) for option in decision.options]), 400)
     hint = " Does the method return its answer?" if answer is None else ""
     return Fault(
         "illegal", f"{error}.{hint}\nThe answer: {shorten(repr(answer), 400)}\nThe options: {options}"

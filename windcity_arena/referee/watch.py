@@ -37,7 +37,9 @@ def parse_reply(line: bytes) -> Reply:
     except (msgspec.MsgspecError, RecursionError, ValueError):
         text = quote(line[:200].decode(errors="replace"))
         raise Fault(
-            "illegal", f'it sent {text}, which is not a JSON object such as {{"answer": [1]}}.'
+            "illegal",
+            f'it sent {text}, which is not a JSON object such as {{"ready": true}} or '
+            '{"answer": [1]}. Print anything else to standard error.',
         ) from None
     if reply.fault:
         raise Fault(reply.fault, printable(reply.detail, keep="\n\t"))

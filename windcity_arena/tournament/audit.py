@@ -19,7 +19,7 @@ from windcity_arena.results.manifest import Manifest, commit, read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.results.standings import Standing, lead
 from windcity_arena.results.tables import LEADERBOARD_JSON, render_tables
-from windcity_arena.tournament.bot_files import hash_entry, is_litter
+from windcity_arena.tournament.bot_files import entry_files, hash_entry, is_litter
 from windcity_arena.tournament.reading import read_game
 from windcity_arena.tournament.schedule import Schedule
 from windcity_arena.tournament.secret import commit_to_secret, mixed_seed
@@ -88,7 +88,8 @@ def _check_commitments(
         if own != manifest.commitment:
             raise CheckFailed(f"{path}: its seed, config or entrants are not those that it committed to.")
     if manifest.secret_commitment is not None:
-        with audit.checking("the seed follows from the secret, the entrants and the beacon"):
+        beacon = ", with no beacon" if manifest.beacon is None else ", and from the beacon"
+        with audit.checking(f"the seed follows from the secret and the entrants{beacon}"):
             secret = manifest.secret or ""
             if commit_to_secret(secret) != manifest.secret_commitment:
                 raise CheckFailed(f"{path}: its secret is not the one that was committed to.")
@@ -136,8 +137,15 @@ def check_copy(folder: Path, name: str, source: str, sha256: str | None) -> Path
     if not os.path.exists(path):
         raise CheckFailed(f"{path}: the copy of {name} is missing.")
     if hash_entry(path) != sha256:
-        raise CheckFailed(f"{path}: this is not {name} as it played; its hash differs from the manifest's.")
+        crlf = any(b"\r\n" in _start_of(file) for file in entry_files(path).values())
+        hint = " It has Windows line ends: if git put them in, clone with `-c core.autocrlf=false`." * crlf
+        raise CheckFailed(f"{path}: this is not {name} as it played; its hash is not the manifest's.{hint}")
     return path
+
+
+def _start_of(path: Path) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(200)
 
 
 def _check_games(
@@ -176,7 +184,7 @@ def files_under(folder: Path, name: str) -> Iterator[str]:
             found = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in entries)
         pending += [f"{current}/{part}" for part, is_folder in reversed(found) if is_folder]
         for part, is_folder in found:
-            if not is_folder and not (is_litter(part) and ".jsonl" not in part):
+            if not is_folder and not (is_litter(part) and (".jsonl" not in part or part.startswith("._"))):
                 yield f"{current}/{part}"
 
 

@@ -27,6 +27,10 @@ from windcity_arena.tournament.config import BotSpec, read_command, typed_path
 
 BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)
 COMMAND_FILE = "bot.yaml"
+_WHAT_AN_ENTRY_IS = (
+    f"An entry's name ends in .py, or it is a folder with a bot.py or {COMMAND_FILE} at its top. "
+    "`windcity submit` unpacks a zip."
+)
 
 
 class _Described(msgspec.Struct):
@@ -140,6 +144,10 @@ class Catalogue:
             if name.strip() not in inside:
                 raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
             return [inside[name.strip()]]
+        if not is_path and os.path.isfile(file := self._base / f"{reference}.py"):
+            return self._at(file, node)
+        if not is_path and (stray := _namesake(reference, self._bots_folders())):
+            raise node.error(f"{stray} is no entry. {_WHAT_AN_ENTRY_IS}")
         if not is_path:
             names = [offer.entrant.name for offer in self.everything()]
             raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
@@ -180,7 +188,7 @@ class Catalogue:
                 raise node.error(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
             return offers
         if not path.is_dir():
-            raise node.error(f"{path} is not a `.py` file or a folder. For a zip, use `windcity submit`.")
+            raise node.error(f"{path} is no entry. {_WHAT_AN_ENTRY_IS}")
         offers = []
         for entry in entries_in(path):
             found = self.in_entry(entry)
@@ -188,10 +196,8 @@ class Catalogue:
                 self._warn(f"{entry} is left out: it defines no subclass of Bot.")
             offers += found
         for other in _listed(path):
-            if not _is_entry(other) and (other.is_dir() or other.suffix.lower() == ".zip"):
-                self._warn(
-                    f"{other} is left out: it is no .py file, and has no bot.py or {COMMAND_FILE} at its top."
-                )
+            if not _is_entry(other) and (other.is_dir() or other.name.lower().endswith((".zip", ".py.txt"))):
+                self._warn(f"{other} is left out. {_WHAT_AN_ENTRY_IS}")
         if not offers:
             raise node.error(
                 f"{path} holds no bot: no bot.py, no {COMMAND_FILE}, and no files that define one."
@@ -237,6 +243,11 @@ def installed_plugins() -> list[Entrant]:
     ]
 
 
+def _namesake(name: str, folders: list[Path]) -> Path | None:
+    paths = (path for folder in folders for path in _listed(folder) if not _is_entry(path))
+    return next((path for path in paths if fold(path.name.partition(".")[0]) == fold(name)), None)
+
+
 def _stem(path: Path) -> str:
     return path.name if path.is_dir() else path.stem
 
@@ -265,9 +276,10 @@ def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
     source = folder.resolve()
     needed = spelled_out(command, str(source))
     if find_program(needed, str(source)) is None:
+        cure = "Install it; a version manager's shim does not count."
         raise node.error(
             f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
-            "Install it; a version manager's shim does not count."
+            + ("Put commas between the command's words." if " " in needed[0] else cure)
         )
     program = find_program(command, str(source)) or ""
     is_own = not os.path.isabs(command[0]) and program == os.path.abspath(source / command[0])

@@ -9,7 +9,8 @@ from windcity_arena.referee.interpreter import library_folders, packages_elsewhe
 
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /nix/store /etc/ld.so.cache
-    /usr/share/zoneinfo /usr/share/nodejs /etc/ssl/openssl.cnf /dev/urandom
+    /usr/share/nodejs /usr/share/perl /usr/share/perl5 /usr/share/lua /usr/share/ruby /usr/share/php
+    /usr/share/zoneinfo /etc/ssl/openssl.cnf /dev/urandom
 """
 
 
