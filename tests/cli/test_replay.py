@@ -120,3 +120,10 @@ def test_the_viewer_is_never_written_over_a_log(tmp_path):
     for target in (log, tmp_path / "link.html", other, tmp_path):
         assert " --html" in replay(log, "--html", target, status=2)
     assert (Path(log).read_bytes(), Path(other).read_bytes()) == (FOUR.read_bytes(), FORFEIT.read_bytes())
+
+
+def test_the_viewer_is_not_written_over_its_own_log_however_that_is_named_and_saved(tmp_path):
+    log = tmp_path / "game.html"
+    log.write_text(FOUR.read_text(), encoding="utf-8-sig")
+    assert "the log itself" in replay(log, "--html", log, status=2)
+    assert log.read_text(encoding="utf-8-sig") == FOUR.read_text()

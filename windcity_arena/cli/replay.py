@@ -60,6 +60,8 @@ def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Pa
 def _write_viewer(log: Log, target: Path) -> None:
     from windcity_arena.report.viewer import viewer_html
 
+    if target.exists() and target.samefile(log.source):
+        raise InputError(f"{target}: this is the log itself. Give --html another file.")
     page = viewer_html(log).encode()
     prepare_file(target, "--html", "a web page", _is_a_page)
     write_file(target, page)
