@@ -1,11 +1,18 @@
 """A game's events as they happen, for those who follow it from outside: a referee and a log's reader."""
 
+from typing import Any
+
 from windcity_arena.game.events import Event
 from windcity_arena.game.game import Game
 
 
 def events_since(game: Game, known: int) -> list[Event]:
     return game._position.events(known)
+
+
+def news_for(seat: int, game: Game, known: int) -> list[list[Any]]:
+    """What a seat may see of the events after the first `known`, packed for its process."""
+    return [event.seen_by(seat).packed() for event in events_since(game, known)]
 
 
 def lines_so_far(game: Game) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.feed import events_since, numbered_options
+from windcity_arena.game.feed import news_for, numbered_options
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
 from windcity_arena.game.view import View
@@ -81,7 +81,7 @@ class PythonSeat(ProcessSeat):
         }
 
     def _question(self, game: Game, decision: Decision) -> object:
-        events = [event.seen_by(self._seat).packed() for event in events_since(game, self._known)]
+        events = news_for(self._seat, game, self._known)
         self._known += len(events)
         return decision.kind, numbered_options(game), self.watch.time_left, events
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from windcity_arena.game.board import board_for
-from windcity_arena.game.feed import events_since, numbered_options
+from windcity_arena.game.feed import news_for, numbered_options
 from windcity_arena.game.game import Game
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Cell
@@ -53,7 +53,7 @@ def _questions(game: Game, seat: int) -> Iterator[Any]:
     known = 0
     while (decision := game.decision) and game.turn < _TURNS:
         if decision.seat == seat:
-            events = [event.seen_by(seat).packed() for event in events_since(game, known)]
+            events = news_for(seat, game, known)
             known += len(events)
             yield json.loads(json.dumps([decision.kind, numbered_options(game), 1.0, events]))
         game.apply(() if decision.kind in ("insure", "renew") else decision.options[0])
