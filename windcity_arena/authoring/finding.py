@@ -9,7 +9,7 @@ from windcity_arena.inputs.text import fold
 from windcity_arena.referee.isolation import Isolation, Warn
 from windcity_arena.referee.job import Limits
 from windcity_arena.tournament.catalogue import Catalogue, Offer
-from windcity_arena.tournament.config import BotSpec, Config, bot_from_argument
+from windcity_arena.tournament.config import BotSpec, Config, bot_from_argument, typed_path
 from windcity_arena.tournament.plan import looking_stage
 
 
@@ -45,5 +45,16 @@ def config_entrant(name: str, config: Config, catalogue: Catalogue) -> Offer | N
     return None
 
 
+def is_listed(entry: Path, config: Config) -> bool:
+    """Whether an item of the config names this entry or its folder. No bot is loaded."""
+    for spec in config.bots:
+        typed = spec.target if spec.folder else spec.target.partition(":")[0]
+        if typed_path(typed, config.base).resolve() in (entry.resolve(), entry.resolve().parent):
+            return True
+        if fold(typed) == fold(entry.stem):
+            return True
+    return False
+
+
 def _label(spec: BotSpec) -> str:
-    return spec.name or without_py(Path(spec.folder.text() if spec.folder else spec.reference).name)
+    return spec.name or without_py(Path(spec.target).name)

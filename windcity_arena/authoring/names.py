@@ -10,6 +10,7 @@ from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import fold, quote
 from windcity_arena.tournament.bot_files import is_litter
 from windcity_arena.tournament.catalogue import Catalogue, entries_in
+from windcity_arena.tournament.config import Config
 
 MAX_LENGTH = 60
 _FILE_NAME = re.compile(r"[^\W_]([\w .+()-]*[\w+)])?")
@@ -59,3 +60,11 @@ def refuse_taken(
     for name in names:
         if fold(name) in taken:
             raise InputError(f"The name {quote(name)} is taken by {taken[fold(name)]}. {cure}")
+
+
+def refuse_configs_names(config: Config, names: list[str]) -> None:
+    """An item that gives another bot one of these names would clash with the entry when the run starts."""
+    for spec in config.bots:
+        name = fold(spec.name or "")
+        if spec.name and name in map(fold, names) and name != fold(Path(spec.target).stem):
+            raise spec.node.error(f"the name {quote(spec.name)} is taken here. Give the entry another.")

@@ -9,7 +9,6 @@ from windcity_arena.cli.findings import Findings, as_argument
 from windcity_arena.cli.terminal import progress, say, say_json, warn
 from windcity_arena.inputs.errors import CheckFailed
 from windcity_arena.inputs.text import count
-from windcity_arena.tournament.config import read_config
 
 
 @click.command("check")
@@ -29,7 +28,7 @@ def command(bot: str, config: Path | None, isolation: str | None, seed: str, as_
       windcity check mine --config configs/tournament.yaml
     """
     terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
-    offer = find_bot(bot, read_config(config) if config else None, terms.isolation, warn)
+    offer = find_bot(bot, terms.config, terms.isolation, warn)
     with progress("Games") as update:
         report = check_bot(offer, terms.ruleset, terms.limits, terms.isolation, seed, update)
     findings = Findings(report, as_argument(offer.entrant), config)

@@ -16,7 +16,7 @@ from windcity_arena.inputs.node import Node
 from windcity_arena.referee.isolation import Isolation, choose_isolation
 from windcity_arena.referee.job import ISOLATIONS, Limits
 from windcity_arena.tournament.catalogue import Catalogue, Offer
-from windcity_arena.tournament.config import bot_from_argument, read_config
+from windcity_arena.tournament.config import Config, bot_from_argument, read_config
 from windcity_arena.tournament.executors import MAX_WORKERS
 from windcity_arena.tournament.plan import looking_stage
 
@@ -43,6 +43,7 @@ class Conditions:
     ruleset: Ruleset
     limits: Limits
     isolation: Isolation
+    config: Config | None = None
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
@@ -67,7 +68,8 @@ def conditions(config: Path | None, isolation: str | None) -> Conditions:
     if config is None:
         return Conditions(load_ruleset(), Limits(), choose_isolation(isolation or "auto", warn))
     parsed = read_config(config)
-    return Conditions(parsed.ruleset, parsed.limits, choose_isolation(isolation or parsed.isolation, warn))
+    chosen = choose_isolation(isolation or parsed.isolation, warn)
+    return Conditions(parsed.ruleset, parsed.limits, chosen, parsed)
 
 
 def seed_or_fresh(seed: str | None) -> str:

@@ -10,16 +10,16 @@ import click
 
 from windcity_arena.authoring.checking import Report, check_bot
 from windcity_arena.authoring.entries import admit, bots_folder, enter, one_at_a_time
-from windcity_arena.authoring.finding import find_bot
+from windcity_arena.authoring.finding import find_bot, is_listed
+from windcity_arena.authoring.names import refuse_configs_names
 from windcity_arena.authoring.staging import Staged, stage_entry
 from windcity_arena.cli import common
 from windcity_arena.cli.findings import Findings, as_argument
 from windcity_arena.cli.terminal import progress, say, warn
 from windcity_arena.cli.whereabouts import refuse_a_second_bots_folder
 from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import fold, quote
+from windcity_arena.inputs.text import quote
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.tournament.config import Config, read_config, typed_path
 
 
 @click.command("submit")
@@ -53,8 +53,8 @@ def command(
         staged = stage_entry(source, name, home)
         with terms.catalogue() as catalogue:
             offers = admit(staged, bots, replace, catalogue)
-            if config:
-                _refuse_configs_names(read_config(config), [offer.entrant.name for offer in offers])
+            if terms.config:
+                refuse_configs_names(terms.config, [offer.entrant.name for offer in offers])
             for offer in offers:
                 with progress("Games") as update:
                     report = check_bot(offer, terms.ruleset, terms.limits, terms.isolation, "check", update)
@@ -72,28 +72,10 @@ def command(
     say(f"SHA-256 of {target}: {offers[0].entrant.sha256}")
     if kept:
         say(f"The entry that it replaces is now {kept}")
-    if config and not _lists(read_config(config), target):
+    if terms.config and not is_listed(target, terms.config):
         warn(f"{config} does not name {target} or its folder. Add it under `bots`, or check --to.")
     if name is not None and staged.name not in names:
         warn("--name named only the file. The entry's windcity_bots() names its bots.")
-
-
-def _refuse_configs_names(config: Config, names: list[str]) -> None:
-    """An item that gives another bot one of these names would clash with the entry when the run starts."""
-    for spec in config.bots:
-        own = spec.folder.text() if spec.folder else spec.reference
-        if spec.name and fold(spec.name) in map(fold, names) and fold(Path(own).stem) != fold(spec.name):
-            raise spec.node.error(f"the name {quote(spec.name)} is taken here. Give the entry another.")
-
-
-def _lists(config: Config, entry: Path) -> bool:
-    for spec in config.bots:
-        typed = spec.folder.text() if spec.folder else spec.reference.partition(":")[0]
-        if typed_path(typed, config.base).resolve() in (entry.resolve(), entry.resolve().parent):
-            return True
-        if fold(typed) == fold(entry.stem):
-            return True
-    return False
 
 
 def _source(bot: str, isolation: Isolation) -> Path:

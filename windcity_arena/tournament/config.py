@@ -32,6 +32,11 @@ class BotSpec:
     command: tuple[str, ...] = ()
     folder: Node | None = None
 
+    @property
+    def target(self) -> str:
+        """What it points at, as typed: a command's folder, or else the reference."""
+        return self.folder.text() if self.folder else self.reference
+
 
 @dataclass(frozen=True)
 class Config:
