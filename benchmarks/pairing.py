@@ -4,7 +4,7 @@ import random
 import time
 from itertools import combinations, count
 
-from windcity_arena.results.records import GameRecord, Slot
+from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats import windcity_formats
 from windcity_arena.tournament.formats.base import Field

@@ -17,16 +17,17 @@ from pathlib import Path
 import psutil
 
 from windcity_arena import Game
-from windcity_arena.referee.job import Entrant, Limits
-from windcity_arena.referee.logbook import encode_log
-from windcity_arena.report.site import write_site
+from windcity_arena.ratings.elo import METHOD, rate
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.log_writer import encode_log
+from windcity_arena.report.site.build import write_site
 from windcity_arena.results.layout import log_name
 from windcity_arena.results.logs import read_log
 from windcity_arena.results.manifest import Manifest, Methods, Terms
 from windcity_arena.results.model import PlayedRound, Results
-from windcity_arena.results.ratings import METHOD, rate
 from windcity_arena.results.recheck import recheck
-from windcity_arena.results.records import GameRecord, Slot
 from windcity_arena.results.standings import rank
 from windcity_arena.results.tally import Tallies
 

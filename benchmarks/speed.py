@@ -10,7 +10,7 @@ import speed_arena
 import speed_engine
 
 from windcity_arena.authoring.doctor import engine_build
-from windcity_arena.tournament.cores import default_workers
+from windcity_arena.execution.cores import default_workers
 
 PARTS = {
     "engine": speed_engine.playouts,

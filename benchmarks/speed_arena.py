@@ -16,7 +16,7 @@ from speed_engine import Row
 
 from windcity_arena import load_results
 from windcity_arena.builtin import random_bot
-from windcity_arena.tournament.cores import allowed_cores
+from windcity_arena.execution.cores import allowed_cores
 
 WINDCITY = str(Path(sys.executable).with_name("windcity"))
 MB = 2**20

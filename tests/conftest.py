@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -21,11 +23,24 @@ SEED = "a-seed-that-is-long-enough"
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sandbox: needs Landlock and seccomp")
+    config.addinivalue_line("markers", "needs(*names): programs on PATH, or `module:NAME` for a library")
+    config.addinivalue_line("markers", "extended: needs large downloads; `make test-extended` runs it")
+
+
+def is_present(name):
+    if name.startswith("module:"):
+        return find_spec(name.removeprefix("module:")) is not None
+    return shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"])) is not None
 
 
 def pytest_runtest_setup(item):
+    """A test may skip for want of a tool on a newcomer's machine, but not in CI."""
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     if item.get_closest_marker("sandbox") and (obstacle := sandbox_obstacle()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no sandbox here: {obstacle}")
+        give_up(f"there is no sandbox here: {obstacle}")
+    for name in (name for marker in item.iter_markers("needs") for name in marker.args):
+        if not is_present(name):
+            give_up(f"{name} is not installed")
 
 
 class Arena:

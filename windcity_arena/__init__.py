@@ -6,7 +6,7 @@ Names are imported on first use, so that a bot's process and `windcity --help` l
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from windcity_arena.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from windcity_arena.api import load_results as load_results

@@ -6,12 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.execution.executors import MAX_WORKERS, Executor, local_executor
 from windcity_arena.inputs.node import Node
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
 from windcity_arena.results.model import Results
 from windcity_arena.tournament.config import DEMO, read_config
-from windcity_arena.tournament.cores import default_workers
-from windcity_arena.tournament.executors import MAX_WORKERS, Executor, local_executor
 from windcity_arena.tournament.plan import make_plan
 from windcity_arena.tournament.reading import read_results
 from windcity_arena.tournament.run_folder import default_folder
@@ -48,7 +48,7 @@ def run_tournament(
     if cluster is None:
         executor = local_executor(plan.draft.isolation, workers)
     else:
-        from windcity_arena.tournament.cluster import ClusterExecutor
+        from windcity_arena.execution.cluster import ClusterExecutor
 
         executor = ClusterExecutor(cluster, plan.draft.isolation, plan.entrants, spectator.warn)
     with closing(executor):

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from windcity_arena.authoring import doctor
-from windcity_arena.referee.stage import Stage
+from windcity_arena.referee.game_runner import GameRunner
 
 ESCAPES = {"read", "write", "chmod", "truncate", "inspect", "connect", "signal", "spawn"}
 
@@ -21,7 +21,7 @@ def test_with_a_sandbox_everything_is_enforced(arena):
 
 @pytest.mark.sandbox
 def test_a_sandbox_that_does_nothing_is_found_out(monkeypatch):
-    monkeypatch.setattr(Stage, "_confinement", lambda self, order: (None, b""))
+    monkeypatch.setattr(GameRunner, "_confinement", lambda self, order: (None, b""))
     assert {finding.name for finding in doctor.diagnose().protections if not finding.enforced} == ESCAPES
 
 

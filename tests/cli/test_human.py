@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from windcity_arena import Game
-from windcity_arena.cli.questions import Slip, question_for
+from windcity_arena.cli.human.questions import Slip, question_for
 from windcity_arena.results.logs import read_log
 from windcity_arena.results.recheck import recheck
 

@@ -107,7 +107,7 @@ def test_a_cut_log_is_bad_input_and_nothing_is_shown(tmp_path, html):
 
 
 def test_the_viewer_is_written_and_may_replace_an_earlier_one(tmp_path):
-    from windcity_arena.report.viewer import viewer_html
+    from windcity_arena.report.viewer.page import viewer_html
 
     for log in (FOUR, FORFEIT):
         replay(log, "--html", tmp_path / "new" / "game.html")

@@ -1,8 +1,10 @@
 import pytest
 
 from windcity_arena import load_ruleset
-from windcity_arena.referee.job import Entrant, Job, Limits
-from windcity_arena.referee.stage import Stage
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.job import Job
 
 RANDOM = Entrant("random", "builtin", "windcity_arena.builtin", "random")
 
@@ -21,14 +23,14 @@ def make_job():
 
 @pytest.fixture(scope="module")
 def sandbox():
-    with Stage("sandbox") as stage:
-        yield stage
+    with GameRunner("sandbox") as runner:
+        yield runner
 
 
 @pytest.fixture(params=[pytest.param("sandbox", marks=pytest.mark.sandbox), "process", "fresh"])
-def stage(request, monkeypatch):
+def runner(request, monkeypatch):
     """Each way of giving a bot a process of its own."""
     if request.param == "fresh":
         monkeypatch.setenv("WINDCITY_LAUNCH", "fresh")
-    with Stage("sandbox" if request.param == "sandbox" else "process") as stage:
-        yield stage
+    with GameRunner("sandbox" if request.param == "sandbox" else "process") as runner:
+        yield runner

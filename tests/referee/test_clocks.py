@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from windcity_arena.referee.job import Entrant
-from windcity_arena.tournament.cores import allowed_cores
+from windcity_arena.execution.cores import allowed_cores
+from windcity_arena.records.entrant import Entrant
 
 BURN = """
     import hashlib, threading, time
@@ -38,14 +38,14 @@ def test_an_honest_bot_never_loses_on_time_on_a_busy_machine(sandbox, arena, mak
     assert report.usage.cpu > 12 * 0.03
 
 
-def test_time_beyond_the_move_comes_out_of_the_bank(stage, arena, make_job):
+def test_time_beyond_the_move_comes_out_of_the_bank(runner, arena, make_job):
     body = "def place(self, view, options):\n    print(view.time_left)\n    burn(0.3)\n    return options[0]"
-    report = stage.play(make_job(arena.bot("spender", body, BURN), move=0.1, bank=0.5)).seats[0]
+    report = runner.play(make_job(arena.bot("spender", body, BURN), move=0.1, bank=0.5)).seats[0]
     assert report.fault == "timeout"
     assert [float(line) for line in report.printed.split()] == pytest.approx([0.6, 0.4, 0.2], abs=0.07)
 
 
-def test_work_in_a_thread_is_charged(stage, arena, make_job):
+def test_work_in_a_thread_is_charged(runner, arena, make_job):
     body = """
         def plan(self, view, options):
             worker = threading.Thread(target=burn, args=[0.5])
@@ -54,7 +54,7 @@ def test_work_in_a_thread_is_charged(stage, arena, make_job):
             return options[0]
     """
     assert (
-        stage.play(make_job(arena.bot("delegator", body, BURN), move=0.1, bank=0.1)).seats[0].fault
+        runner.play(make_job(arena.bot("delegator", body, BURN), move=0.1, bank=0.1)).seats[0].fault
         == "timeout"
     )
 
@@ -65,7 +65,7 @@ def test_work_in_a_thread_is_charged(stage, arena, make_job):
     ids=["time", "memory"],
 )
 def test_work_between_turns_is_ended_at_once_and_counts_at_the_next_decision(
-    stage, arena, make_job, work, reason
+    runner, arena, make_job, work, reason
 ):
     body = f"""
         def start(self, view, options):
@@ -81,15 +81,15 @@ def test_work_between_turns_is_ended_at_once_and_counts_at_the_next_decision(
     rival = Entrant("slow", "file", str(arena.bot("slow", slow, BURN)))
     move = 0.1 if reason == "timeout" else 10
     job = make_job(arena.bot("ponderer", body, BURN), rival=rival, move=move, bank=0, memory=128 * 2**20)
-    outcome = stage.play(job)
+    outcome = runner.play(job)
     assert [seat.fault for seat in outcome.seats] == [reason, None]
     assert outcome.seats[0].printed == ""
     assert outcome.log.splitlines()[3].startswith(b'{"type":"fault","seat":0')
 
 
-def test_start_up_has_a_limit_of_its_own(stage, arena, make_job):
+def test_start_up_has_a_limit_of_its_own(runner, arena, make_job):
     bot = arena.bot("sleepy", "def __init__(self):\n    burn(0.3)", BURN)
-    report = stage.play(make_job(bot, move=0.1, bank=0)).seats[0]
+    report = runner.play(make_job(bot, move=0.1, bank=0)).seats[0]
     assert report.fault is None
     assert report.usage.startup >= 0.29
 

@@ -13,8 +13,10 @@ from random import Random
 import pytest
 
 from windcity_arena import Game, load_ruleset
-from windcity_arena.referee.job import MB, Entrant, Job, Limits
-from windcity_arena.referee.process_seats import CommandSeat
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import MB, Limits
+from windcity_arena.referee.job import Job
+from windcity_arena.referee.processes.seats import CommandSeat
 from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import steps
 
@@ -95,10 +97,10 @@ def assert_took_first_options(outcome):
         assert step.answer == ([] if covers else list(step.decision.options[0]))
 
 
-def test_gust_plays_the_same_game_however_it_is_started(stage, sandbox):
+def test_gust_plays_the_same_game_however_it_is_started(runner, sandbox):
     need("node")
     game = job(GUST, "node", "gust.js", rivals=[GREEDY] * 3)
-    outcome = stage.play(game)
+    outcome = runner.play(game)
     assert outcome.seats[0].fault is None, outcome.seats[0]
     assert outcome.log == sandbox.play(game).log
 

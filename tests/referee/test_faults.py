@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.play import new_game, referee
-from windcity_arena.referee.stage import Stage
 from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import recheck
 
@@ -69,32 +69,32 @@ def planning(arena, line):
 
 
 @pytest.mark.parametrize("case", IN_ANY_ISOLATION | IN_A_PROCESS)
-def test_a_fault_forfeits_for_its_reason(stage, arena, make_job, case):
+def test_a_fault_forfeits_for_its_reason(runner, arena, make_job, case):
     line, reason, words = (IN_ANY_ISOLATION | IN_A_PROCESS)[case]
     limits = {"idle": 0.5, "bank": 100} if "naps" in case else LIMITS if reason == "timeout" else {}
-    assert_forfeit(stage.play(make_job(planning(arena, line), **limits)), reason, words)
+    assert_forfeit(runner.play(make_job(planning(arena, line), **limits)), reason, words)
 
 
 @pytest.mark.parametrize("case", IN_ANY_ISOLATION)
 def test_exceptions_and_illegal_answers_forfeit_without_isolation_too(arena, make_job, case):
     line, reason, words = IN_ANY_ISOLATION[case]
-    with Stage("none") as stage:
-        assert_forfeit(stage.play(make_job(planning(arena, line))), reason, words)
+    with GameRunner("none") as runner:
+        assert_forfeit(runner.play(make_job(planning(arena, line))), reason, words)
 
 
 @pytest.mark.parametrize("case", HOARDERS)
-def test_using_too_much_memory_is_a_memory_fault(stage, arena, make_job, case):
+def test_using_too_much_memory_is_a_memory_fault(runner, arena, make_job, case):
     job = make_job(planning(arena, HOARDERS[case]), memory=128 * 2**20, move=20)
-    assert_forfeit(stage.play(job), "memory", "the limit is 128 MB")
+    assert_forfeit(runner.play(job), "memory", "the limit is 128 MB")
 
 
-def test_memory_that_is_only_reserved_is_not_counted(stage, arena, make_job):
+def test_memory_that_is_only_reserved_is_not_counted(runner, arena, make_job):
     bot = planning(arena, "self.x = mmap.mmap(-1, 2**30); self.x[0] = 1; return options[0]")
-    assert stage.play(make_job(bot, memory=128 * 2**20)).seats[0].fault is None
+    assert runner.play(make_job(bot, memory=128 * 2**20)).seats[0].fault is None
 
 
-def test_the_traceback_starts_at_the_authors_own_line(stage, arena, make_job):
-    detail = stage.play(make_job(planning(arena, "return {}['storm']"))).seats[0].detail
+def test_the_traceback_starts_at_the_authors_own_line(runner, arena, make_job):
+    detail = runner.play(make_job(planning(arena, "return {}['storm']"))).seats[0].detail
     frames = [line.strip() for line in detail.splitlines() if line.startswith("  File")]
     assert frames == [f'File "{arena.folder}/bots/faulty.py", line 6, in plan']
     assert "return {}['storm']" in detail
@@ -109,20 +109,20 @@ def test_the_traceback_starts_at_the_authors_own_line(stage, arena, make_job):
         ("import os; os._exit(3)", "crash", "status 3"),
     ],
 )
-def test_a_fault_in_start_up_counts_at_the_first_decision(stage, arena, make_job, top, reason, words):
-    outcome = stage.play(make_job(arena.bot("faulty", "pass", top), startup=0.5))
+def test_a_fault_in_start_up_counts_at_the_first_decision(runner, arena, make_job, top, reason, words):
+    outcome = runner.play(make_job(arena.bot("faulty", "pass", top), startup=0.5))
     assert_forfeit(outcome, reason, words)
     assert "in start-up" in outcome.seats[0].detail
     assert outcome.log.splitlines()[1] == b'{"type":"fault","seat":0,"reason":"%s"}' % reason.encode()
 
 
-def test_an_endless_or_unaffordable_insurance_answer_is_illegal(stage, arena, make_job):
+def test_an_endless_or_unaffordable_insurance_answer_is_illegal(runner, arena, make_job):
     for answer, words in (("itertools.cycle(options)", "more than 1000"), ("options", "but the seat has")):
         body = f"def insure(self, view, options):\n    return {answer}"
-        assert_forfeit(stage.play(make_job(arena.bot("faulty", body, IMPORTS))), "illegal", words)
+        assert_forfeit(runner.play(make_job(arena.bot("faulty", body, IMPORTS))), "illegal", words)
 
 
-def test_answers_equal_to_an_option_are_that_option(stage, arena, make_job):
+def test_answers_equal_to_an_option_are_that_option(runner, arena, make_job):
     plain = """
         def plan(self, v, o): return o[5]
         def place(self, v, o): return o[-1]
@@ -134,12 +134,12 @@ def test_answers_equal_to_an_option_are_that_option(stage, arena, make_job):
         def insure(self, v, o): return (list(cell) for cell in o[:v.money >= 30])
         def renew(self, v, o): return None
     """
-    outcomes = [stage.play(make_job(arena.bot("same", body, "import numpy"))) for body in (plain, loose)]
+    outcomes = [runner.play(make_job(arena.bot("same", body, "import numpy"))) for body in (plain, loose)]
     assert outcomes[1].seats[0].fault is None
     assert outcomes[0].log == outcomes[1].log
 
 
-def test_printing_is_no_fault_and_both_ends_are_kept(stage, arena, make_job):
+def test_printing_is_no_fault_and_both_ends_are_kept(runner, arena, make_job):
     body = """
         def start(self, view, options):
             for _ in range(300):
@@ -148,15 +148,15 @@ def test_printing_is_no_fault_and_both_ends_are_kept(stage, arena, make_job):
             print("the last word", file=sys.stderr)
             return options[0]
     """
-    report = stage.play(make_job(arena.bot("loud", body, IMPORTS + "\nprint('loading')"))).seats[0]
+    report = runner.play(make_job(arena.bot("loud", body, IMPORTS + "\nprint('loading')"))).seats[0]
     assert report.fault is None
     assert report.printed.startswith("loading\n")
     assert report.printed.endswith("\\ud800 \\x1b[2J\nthe last word\n")
     assert len(report.printed.encode()) < 66_000
 
 
-def test_what_a_bot_printed_before_it_was_killed_is_kept(stage, arena, make_job):
-    report = stage.play(
+def test_what_a_bot_printed_before_it_was_killed_is_kept(runner, arena, make_job):
+    report = runner.play(
         make_job(planning(arena, "print('thinking', end=''); time.sleep(99)"), idle=0.3)
     ).seats[0]
     assert (report.fault, report.printed) == ("timeout", "thinking")
@@ -171,15 +171,15 @@ def test_the_launchers_death_is_charged_to_no_bot(arena, make_job):
         psutil.wait_procs(launcher.children(), 0.5)
 
     earlier = {child.pid for child in psutil.Process().children()}
-    with Stage("process") as stage:
-        expected = stage.play(job).log
+    with GameRunner("process") as runner:
+        expected = runner.play(job).log
         game = new_game(job)
-        with pytest.raises(ArenaError), stage.seats(job, game) as seats:  # noqa: PT012
+        with pytest.raises(ArenaError), runner.seats(job, game) as seats:  # noqa: PT012
             kill_launcher()
             referee(job, seats, game)
-        assert stage.play(job).log == expected
+        assert runner.play(job).log == expected
         kill_launcher()
-        assert stage.play(job).log == expected
+        assert runner.play(job).log == expected
 
 
 @pytest.mark.sandbox
@@ -194,8 +194,8 @@ def test_a_seat_that_the_system_kills_is_not_charged(arena, make_job):
             if len(seen) == 1:
                 os.kill(seen[0], signal.SIGKILL)
 
-    with Stage("sandbox", echo=kill_the_first) as stage:
-        assert stage.play(job).seats[0].fault is None
+    with GameRunner("sandbox", echo=kill_the_first) as runner:
+        assert runner.play(job).seats[0].fault is None
     assert len(set(seen)) == 2
 
 

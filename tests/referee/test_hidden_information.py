@@ -9,10 +9,11 @@ import pytest
 from windcity_arena import Game
 from windcity_arena.game.feed import events_since
 from windcity_arena.game.game import resume
-from windcity_arena.referee.job import Entrant, Usage
-from windcity_arena.referee.process_seats import CommandSeat, PythonSeat
-from windcity_arena.referee.stage import Stage
-from windcity_arena.referee.watch import Reply
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.job import Usage
+from windcity_arena.referee.processes.seats import CommandSeat, PythonSeat
+from windcity_arena.referee.processes.watch import Reply
 from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import steps
 
@@ -101,11 +102,11 @@ def test_neither_the_seed_nor_a_rival_is_anywhere_in_a_bots_memory(arena, make_j
         "digger", body, """import ctypes\nNEEDLES = b"dees-terces", b"lavir-ylw", b"noitpo-nwo\""""
     )
     job = make_job(bot, seed="secret-seed", rival=rival, options={"word": "own-option"})
-    with Stage("process") as stage:
-        assert [stage.play(job).seats[0].printed for _ in range(2)] == ["{b'noitpo-nwo'}\n"] * 2
+    with GameRunner("process") as runner:
+        assert [runner.play(job).seats[0].printed for _ in range(2)] == ["{b'noitpo-nwo'}\n"] * 2
 
 
-def test_a_view_in_a_bots_process_is_the_engines(stage, arena, make_job):
+def test_a_view_in_a_bots_process_is_the_engines(runner, arena, make_job):
     show = """
         import hashlib
 
@@ -122,7 +123,7 @@ def test_a_view_in_a_bots_process_is_the_engines(stage, arena, make_job):
             view.history[-1].clear()
             return chosen
     """
-    outcome = stage.play(make_job(arena.bot("looker", body, show)))
+    outcome = runner.play(make_job(arena.bot("looker", body, show)))
     scope = {}
     exec(textwrap.dedent(show), scope)
     asked = (step for step in steps(parse_log(outcome.log, "log")) if step.decision[:2] == ("insure", 0))

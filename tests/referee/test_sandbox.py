@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from windcity_arena.referee.stage import Stage
+from windcity_arena.referee.game_runner import GameRunner
 
 pytestmark = pytest.mark.sandbox
 
@@ -76,8 +76,8 @@ ATTEMPTS = {
 
 @pytest.fixture(scope="module")
 def unconfined():
-    with Stage("process") as stage:
-        yield stage
+    with GameRunner("process") as runner:
+        yield runner
 
 
 @pytest.fixture
@@ -120,8 +120,8 @@ def test_a_bot_inherits_no_variable_descriptor_or_argument(arena, make_job, monk
             print([fd for fd in range(256) if libc.fcntl(fd, fcntl.F_GETFD) >= 0])
             print(dict(os.environ), sys.orig_argv, sys.path)
     """
-    with Stage("sandbox") as stage:
-        descriptors, rest = stage.play(make_job(arena.bot("nosy", body, TOP))).seats[0].printed.splitlines()
+    with GameRunner("sandbox") as runner:
+        descriptors, rest = runner.play(make_job(arena.bot("nosy", body, TOP))).seats[0].printed.splitlines()
     assert descriptors == "[0, 1, 2, 3, 4]"
     assert "hush" not in rest
     assert str(arena.folder) not in rest

@@ -1,4 +1,4 @@
-"""What package 1.0.0 stored and promised. If a test here fails, mend the code: the data is never made again."""
+"""What package 1.0.0 stored and promised. If a test fails, mend the code: the data is never made again."""
 
 import dataclasses
 import gzip

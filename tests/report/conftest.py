@@ -7,7 +7,7 @@ import pytest
 
 from windcity_arena import Game
 from windcity_arena.builtin import RandomBot
-from windcity_arena.referee.logbook import encode_log
+from windcity_arena.referee.log_writer import encode_log
 from windcity_arena.results.logs import parse_log, read_log
 
 LOGS = Path(__file__).parent.parent / "data" / "logs"
@@ -84,7 +84,7 @@ def tournament(tmp_path_factory):
 @pytest.fixture(scope="session")
 def swiss(tournament, tmp_path_factory):
     """Five bots at two seats, so there are byes, and one of them always crashes. Tests only read it."""
-    from windcity_arena.report.site import write_site
+    from windcity_arena.report.site.build import write_site
 
     crasher = tmp_path_factory.mktemp("bots") / "crasher.py"
     crasher.write_text(CRASHER)

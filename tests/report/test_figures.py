@@ -4,10 +4,10 @@ from statistics import stdev
 
 import pytest
 
-from windcity_arena.report.careers import Career, Duels
-from windcity_arena.report.race import read_race
-from windcity_arena.report.seats import seat_advantage
-from windcity_arena.results.records import GameRecord, Slot
+from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.report.site.careers import Career, Duels
+from windcity_arena.report.site.race import read_race
+from windcity_arena.report.site.seats import seat_advantage
 
 
 def game(deal, scores, bots=("ann", "bob"), fault=None, rotation=1):

@@ -9,8 +9,8 @@ from shlex import split
 import msgspec
 import pytest
 
-from windcity_arena.report.site import write_site
-from windcity_arena.report.storyboard import Storyboard
+from windcity_arena.report.site.build import write_site
+from windcity_arena.report.viewer.storyboard import Storyboard
 from windcity_arena.results.logs import read_log
 
 

@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.report import pages, site, sitemap, workers
-from windcity_arena.report.site import write_site
+from windcity_arena.report.site import build as site
+from windcity_arena.report.site import pages, sitemap, workers
+from windcity_arena.report.site.build import write_site
 from windcity_arena.results.layout import log_name, output_name
 
 KILLED_HALF_WAY = """

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.report.storyboard import BANK, Storyboard
+from windcity_arena.report.viewer.storyboard import BANK, Storyboard
 from windcity_arena.results.logs import LogError
 from windcity_arena.results.recheck import recheck
 

@@ -11,7 +11,7 @@ from windcity_arena.game.events import DRAW, MOVE, SETTLE
 from windcity_arena.game.feed import events_since
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.report.viewer import viewer_html
+from windcity_arena.report.viewer.page import viewer_html
 from windcity_arena.results.logs import LogError
 from windcity_arena.results.recheck import recheck
 

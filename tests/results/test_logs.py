@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windcity_arena import CheckFailed, InputError
-from windcity_arena.referee.logbook import encode_log
+from windcity_arena.referee.log_writer import encode_log
 from windcity_arena.results.logs import MAX_LOG_BYTES, LogError, parse_log
 from windcity_arena.results.recheck import recheck
 

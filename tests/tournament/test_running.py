@@ -10,9 +10,9 @@ import pandas
 import pytest
 
 import windcity_arena
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.results import store
-from windcity_arena.results.records import GameRecord, Slot
-from windcity_arena.tournament.cores import default_workers
 
 FICKLE = """
     games = 0

@@ -12,15 +12,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from windcity_arena import __version__
 from windcity_arena.authoring import probe
+from windcity_arena.entries.runner import EntryRunner
+from windcity_arena.execution.cores import default_workers
 from windcity_arena.game import game
 from windcity_arena.game.ruleset_reader import load_ruleset
 from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import MB, Limits
+from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.isolation import Isolation, forks, sandbox_obstacle
-from windcity_arena.referee.job import MB, Entrant, Job, Limits, SeatReport
-from windcity_arena.referee.stage import Stage
-from windcity_arena.tournament.cores import default_workers
+from windcity_arena.referee.job import Job, SeatReport
+from windcity_arena.version import __version__
 
 _CANARY = "WINDCITY_DOCTOR_CANARY"
 _USUAL = Limits()
@@ -63,7 +66,7 @@ def diagnose() -> Diagnosis:
 
 
 def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
-    with Stage(isolation) as stage, _targets() as (file, port, pid):
+    with EntryRunner(isolation) as runner, _targets() as (file, port, pid):
         findings = []
         for action, target, promise in (
             ("read", file, "A bot cannot read other files"),
@@ -78,17 +81,17 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
         ):
             # Without a sandbox, a probe that fails has only met a system that does the thing another way.
             guarded = isolation == "sandbox" or action == "environment"
-            refused = guarded and probe.REFUSED in _try(stage, action, target).printed
+            refused = guarded and probe.REFUSED in _try(runner, action, target).printed
             findings.append(Finding(action, promise, refused, "" if refused else cure))
         for action, amount, limits, reason, promise in (
             ("spin", 3, Limits(startup=0.3), "timeout", "CPU time is limited"),
             ("sleep", 10, Limits(idle=0.3), "timeout", "A sleeping bot is ended"),
             ("hoard", 256 * MB, Limits(memory=128 * MB), "memory", "Memory is limited"),
         ):
-            ended = _try(stage, action, amount, limits).fault == reason
+            ended = _try(runner, action, amount, limits).fault == reason
             findings.append(Finding(action, promise, ended, "" if ended else "Run tournaments on Linux."))
         for action, promise in (("thread", "A bot can use threads"), ("numpy", "A bot can use NumPy")):
-            report = _try(stage, action, None)
+            report = _try(runner, action, None)
             works = probe.SUCCEEDED in report.printed
             findings.append(
                 Finding(action, promise, works, "" if works else report.detail or "It was refused.")
@@ -118,7 +121,7 @@ def _targets() -> Iterator[tuple[str, int, int]]:
             del os.environ[_CANARY]
 
 
-def _try(stage: Stage, action: str, target: Any, limits: Limits = _USUAL) -> SeatReport:
+def _try(runner: GameRunner, action: str, target: Any, limits: Limits = _USUAL) -> SeatReport:
     prober = Entrant("probe", "file", probe.__file__, options={"action": action, "target": target})
     job = Job(
         (prober, Entrant("random", "builtin", "windcity_arena.builtin", "random")),
@@ -126,4 +129,4 @@ def _try(stage: Stage, action: str, target: Any, limits: Limits = _USUAL) -> Sea
         load_ruleset(),
         limits,
     )
-    return stage.play(job).seats[0]
+    return runner.play(job).seats[0]

@@ -4,13 +4,13 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from windcity_arena.authoring.entries import was_submitted
-from windcity_arena.authoring.finding import config_entrant
+from windcity_arena.authoring.lookup import config_entrant
+from windcity_arena.entries.bots_folder import was_submitted
+from windcity_arena.entries.catalogue import Catalogue
 from windcity_arena.inputs.text import fold
-from windcity_arena.referee.job import Entrant
+from windcity_arena.records.entrant import Entrant
 from windcity_arena.results.layout import MANIFEST
 from windcity_arena.results.manifest import Manifest, read_manifest
-from windcity_arena.tournament.catalogue import Catalogue
 from windcity_arena.tournament.config import Config
 
 

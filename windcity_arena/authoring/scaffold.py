@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 from string import Template
 
-from windcity_arena.authoring.names import check_file_name, namesakes, refuse_taken, without_py
+from windcity_arena.entries.catalogue import Catalogue, entries_in
+from windcity_arena.entries.names import check_file_name, namesakes, refuse_taken, without_py
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.tournament.catalogue import Catalogue, entries_in
 
 CONFIG = "configs/tournament.yaml"
 _TEMPLATES = Path(__file__).with_name("templates")

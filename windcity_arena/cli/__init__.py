@@ -7,33 +7,8 @@ from typing import Any
 
 import click
 
-from windcity_arena import __version__
-
-# Here and not in the modules, so that `--help` imports none of them.
-COMMANDS = {
-    "Tournaments": {
-        "run": "Play a tournament, or resume one.",
-        "leaderboard": "Rebuild the standings from the logs.",
-        "report": "Rebuild the results site from the logs.",
-        "init": "Set up an arena: bots/, configs/ and results/.",
-        "submit": "Check a bot and enter it in an arena.",
-        "secret": "Commit to a secret before entries close.",
-        "doctor": "Show what this machine can enforce.",
-    },
-    "Writing a bot": {
-        "new": "Write a first bot.",
-        "check": "Try a bot under a tournament's limits.",
-        "play": "Play one game; `human` takes a seat yourself.",
-        "compare": "Find out whether one bot is stronger than another.",
-        "debug": "Run a bot on a log's decisions, in pdb.",
-        "bots": "List the bots that can be named.",
-    },
-    "Auditing": {
-        "verify": "Referee a log, or audit a results folder.",
-        "reproduce": "Run the bots again and compare their decisions.",
-        "replay": "Show a game, in the terminal or as a web page.",
-    },
-}
+from windcity_arena.cli.command_list import COMMANDS
+from windcity_arena.version import __version__
 
 
 class _Commands(click.Group):
@@ -47,7 +22,7 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f"There is no command {quote(cmd_name)}. {suggest(cmd_name, self.list_commands(ctx))}")
-        command: click.Command = import_module(f"{__name__}.{cmd_name.lower()}").command
+        command: click.Command = import_module(f"{__name__}.commands.{cmd_name.lower()}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

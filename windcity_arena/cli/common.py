@@ -8,17 +8,17 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.cli.terminal import warn
+from windcity_arena.cli.terminal.output import warn
+from windcity_arena.entries.catalogue import Catalogue, Offer, inspection_runner
+from windcity_arena.entries.spec import bot_from_argument
+from windcity_arena.execution.executors import MAX_WORKERS
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.node import Node
-from windcity_arena.referee.isolation import Isolation, choose_isolation
-from windcity_arena.referee.job import ISOLATIONS, Limits
-from windcity_arena.tournament.catalogue import Catalogue, Offer
-from windcity_arena.tournament.config import Config, bot_from_argument, read_config
-from windcity_arena.tournament.executors import MAX_WORKERS
-from windcity_arena.tournament.plan import looking_stage
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.isolation import ISOLATIONS, Isolation, choose_isolation
+from windcity_arena.tournament.config import Config, read_config
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
@@ -47,8 +47,8 @@ class Conditions:
 
     @contextmanager
     def catalogue(self) -> Iterator[Catalogue]:
-        with looking_stage(self.isolation) as stage:
-            yield Catalogue(stage, Path(), self.limits, warn)
+        with inspection_runner(self.isolation) as runner:
+            yield Catalogue(runner, Path(), self.limits, warn)
 
     def find(self, arguments: Sequence[str]) -> list[Offer]:
         """One bot for each argument."""

@@ -1,5 +1,10 @@
 """The three ways in which a command fails. A bot's fault is none of them: it is a result."""
 
+from collections.abc import Callable
+
+Warn = Callable[[str], None]
+"""Shows the user a warning."""
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cure. Exit status 2."""

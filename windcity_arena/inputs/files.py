@@ -57,3 +57,9 @@ def decode(data: bytes, source: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def typed_path(typed: str, base: Path) -> Path:
+    """A path from a config, which may start with `~` or have been written on Windows."""
+    path = base / os.path.expanduser(typed.strip())
+    return path if os.path.exists(path) else base / os.path.expanduser(typed.strip().replace("\\", "/"))

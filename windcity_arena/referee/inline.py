@@ -18,8 +18,9 @@ from windcity_arena.game.chance import bot_seed
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
 from windcity_arena.inputs.text import printable
-from windcity_arena.referee.capture import Capture
-from windcity_arena.referee.job import Entrant, Limits
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.seat import Fault, Seat
 from windcity_arena.sdk.answers import as_data, describe_failure
 from windcity_arena.sdk.bot import Bot, create

@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.errors import InputError, Warn
 
 Isolation = Literal["sandbox", "process", "none"]
-Warn = Callable[[str], None]
+ISOLATIONS = ("auto", "sandbox", "process", "none")
 
 
 def forks() -> bool:

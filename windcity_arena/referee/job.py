@@ -2,46 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Result
-
-MB = 2**20
-ISOLATIONS = ("auto", "sandbox", "process", "none")
-
-Kind = Literal["builtin", "installed", "file", "folder", "command"]
-
-
-@dataclass(frozen=True)
-class Limits:
-    """Seconds of CPU time, but `idle` is seconds spent asleep in one decision and `memory` is bytes."""
-
-    move: float = 1.0
-    bank: float = 10.0
-    startup: float = 10.0
-    idle: float = 5.0
-    memory: int = 512 * MB
-
-
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    kind: Kind
-    source: str
-    """The module of a built-in or installed plugin; else the path of the file or folder."""
-    bot: str = ""
-    """Its name within the plugin."""
-    options: dict[str, Any] = field(default_factory=dict)
-    command: tuple[str, ...] = ()
-    sha256: str | None = None
-    version: str | None = None
-    preload: tuple[str, ...] = ()
-    """Libraries that it imports and that a launcher may load for it ahead of time."""
-
-    @property
-    def has_files(self) -> bool:
-        return self.kind not in ("builtin", "installed")
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import Limits
 
 
 @dataclass(frozen=True)
@@ -50,7 +16,7 @@ class Job:
     """By seat."""
     seed: str
     ruleset: Ruleset
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     labels: Mapping[str, Any] = field(default_factory=dict)
     """More fields for the log's header."""
 

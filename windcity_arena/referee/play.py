@@ -6,7 +6,7 @@ from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision, IllegalMove
 from windcity_arena.inputs.text import shorten
 from windcity_arena.referee.job import Job, Outcome, SeatReport
-from windcity_arena.referee.logbook import encode_log
+from windcity_arena.referee.log_writer import encode_log
 from windcity_arena.referee.seat import Fault, Seat
 
 

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.text import quote
-from windcity_arena.referee.isolation import Warn
 from windcity_arena.results.layout import write_whole
 from windcity_arena.results.model import Results
 from windcity_arena.results.tables import render_tables
@@ -31,7 +31,7 @@ def write_tables(results: Results) -> None:
 @hookimpl
 def windcity_reporters(options: ReportOptions) -> dict[str, Reporter]:
     def site(results: Results) -> None:
-        from windcity_arena.report.site import write_site
+        from windcity_arena.report.site.build import write_site
 
         write_site(results, bot_output=options.bot_output, workers=options.workers)
 

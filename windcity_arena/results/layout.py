@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from windcity_arena.inputs.errors import CheckFailed
 from windcity_arena.inputs.text import quote
-from windcity_arena.results.records import Slot
+from windcity_arena.records.game_record import Slot
 
 MANIFEST = "manifest.json"
 SEED = "seed.secret"

@@ -14,7 +14,7 @@ from windcity_arena.game.ruleset_reader import ruleset_from_json
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.referee.logbook import LOG_FORMAT
+from windcity_arena.referee.log_writer import LOG_FORMAT
 
 # All three are above the longest game that a ruleset allows.
 MAX_LOG_BYTES = 64 * 2**20

@@ -13,7 +13,8 @@ from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.referee.job import Entrant, Limits
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import Limits
 from windcity_arena.results.layout import MANIFEST, inside
 from windcity_arena.results.logs import JSON_ERRORS
 

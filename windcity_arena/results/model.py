@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from windcity_arena.records.game_record import GameRecord
 from windcity_arena.results.layout import inside, log_name
 from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.records import GameRecord
 from windcity_arena.results.standings import Standing
 from windcity_arena.results.tally import Match
 from windcity_arena.results.times import TimeSummary, summarise_times
 
 if TYPE_CHECKING:
-    from windcity_arena.results.ratings import Ratings
+    from windcity_arena.ratings.elo import Ratings
 
 
 @dataclass(frozen=True)

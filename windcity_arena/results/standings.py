@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 from windcity_arena.results.tally import Tallies
 
 if TYPE_CHECKING:
-    from windcity_arena.results.ratings import Ratings
+    from windcity_arena.ratings.elo import Ratings
 
 
 class Standing(TypedDict):

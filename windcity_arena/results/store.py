@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from windcity_arena.game.chance import digest
-from windcity_arena.referee.job import MB, Outcome, SeatReport
+from windcity_arena.records.game_record import Slot
+from windcity_arena.records.limits import MB
+from windcity_arena.referee.job import Outcome, SeatReport
 from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, log_name, output_name, write_whole
-from windcity_arena.results.records import Slot
 from windcity_arena.results.times import encode_times, read_times
 
 PRINTED_PER_BOT = 2 * MB

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from windcity_arena.results.records import PARTS, GameRecord
+from windcity_arena.records.game_record import PARTS, GameRecord
 
 
 @dataclass(frozen=True, slots=True)

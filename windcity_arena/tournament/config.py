@@ -6,36 +6,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from windcity_arena.entries.spec import BotSpec, read_bot
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset, read_ruleset
+from windcity_arena.inputs.files import typed_path
 from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed, fold, name_problem, quote
-from windcity_arena.inputs.yaml_file import parse_yaml, read_yaml
-from windcity_arena.referee.job import ISOLATIONS, Limits
+from windcity_arena.inputs.text import composed, fold, quote
+from windcity_arena.inputs.yaml_file import read_yaml
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.isolation import ISOLATIONS
 from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES
 from windcity_arena.tournament.formats.base import Format
+from windcity_arena.tournament.limits_reader import read_limits
 from windcity_arena.tournament.plugins import known_formats
-from windcity_arena.tournament.units import read_limits
 
 DEMO = Path(__file__).with_name("demo.yaml")
 _KEYS = "name format table_size deals seed secret beacon ruleset limits isolation compress report"
-
-
-@dataclass(frozen=True)
-class BotSpec:
-    """One item of `bots`: a `reference` to a plugin, or else a `command` and its `folder`."""
-
-    node: Node
-    reference: str = ""
-    name: str | None = None
-    options: Node | None = None
-    command: tuple[str, ...] = ()
-    folder: Node | None = None
-
-    @property
-    def target(self) -> str:
-        """What it points at, as typed: a command's folder, or else the reference."""
-        return self.folder.text() if self.folder else self.reference
 
 
 @dataclass(frozen=True)
@@ -142,51 +128,3 @@ def _ruleset(node: Node, base: Path) -> Ruleset:
             f"there is no file {quote(str(path))}. Give `classic`, or a path relative to the config."
         )
     return load_ruleset(path)
-
-
-def typed_path(typed: str, base: Path) -> Path:
-    """A path from a config, which may start with `~` or have been written on Windows."""
-    path = base / os.path.expanduser(typed.strip())
-    return path if os.path.exists(path) else base / os.path.expanduser(typed.strip().replace("\\", "/"))
-
-
-def read_bot(node: Node) -> BotSpec:
-    if not node.is_mapping:
-        return BotSpec(node, node.text().strip())
-    keys = node.fields(optional=["name", "bot", "options", "command", "folder"])
-    name = keys["name"].text().strip() if "name" in keys else None
-    if name is not None and (problem := name_problem(name)):
-        raise keys["name"].error(problem)
-    options = keys.get("options")
-    if options is not None:
-        options.entries()
-    if "command" in keys and "bot" not in keys:
-        if "folder" not in keys:
-            raise node.error(
-                "`folder` is missing. Name the folder that holds this bot's files, and only them."
-            )
-        return BotSpec(node, "", name, options, read_command(keys["command"]), keys["folder"])
-    if "command" in keys or "folder" in keys or not ("bot" in keys or name):
-        raise node.error("give either `bot`, or `command` and `folder`.")
-    return BotSpec(node, keys["bot"].text().strip() if "bot" in keys else name or "", name, options)
-
-
-def read_command(node: Node) -> tuple[str, ...]:
-    if node.is_list:
-        return tuple(word.text() for word in node.items(1, 100))
-    import shlex
-
-    try:
-        words = shlex.split(node.text())
-    except ValueError:
-        words = []
-    if not words:
-        raise node.error("write the command as a list, such as `[node, bot.js]`.")
-    return tuple(words)
-
-
-def bot_from_argument(argument: str) -> BotSpec:
-    """A bot as the command line names it: as an item of a config's `bots`, mapping and all."""
-    if argument.lstrip().startswith("{"):
-        return read_bot(parse_yaml(argument.encode(errors="replace"), "the command line"))
-    return read_bot(Node(argument, "the command line"))

@@ -5,25 +5,24 @@ from pathlib import Path
 
 from msgspec import structs
 
-from windcity_arena import __version__
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.entries.catalogue import Catalogue, inspection_runner
+from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import count
-from windcity_arena.referee.isolation import Isolation, Warn, choose_isolation
-from windcity_arena.referee.job import Entrant
-from windcity_arena.referee.programs import find_program, spelled_out
-from windcity_arena.referee.stage import Stage
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.referee.isolation import choose_isolation
+from windcity_arena.referee.processes.programs import find_program, spelled_out
 from windcity_arena.results import tables
 from windcity_arena.results.layout import ENTRANTS
 from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, Manifest, Methods, Terms, commit
-from windcity_arena.results.records import GameRecord, Slot
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament import schedule
-from windcity_arena.tournament.catalogue import Catalogue
 from windcity_arena.tournament.config import DEMO, Config
 from windcity_arena.tournament.formats.base import Format, SettingError
 from windcity_arena.tournament.plugins import known_formats
 from windcity_arena.tournament.secret import GUESSABLE, commit_to_secret, mixed_seed, read_secret
+from windcity_arena.version import __version__
 
 ENORMOUS = 100_000
 """From this many games on, a format's advice on making the tournament smaller is shown."""
@@ -43,19 +42,14 @@ class Plan:
         return structs.replace(self.draft, commitment=commit(self.draft, seed))
 
 
-def looking_stage(isolation: Isolation) -> Stage:
-    """The stage on which a `Catalogue` looks into plugins."""
-    return Stage("process" if isolation == "none" else isolation)
-
-
 def make_plan(config: Config, seed: str | None, warn: Warn) -> Plan:
-    from windcity_arena.results.ratings import METHOD
+    from windcity_arena.ratings.elo import METHOD
 
     for warning in config.warnings:
         warn(warning)
     isolation = choose_isolation(config.isolation, warn)
-    with looking_stage(isolation) as stage:
-        entrants = Catalogue(stage, config.base, config.limits, warn).entrants(config.bots)
+    with inspection_runner(isolation) as runner:
+        entrants = Catalogue(runner, config.base, config.limits, warn).entrants(config.bots)
     table_size = _table_size(config, len(entrants))
     format_ = _format(config, [entrant.name for entrant in entrants], table_size, warn)
 

@@ -8,12 +8,12 @@ from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Result
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
+from windcity_arena.records.game_record import GameRecord
 from windcity_arena.results.layout import SEED, inside, log_name
 from windcity_arena.results.logs import LogError, read_log
 from windcity_arena.results.manifest import Manifest, read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.results.recheck import recheck
-from windcity_arena.results.records import GameRecord
 from windcity_arena.tournament.run_folder import stored_seed
 from windcity_arena.tournament.schedule import Fixture, Schedule
 

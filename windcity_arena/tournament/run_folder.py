@@ -12,12 +12,12 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from windcity_arena.entries.files import copy_entry, hash_entry
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import read_bytes
 from windcity_arena.inputs.text import quote
 from windcity_arena.results.layout import ENTRANTS, MANIFEST, SCRATCH, SEED, inside, write_whole
 from windcity_arena.results.manifest import Manifest, committed_terms, read_manifest
-from windcity_arena.tournament.bot_files import copy_entry, hash_entry
 from windcity_arena.tournament.plan import Plan
 from windcity_arena.tournament.secret import fresh_secret
 

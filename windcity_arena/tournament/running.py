@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from windcity_arena.execution.executors import Executor
 from windcity_arena.inputs.errors import ArenaError, CheckFailed
 from windcity_arena.referee.job import Job
 from windcity_arena.results.layout import MANIFEST
@@ -14,7 +15,6 @@ from windcity_arena.results.manifest import Manifest
 from windcity_arena.results.model import Results
 from windcity_arena.results.store import Store
 from windcity_arena.tournament import run_folder
-from windcity_arena.tournament.executors import Executor
 from windcity_arena.tournament.plan import Plan, refuse_exposure
 from windcity_arena.tournament.reading import MissingLog, make_record, read_game
 from windcity_arena.tournament.schedule import Fixture, Schedule

@@ -9,9 +9,9 @@ from typing import Any
 from windcity_arena.game.chance import digest
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import printable, quote
+from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.results.manifest import MAX_GAMES, Manifest
 from windcity_arena.results.model import PlayedRound, Results
-from windcity_arena.results.records import GameRecord, Slot
 from windcity_arena.results.standings import rank
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats.base import Field, Format, SettingError
@@ -122,7 +122,7 @@ class Schedule:
         self._rounds.append(PlayedRound(number, matches, self._byes))
 
     def results(self, folder: Path, manifest: Manifest, finished: bool = True) -> Results:
-        from windcity_arena.results.ratings import rate
+        from windcity_arena.ratings.elo import rate
 
         ratings = rate(manifest.bots, self._games)
         with blaming(manifest.config.format):
@@ -131,7 +131,8 @@ class Schedule:
 
 
 def _stored_format(manifest: Manifest, seed: str) -> Format:
-    from windcity_arena.results import ratings, tables
+    from windcity_arena.ratings import elo as ratings
+    from windcity_arena.results import tables
 
     terms, methods = manifest.config, manifest.methods
     known = known_formats().get(terms.format)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.referee.job import Entrant
+from windcity_arena.records.entrant import Entrant
 from windcity_arena.results.layout import write_whole
 from windcity_arena.results.manifest import canonical_hash
 

@@ -1,0 +1,1 @@
+"""Checking a results folder: `verify` recomputes it, and `reproduce` runs its bots again."""

@@ -1,0 +1,26 @@
+"""Every command and its summary. They stand here so that `--help` imports no command's module."""
+
+COMMANDS = {
+    "Tournaments": {
+        "run": "Play a tournament, or resume one.",
+        "leaderboard": "Rebuild the standings from the logs.",
+        "report": "Rebuild the results site from the logs.",
+        "init": "Set up an arena: bots/, configs/ and results/.",
+        "submit": "Check a bot and enter it in an arena.",
+        "secret": "Commit to a secret before entries close.",
+        "doctor": "Show what this machine can enforce.",
+    },
+    "Writing a bot": {
+        "new": "Write a first bot.",
+        "check": "Try a bot under a tournament's limits.",
+        "play": "Play one game; `human` takes a seat yourself.",
+        "compare": "Find out whether one bot is stronger than another.",
+        "debug": "Run a bot on a log's decisions, in pdb.",
+        "bots": "List the bots that can be named.",
+    },
+    "Auditing": {
+        "verify": "Referee a log, or audit a results folder.",
+        "reproduce": "Run the bots again and compare their decisions.",
+        "replay": "Show a game, in the terminal or as a web page.",
+    },
+}

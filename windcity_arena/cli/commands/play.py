@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli import common
+from windcity_arena.cli.files import prepare_file, write_file
+from windcity_arena.cli.terminal import story
+from windcity_arena.cli.terminal.output import say, shell
+from windcity_arena.entries.runner import EntryRunner
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.results.logs import read_log
+from windcity_arena.results.store import packed
+
+_HUMAN = Entrant("human", "builtin", "")
+
+
+@click.command("play")
+@click.argument("bots", metavar="BOT BOT...", nargs=-1, required=True)
+@click.option("--seed", metavar="S", help="[default: a fresh one]")
+@click.option(
+    "--log", type=common.PATH, metavar="FILE", help="Write the game's log; gzipped if it ends in .gz."
+)
+@common.isolation_option
+@common.config_option
+def command(
+    bots: tuple[str, ...], seed: str | None, log: Path | None, isolation: str | None, config: Path | None
+) -> None:
+    """Plays one game, with the bots in seat order. What they print goes to standard error.
+
+    `human` in a bot's place gives you that seat. Bots' output is then held back until the end.
+
+    With `--isolation none` bots run in this process, so `breakpoint()` works.
+
+    \b
+    Example:
+      windcity play bots/thrifty.py greedy --seed demo --log game.jsonl
+      windcity play human greedy
+    """
+    terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
+    terms.check_table(len(bots))
+    if log is not None:
+        prepare_file(log, "--log", "a log from `play`", _is_a_lone_log)
+    people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == _HUMAN.name]
+    others = [bot for seat, bot in enumerate(bots) if seat not in people]
+    offers = iter(terms.find(others))
+    entrants = tuple(_HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
+    job = Job(entrants, seed, terms.ruleset, terms.limits)
+    outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
+    if log is not None:
+        write_file(log, packed(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
+    _show(job, outcome)
+    if log is not None:
+        say(f"Watch it: windcity replay {shell(log)}")
+
+
+def _play(job: Job, terms: common.Conditions) -> Outcome:
+    with EntryRunner(terms.isolation, echo=lambda _, text: click.echo(text, err=True, nl=False)) as runner:
+        return runner.play(job)
+
+
+def _play_with_people(job: Job, terms: common.Conditions, people: list[int]) -> Outcome:
+    from windcity_arena.cli.human.seat import play_with_people
+
+    with EntryRunner(terms.isolation) as runner:  # no echo, since a bot may print its card
+        outcome = play_with_people(runner, job, people)
+    for seat, report in enumerate(outcome.seats):
+        if report.printed:
+            say(f"{job.entrants[seat].name} (seat {seat}) printed:\n{report.printed.rstrip()}", err=True)
+    return outcome
+
+
+def _is_a_lone_log(path: Path) -> bool:
+    """A tournament's log is part of its results."""
+    try:
+        return read_log(path).header.id is None
+    except (CheckFailed, InputError):
+        return False
+
+
+def _show(job: Job, outcome: Outcome) -> None:
+    for seat, report in enumerate(outcome.seats):
+        if report.fault:
+            say(
+                f"{job.entrants[seat].name} (seat {seat}) forfeits: {report.detail.rstrip()}",
+                err=True,
+                fg="red",
+            )
+    names, faults = [entrant.name for entrant in job.entrants], [report.fault for report in outcome.seats]
+    story.show_result(outcome.result, outcome.turns, job.seed, names, faults)

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli.common import PATH, as_bad_input, workers_option
+from windcity_arena.cli.terminal.output import progress, say, warn
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
+from windcity_arena.results.layout import REPORT
+from windcity_arena.tournament.reading import read_results
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--bot-output", is_flag=True, help="Publish what bots printed, too.")
+@workers_option
+def command(folder: Path, bot_output: bool, workers: int | None) -> None:
+    """Rebuilds the site of a results folder from its logs, and runs every other reporter.
+
+    \b
+    Example:
+      windcity report results/demo
+    """
+    reporters = find_reporters(ReportOptions(True, bot_output, workers or default_workers()))
+    with as_bad_input():
+        with progress("Reading logs") as update:
+            results = read_results(folder, update)
+        publish(results, reporters, warn)
+    say(f"Open {folder / REPORT / 'index.html'}")

@@ -1,0 +1,62 @@
+import re
+from pathlib import Path
+
+import click
+
+from windcity_arena.audit.verify import audit_folder
+from windcity_arena.cli.common import PATH, refuse_what_is_no_log
+from windcity_arena.cli.terminal.output import progress, say
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.text import count, quote
+from windcity_arena.results.logs import read_log
+from windcity_arena.results.recheck import recheck
+
+
+@click.command("verify")
+@click.argument("path", type=PATH)
+@click.option(
+    "--commitment",
+    "commitments",
+    metavar="HEX",
+    multiple=True,
+    help="A commitment that the organiser published: the run's or the secret's. Can be repeated.",
+)
+def command(path: Path, commitments: tuple[str, ...]) -> None:
+    """Referees a log, or audits a whole results folder. It runs no bot.
+
+    \b
+    Examples:
+      windcity verify results/demo
+      windcity verify results/demo/games/r01/r01-t001-d001-g1.jsonl
+    """
+    refuse_what_is_no_log(path)
+    if path.is_dir():
+        _verify_folder(path, [_commitment(typed) for typed in commitments])
+    elif commitments:
+        raise InputError(f"{path}: a commitment covers a whole results folder. Give the folder.")
+    else:
+        game = recheck(read_log(path))
+        assert game.result is not None
+        say(f"OK: {path}: every line is right. {count(game.turn, 'turn')}, scores {game.result.scores}.")
+
+
+def _commitment(typed: str) -> str:
+    digits = "".join(typed.lower().split()).removeprefix("commitment:").removeprefix("0x")
+    if not re.fullmatch("[0-9a-f]{64}", digits):
+        raise InputError(f"--commitment: {quote(typed)} is not 64 hexadecimal digits. Copy all of it.")
+    return digits
+
+
+def _verify_folder(folder: Path, commitments: list[str]) -> None:
+    with progress("Refereeing logs") as update:
+        audit = audit_folder(folder, commitments, update)
+    for claim in audit.checked:
+        say(f"Checked: {claim}")
+    for gap in audit.unchecked:
+        say(f"Not checked: {gap}", dim=True)
+    for problem in audit.problems:
+        say(f"Wrong: {problem}", fg="red")
+    if audit.problems:
+        at_least = "at least " if audit.has_seen_enough else ""
+        raise CheckFailed(f"{folder} has {at_least}{count(len(audit.problems), 'problem')}.")
+    say(f"OK: {folder} passes.", fg="green")

@@ -1,0 +1,221 @@
+"""Each kind of decision as it is put to a person, from the seat's view alone."""
+
+import re
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from windcity_arena.builtin.routes import Actions, Route, routes
+from windcity_arena.cli.terminal.drawing import LETTERS, action_text, card_text, cell_text, show_board, tell
+from windcity_arena.cli.terminal.output import say, show_table
+from windcity_arena.game.values import Cell, Decision
+from windcity_arena.game.view import View
+from windcity_arena.inputs.text import quote
+
+
+class Slip(Exception):
+    """What was typed is no answer. The message says what would be one."""
+
+
+class Question:
+    how = ""
+    """How to answer."""
+    marks: Mapping[Cell, str] = {}
+    """What to point out on the board."""
+
+    def __init__(self, view: View, decision: Decision) -> None:
+        self.view, self.kind, self.options = view, decision.kind, decision.options
+
+    def show(self) -> None:
+        raise NotImplementedError
+
+    def read(self, text: str) -> Any:
+        """The legal answer, or None if the text only asked to see something. Raises `Slip`."""
+        raise NotImplementedError
+
+    def typed(self, answer: Any) -> str:
+        """An answer as a person would type it."""
+        raise NotImplementedError
+
+    def _numbers(self, text: str) -> list[int]:
+        if not re.fullmatch(r"[0-9\s,;()\[\]]+", text) or re.search("[0-9]{9}", text):
+            raise Slip(f"{quote(text)} is not an answer. {self.how}")
+        if not (numbers := re.findall("[0-9]+", text)):
+            raise Slip(self.how)
+        return [int(number) for number in numbers]
+
+    def _cells(self, text: str) -> list[Cell]:
+        numbers = self._numbers(text)
+        if len(numbers) % 2:
+            raise Slip(f"A cell is a column and a row. {self.how}")
+        return [Cell(*pair) for pair in zip(numbers[::2], numbers[1::2], strict=True)]
+
+
+def question_for(view: View, decision: Decision) -> Question:
+    if decision.kind in ("plan", "order"):
+        return MoveQuestion(view, decision)
+    return (CoverQuestion if decision.kind in ("insure", "renew") else CellQuestion)(view, decision)
+
+
+class CellQuestion(Question):
+    """Where the stone starts, a house goes or a duplex is built."""
+
+    def __init__(self, view: View, decision: Decision) -> None:
+        super().__init__(view, decision)
+        self.marks = dict.fromkeys(self.options, "+")
+        self.how = f"Type a cell marked + as column,row, such as {cell_text(self.options[0])}."
+        if self.kind == "place":
+            self.how += "\nType several to place them in turn, or `auto` to have the rest placed for you."
+        self.later: list[Cell] = []
+        """Further houses that were typed on the same line."""
+
+    def show(self) -> None:
+        view = self.view
+        if self.kind == "start":
+            say("Where does the stone start?")
+        elif self.kind == "build":
+            say("Which house becomes a duplex? On the beach that adds no value.")
+        else:
+            setup = view.ruleset.setup(view.players)
+            placed = sum(house.owner == view.seat for house in view.houses.values())
+            say(
+                f"Place house {placed + 1} of {setup.strips * setup.houses_per_strip}: "
+                f"{setup.houses_per_strip} in each strip, with 1 to {setup.max_beach} on the beach."
+            )
+
+    def read(self, text: str) -> Cell:
+        if self.kind == "start" and len(self._numbers(text)) == 1:
+            text += ",0"
+        cell, *later = self._cells(text)
+        if cell not in self.options or (later and self.kind != "place"):
+            raise Slip(f"You cannot choose {' '.join(map(cell_text, [cell, *later]))}. {self.how}")
+        self.later = later
+        return cell
+
+    def typed(self, answer: Cell) -> str:
+        return cell_text(answer)
+
+
+class CoverQuestion(Question):
+    """Which houses to insure, or to keep insured."""
+
+    def __init__(self, view: View, decision: Decision) -> None:
+        super().__init__(view, decision)
+        prices = view.ruleset.insurance if self.kind == "insure" else view.ruleset.renewal
+        self._prices = {cell: prices.of(view.houses[cell]) for cell in self.options}
+        self.marks = dict.fromkeys(set(view.reach) & set(self.options), "!")
+        self.how = f"Type houses as column,row, such as {cell_text(self.options[0])}; or `all`, or `none`."
+
+    def show(self) -> None:
+        view = self.view
+        if view.card and view.plan:
+            actions = ", ".join(action_text(view.card.action(number)) for number in view.plan)
+            say(f"Your plan is {actions}, and will cost {view.card.price(view.plan)}.")
+            say("Which houses stay insured? You pay the bank, and the others lapse.")
+        else:
+            say(f"{LETTERS[view.mover]} has a secret plan. Which houses do you insure? You pay that seat.")
+        worth = view.ruleset.house_value
+        rows = (
+            [
+                cell_text(cell),
+                str(worth.of(view.houses[cell])),
+                str(price),
+                "! in reach" * (cell in self.marks),
+            ]
+            for cell, price in self._prices.items()
+        )
+        show_table(["House", "Worth", "Price", ""], rows, left=["House", ""])
+
+    def read(self, text: str) -> list[Cell]:
+        if text in ("none", "no", "n", "-"):
+            return []
+        chosen = list(self.options if text == "all" else dict.fromkeys(self._cells(text)))
+        for cell in chosen:
+            if cell not in self._prices:
+                raise Slip(f"{cell_text(cell)} is not in the list. {self.how}")
+        if (cost := sum(self._prices[cell] for cell in chosen)) > self.view.money:
+            raise Slip(f"That costs {cost}, and you have {self.view.money}. Choose fewer.")
+        return chosen
+
+    def typed(self, answer: Sequence[Cell]) -> str:
+        return " ".join(map(cell_text, answer)) or "none"
+
+
+class MoveQuestion(Question):
+    """Which actions to plan, or in which order to make the plan's moves."""
+
+    def __init__(self, view: View, decision: Decision) -> None:
+        super().__init__(view, decision)
+        assert view.card is not None
+        self._card = view.card
+        self._routes = routes(view, self.options if view.plan is None else [view.plan], Random(0))
+        example = self.typed(self.options[-1])
+        self.how = f"Type the actions' numbers, such as {example}. `show {example}` draws that path."
+        if self.kind == "plan":
+            self.how += "\nEach plan is listed in its best order; `all` lists every order."
+
+    def show(self) -> None:
+        tell(card_text(self._card))
+        if self.kind == "plan":
+            say("Which 1 to 3 actions do you plan? Their order comes after rivals have insured.")
+            self._list(list({route.plan: route for route in reversed(self._routes)}.values()))
+        else:
+            say("In which order do you make your moves?")
+            self._list(self._routes)
+
+    def _list(self, listed: Sequence[Route]) -> None:
+        rows = (
+            [self.typed(plan), str(self._card.price(plan)), self.typed(order) or "-", self._outcome(route)]
+            for route in sorted(listed, key=lambda route: (len(route.plan), route.plan, route.order))
+            for plan, order in [(route.plan, route.order)]
+        )
+        show_table(["Plan", "Price", "Order", "The stone"], rows, left=["Plan", "Order", "The stone"])
+
+    def _outcome(self, route: Route) -> str:
+        view, move = self.view, route.move
+        end = move.path[-1] if move.path else None
+        parts = [
+            "stays" if end is None else "ENDS THE GAME" if end.row == view.rows else f"to {cell_text(end)}"
+        ]
+        if move.lost:
+            owners = [(view.houses[cell].owner, cell_text(cell)) for cell in move.lost]
+            lost = [f"{'YOUR' if owner == view.seat else LETTERS[owner]} {at}" for owner, at in owners]
+            parts.append(f"destroys {', '.join(lost)}")
+        if earned := move.bonus + len(move.stations) * view.ruleset.station_value:
+            parts.append(f"earns {earned}")
+        if len(route.order) < len(route.plan):
+            parts.append("buy")
+        if (short := self._card.price(route.plan) - earned - view.money) > 0:
+            parts.append(
+                f"{short} SHORT: BANKRUPT" + (" unless rivals insure" if self.kind == "plan" else "")
+            )
+        return "; ".join(parts)
+
+    def read(self, text: str) -> Actions | None:
+        if text == "all":
+            self._list(self._routes)
+            return None
+        showing = text.startswith("show")
+        # A card has at most 8 actions, so `13` can only mean 1 and 3.
+        numbers = self._numbers(text.removeprefix("show"))
+        actions = tuple(int(digit) for number in numbers for digit in str(number))
+        planned = [route for route in self._routes if route.plan == tuple(sorted(actions))]
+        ordered = [
+            route
+            for route in (planned if self.kind == "plan" else self._routes)
+            if route.order == tuple(n for n in actions if n in route.order or n not in route.plan)
+        ]
+        found = ordered or (planned if self.kind == "plan" and not showing else [])
+        if not found:
+            what = "order" if planned else self.kind
+            raise Slip(f"{quote(self.typed(actions))} is not a legal {what} here. {self.how}")
+        route = found[0]
+        if not showing:
+            return route.plan if self.kind == "plan" else route.order
+        assert self.view.stone is not None
+        show_board(self.view, [self.view.stone, *route.move.path], route.move.lost)
+        say(f"If no insurance changes: {self._outcome(route)}.")
+        return None
+
+    def typed(self, answer: Actions) -> str:
+        return " ".join(map(str, answer))

@@ -1,0 +1,149 @@
+"""Prints what a check found, for `check` and `submit`."""
+
+import json
+import os
+import shlex
+import tempfile
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from windcity_arena.cli.terminal.output import say, shell
+from windcity_arena.entries.catalogue import COMMAND_FILE
+from windcity_arena.entries.check_advice import uses, warnings
+from windcity_arena.entries.checking import Finding, Report
+from windcity_arena.entries.forced_decisions import STEERED_BY
+from windcity_arena.entries.source_hints import has_hook
+from windcity_arena.entries.spec import read_command
+from windcity_arena.game.values import KINDS
+from windcity_arena.inputs.text import count, shorten
+from windcity_arena.inputs.yaml_file import read_yaml
+from windcity_arena.records.entrant import Entrant
+
+_PRINTED_LINES = 15
+
+
+def near(path: str | Path) -> str:
+    """A path from the working folder, if it lies in that."""
+    return os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else str(path)
+
+
+def as_argument(entrant: Entrant) -> str:
+    """What names exactly this entrant on a command line in the working folder."""
+    if not entrant.has_files:
+        source = entrant.bot or entrant.name
+    else:
+        source = near(entrant.source)
+        source = source if os.sep in source else os.path.join(os.curdir, source)
+    item: dict[str, Any] = {"options": entrant.options} if entrant.options else {}
+    if entrant.command and not _has_its_command(entrant):
+        return json.dumps({"command": entrant.command, "folder": source, **item}, ensure_ascii=False)
+    if entrant.bot and has_hook(entrant):
+        source = f"{source}:{entrant.bot.strip()}"
+    return json.dumps({"bot": source, **item}, ensure_ascii=False) if item else source
+
+
+def _has_its_command(entrant: Entrant) -> bool:
+    file = Path(entrant.source, COMMAND_FILE)
+    if not file.is_file():
+        return False
+    return read_command(read_yaml(file).fields(["command"], ["summary"])["command"]) == entrant.command
+
+
+@dataclass
+class Findings:
+    """`bot` and `config` are as the commands that bring a fault back must name them."""
+
+    report: Report
+    bot: str
+    config: Path | None
+    offer_pdb: bool = True
+
+    @cached_property
+    def _logs(self) -> Path:
+        # Not in the working folder: that may be the bot's own, and all in it is part of the entry.
+        return Path(tempfile.mkdtemp(prefix="windcity-check-"))
+
+    def _fault(self, number: int, fault: Finding) -> dict[str, Any]:
+        trial, log = fault.trial, self._logs / f"fault-{number}.jsonl"
+        log.write_bytes(fault.log)
+        config = ["--config", shell(self.config)] if self.config else []
+        terms = [*config, "--isolation", self.report.isolation]
+        debug = ["windcity debug", shell(log), f"--seat {trial.seat} --bot", shell(self.bot)]
+        bots = [shell(self.bot) if seat == trial.seat else trial.rival for seat in range(trial.size)]
+        play = ["windcity play", *bots, "--seed", shlex.quote(trial.seed)]
+        has_pdb = self.offer_pdb and not self.report.entrant.command
+        return {
+            "reason": fault.reason,
+            "decision": fault.kind,
+            "turn": fault.turn,
+            "table_size": trial.size,
+            "seat": trial.seat,
+            "seed": trial.seed,
+            "games": fault.games,
+            "steered": fault.steered,
+            "file": fault.line and near(fault.line[0]),
+            "line": fault.line and fault.line[1],
+            "detail": fault.detail,
+            "printed": fault.printed,
+            "log": str(log),
+            "command": " ".join([*(debug if fault.steered else play), *terms]),
+            "debug": " ".join([*debug, *config]) if has_pdb else None,
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        report = self.report
+        return {
+            "bot": report.entrant.name,
+            "ok": not report.faults,
+            "sha256": report.entrant.sha256,
+            "isolation": report.isolation,
+            "games": report.games,
+            "table_sizes": sorted(report.sizes),
+            "decisions": {kind: report.decisions[kind] for kind in KINDS},
+            "faults": [self._fault(number, fault) for number, fault in enumerate(report.faults, 1)],
+            "headroom": {use.name: {"used": use.used, "limit": use.limit} for use in uses(report)},
+            "repeatable": report.repeatable,
+            "misspelt": report.misspelt,
+            "strength": [
+                {"rival": rival, "table_size": size, "games": len(points), "points": fmean(points)}
+                for (rival, size), points in sorted(report.points.items(), key=lambda item: item[0][::-1])
+            ],
+            "warnings": list(warnings(report)),
+        }
+
+    def show(self) -> None:
+        found = self.as_json()
+        sizes = ", ".join(map(str, found["table_sizes"]))
+        games = count(found["games"], "game")
+        say(f"{found['bot']}: {games} at tables of {sizes}, isolation {found['isolation']}")
+        say("Decisions   " + ", ".join(f"{kind} {number:,}" for kind, number in found["decisions"].items()))
+        say("Most used   " + ", ".join(map(str, uses(self.report))))
+        if found["repeatable"]:
+            say("Repeatable  two runs of a seed are the same")
+        for index, row in enumerate([] if found["faults"] else found["strength"]):
+            say(
+                f"{'' if index else 'Strength':10}  {row['points']:4.0%} of the points against "
+                f"{row['rival']} at {row['table_size']} seats, in {count(row['games'], 'game')}"
+            )
+        for warning in found["warnings"]:
+            say(f"Warning: {warning}", fg="yellow")
+        for fault, finding in zip(found["faults"], self.report.faults, strict=True):
+            _show_fault(fault, finding.trial.goal)
+
+
+def _show_fault(fault: dict[str, Any], goal: str | None) -> None:
+    when = "start-up" if fault["decision"] == "start-up" else f"`{fault['decision']}`"
+    where = f", at {fault['file']}:{fault['line']}" if fault["file"] else ""
+    say(f"\nFault: {fault['reason']} in {when}{where} ({count(fault['games'], 'game')})", fg="red", bold=True)
+    say(textwrap.indent(fault["detail"], "  "))
+    if printed := fault["printed"].splitlines()[-_PRINTED_LINES:]:
+        say("  The last that it printed:\n" + "\n".join(f"    {shorten(line, 300)}" for line in printed))
+    if fault["steered"] and goal:
+        say(f"  Its own play never led to `{goal}`, so the check replaced answers to `{STEERED_BY[goal]}`.")
+    say(f"  Bring it back:  {fault['command']}")
+    if fault["debug"]:
+        say(f"  Open it in pdb: {fault['debug']}")

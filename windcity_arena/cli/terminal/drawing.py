@@ -1,0 +1,100 @@
+"""The board and a card as terminal text. Colour only repeats what the characters say."""
+
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
+
+from rich.text import Text
+
+from windcity_arena.cli.terminal.output import console, say
+from windcity_arena.game.ruleset import Action, Card
+from windcity_arena.game.values import Cell, House
+from windcity_arena.game.view import View
+from windcity_arena.inputs.text import printable
+
+LETTERS = "ABCDE"
+"""What stands for each seat."""
+
+_SEAT_STYLES = ("bold cyan", "bold magenta", "bold green", "bold yellow", "bold blue")
+_STORM_STYLE = "bold red"
+_LEGEND = """\
+A B ... houses of seats 0, 1 ...   AA duplex   [A] insured   * station
+@ stone   ^ v < > its path   x house lost   ~ sea   : beach   . land"""
+
+
+def tell(prose: str) -> None:
+    """Breaks its lines between words, in a terminal."""
+    console().print(Text(printable(prose)), soft_wrap=not sys.stdout.isatty())
+
+
+def show_legend() -> None:
+    say(_LEGEND, dim=True)
+
+
+def show_board(
+    view: View, route: Sequence[Cell] = (), lost: Collection[Cell] = (), marks: Mapping[Cell, str] = {}
+) -> None:
+    """North is up. `route` is where the stone stood and then its path; it is drawn at the route's end."""
+    width = view.ruleset.board.width
+    signs = {cell: (mark, "") for cell, mark in marks.items()}
+    storm = {cell: _arrow(cell, following, width) for cell, following in pairwise(route)}
+    storm |= dict.fromkeys(lost, "x")
+    if stone := route[-1] if route else view.stone:
+        storm[stone] = "@"
+    signs |= {cell: (sign, _STORM_STYLE) for cell, sign in storm.items()}
+    pieces = dict.fromkeys(view.stations, (" *", "bold"))
+    pieces |= {cell: (_house(house), _SEAT_STYLES[house.owner]) for cell, house in view.houses.items()}
+
+    text = Text()
+    for row in range(view.rows, -1, -1):
+        ground, ground_style, label = _terrain(view, row)
+        text.append(f"{row:>3}  ", "dim")
+        for column in range(width):
+            piece, style = pieces.get(Cell(column, row), (" ", ""))
+            bare = (ground, ground_style) if piece == " " else ("", "")
+            sign, sign_style = signs.get(Cell(column, row), bare)
+            text.append(piece, style).append(sign.ljust(5 - len(piece)), sign_style)
+        text.append(f"{label}\n", "dim")
+    text.append("     " + "".join(f"{column:>2}   " for column in range(width)).rstrip(), "dim")
+    console().print(text, soft_wrap=True)
+
+
+def _terrain(view: View, row: int) -> tuple[str, str, str]:
+    """A row's character, its style and its label."""
+    board = view.ruleset.board
+    if row == view.rows:
+        return " ", "", "outside"
+    if row < board.sea_rows:
+        return "~", "blue", "sea"
+    if row == board.sea_rows:
+        return ":", "yellow", "strip 1, beach"
+    return ".", "dim", f"strip {(row - board.sea_rows) // board.strip_rows + 1}"
+
+
+def _house(house: House) -> str:
+    letters = LETTERS[house.owner] * (2 if house.duplex else 1)
+    return f"[{letters}]" if house.insured else f" {letters}"
+
+
+def _arrow(cell: Cell, following: Cell, width: int) -> str:
+    if following.row != cell.row:
+        return "^" if following.row > cell.row else "v"
+    return ">" if following.column == (cell.column + 1) % width else "<"
+
+
+def seat_names(bots: Sequence[str]) -> list[str]:
+    """With their letters, which also tell two bots of one name apart."""
+    return [f"{bot} ({LETTERS[seat]})" for seat, bot in enumerate(bots)]
+
+
+def cell_text(cell: Sequence[int]) -> str:
+    return f"{cell[0]},{cell[1]}"
+
+
+def action_text(action: Action) -> str:
+    return f"{action.do} {action.steps}" if action.steps else action.do
+
+
+def card_text(card: Card) -> str:
+    actions = (f"({n}) {action_text(action)} ${action.price}" for n, action in enumerate(card.actions, 1))
+    return f"Card {card.id}: {'  '.join(actions)}"

@@ -1,0 +1,1 @@
+"""Finding, unpacking, naming, storing, building and checking bots."""

@@ -1,0 +1,205 @@
+"""Tries a bot as a tournament would, and gathers what its author should know."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from windcity_arena.entries.catalogue import BUILTIN, Offer
+from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
+from windcity_arena.entries.runner import EntryRunner
+from windcity_arena.entries.source_hints import misspelt_methods, own_line
+from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game.values import KINDS
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.game_record import PARTS, parts_won
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.isolation import Isolation
+from windcity_arena.referee.job import Job, Outcome, Usage
+from windcity_arena.referee.play import new_game, referee
+from windcity_arena.results.logs import parse_log
+from windcity_arena.results.recheck import steps
+
+DEALS = {"random": 5, "greedy": 10, "search": 2}
+"""Against each built-in at the smallest table. `search` takes its time."""
+PATIENCE = 30
+"""Seconds after which only the games that a check cannot do without are played."""
+MOST_FAULTS = 5
+_STEERED_GAMES = 12
+_ENOUGH = 3  # decisions of a kind that was steered to
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One game of a check: the bot in `seat`, and a `rival` in every other."""
+
+    size: int
+    seat: int
+    rival: str
+    seed: str
+    goal: str | None = None
+
+
+@dataclass
+class Finding:
+    """A fault, as it first happened."""
+
+    trial: Trial
+    reason: str
+    kind: str
+    """The decision, or `start-up`."""
+    turn: int
+    detail: str
+    line: tuple[str, int] | None
+    printed: str
+    log: bytes
+    steered: bool
+    games: int = 1
+
+
+@dataclass
+class Report:
+    entrant: Entrant
+    limits: Limits
+    isolation: Isolation
+    games: int = 0
+    sizes: set[int] = field(default_factory=set)
+    decisions: Counter[str] = field(default_factory=Counter)
+    faults: list[Finding] = field(default_factory=list)
+    peak: Usage = field(default_factory=Usage)
+    points: dict[tuple[str, int], list[float]] = field(default_factory=dict)
+    """Each game's, by rival and table size."""
+    repeatable: bool | None = None
+    difference: str = ""
+    misspelt: dict[str, str] = field(default_factory=dict)
+    hurried: bool = False
+
+
+def check_bot(
+    offer: Offer,
+    ruleset: Ruleset,
+    limits: Limits,
+    isolation: Isolation,
+    seed: str,
+    tick: Callable[[int, int], None],
+) -> Report:
+    """`tick(done, total)` is called after each game."""
+    report = Report(offer.entrant, limits, isolation, misspelt=misspelt_methods(offer))
+    with EntryRunner(isolation) as runner:
+        _Check(runner, report, ruleset, seed, tick).run()
+    return report
+
+
+class _Check:
+    def __init__(
+        self,
+        runner: GameRunner,
+        report: Report,
+        ruleset: Ruleset,
+        seed: str,
+        tick: Callable[[int, int], None],
+    ) -> None:
+        self._runner = runner
+        self._report = report
+        self._ruleset = ruleset
+        self._seed = seed
+        self._tick = tick
+        self._deadline = time.monotonic() + PATIENCE
+        self._given_up = False
+        self._essential = [Trial(size, 0, "greedy", f"{seed}-{size}-1") for size in ruleset.table_sizes]
+        self._further = [trial for trial in self._rotations() if trial not in self._essential]
+
+    def _rotations(self) -> Iterator[Trial]:
+        smallest, *larger = self._ruleset.table_sizes
+        deals = [(size, "greedy", 1) for size in larger]
+        for deal in range(1, max(DEALS.values()) + 1):
+            deals += [(smallest, rival, deal) for rival in DEALS if deal <= DEALS[rival]]
+        for size, rival, deal in deals:
+            for seat in range(size):
+                yield Trial(size, seat, rival, f"{self._seed}-{size}-{deal}")
+
+    def run(self) -> None:
+        logs = {trial: self._play(trial) for trial in self._essential}
+        self._runner.close()  # a new launcher has its objects at other addresses, as another run's would
+        for trial, log in logs.items():
+            if log and (self._report.repeatable is None or (self._report.repeatable and self._has_time())):
+                self._repeat(trial, log)
+        for trial in self._further:
+            if self._has_time():
+                self._play(trial)
+        sizes = self._ruleset.table_sizes
+        for goal in [kind for kind in STEERED_BY if not self._report.decisions[kind]]:
+            for number in range(_STEERED_GAMES):
+                if self._report.decisions[goal] < (_ENOUGH if self._has_time() else 1):
+                    self._play(
+                        Trial(sizes[number % len(sizes)], 0, "greedy", f"{self._seed}-{goal}-{number}", goal)
+                    )
+
+    def _has_time(self) -> bool:
+        self._report.hurried = time.monotonic() > self._deadline
+        return not self._report.hurried
+
+    def _play(self, trial: Trial, counts: bool = True) -> bytes | None:
+        """The log, unless the bot had a fault."""
+        if self._given_up:
+            return None
+        entrants = [_builtin(trial.rival)] * trial.size
+        entrants[trial.seat] = self._report.entrant
+        job = Job(tuple(entrants), trial.seed, self._ruleset, self._report.limits)
+        game = new_game(job)
+        # The rivals are patient: under tight limits they must not forfeit, and so differ between two runs.
+        rivals = [seat for seat in range(trial.size) if seat != trial.seat]
+        with self._runner.seats(job, game, patient=rivals) as seats:
+            seats[trial.seat] = seat = SteeredSeat(seats[trial.seat], trial.goal)
+            outcome = referee(job, seats, game)
+        self._record(trial, seat, outcome)
+        if counts and trial.goal is None:
+            parts = parts_won(outcome.result.places, trial.seat, outcome.seats[trial.seat].fault)
+            self._report.points.setdefault((trial.rival, trial.size), []).append(parts / PARTS)
+        planned = 2 * len(self._essential) + len(self._further)
+        self._tick(self._report.games, max(planned, self._report.games))
+        return None if outcome.seats[trial.seat].fault else outcome.log
+
+    def _record(self, trial: Trial, seat: SteeredSeat, outcome: Outcome) -> None:
+        report, own = self._report, outcome.seats[trial.seat]
+        report.games += 1
+        report.sizes.add(trial.size)
+        report.decisions += seat.asked
+        for name in ("startup", "slowest", "bank_used", "memory"):
+            setattr(report.peak, name, max(getattr(report.peak, name), getattr(own.usage, name)))
+        if own.fault is None:
+            return
+        (kind, turn), detail = seat.last, own.detail.partition(": ")[2].rstrip()
+        if detail.startswith("in start-up, "):
+            kind, detail = "start-up", detail.removeprefix("in start-up, ")
+        line = own_line(report.entrant, detail, kind if kind in KINDS else "__init__")
+        for earlier in report.faults:
+            if (earlier.reason, earlier.kind, earlier.line) == (own.fault, kind, line):
+                earlier.games += 1
+                return
+        report.faults.append(
+            Finding(trial, own.fault, kind, turn, detail, line, own.printed, outcome.log, seat.replaced)
+        )
+        # Each further timeout would take the whole limit, and a bot that cannot start shows nothing more.
+        hopeless = own.fault in ("timeout", "memory") or kind == "start-up"
+        self._given_up = hopeless or len(report.faults) == MOST_FAULTS
+
+    def _repeat(self, trial: Trial, first: bytes) -> None:
+        second = self._play(trial, counts=False)
+        if second is None:
+            return
+        self._report.repeatable = first == second
+        runs = (steps(parse_log(log, trial.seed)) for log in (first, second))
+        for one, other in zip(*runs, strict=False):
+            if one.answer != other.answer:
+                when = f"turn {one.game.turn}" if one.game.turn else "set-up"
+                self._report.difference = (
+                    f"with the seed {trial.seed} at {trial.size} seats, `{one.decision.kind}` in {when} "
+                    f"was {one.answer} and then {other.answer}"
+                )
+                return
+
+
+def _builtin(name: str) -> Entrant:
+    return Entrant(name, BUILTIN.kind, BUILTIN.source, name, preload=(BUILTIN.source,))

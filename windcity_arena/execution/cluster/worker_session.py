@@ -1,0 +1,153 @@
+"""A run's place on a Dask worker: a private folder for the entries, and a referee process for each thread.
+
+Referees are processes, so that neither Dask's threads nor other people's tasks can hold one up, and they die
+with the worker. Dask calls the public functions. Each gives a `Reply`, so that the worker logs no traceback.
+"""
+
+import asyncio
+import os
+import pickle
+import queue
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from windcity_arena.execution.cluster.file_transfer import Parcel, unpack
+from windcity_arena.execution.cluster.requirements import inspect_worker
+from windcity_arena.execution.cores import allowed_cores
+from windcity_arena.execution.executors import Pool
+from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.isolation import Isolation
+from windcity_arena.referee.job import Job, Outcome
+
+LONGEST_BATCH = 0.5
+"""Seconds after which a batch starts no more games, so that slow ones come back as they finish."""
+
+_venues: dict[str, "_Venue"] = {}
+
+
+@dataclass
+class Reply:
+    value: Any = None
+    refusal: str | None = None
+    gone: bool = False
+    """The worker has no such venue: it is closing, or has started afresh."""
+
+
+class _Venue:
+    def __init__(self, isolation: Isolation, worker: Any) -> None:
+        # Dask removes a worker's own folder when it closes, and a killed one's when the next one starts.
+        self.folder = Path(tempfile.mkdtemp(prefix="windcity-", dir=worker.local_directory)).resolve()
+        self.name = self.folder.name
+        self.closed = threading.Event()
+        self._closing = threading.Lock()
+        threads, cores = worker.state.nthreads, allowed_cores()
+        # As in a local pool, a referee and its bots share one core if the worker has the whole machine.
+        pinned = threads % len(cores) == 0 and hasattr(os, "sched_setaffinity")
+        self._referees = [Pool(isolation, 1) for _ in range(threads)]
+        self._free: queue.SimpleQueue[tuple[Pool, int | None]] = queue.SimpleQueue()
+        for index, referee in enumerate(self._referees):
+            self._free.put((referee, cores[index % len(cores)] if pinned else None))
+
+    def in_referee(self, task: Callable[[GameRunner, Any], Any], item: Any) -> Any:
+        referee, core = self._free.get()
+        try:
+            [(_, value)] = referee.map(_on_core, [(None, (core, task, item))])
+            return value
+        finally:
+            self._free.put((referee, core))
+
+    def close_after(self, worker: Any, key: str) -> None:
+        """Dask forgets the task that opened the venue when the organiser goes, even by `kill -9`."""
+        while key in worker.state.tasks and worker.status.name not in ("closing", "closed", "failed"):
+            if self.closed.wait(0.2):
+                return
+        self.close()
+
+    def close(self) -> None:
+        with self._closing:
+            if not self.closed.is_set():
+                self.closed.set()
+                for referee in self._referees:
+                    referee.close()
+                shutil.rmtree(self.folder, ignore_errors=True)
+                del _venues[self.name]
+
+
+def _at(name: str, action: Callable[[_Venue], Any]) -> Reply:
+    venue = _venues.get(name)
+    if venue is None:
+        return Reply(gone=True)
+    try:
+        reply = Reply(action(venue))
+    except (ArenaError, InputError) as error:
+        reply = Reply(refusal=str(error))
+    except OSError as error:
+        reply = _disk_trouble(error)
+    # A game that ended while its files or processes were being taken away must not count.
+    return Reply(gone=True) if venue.closed.is_set() else reply
+
+
+def _disk_trouble(error: OSError) -> Reply:
+    return Reply(refusal=f"it cannot keep the bots' files ({error}). Check its --local-directory.")
+
+
+def open_venue(order: bytes) -> Reply:
+    """Gives the venue's name and the libraries that bots can import, if the worker meets the `Needs`."""
+    dask, needs = import_module("distributed"), pickle.loads(order)
+    worker = dask.get_worker()
+    try:
+        venue = _Venue(needs.isolation, worker)
+    except OSError as error:
+        return _disk_trouble(error)
+    _venues[venue.name] = venue
+    threading.Thread(target=venue.close_after, args=[worker, worker.get_current_task()], daemon=True).start()
+    reply = _at(
+        venue.name, lambda _: (venue.name, venue.in_referee(inspect_worker, (needs, str(venue.folder))))
+    )
+    if reply.refusal:
+        venue.close()
+    return reply
+
+
+async def receive_parcel(name: str, parcel: Parcel) -> Reply:
+    return await asyncio.to_thread(_at, name, lambda venue: unpack(parcel, venue.folder))
+
+
+def play_games(order: bytes) -> Reply:
+    """Gives the pickled outcomes of the first of the jobs, at least one, and the seconds that they took."""
+    name, jobs = pickle.loads(order)
+    return _at(name, lambda venue: venue.in_referee(_play, (venue.folder, jobs)))
+
+
+async def close_venue(name: str) -> Reply:
+    return await asyncio.to_thread(_at, name, _Venue.close)
+
+
+def _on_core(runner: GameRunner, order: tuple[int | None, Callable[[GameRunner, Any], Any], Any]) -> Any:
+    core, task, item = order
+    if core is not None:
+        os.sched_setaffinity(0, {core})
+    return task(runner, item)
+
+
+def _play(runner: GameRunner, order: tuple[Path, bytes]) -> tuple[bytes, float]:
+    folder, pickled = order
+    jobs: list[Job] = pickle.loads(pickled)
+    outcomes: list[Outcome] = []
+    start = time.monotonic()
+    for job in jobs:
+        bots = [
+            replace(bot, source=str(folder / bot.source)) if bot.has_files else bot for bot in job.entrants
+        ]
+        outcomes.append(runner.play(replace(job, entrants=tuple(bots))))
+        if time.monotonic() - start > LONGEST_BATCH:
+            break
+    return pickle.dumps(outcomes), time.monotonic() - start

@@ -1,0 +1,1 @@
+"""Measuring bots and rulesets outside a contest."""

@@ -1,0 +1,26 @@
+"""A named bot as it takes part in games."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["builtin", "installed", "file", "folder", "command"]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    kind: Kind
+    source: str
+    """The module of a built-in or installed plugin; else the path of the file or folder."""
+    bot: str = ""
+    """Its name within the plugin."""
+    options: dict[str, Any] = field(default_factory=dict)
+    command: tuple[str, ...] = ()
+    sha256: str | None = None
+    version: str | None = None
+    preload: tuple[str, ...] = ()
+    """Libraries that it imports and that a launcher may load for it ahead of time."""
+
+    @property
+    def has_files(self) -> bool:
+        return self.kind not in ("builtin", "installed")

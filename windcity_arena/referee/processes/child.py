@@ -1,0 +1,72 @@
+"""A seat's process as the referee sees it, however it was started."""
+
+import signal
+import time
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from windcity_arena.referee.processes.capture import Capture
+
+THREAD_BYTES = 2**19
+"""What each thread counts as. Its stack in the kernel and its pid are in no process's memory figures."""
+
+
+class Order(NamedTuple):
+    """What a child must know before it may hear more."""
+
+    own: str | None = None
+    """The bot's file or folder."""
+    command: tuple[str, ...] = ()
+    """With the program's full path; empty for a Python bot."""
+    preload: tuple[str, ...] = ()
+
+
+class Child(ABC):
+    printed: Capture
+
+    @abstractmethod
+    def send(self, data: bytes) -> None:
+        """Never blocks, even if the bot does not read."""
+
+    @abstractmethod
+    def receive(self, timeout: float) -> bytes | None:
+        """Bytes from the wire; empty once that has closed; None if there are none yet."""
+
+    @abstractmethod
+    def drain(self) -> None:
+        """Takes what it has printed, so that it does not block on a full pipe."""
+
+    @abstractmethod
+    def cpu(self) -> float:
+        """The CPU seconds of all its threads so far."""
+
+    @abstractmethod
+    def memory(self) -> int:
+        """The most bytes that it is known to have really used."""
+
+    @abstractmethod
+    def is_asleep(self) -> bool:
+        """Whether it neither runs nor waits for a core."""
+
+    def busy(self) -> float:
+        """A clock that stands still only while neither it nor the referee runs or waits for a core."""
+        return time.monotonic()  # where the system does not tell
+
+    @abstractmethod
+    def status(self) -> int | None:
+        """Its exit status, or minus the signal that ended it; None while it lives."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Kills it and frees what it held."""
+
+
+def describe_ending(status: int | None) -> str:
+    if status is None:
+        return "it closed the channel to the referee."
+    if status >= 0:
+        return f"its process exited with status {status}."
+    if -status == getattr(signal, "SIGKILL", None):
+        return "its process was killed."
+    names = {number.value: number.name for number in signal.Signals}
+    return f"its process died of signal {names.get(-status, -status)} ({signal.strsignal(-status)})."

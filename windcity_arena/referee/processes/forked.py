@@ -1,0 +1,227 @@
+"""Seats forked from a launcher: the fast way, and the only one with a sandbox. Linux only."""
+
+import contextlib
+import json
+import os
+import re
+import select
+import signal
+import socket
+import subprocess
+import time
+from collections import deque
+
+from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.referee.processes.capture import Capture
+from windcity_arena.referee.processes.child import THREAD_BYTES, Child, Order
+from windcity_arena.referee.processes.interpreter import command_line, environment
+from windcity_arena.referee.processes.launcher import FORK, REAP, STATUS, WARM
+
+_CHUNK = 2**16
+_CROWDING = 8  # a thread's waits are forgotten when it ends, so threads are taken to have shared a core
+_MEMORY_FIELDS = re.compile(rb"^(VmHWM|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(_CHUNK)
+    except (FileNotFoundError, ProcessLookupError):
+        return b""
+
+
+class Launcher:
+    """The referee's end of one launcher process."""
+
+    def __init__(self, preload: tuple[str, ...]) -> None:
+        self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = subprocess.Popen(
+                command_line("launcher", theirs.fileno(), preload),
+                pass_fds=[theirs.fileno()],
+                env=environment(),
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C must not reach a bot, where it would look like a crash
+            )
+        self._spares: deque[ForkedChild] = deque()
+        self._warm: set[tuple[Ruleset, int]] = set()
+
+    def warm(self, ruleset: Ruleset, players: int) -> None:
+        if (ruleset, players) not in self._warm:
+            self._warm.add((ruleset, players))
+            self.request(WARM + b"%d" % players + ruleset.json.encode())
+
+    def stock(self, count: int) -> None:
+        """Has children forked ahead of time. Until it gets its order, one child is as good as another."""
+        while len(self._spares) < count:
+            self._spares.append(ForkedChild(self))
+
+    def take(self) -> "ForkedChild":
+        self.stock(1)
+        return self._spares.popleft()
+
+    def request(self, message: bytes, descriptors: list[int] | None = None) -> None:
+        try:
+            if descriptors:
+                socket.send_fds(self._socket, [message], descriptors)
+            else:
+                self._socket.send(message)
+        except ConnectionError:
+            raise self.failure() from None
+
+    def status(self, pid: int) -> int | None:
+        self.request(STATUS + b"%d" % pid)
+        try:
+            status: int | None = json.loads(self._socket.recv(32))
+            return status
+        except (ConnectionError, ValueError):
+            raise self.failure() from None
+
+    def failure(self) -> ArenaError:
+        return ArenaError("The process that starts bots has died.")
+
+    def close(self) -> None:
+        self._socket.close()
+        while self._spares:
+            self._spares.pop().close()
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+
+class ForkedChild(Child):
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._pid = 0
+        self._unsent = b""
+        self._open = True
+        self._threaded = False
+        self._control, control = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        questions, self._questions = os.pipe()
+        self._replies, replies = os.pipe()
+        self._output, output = os.pipe()
+        theirs = [control.detach(), questions, replies, output]
+        try:
+            launcher.request(FORK, theirs)
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+        os.set_blocking(self._questions, False)
+        os.set_blocking(self._output, False)
+        self._poll = select.poll()
+        self._poll.register(self._replies, select.POLLIN)
+        self._poll.register(self._output, select.POLLIN)
+
+    def instruct(self, order: Order, printed: Capture, ruleset: int | None, program: bytes) -> None:
+        self.printed = printed
+        self._confined = bool(program)
+        command = json.dumps([order.own, order.command]).encode() if order.command else b""
+        try:
+            socket.send_fds(self._control, [command + b"\n" + program], [] if ruleset is None else [ruleset])
+        except ConnectionError:
+            raise self._launcher.failure() from None
+
+    def await_confinement(self) -> None:
+        try:
+            reply = self._control.recv(1000)
+        except ConnectionError:
+            reply = b""
+        if not reply.isdigit():
+            raise ArenaError(f"A bot's process could not be started: {reply.decode() or 'it ended at once'}.")
+        self._pid = int(reply)
+        self._clock = ~self._pid << 3 | 2  # what clock_getcpuclockid gives
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
+        try:
+            self._unsent = self._unsent[os.write(self._questions, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent = b""  # it has died, which `receive` will see
+
+    def receive(self, timeout: float) -> bytes | None:
+        if self._unsent:
+            self.send(b"")
+            timeout = min(timeout, 0.001)
+        data = None
+        for descriptor, events in self._poll.poll(timeout * 1000):
+            if descriptor == self._replies:
+                data = os.read(descriptor, _CHUNK)
+            elif events & select.POLLIN:
+                self.drain()
+            else:
+                self._poll.unregister(descriptor)
+        return data
+
+    def drain(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            if data := os.read(self._output, _CHUNK):
+                self.printed.add(data)
+
+    def cpu(self) -> float:
+        try:
+            return time.clock_gettime(self._clock)
+        except OSError:  # only a launcher's death lets anyone else reap its child
+            raise self._launcher.failure() from None
+
+    def memory(self) -> int:
+        fields = dict(_MEMORY_FIELDS.findall(self._read("status")))
+        if b"VmHWM" not in fields:  # its first thread has ended, so ask another
+            for thread in self._threads():
+                fields |= dict(_MEMORY_FIELDS.findall(self._read(f"task/{thread}/status")))
+                if b"VmHWM" in fields:
+                    break
+        threads = int(fields.pop(b"Threads", 0))
+        return sum(map(int, fields.values())) * 1024 + threads * THREAD_BYTES
+
+    def is_asleep(self) -> bool:
+        states = (self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] for thread in self._threads())
+        return b"R" not in states
+
+    def busy(self) -> float:
+        own = _read("/proc/thread-self/schedstat").split()
+        if not own:
+            return super().busy()
+        threads = self._threads()
+        self._threaded |= len(threads) > 1
+        waits = [self._read(f"task/{thread}/schedstat").split()[1:2] for thread in threads]
+        nanoseconds = int(own[0]) + int(own[1]) + sum(int(wait[0]) for wait in waits if wait)
+        return nanoseconds / 1e9 + self.cpu() * (_CROWDING if self._threaded else 1)
+
+    def _threads(self) -> list[str]:
+        try:
+            return os.listdir(f"/proc/{self._pid}/task")
+        except (FileNotFoundError, ProcessLookupError):
+            return []
+
+    def _read(self, name: str) -> bytes:
+        return _read(f"/proc/{self._pid}/{name}")
+
+    def status(self) -> int | None:
+        status = self._launcher.status(self._pid)
+        if status == -signal.SIGKILL and self._confined:
+            raise ArenaError("A bot's process was killed from outside. If memory ran out, use fewer workers.")
+        return status
+
+    def close(self) -> None:
+        if not self._open:
+            return
+        self._open = False
+        if self._pid:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+            self.drain()
+            with contextlib.suppress(ArenaError, OSError):
+                self._launcher.request(REAP + b"%d" % self._pid)
+        self._control.close()
+        for descriptor in (self._questions, self._replies, self._output):
+            os.close(descriptor)

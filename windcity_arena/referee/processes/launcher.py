@@ -1,0 +1,147 @@
+"""The launcher: an interpreter that knows no seed, config or bot, and forks a child for each seat.
+
+It obeys one-letter requests on a socket, and kills its children when that closes. A child is reaped only on
+request, so the referee can use its pid until then without meeting another process.
+"""
+
+import contextlib
+import faulthandler
+import gc
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from windcity_arena.game.ruleset_reader import ruleset_from_json
+from windcity_arena.referee.processes.warm_up import warm_up
+from windcity_arena.referee.sandbox import kernel
+from windcity_arena.referee.sandbox.mappings import make_anonymous_mappings_private
+from windcity_arena.sdk.host import serve
+from windcity_arena.sdk.loader import preload_plugin
+
+FORK, REAP, STATUS, WARM = b"f", b"r", b"s", b"w"
+MAX_MESSAGE = 2**17
+_QUESTIONS, _REPLIES = 3, 4
+_ONE_DESCRIPTOR = socket.CMSG_LEN(4)
+
+
+def main(descriptor: int, preload: list[str]) -> None:
+    # Out of the way of the low numbers, which a child needs for its wire.
+    requests = socket.socket(fileno=os.dup2(descriptor, 60 if descriptor != 60 else 61, inheritable=False))
+    os.close(descriptor)
+    for number in (_QUESTIONS, _REPLIES):
+        os.dup2(0, number, inheritable=False)
+    _prepare(preload)
+    children: set[int] = set()
+    try:
+        while True:
+            message, descriptors, _, _ = socket.recv_fds(requests, MAX_MESSAGE, 4)
+            verb, argument = message[:1], message[1:]
+            if verb == FORK:
+                children.add(_fork(requests, descriptors))
+            elif verb == REAP:
+                children.remove(int(argument))
+                _end(int(argument))
+            elif verb == STATUS:
+                ended = os.waitid(os.P_PID, int(argument), os.WEXITED | os.WNOWAIT | os.WNOHANG)
+                status = ended and ended.si_status * (1 if ended.si_code == os.CLD_EXITED else -1)
+                requests.send(json.dumps(status).encode())
+            elif verb == WARM:  # a ruleset is public, and its tables cost more to make than a fork
+                warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
+                gc.freeze()
+            else:
+                break
+    except ConnectionError:
+        pass
+    finally:
+        for child in children:
+            _end(child)
+    os._exit(0)
+
+
+def _prepare(preload: list[str]) -> None:
+    """Whatever is done here is not done again by each child."""
+    make_anonymous_mappings_private()
+    for library in preload:
+        if library == "numpy":
+            import_module("numpy.random")
+        else:
+            preload_plugin(library)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    faulthandler.enable()
+    for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)  # an ignored signal is inherited, and would differ by shell
+    # A core limit of 1 also stops a dump that the system would pipe to a program.
+    for limit, most in ((resource.RLIMIT_CORE, 1), (resource.RLIMIT_NOFILE, 256)):
+        hard = resource.getrlimit(limit)[1]
+        resource.setrlimit(limit, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+    # If the machine runs out of memory after all, the kernel should pick a bot.
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")
+    gc.freeze()
+
+
+def _end(child: int) -> None:
+    os.kill(child, signal.SIGKILL)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGKILL)  # outside the sandbox it may have started others
+    os.waitpid(child, 0)
+
+
+def _fork(requests: socket.socket, descriptors: list[int]) -> int:
+    launcher = os.getpid()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            os.close(requests.detach())
+            _be_a_seat(launcher, *descriptors)
+        finally:
+            os._exit(1)
+    for descriptor in descriptors:
+        os.close(descriptor)
+    return pid
+
+
+def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output: int) -> NoReturn:
+    """Waits for its order on `control`, which is closed before any of a bot's code runs."""
+    kernel.die_with_parent(launcher)
+    os.setpgid(0, 0)
+    os.dup2(output, 1)
+    for descriptor, number in ((questions, _QUESTIONS), (replies, _REPLIES), (output, 2)):
+        os.dup2(descriptor, number, inheritable=number == 2)
+        os.close(descriptor)
+    os.set_inheritable(control, False)
+    orders = socket.SocketType(fileno=control)  # without the Python wrapper, which is dear in a new child
+    message, rulesets, _, _ = orders.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
+    command, _, program = message.partition(b"\n")
+    if not message:  # a spare that was never needed
+        os._exit(0)
+    try:
+        if program:
+            ruleset = int.from_bytes(rulesets[0][2], sys.byteorder)
+            kernel.confine(ruleset, program)
+            os.close(ruleset)
+    except (OSError, IndexError) as error:
+        os.write(control, f"the sandbox could not be set up ({error})".encode())
+        os._exit(1)
+    os.write(control, b"%d" % os.getpid())
+    orders.close()
+    if command:
+        _execute(*json.loads(command))
+    serve(_QUESTIONS, _REPLIES)
+    os._exit(1)
+
+
+def _execute(folder: str, command: list[str]) -> NoReturn:
+    os.dup2(_QUESTIONS, 0)
+    os.dup2(_REPLIES, 1)
+    try:
+        os.chdir(folder)
+        os.execv(command[0], command)
+    except OSError as error:
+        print(f"{command[0]} could not be started: {error.strerror}", file=sys.stderr)
+        os._exit(127)
