@@ -12,8 +12,9 @@ from windcity_arena.cli.terminal.output import warn
 from windcity_arena.entries.catalogue import Catalogue, Offer, inspection_runner
 from windcity_arena.entries.spec import bot_from_argument
 from windcity_arena.execution.executors import MAX_WORKERS
+from windcity_arena.game.arena import arena_ruleset
 from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.game.ruleset_reader import load_ruleset, ruleset_setting
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.node import Node
 from windcity_arena.records.limits import Limits
@@ -30,6 +31,11 @@ workers_option = click.option(
 )
 config_option = click.option(
     "--config", type=PATH, help="Use this tournament's ruleset, limits and isolation."
+)
+ruleset_option = click.option(
+    "--ruleset",
+    metavar="RULES",
+    help="`classic`, `contest` or a ruleset file.  [default: the config's or the arena's, else classic]",
 )
 isolation_option = click.option(
     "--isolation", type=click.Choice(ISOLATIONS, case_sensitive=False), help="[default: auto]"
@@ -63,13 +69,15 @@ class Conditions:
             )
 
 
-def conditions(config: Path | None, isolation: str | None) -> Conditions:
-    """The defaults, or those of `--config`; `--isolation` overrides either."""
+def conditions(config: Path | None, isolation: str | None, ruleset: str | None = None) -> Conditions:
+    """The defaults, or those of `--config`; `--isolation` and `--ruleset` override either."""
+    rules = None if ruleset is None else ruleset_setting(Node(ruleset, "--ruleset"), Path())
     if config is None:
-        return Conditions(load_ruleset(), Limits(), choose_isolation(isolation or "auto", warn))
+        rules = rules or arena_ruleset(Path.cwd(), warn) or load_ruleset()
+        return Conditions(rules, Limits(), choose_isolation(isolation or "auto", warn))
     parsed = read_config(config)
     chosen = choose_isolation(isolation or parsed.isolation, warn)
-    return Conditions(parsed.ruleset, parsed.limits, chosen, parsed)
+    return Conditions(rules or parsed.ruleset, parsed.limits, chosen, parsed)
 
 
 def seed_or_fresh(seed: str | None) -> str:

@@ -14,7 +14,7 @@ from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset
 from windcity_arena.game.storm import blow
 from windcity_arena.game.values import FAULTS, Decision, IllegalMove, Result
-from windcity_arena.game.view import View
+from windcity_arena.game.view import View, view_of
 
 _KIND_BY_PHASE: Final = ["start", "place", "", "plan", "renew", "insure", "order", "build"]
 _new_tuple: Final[Any] = tuple.__new__  # a named tuple's own constructor is three times as slow
@@ -169,10 +169,7 @@ class Game:
         """What `seat` may know now. It does not change as the game goes on."""
         if not 0 <= seat < self.players:
             raise ValueError(f"the seats are 0 to {self.players - 1}, not {seat}")
-        seen = self._position.copy()
-        if seat != seen.mover and PLAN <= seen.phase < MOVE:
-            seen.hide_secrets()
-        return View(seat, time_left, seen, None, 0)
+        return view_of(self._position, seat, time_left)
 
     def copy(self) -> "Game":
         twin = Game(0, self._seed, _at=self._position.copy())

@@ -82,6 +82,20 @@ class Position:
         events.reverse()
         return events
 
+    def shown_cards(self) -> list[int]:
+        """The known cards drawn on this lap, oldest first. Only the newest draw can still be hidden."""
+        draws = (self.turn - 1) % len(self.board.cards) + 1 if self.turn else 0
+        cards: list[int] = []
+        event = self.last
+        while event is not None and draws > 0:
+            if event.kind == DRAW:
+                draws -= 1
+                if event.card != NO_CARD:
+                    cards.append(event.card)
+            event = event.before
+        cards.reverse()
+        return cards
+
     def premium(self, cell: int) -> int:
         """1 for a beach house or a duplex, else 0."""
         return 1 if cell < self.board.inland or self.squares[cell] & DUPLEX else 0

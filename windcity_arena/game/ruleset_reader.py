@@ -9,26 +9,50 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.game.ruleset import DIRECTIONS, Action, Card, Dimensions, Prices, Ruleset, Setup
+from windcity_arena.inputs.files import typed_path
 from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import fold, quote
 
 MAX_MONEY = 1_000_000
 MAX_HOUSES = 100
+BUILT_IN = ("classic", "contest")
 
 
 def load_ruleset(source: Ruleset | Mapping[str, Any] | str | os.PathLike[str] | None = None) -> Ruleset:
-    """A ruleset from a YAML file or from data of that shape. None and `"classic"` give the classic one."""
+    """A ruleset by its name, from a YAML file, or from data of that shape. None gives `classic`."""
     if isinstance(source, Ruleset):
         return source
     if isinstance(source, Mapping):
         return read_ruleset(Node(source, "the ruleset"))
     if source is None or source == "classic":
-        return _classic()
+        return built_in_ruleset("classic")
+    if isinstance(source, str) and fold(source) in BUILT_IN and not os.path.isfile(source):
+        return built_in_ruleset(fold(source))
     return _from_file(Path(source))
 
 
+def ruleset_setting(node: Node, base: Path) -> Ruleset:
+    """The value of a config's `ruleset` or of `--ruleset`: a name, a path from `base`, or the rules.
+
+    A user's file named `contest` comes before the built-in ruleset, which is newer than such files.
+    """
+    if node.is_mapping:
+        return read_ruleset(node)
+    name, path = fold(node.text()), typed_path(node.text(), base)
+    if name != "classic" and os.path.isfile(path):
+        return _from_file(path)
+    if name in BUILT_IN:
+        return built_in_ruleset(name)
+    raise node.error(
+        f"there is no file {quote(str(path))}. Give `classic`, `contest`, or the path of a ruleset file"
+        f"{'' if base == Path() else ', relative to the config'}."
+    )
+
+
 @cache
-def _classic() -> Ruleset:
-    return _from_file(Path(__file__).with_name("classic.yaml"))
+def built_in_ruleset(name: str) -> Ruleset:
+    """One of `BUILT_IN`, whatever files lie in the working folder."""
+    return _from_file(Path(__file__).with_name(f"{name}.yaml"))
 
 
 def _from_file(path: Path) -> Ruleset:

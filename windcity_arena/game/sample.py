@@ -3,7 +3,7 @@
 from typing import Any
 
 from windcity_arena.game.chance import Dice
-from windcity_arena.game.events import DRAW, MOVE, NO_CARD, PLAN
+from windcity_arena.game.events import MOVE, NO_CARD, PLAN
 from windcity_arena.game.game import Game, resume
 from windcity_arena.game.position import Position
 
@@ -15,7 +15,7 @@ def sample_game(seen: Position, rng: Any) -> Game:
     size = len(board.cards)
     lap = max(position.turn - 1, 0) // size
 
-    deck = _shown_cards(position, position.turn - lap * size)
+    deck = position.shown_cards()
     unseen = [card for card in board.cards if card not in deck]
     if position.phase == PLAN and position.card == NO_CARD:
         # The rival is being asked, so its card offers a choice.
@@ -31,17 +31,3 @@ def sample_game(seen: Position, rng: Any) -> Game:
         plans = board.cards[card].plans(position.stone // board.width)
         position.set_secrets(card, () if position.phase == PLAN else plans[dice.below(len(plans))])
     return resume(position, f"sample-{dice.state}", lap, tuple(deck))
-
-
-def _shown_cards(position: Position, draws: int) -> list[int]:
-    """The cards of the last `draws` draws, oldest first. Only the newest can still be hidden."""
-    cards: list[int] = []
-    event = position.last
-    while event is not None and draws > 0:
-        if event.kind == DRAW:
-            draws -= 1
-            if event.card != NO_CARD:
-                cards.append(event.card)
-        event = event.before
-    cards.reverse()
-    return cards

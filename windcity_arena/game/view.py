@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final
 
-from windcity_arena.game.events import NO_CARD
+from windcity_arena.game.events import MOVE, NO_CARD, PLAN
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.options import as_tuple
 from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
@@ -84,6 +84,21 @@ class View:
     @property
     def money(self) -> int:
         return self._seen().money[self._seat]
+
+    @property
+    def all_money(self) -> tuple[int, ...]:
+        """By seat. Every payment is public, so this is what anyone can count from `history`."""
+        return tuple(self._seen().money)
+
+    @property
+    def cards_left(self) -> tuple[Card, ...]:
+        """The cards of this lap that this seat has not seen, in the ruleset's order.
+
+        A rival's card counts as unseen until it is revealed. Empty means that the next draw starts a lap.
+        """
+        seen = self._seen()
+        shown = seen.shown_cards()
+        return tuple([table.card for table in seen.board.cards.values() if table.id not in shown])
 
     @property
     def card(self) -> Card | None:
@@ -189,3 +204,11 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}, turn {self.turn}: money {self.money}, stone {self.stone}>"
+
+
+def view_of(position: Position, seat: int, time_left: float) -> View:
+    """What `seat` may know of a position that holds the mover's secrets."""
+    seen = position.copy()
+    if seat != seen.mover and PLAN <= seen.phase < MOVE:
+        seen.hide_secrets()
+    return View(seat, time_left, seen, None, 0)

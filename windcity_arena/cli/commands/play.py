@@ -22,10 +22,16 @@ _HUMAN = Entrant("human", "builtin", "")
 @click.option(
     "--log", type=common.PATH, metavar="FILE", help="Write the game's log; gzipped if it ends in .gz."
 )
+@common.ruleset_option
 @common.isolation_option
 @common.config_option
 def command(
-    bots: tuple[str, ...], seed: str | None, log: Path | None, isolation: str | None, config: Path | None
+    bots: tuple[str, ...],
+    seed: str | None,
+    log: Path | None,
+    ruleset: str | None,
+    isolation: str | None,
+    config: Path | None,
 ) -> None:
     """Plays one game, with the bots in seat order. What they print goes to standard error.
 
@@ -36,9 +42,9 @@ def command(
     \b
     Example:
       windcity play bots/thrifty.py greedy --seed demo --log game.jsonl
-      windcity play human greedy
+      windcity play human expert --ruleset contest
     """
-    terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
+    terms, seed = common.conditions(config, isolation, ruleset), common.seed_or_fresh(seed)
     terms.check_table(len(bots))
     if log is not None:
         prepare_file(log, "--log", "a log from `play`", _is_a_lone_log)
