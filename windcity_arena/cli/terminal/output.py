@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 import time
@@ -43,7 +44,21 @@ def say_json(value: object) -> None:
 def shell(word: str | os.PathLike[str]) -> str:
     """A path or other word as it must be typed in a command that we suggest."""
     text = os.fspath(word)
-    return shlex.quote(f"./{text}" if text.startswith("-") else text)
+    return quote_word(f"./{text}" if text.startswith("-") else text)
+
+
+def quote_word(text: str) -> str:
+    """`text` as one argument for this system's shell: cmd.exe on Windows, and sh elsewhere."""
+    return quote_for_cmd(text) if sys.platform == "win32" else shlex.quote(text)
+
+
+def quote_for_cmd(text: str) -> str:
+    """cmd.exe keeps single quotes, and expands `%NAME%` even within double ones."""
+    if re.fullmatch(r"[\w+:./\\-]+", text):
+        return text
+    # A backslash is special only before a quote. A doubled quote leaves cmd.exe inside the quoted part.
+    parts = [re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in text.split("%")]
+    return "^%".join(part and f'"{part}"' for part in parts) or '""'
 
 
 def show_table(titles: Sequence[str], rows: Iterable[Sequence[str | Text]], left: Iterable[str] = ()) -> None:
