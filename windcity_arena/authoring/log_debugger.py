@@ -115,7 +115,7 @@ class Rehearsal:
                 verdict = (
                     "as in the log" if fault.reason == step.fault else "which the log does not have here"
                 )
-                self._say(f"{_place(step)}: fault `{fault.reason}`, {verdict}: {fault.detail.rstrip()}")
+                self._say(f"{_place(step)}: fault `{fault.reason}`, {verdict}: {str(fault).rstrip()}")
                 return fault
             asked += 1
             if answer != step.answer:

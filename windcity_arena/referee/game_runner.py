@@ -1,7 +1,6 @@
 """A `GameRunner` seats bots under one kind of isolation, and keeps what makes the next game cheap."""
 
 import contextlib
-import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -12,19 +11,19 @@ import msgspec
 
 from windcity_arena.game.game import Game
 from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import quote
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
+from windcity_arena.records.program import Program
 from windcity_arena.referee.isolation import Isolation, forks
 from windcity_arena.referee.job import Job, Outcome
 from windcity_arena.referee.play import new_game, referee
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.child import Child, Order
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.child import Child, ChildSpec, NoChild
 from windcity_arena.referee.processes.seats import CommandSeat, ProcessSeat, PythonSeat, as_path
+from windcity_arena.referee.processes.specs import command_spec, python_spec
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
-from windcity_arena.sdk.describe import PRELOADABLE
 
 if TYPE_CHECKING:
     from windcity_arena.referee.processes.forked import Launcher
@@ -49,6 +48,13 @@ class GameRunner:
                 return self._play(job)
         return self._play(job)
 
+    def program(self, entrant: Entrant) -> Program:
+        """What runs for a command bot. It is asked before each game, so an override that builds must cache.
+
+        A `Fault` from here, such as a failed build, forfeits the game as a fault in start-up.
+        """
+        return Program(entrant.source, entrant.command)
+
     def _play(self, job: Job) -> Outcome:
         game = new_game(job)
         with self.seats(job, game) as seats:
@@ -62,11 +68,21 @@ class GameRunner:
         seats = dict(taken or {})
         bots = {seat: entrant for seat, entrant in enumerate(job.entrants) if seat not in seats}
         apart = {seat: bot for seat, bot in bots.items() if self.isolation != "none" or bot.command}
-        with self._children(apart, game) as children:
+        specs: dict[int, ChildSpec] = {}
+        unbuilt: dict[int, Fault] = {}
+        for seat, entrant in apart.items():
+            try:
+                specs[seat] = self._spec(entrant)
+            except Fault as fault:
+                unbuilt[seat] = fault
+        with self._children(specs, game) as children:
+            started = dict(zip(specs, children, strict=True))
             table: list[Watch] = []
             starting: list[ProcessSeat] = []
-            for (seat, entrant), child in zip(apart.items(), children, strict=True):
-                watch = Watch(child, job.limits, table, seat in patient)
+            for seat, entrant in apart.items():
+                watch = Watch(started.get(seat) or NoChild(), job.limits, table, seat in patient)
+                if seat in unbuilt:
+                    watch.fail(unbuilt[seat])
                 starting.append((CommandSeat if entrant.command else PythonSeat)(watch, entrant, game, seat))
             for seat, process in zip(apart, starting, strict=True):
                 process.await_start()
@@ -79,30 +95,33 @@ class GameRunner:
                 )
             yield [seats[seat] for seat in sorted(seats)]
 
+    def _spec(self, entrant: Entrant) -> ChildSpec:
+        return command_spec(entrant.name, self.program(entrant)) if entrant.command else python_spec(entrant)
+
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
         """What a child finds in a plugin, as `sdk.describe` puts it, or the `Fault` of loading it."""
-        with self._children({-1: plugin}, None) as [child]:
+        with self._children({-1: self._spec(plugin)}, None) as [child]:
             watch = Watch(child, limits, [])
             hello = {"type": "describe", "kind": plugin.kind, "source": as_path(plugin.source), "seed": 0}
             child.send(msgspec.json.encode(hello) + b"\n")
             return watch.reply().answer
 
     @contextlib.contextmanager
-    def _children(self, entrants: Mapping[int, Entrant], game: Game | None) -> Iterator[list[Child]]:
+    def _children(self, specs: Mapping[int, ChildSpec], game: Game | None) -> Iterator[list[Child]]:
         children: list[Child] = []
         try:
             try:
-                orders = [_order(entrant) for entrant in entrants.values()]
+                wanted = list(specs.values())
                 printed = [
-                    Capture(partial(self._echo, seat) if self._echo and game else None) for seat in entrants
+                    Capture(partial(self._echo, seat) if self._echo and game else None) for seat in specs
                 ]
                 if forks():
-                    self._fork(orders, printed, game, children)
+                    self._fork(wanted, printed, game, children)
                 else:
                     from windcity_arena.referee.processes.fresh import FreshChild
 
-                    for order, capture in zip(orders, printed, strict=True):
-                        children.append(FreshChild(order, capture))
+                    for spec, capture in zip(wanted, printed, strict=True):
+                        children.append(FreshChild(spec, capture))
             except OSError as error:
                 raise ArenaError(f"A bot's process could not be started: {error}.") from error
             yield children
@@ -114,36 +133,39 @@ class GameRunner:
                 child.close()
 
     def _fork(
-        self, orders: Sequence[Order], printed: Sequence[Capture], game: Game | None, children: list[Child]
+        self,
+        wanted: Sequence[ChildSpec],
+        printed: Sequence[Capture],
+        game: Game | None,
+        children: list[Child],
     ) -> None:
         from windcity_arena.referee.processes.forked import Launcher
 
-        needed = Counter(order.preload for order in orders)
+        needed = Counter(spec.preload for spec in wanted)
         for preload in needed:
             if preload not in self._launchers:
                 self._launchers[preload] = Launcher(preload)
             if game:
                 self._launchers[preload].warm(game.ruleset, game.players)
         forked = []
-        for order, capture in zip(orders, printed, strict=True):
-            forked.append(self._launchers[order.preload].take())
+        for spec, capture in zip(wanted, printed, strict=True):
+            forked.append(self._launchers[spec.preload].take())
             children.append(forked[-1])
-            forked[-1].instruct(order, capture, *self._confinement(order))
+            forked[-1].instruct(spec, capture, *self._confinement(spec))
         for child in forked:
             child.await_confinement()
         if game:
             for preload, count in needed.items():
                 self._launchers[preload].stock(count)
 
-    def _confinement(self, order: Order) -> tuple[int | None, bytes]:
+    def _confinement(self, spec: ChildSpec) -> tuple[int | None, bytes]:
         if self.isolation != "sandbox":
             return None, b""
         from windcity_arena.referee.sandbox.rules import Rulesets
         from windcity_arena.referee.sandbox.syscalls import seccomp_program
 
         self._rulesets = self._rulesets or Rulesets()
-        program = order.command[0] if order.command else None
-        return self._rulesets.get(order.own, program), seccomp_program(program is not None)
+        return self._rulesets.get(spec), seccomp_program(bool(spec.command))
 
     def close(self) -> None:
         while self._launchers:
@@ -158,16 +180,3 @@ class GameRunner:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
-
-
-def _order(entrant: Entrant) -> Order:
-    own = entrant.source if entrant.has_files else None
-    if not entrant.command:
-        return Order(own, (), tuple(library for library in PRELOADABLE if library in entrant.preload))
-    command = spelled_out(entrant.command, entrant.source)
-    program = find_program(command, entrant.source)
-    if program is None:
-        raise ArenaError(f"{entrant.name} needs the program {quote(command[0])}. Install it here.")
-    if not os.access(program, os.X_OK):
-        raise ArenaError(f"{program} may not be executed. Use `chmod +x`, on a disk that is not `noexec`.")
-    return Order(own, (program, *command[1:]))

@@ -54,8 +54,7 @@ class InlineSeat(Seat):
                 lambda: create(load_bot(entrant.kind, entrant.source, entrant.bot), own_seed, options)
             )
         except Fault as fault:
-            self.fault = Fault(fault.reason, f"in start-up, {fault.detail}")
-            self.fault.__cause__ = fault.__cause__
+            self.fault = fault.during_start_up()
 
     def ask(self, game: Game, decision: Decision) -> Any:
         return self.ask_through(lambda method, view, options: method(view, options), game, decision)

@@ -7,7 +7,9 @@ from typing import Any
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Result
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import FaultRecord
 from windcity_arena.records.limits import Limits
+from windcity_arena.records.note import Note
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,26 @@ class Usage:
     slowest: float = 0.0
     bank_used: float = 0.0
     memory: int = 0
+    idle: float = 0.0
+    """Seconds by the wall clock in which the game waited for it while it slept, start-up included."""
 
 
 @dataclass(slots=True)
 class SeatReport:
     usage: Usage
     printed: str = ""
-    fault: str | None = None
-    detail: str = ""
-    """Where the fault happened, with the traceback, or the answer and why it was illegal."""
+    forfeit: FaultRecord | None = None
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def fault(self) -> str | None:
+        """The reason for its forfeit, as the log gives it."""
+        return self.forfeit.kind if self.forfeit else None
+
+    @property
+    def detail(self) -> str:
+        """Its forfeit in words, for people to read."""
+        return str(self.forfeit) if self.forfeit else ""
 
 
 @dataclass(slots=True)

@@ -25,15 +25,12 @@ def referee(job: Job, seats: Sequence[Seat], game: Game | None = None) -> Outcom
                 _decide(game, decision, seat)
             except Fault as fault:
                 seat.close()
-                when = f"turn {game.turn}" if game.turn else "set-up"
-                reports[decision.seat].fault = fault.reason
-                reports[
-                    decision.seat
-                ].detail = f"{fault.reason} at `{decision.kind}` in {when}: {fault.detail}"
+                reports[decision.seat].forfeit = fault.record(decision.kind, game.turn)
                 game.forfeit(fault.reason)
     finally:
         for seat, report in zip(seats, reports, strict=True):
             report.printed = seat.close()
+            report.notes = tuple(seat.notes)
     result = game.result
     assert result is not None
     return Outcome(

@@ -1,22 +1,19 @@
 """What the referee needs of whoever sits in a seat."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
+from windcity_arena.records.fault import Fault as Fault
+from windcity_arena.records.note import Note
 from windcity_arena.referee.job import Usage
 
 
-class Fault(Exception):
-    """The seat's own failure, which forfeits the game. The arena's failures are `ArenaError`s."""
-
-    def __init__(self, reason: str, detail: str) -> None:
-        super().__init__(reason, detail)
-        self.reason = reason
-        self.detail = detail
-
-
 class Seat:
+    notes: Sequence[Note] = ()
+    """The bot's remarks so far."""
+
     def __init__(self) -> None:
         self.usage = Usage()
 

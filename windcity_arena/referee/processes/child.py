@@ -1,5 +1,6 @@
 """A seat's process as the referee sees it, however it was started."""
 
+import os
 import signal
 import time
 from abc import ABC, abstractmethod
@@ -11,14 +12,22 @@ THREAD_BYTES = 2**19
 """What each thread counts as. Its stack in the kernel and its pid are in no process's memory figures."""
 
 
-class Order(NamedTuple):
-    """What a child must know before it may hear more."""
+class ChildSpec(NamedTuple):
+    """What is needed to start and confine a child, before it is told which bot it is."""
 
     own: str | None = None
     """The bot's file or folder."""
     command: tuple[str, ...] = ()
     """With the program's full path; empty for a Python bot."""
     preload: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    environment: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def working_folder(self) -> str:
+        """A command's."""
+        assert self.own is not None
+        return self.own if os.path.isdir(self.own) else os.path.dirname(self.own)
 
 
 class Child(ABC):
@@ -59,6 +68,37 @@ class Child(ABC):
     @abstractmethod
     def close(self) -> None:
         """Kills it and frees what it held."""
+
+
+class NoChild(Child):
+    """Stands in for a process that was never started, because its program could not be built."""
+
+    def __init__(self) -> None:
+        self.printed = Capture()
+
+    def send(self, data: bytes) -> None:
+        pass
+
+    def receive(self, timeout: float) -> bytes | None:
+        return b""
+
+    def drain(self) -> None:
+        pass
+
+    def cpu(self) -> float:
+        return 0.0
+
+    def memory(self) -> int:
+        return 0
+
+    def is_asleep(self) -> bool:
+        return False
+
+    def status(self) -> int | None:
+        return None
+
+    def close(self) -> None:
+        pass
 
 
 def describe_ending(status: int | None) -> str:

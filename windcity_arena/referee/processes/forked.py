@@ -14,7 +14,7 @@ from collections import deque
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.child import THREAD_BYTES, Child, Order
+from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
 from windcity_arena.referee.processes.launcher import FORK, REAP, STATUS, WARM
 
@@ -120,10 +120,14 @@ class ForkedChild(Child):
         self._poll.register(self._replies, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
 
-    def instruct(self, order: Order, printed: Capture, ruleset: int | None, program: bytes) -> None:
+    def instruct(self, spec: ChildSpec, printed: Capture, ruleset: int | None, program: bytes) -> None:
         self.printed = printed
         self._confined = bool(program)
-        command = json.dumps([order.own, order.command]).encode() if order.command else b""
+        command = (
+            json.dumps([spec.working_folder, spec.command, spec.environment]).encode()
+            if spec.command
+            else b""
+        )
         try:
             socket.send_fds(self._control, [command + b"\n" + program], [] if ruleset is None else [ruleset])
         except ConnectionError:

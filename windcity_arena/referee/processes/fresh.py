@@ -15,23 +15,23 @@ import psutil
 
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.child import THREAD_BYTES, Child, Order
+from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
 
 
 class FreshChild(Child):
     """Not every system can poll a pipe, so a thread serves each of the three."""
 
-    def __init__(self, order: Order, printed: Capture) -> None:
+    def __init__(self, spec: ChildSpec, printed: Capture) -> None:
         self.printed = printed
         self._process = subprocess.Popen(
-            order.command or command_line("fresh_host"),
+            spec.command or command_line("fresh_host"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
-            env=environment(),
-            cwd=order.own if order.command else os.path.abspath(os.sep),
+            env=environment() | dict(spec.environment),
+            cwd=spec.working_folder if spec.command else os.path.abspath(os.sep),
             start_new_session=True,
             preexec_fn=_tie_to_this_process(),
         )
@@ -43,7 +43,7 @@ class FreshChild(Child):
         self._printer = _start(partial(_pump, self._process.stderr, printed.add))
         _start(partial(_pump, self._process.stdout, self._keep_reply))
         _start(self._write)
-        if not order.command and not self._replies.get():
+        if not spec.command and not self._replies.get():
             self.close()
             raise ArenaError(f"A bot's interpreter could not be started: {printed.text()}")
 

@@ -136,12 +136,12 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
     os._exit(1)
 
 
-def _execute(folder: str, command: list[str]) -> NoReturn:
+def _execute(folder: str, command: list[str], variables: list[tuple[str, str]]) -> NoReturn:
     os.dup2(_QUESTIONS, 0)
     os.dup2(_REPLIES, 1)
     try:
         os.chdir(folder)
-        os.execv(command[0], command)
+        os.execve(command[0], command, {**os.environ, **dict(variables)})
     except OSError as error:
         print(f"{command[0]} could not be started: {error.strerror}", file=sys.stderr)
         os._exit(127)

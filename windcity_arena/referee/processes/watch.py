@@ -219,16 +219,24 @@ class Watch:
     def _breach(self, spent: float, limits: Limits) -> Fault | None:
         if self.usage.memory > limits.memory:
             used = f"{self.usage.memory / MB:.0f} MB"
-            return Fault("memory", f"it used {used} of memory, and the limit is {limits.memory / MB:g} MB.")
+            return Fault(
+                "memory", f"it used {used} of memory, and the limit is {limits.memory / MB:g} MB.", "memory"
+            )
         if spent > (allowance := self._allowance(limits)):
             what = "to start" if self._starting else "for this decision, bank included"
-            return Fault("timeout", f"it used {spent:.3f} s of CPU time, and had {allowance:.3f} s {what}.")
+            return Fault(
+                "timeout",
+                f"it used {spent:.3f} s of CPU time, and had {allowance:.3f} s {what}.",
+                "startup" if self._starting else "move",
+            )
         if self._idle > limits.idle:
-            return Fault("timeout", f"it slept or was blocked for more than {limits.idle:g} s (`idle`).")
+            return Fault(
+                "timeout", f"it slept or was blocked for more than {limits.idle:g} s (`idle`).", "idle"
+            )
         return None
 
     def fail(self, fault: Fault) -> None:
-        self.fault = Fault(fault.reason, f"in start-up, {fault.detail}") if self._starting else fault
+        self.fault = fault.during_start_up() if self._starting else fault
         self.close()
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ import ctypes
 import os
 import signal
 import struct
+from functools import cache
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl, _capset = _libc.syscall, _libc.prctl, _libc.capset
@@ -20,7 +21,24 @@ _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SIGKILL = int(signal.SIGKILL)
 _CAPABILITY_VERSION_3 = 0x20080522
 
+# Landlock's rights to files, from <linux/landlock.h>.
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
+_MAKE_FIFO, _MAKE_LINK, _REFER, _TRUNCATE, _IOCTL_DEVICE = 1 << 10, 1 << 12, 1 << 13, 1 << 14, 1 << 15
+_FOR_A_FILE = EXECUTE | WRITE_FILE | READ_FILE | _TRUNCATE | _IOCTL_DEVICE
+READ = READ_FILE | READ_DIR
+CHANGE = (
+    WRITE_FILE
+    | _TRUNCATE
+    | _REMOVE_DIR
+    | _REMOVE_FILE
+    | _MAKE_DIR
+    | _MAKE_FILE
+    | _MAKE_FIFO
+    | _MAKE_LINK
+    | _REFER
+)
+"""Write, make, move and remove anything but devices and sockets."""
 OWN_PID = 0x7E57AB1E
 """Stands in a prepared seccomp program for the pid of whichever child loads it."""
 
@@ -46,18 +64,24 @@ def landlock_version() -> int:
     return _checked(_syscall(_CREATE_RULESET, None, _long(0), _long(1)), "Landlock")
 
 
+@cache
+def _known_rights() -> int:
+    return (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(landlock_version(), 16)) - 1
+
+
 def create_ruleset() -> int:
     """A descriptor for a ruleset that denies all that this kernel's Landlock can deny."""
     version = landlock_version()
-    file_rights = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
-    attributes = struct.pack("QQQ", file_rights, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+    attributes = struct.pack("QQQ", _known_rights(), 3 if version >= 4 else 0, 3 if version >= 6 else 0)
     return _checked(_syscall(_CREATE_RULESET, attributes, _long(len(attributes)), _long(0)), "Landlock")
 
 
 def allow(ruleset: int, path: str, rights: int) -> None:
+    """Grants those of `rights` that this kernel knows, on a file or on all that is in a folder."""
+    rights &= _known_rights()
     descriptor = os.open(path, os.O_PATH)
     try:
-        rule = struct.pack("=Qi", rights if os.path.isdir(path) else rights & ~READ_DIR, descriptor)
+        rule = struct.pack("=Qi", rights if os.path.isdir(path) else rights & _FOR_A_FILE, descriptor)
         _checked(_syscall(_ADD_RULE, _long(ruleset), _long(1), rule, _long(0)), "Landlock")
     finally:
         os.close(descriptor)

@@ -28,7 +28,25 @@ def runtime_of(program: str) -> list[str]:
     for path in (Path(program), Path(program).resolve()):
         if path.parent.name == "bin":
             found += [str(path.parent.parent / name) for name in ("lib", "pyvenv.cfg")]
+            if path.name == "java":
+                found += _java_settings(path.parent.parent)
     return [path for path in dict.fromkeys(found) if os.path.exists(path)]
+
+
+def _java_settings(home: Path) -> list[str]:
+    """A JVM's `conf`, and the files in /etc to which Linux distributions link from there and from `lib`."""
+    if not (home / "lib" / "modules").is_file():
+        return []
+    linked = [
+        path.resolve() for name in ("conf", "lib") for path in (home / name).rglob("*") if path.is_symlink()
+    ]
+    # Only a JVM's own settings: a link must not open up just any file.
+    settings = [
+        path
+        for path in linked
+        if path.parts[1:2] == ("etc",) and path.parts[2:3] and path.parts[2].startswith("java")
+    ]
+    return [str(path) for path in (home / "conf", home / "release", *settings)]
 
 
 def exposing(path: Path, programs: list[str]) -> str | None:

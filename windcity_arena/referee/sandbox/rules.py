@@ -3,6 +3,7 @@
 import os
 from collections import OrderedDict
 
+from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.sandbox import kernel
 from windcity_arena.referee.sandbox.paths import libraries, runtime_of
 
@@ -13,10 +14,12 @@ class Rulesets:
     def __init__(self) -> None:
         self._open: OrderedDict[tuple[object, ...], int] = OrderedDict()
 
-    def get(self, own: str | None, program: str | None) -> int:
-        """The ruleset of a bot with the file or folder `own`, run by `program` if it is a command."""
+    def get(self, spec: ChildSpec) -> int:
+        """The descriptor of the ruleset for such a child."""
+        own = [*([spec.own] if spec.own else []), *spec.readable]
+        program = spec.command[0] if spec.command else None
         # A rule belongs to a file and not to its name, so a file that was saved again needs a new one.
-        key = own, own and os.stat(own).st_ino, program
+        key = program, *((path, os.stat(path).st_ino) for path in own)
         if key not in self._open:
             if len(self._open) == _KEPT:
                 os.close(self._open.popitem(last=False)[1])
@@ -29,11 +32,11 @@ class Rulesets:
             os.close(self._open.popitem()[1])
 
 
-def _prepare(own: str | None, program: str | None) -> int:
+def _prepare(own: list[str], program: str | None) -> int:
     rights = kernel.READ_FILE | kernel.READ_DIR | (kernel.EXECUTE if program else 0)
     ruleset = kernel.create_ruleset()
     try:
-        for path in [*libraries(), *([own] if own else []), *(runtime_of(program) if program else [])]:
+        for path in [*libraries(), *own, *(runtime_of(program) if program else [])]:
             kernel.allow(ruleset, path, rights)
         kernel.allow(ruleset, os.devnull, kernel.READ_FILE | kernel.WRITE_FILE)
     except OSError:

@@ -1,0 +1,27 @@
+"""From an entrant to the `ChildSpec` of its process."""
+
+import os
+
+from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.inputs.text import quote
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.program import Program
+from windcity_arena.referee.processes.child import ChildSpec
+from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.sdk.describe import PRELOADABLE
+
+
+def python_spec(entrant: Entrant) -> ChildSpec:
+    preload = tuple(library for library in PRELOADABLE if library in entrant.preload)
+    return ChildSpec(entrant.source if entrant.has_files else None, (), preload)
+
+
+def command_spec(name: str, program: Program) -> ChildSpec:
+    command = spelled_out(program.command, program.folder)
+    path = find_program(command, program.folder)
+    if path is None:
+        raise ArenaError(f"{name} needs the program {quote(command[0])}. Install it here.")
+    if not os.access(path, os.X_OK):
+        raise ArenaError(f"{path} may not be executed. Use `chmod +x`, on a disk that is not `noexec`.")
+    variables = tuple(program.environment.items())
+    return ChildSpec(program.folder, (path, *command[1:]), (), tuple(program.readable), variables)
