@@ -63,6 +63,9 @@ class Offer:
     """The keywords that have no default."""
     failure: str | None = None
 
+    def named(self, name: str) -> "Offer":
+        return replace(self, entrant=replace(self.entrant, name=name))
+
 
 class Catalogue:
     """`base` is the folder that paths are relative to. `runner` gives the children that look into plugins."""
@@ -232,6 +235,11 @@ class Catalogue:
             )
             for bot in listing.bots
         ]
+
+
+def builtin_entrant(name: str) -> Entrant:
+    """The built-in bot of that name, whatever else is called so."""
+    return replace(BUILTIN, name=name, bot=name, preload=(BUILTIN.source,))
 
 
 @cache

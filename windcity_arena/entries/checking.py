@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from windcity_arena.entries.catalogue import BUILTIN, Offer
+from windcity_arena.entries.catalogue import Offer, builtin_entrant
 from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
 from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.entries.source_hints import misspelt_methods, own_line
@@ -30,6 +30,26 @@ _STEERED_GAMES = 12
 _ENOUGH = 3  # decisions of a kind that was steered to
 
 
+Tick = Callable[[int, int], None]
+"""Called after each game with the number played and the number planned."""
+
+
+@dataclass(frozen=True)
+class CheckTerms:
+    """What a bot is checked under."""
+
+    ruleset: Ruleset
+    limits: Limits
+    isolation: Isolation
+    table_sizes: tuple[int, ...] = ()
+    """The sizes that it must be able to play. If empty, all that the ruleset has."""
+
+    @property
+    def sizes(self) -> list[int]:
+        possible = list(self.ruleset.table_sizes)
+        return [size for size in possible if size in self.table_sizes] or possible
+
+
 @dataclass(frozen=True)
 class Trial:
     """One game of a check: the bot in `seat`, and a `rival` in every other."""
@@ -42,7 +62,7 @@ class Trial:
 
 
 @dataclass
-class Finding:
+class FaultFound:
     """A fault, as it first happened."""
 
     trial: Trial
@@ -66,7 +86,7 @@ class Report:
     games: int = 0
     sizes: set[int] = field(default_factory=set)
     decisions: Counter[str] = field(default_factory=Counter)
-    faults: list[Finding] = field(default_factory=list)
+    faults: list[FaultFound] = field(default_factory=list)
     peak: Usage = field(default_factory=Usage)
     points: dict[tuple[str, int], list[float]] = field(default_factory=dict)
     """Each game's, by rival and table size."""
@@ -76,42 +96,30 @@ class Report:
     hurried: bool = False
 
 
-def check_bot(
-    offer: Offer,
-    ruleset: Ruleset,
-    limits: Limits,
-    isolation: Isolation,
-    seed: str,
-    tick: Callable[[int, int], None],
-) -> Report:
-    """`tick(done, total)` is called after each game."""
-    report = Report(offer.entrant, limits, isolation, misspelt=misspelt_methods(offer))
-    with EntryRunner(isolation) as runner:
-        _Check(runner, report, ruleset, seed, tick).run()
+def check_bot(offer: Offer, terms: CheckTerms, seed: str = "check", tick: Tick | None = None) -> Report:
+    report = Report(offer.entrant, terms.limits, terms.isolation, misspelt=misspelt_methods(offer))
+    with EntryRunner(terms.isolation) as runner:
+        _Check(runner, report, terms, seed, tick).run()
     return report
 
 
 class _Check:
     def __init__(
-        self,
-        runner: GameRunner,
-        report: Report,
-        ruleset: Ruleset,
-        seed: str,
-        tick: Callable[[int, int], None],
+        self, runner: GameRunner, report: Report, terms: CheckTerms, seed: str, tick: Tick | None
     ) -> None:
         self._runner = runner
         self._report = report
-        self._ruleset = ruleset
+        self._ruleset = terms.ruleset
+        self._sizes = terms.sizes
         self._seed = seed
         self._tick = tick
         self._deadline = time.monotonic() + PATIENCE
         self._given_up = False
-        self._essential = [Trial(size, 0, "greedy", f"{seed}-{size}-1") for size in ruleset.table_sizes]
+        self._essential = [Trial(size, 0, "greedy", f"{seed}-{size}-1") for size in self._sizes]
         self._further = [trial for trial in self._rotations() if trial not in self._essential]
 
     def _rotations(self) -> Iterator[Trial]:
-        smallest, *larger = self._ruleset.table_sizes
+        smallest, *larger = self._sizes
         deals = [(size, "greedy", 1) for size in larger]
         for deal in range(1, max(DEALS.values()) + 1):
             deals += [(smallest, rival, deal) for rival in DEALS if deal <= DEALS[rival]]
@@ -128,7 +136,7 @@ class _Check:
         for trial in self._further:
             if self._has_time():
                 self._play(trial)
-        sizes = self._ruleset.table_sizes
+        sizes = self._sizes
         for goal in [kind for kind in STEERED_BY if not self._report.decisions[kind]]:
             for number in range(_STEERED_GAMES):
                 if self._report.decisions[goal] < (_ENOUGH if self._has_time() else 1):
@@ -144,7 +152,7 @@ class _Check:
         """The log, unless the bot had a fault."""
         if self._given_up:
             return None
-        entrants = [_builtin(trial.rival)] * trial.size
+        entrants = [builtin_entrant(trial.rival)] * trial.size
         entrants[trial.seat] = self._report.entrant
         job = Job(tuple(entrants), trial.seed, self._ruleset, self._report.limits)
         game = new_game(job)
@@ -158,7 +166,8 @@ class _Check:
             parts = parts_won(outcome.result.places, trial.seat, outcome.seats[trial.seat].fault)
             self._report.points.setdefault((trial.rival, trial.size), []).append(parts / PARTS)
         planned = 2 * len(self._essential) + len(self._further)
-        self._tick(self._report.games, max(planned, self._report.games))
+        if self._tick:
+            self._tick(self._report.games, max(planned, self._report.games))
         return None if outcome.seats[trial.seat].fault else outcome.log
 
     def _record(self, trial: Trial, seat: SteeredSeat, outcome: Outcome) -> None:
@@ -179,7 +188,7 @@ class _Check:
                 earlier.games += 1
                 return
         report.faults.append(
-            Finding(trial, own.fault, kind, turn, detail, line, own.printed, outcome.log, seat.replaced)
+            FaultFound(trial, own.fault, kind, turn, detail, line, own.printed, outcome.log, seat.replaced)
         )
         # Each further timeout would take the whole limit, and a bot that cannot start shows nothing more.
         hopeless = own.fault in ("timeout", "memory") or kind == "start-up"
@@ -199,7 +208,3 @@ class _Check:
                     f"was {one.answer} and then {other.answer}"
                 )
                 return
-
-
-def _builtin(name: str) -> Entrant:
-    return Entrant(name, BUILTIN.kind, BUILTIN.source, name, preload=(BUILTIN.source,))

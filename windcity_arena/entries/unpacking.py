@@ -19,6 +19,7 @@ class Staged:
     path: Path
     origin: Path | None
     """The file or folder that it is a copy of; None if it came in a zip."""
+    notes: tuple[str, ...] = ()
 
 
 def stage_entry(source: Path, name: str | None, home: Path) -> Staged:

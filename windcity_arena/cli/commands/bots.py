@@ -16,7 +16,7 @@ def command(as_json: bool) -> None:
     Example:
       windcity bots --json
     """
-    with conditions(None, None).catalogue() as catalogue:
+    with conditions(None, None, "classic").catalogue() as catalogue:
         offers = list(catalogue.everything())
     if as_json:
         say_json([_as_json(offer) for offer in offers])

@@ -6,7 +6,7 @@ from windcity_arena.authoring.lookup import find_bot
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import Findings, as_argument
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries.checking import check_bot
+from windcity_arena.entries.checking import CheckTerms, check_bot
 from windcity_arena.inputs.errors import CheckFailed
 from windcity_arena.inputs.text import count
 
@@ -14,10 +14,13 @@ from windcity_arena.inputs.text import count
 @click.command("check")
 @click.argument("bot")
 @common.config_option
+@common.ruleset_option
 @common.isolation_option
 @click.option("--seed", metavar="S", default="check", help="Another seed gives other games.")
 @common.json_option
-def command(bot: str, config: Path | None, isolation: str | None, seed: str, as_json: bool) -> None:
+def command(
+    bot: str, config: Path | None, ruleset: str | None, isolation: str | None, seed: str, as_json: bool
+) -> None:
     """Plays BOT as a tournament would, at each table size and through every kind of decision.
 
     It reports faults, headroom, play that a seed does not repeat, misspelt methods and strength. The exit
@@ -27,11 +30,11 @@ def command(bot: str, config: Path | None, isolation: str | None, seed: str, as_
     Example:
       windcity check mine --config configs/tournament.yaml
     """
-    terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
+    terms, seed = common.conditions(config, isolation, ruleset), common.seed_or_fresh(seed)
     offer = find_bot(bot, terms.config, terms.isolation, warn)
     with progress("Games") as update:
-        report = check_bot(offer, terms.ruleset, terms.limits, terms.isolation, seed, update)
-    findings = Findings(report, as_argument(offer.entrant), config)
+        report = check_bot(offer, CheckTerms(terms.ruleset, terms.limits, terms.isolation), seed, update)
+    findings = Findings(report, as_argument(offer.entrant), config, ruleset)
     if as_json:
         say_json(findings.as_json())
     else:

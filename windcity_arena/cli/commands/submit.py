@@ -14,7 +14,7 @@ from windcity_arena.cli.terminal.check_report import Findings, as_argument
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.entries.bots_folder import admit, bots_folder, enter, one_at_a_time
-from windcity_arena.entries.checking import Report, check_bot
+from windcity_arena.entries.checking import CheckTerms, Report, check_bot
 from windcity_arena.entries.unpacking import Staged, stage_entry
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
@@ -56,7 +56,9 @@ def command(
                 refuse_configs_names(terms.config, [offer.entrant.name for offer in offers])
             for offer in offers:
                 with progress("Games") as update:
-                    report = check_bot(offer, terms.ruleset, terms.limits, terms.isolation, "check", update)
+                    report = check_bot(
+                        offer, CheckTerms(terms.ruleset, terms.limits, terms.isolation), "check", update
+                    )
                 _point_at_origin(report, staged)
                 Findings(report, as_argument(report.entrant), config, offer_pdb=False).show()
                 if report.faults:

@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import tempfile
-import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,16 +13,13 @@ from typing import Any
 from windcity_arena.cli.terminal.output import say, shell
 from windcity_arena.entries.catalogue import COMMAND_FILE
 from windcity_arena.entries.check_advice import uses, warnings
-from windcity_arena.entries.checking import Finding, Report
-from windcity_arena.entries.forced_decisions import STEERED_BY
+from windcity_arena.entries.check_text import fault_headline, fault_lines, strength, summary_lines
+from windcity_arena.entries.checking import FaultFound, Report
 from windcity_arena.entries.source_hints import has_hook
 from windcity_arena.entries.spec import read_command
 from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.text import count, shorten
 from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.records.entrant import Entrant
-
-_PRINTED_LINES = 15
 
 
 def near(path: str | Path) -> str:
@@ -55,11 +51,12 @@ def _has_its_command(entrant: Entrant) -> bool:
 
 @dataclass
 class Findings:
-    """`bot` and `config` are as the commands that bring a fault back must name them."""
+    """`bot`, `config` and `ruleset` are as the commands that bring a fault back must name them."""
 
     report: Report
     bot: str
     config: Path | None
+    ruleset: str | None = None
     offer_pdb: bool = True
 
     @cached_property
@@ -67,7 +64,7 @@ class Findings:
         # Not in the working folder: that may be the bot's own, and all in it is part of the entry.
         return Path(tempfile.mkdtemp(prefix="windcity-check-"))
 
-    def _fault(self, number: int, fault: Finding) -> dict[str, Any]:
+    def _fault(self, number: int, fault: FaultFound) -> dict[str, Any]:
         trial, log = fault.trial, self._logs / f"fault-{number}.jsonl"
         log.write_bytes(fault.log)
         config = ["--config", shell(self.config)] if self.config else []
@@ -75,6 +72,7 @@ class Findings:
         debug = ["windcity debug", shell(log), f"--seat {trial.seat} --bot", shell(self.bot)]
         bots = [shell(self.bot) if seat == trial.seat else trial.rival for seat in range(trial.size)]
         play = ["windcity play", *bots, "--seed", shlex.quote(trial.seed)]
+        play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
         has_pdb = self.offer_pdb and not self.report.entrant.command
         return {
             "reason": fault.reason,
@@ -110,40 +108,19 @@ class Findings:
             "misspelt": report.misspelt,
             "strength": [
                 {"rival": rival, "table_size": size, "games": len(points), "points": fmean(points)}
-                for (rival, size), points in sorted(report.points.items(), key=lambda item: item[0][::-1])
+                for rival, size, points in strength(report)
             ],
             "warnings": list(warnings(report)),
         }
 
     def show(self) -> None:
-        found = self.as_json()
-        sizes = ", ".join(map(str, found["table_sizes"]))
-        games = count(found["games"], "game")
-        say(f"{found['bot']}: {games} at tables of {sizes}, isolation {found['isolation']}")
-        say("Decisions   " + ", ".join(f"{kind} {number:,}" for kind, number in found["decisions"].items()))
-        say("Most used   " + ", ".join(map(str, uses(self.report))))
-        if found["repeatable"]:
-            say("Repeatable  two runs of a seed are the same")
-        for index, row in enumerate([] if found["faults"] else found["strength"]):
-            say(
-                f"{'' if index else 'Strength':10}  {row['points']:4.0%} of the points against "
-                f"{row['rival']} at {row['table_size']} seats, in {count(row['games'], 'game')}"
-            )
-        for warning in found["warnings"]:
+        say("\n".join(summary_lines(self.report)))
+        for warning in warnings(self.report):
             say(f"Warning: {warning}", fg="yellow")
-        for fault, finding in zip(found["faults"], self.report.faults, strict=True):
-            _show_fault(fault, finding.trial.goal)
-
-
-def _show_fault(fault: dict[str, Any], goal: str | None) -> None:
-    when = "start-up" if fault["decision"] == "start-up" else f"`{fault['decision']}`"
-    where = f", at {fault['file']}:{fault['line']}" if fault["file"] else ""
-    say(f"\nFault: {fault['reason']} in {when}{where} ({count(fault['games'], 'game')})", fg="red", bold=True)
-    say(textwrap.indent(fault["detail"], "  "))
-    if printed := fault["printed"].splitlines()[-_PRINTED_LINES:]:
-        say("  The last that it printed:\n" + "\n".join(f"    {shorten(line, 300)}" for line in printed))
-    if fault["steered"] and goal:
-        say(f"  Its own play never led to `{goal}`, so the check replaced answers to `{STEERED_BY[goal]}`.")
-    say(f"  Bring it back:  {fault['command']}")
-    if fault["debug"]:
-        say(f"  Open it in pdb: {fault['debug']}")
+        for number, fault in enumerate(self.report.faults, 1):
+            commands = self._fault(number, fault)
+            say(f"\nFault: {fault_headline(fault, near)}", fg="red", bold=True)
+            say("\n".join(fault_lines(fault)))
+            say(f"  Bring it back:  {commands['command']}")
+            if commands["debug"]:
+                say(f"  Open it in pdb: {commands['debug']}")

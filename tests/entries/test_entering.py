@@ -1,0 +1,61 @@
+"""The one way in: a hand-in becomes one bot under its team's name, kept by its hash."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+
+from windcity_arena import load_ruleset
+from windcity_arena.entries.checking import CheckTerms
+from windcity_arena.entries.entering import enter
+from windcity_arena.entries.store import EntryStore
+from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.records.limits import Limits
+
+pytestmark = pytest.mark.sandbox
+
+BOT = "from windcity_arena import Bot, hookimpl\n\n\nclass Gale(Bot):\n    pass\n"
+HOOK = "@hookimpl\ndef windcity_bots():\n    return dict.fromkeys({}, Gale)\n"
+TERMS = CheckTerms(load_ruleset(), Limits(), "sandbox", (3,))
+
+
+@pytest.fixture
+def store(tmp_path):
+    return EntryStore(tmp_path / "store")
+
+
+def test_a_bot_plays_under_its_teams_name_from_one_stored_copy(arena, store):
+    source = BOT + HOOK.format(["other"])
+    sha256 = hashlib.sha256(source.encode()).hexdigest()
+    first = enter(arena.write("sent/bot.py", source), " Bo\u0308e  & Co. ", store, TERMS)
+    assert (first.accepted, first.sha256, first.entrant.name) == (True, sha256, "Böe & Co.")
+    assert "at tables of 3," in first.report
+    assert Path(first.entrant.source) == store.find(sha256) == store.folder / sha256[:16] / "entry.py"
+
+    second = enter(arena.write("again.py", source), "AC/DC", store, TERMS, known=[sha256])
+    assert (second.entrant.name, second.entrant.source) == ("AC/DC", first.entrant.source)
+    assert "at tables" not in second.report
+    assert os.listdir(store.folder) == [sha256[:16]]
+
+    Path(first.entrant.source).write_text(BOT)
+    assert store.find(sha256) is None
+    with pytest.raises(ArenaError, match="has changed"):
+        enter(arena.folder / "again.py", "AC/DC", store, TERMS, known=[sha256])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "why"),
+    [
+        ("gale.py", BOT + HOOK.format(["a", "b"]), "It offers 2 bots (a, b), and a team enters one"),
+        ("gale.py", "import no_such_library\n" + BOT, ":1 (1 game): ModuleNotFoundError"),
+        ("gale.zip", "no zip", "gale.zip: this is not a whole"),
+    ],
+)
+def test_a_bad_hand_in_is_refused_with_its_cause_and_no_local_path(arena, store, name, text, why):
+    verdict = enter(arena.write(f"sent/{name}", text), "Gale", store, TERMS)
+    assert (verdict.accepted, verdict.entrant) == (False, None)
+    assert why in verdict.why
+    assert str(arena.folder) not in verdict.report
+    assert "windcity-entry-" not in verdict.report
+    assert not store.folder.exists()

@@ -1,0 +1,164 @@
+"""The way in for every bot: unpack a hand-in, find its bot, build it, check it, and keep it.
+
+`enter` does all of that for one team, as `intake`, a season and the server need it. `submit` calls `examine`
+itself, because it lets one file offer several bots.
+"""
+
+import os
+import tempfile
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from windcity_arena.entries.catalogue import Catalogue, Offer, inspection_runner
+from windcity_arena.entries.check_advice import warnings
+from windcity_arena.entries.check_text import fault_headline, fault_lines, summary_lines
+from windcity_arena.entries.checking import CheckTerms, Report, Tick, check_bot
+from windcity_arena.entries.files import hash_entry
+from windcity_arena.entries.names import team_name
+from windcity_arena.entries.store import EntryStore
+from windcity_arena.entries.unpacking import Staged, stage_entry
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import printable, shorten
+from windcity_arena.records.entrant import Entrant
+
+STORED_STEM = "entry"
+"""The file name of every entry that `enter` stores. So two teams that send the same bytes share one copy."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    team: str
+    accepted: bool
+    why: str
+    """The cause of a refusal, in one line."""
+    report: str
+    """Plain text for the team. Its paths start at the hand-in."""
+    sha256: str | None
+    """None if no bot was found in the hand-in."""
+    entrant: Entrant | None
+    """If it is accepted: named after the team, and playing from the store."""
+
+
+@dataclass(frozen=True)
+class Examined:
+    offers: list[Offer]
+    reports: list[Report]
+    """One for each bot that was checked. Checking stops at the first bot with a fault."""
+
+    @property
+    def passed(self) -> bool:
+        return not any(report.faults for report in self.reports)
+
+
+def enter(
+    hand_in: Path,
+    team: str,
+    store: EntryStore,
+    terms: CheckTerms,
+    *,
+    known: Collection[str] = (),
+    tick: Tick | None = None,
+) -> Verdict:
+    """Checks a file, folder or archive as the team's one bot, and adds it to the store if it has no fault.
+
+    An entry whose hash is `known` has passed before, and plays no games now. Whatever is wrong with the
+    hand-in gives a refusal; an `ArenaError` or `OSError` is the machine's trouble.
+    """
+    with tempfile.TemporaryDirectory(prefix="windcity-entry-", ignore_cleanup_errors=True) as scratch:
+        home, sha256, entrant = Path(scratch).resolve(), None, None
+        lines: list[str] = []
+        try:
+            team = team_name(team)
+            staged = stage_entry(hand_in, STORED_STEM, home)
+            lines += staged.notes
+            sha256 = hash_entry(staged.path)
+            examined = examine(
+                staged, terms, lambda offers: [_only_bot(offers, team)], play=sha256 not in known, tick=tick
+            )
+        except InputError as error:
+            why = str(error)
+            lines.append(f"Refused: {why}")
+        else:
+            lines += _report_lines(examined)
+            if examined.passed:
+                why, entrant = "", store.add(examined.offers[0].entrant)
+                lines.append(f"Accepted. SHA-256: {sha256}")
+            else:
+                why = _cause(examined.reports[-1])
+                lines.append("\nRefused: it has a fault.")
+
+    def tidy(text: str) -> str:
+        return printable(_without_local_paths(text, hand_in, home), keep="\n\t")
+
+    why = shorten(" ".join(tidy(why).split()), 500)
+    return Verdict(team, entrant is not None, why, tidy("\n".join(lines)) + "\n", sha256, entrant)
+
+
+def examine(
+    staged: Staged,
+    terms: CheckTerms,
+    admit: Callable[[list[Offer]], list[Offer]],
+    *,
+    play: bool = True,
+    tick: Tick | None = None,
+) -> Examined:
+    """Loads a staged entry in a confined process, and checks each of its bots.
+
+    `admit` gets the bots before any game. It returns them as they will play, or raises an `InputError`.
+    """
+    with inspection_runner(terms.isolation) as runner:
+        offers = Catalogue(runner, Path(), terms.limits, lambda _: None).in_entry(staged.path)
+    if not offers:
+        raise InputError(f"{staged.path} defines no subclass of Bot. `windcity new NAME` writes an example.")
+    examined = Examined(admit(offers), [])
+    for offer in examined.offers:
+        if play and examined.passed:
+            examined.reports.append(check_bot(offer, terms, tick=tick))
+    return examined
+
+
+def _only_bot(offers: list[Offer], team: str) -> Offer:
+    if len(offers) > 1:
+        names = shorten(", ".join(offer.entrant.name for offer in offers), 200)
+        raise InputError(
+            f"It offers {len(offers)} bots ({names}), and a team enters one. "
+            "Return only that one from windcity_bots()."
+        )
+    return offers[0].named(team)
+
+
+def _report_lines(examined: Examined) -> list[str]:
+    if not examined.reports:
+        return ["The same entry has passed the check before."]
+    [report] = examined.reports
+    lines = [*summary_lines(report), *(f"Warning: {warning}" for warning in warnings(report))]
+    for fault in report.faults:
+        trial = fault.trial
+        lines += [f"\nFault: {fault_headline(fault)}", *fault_lines(fault)]
+        lines.append(
+            f"  It sat in seat {trial.seat} of {trial.size} against {trial.rival}, with the seed "
+            f"{trial.seed}. `windcity check` plays the same games."
+        )
+    return lines
+
+
+def _cause(report: Report) -> str:
+    fault = report.faults[0]
+    lines = fault.detail.splitlines() or [""]
+    # A traceback ends with its cause, a compiler says `error`, and the referee starts with the cause.
+    if "Traceback" in fault.detail or (fault.line and fault.reason == "crash"):
+        telling = lines[-1]
+    else:
+        telling = next((line for line in lines if "error" in line.lower()), lines[0])
+    return f"{fault_headline(fault)}: {telling.strip()}"
+
+
+def _without_local_paths(text: str, hand_in: Path, home: Path) -> str:
+    """A team is told of its own files, and nothing of where this machine keeps them."""
+    staged = os.path.join(home, "entry", "")
+    for prefix in (os.path.join(staged, STORED_STEM, ""), staged, os.path.join(home, "")):
+        text = text.replace(prefix, "")
+    for path in (os.path.abspath(hand_in), str(hand_in)):
+        text = text.replace(path, hand_in.name)
+    return text

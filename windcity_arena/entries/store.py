@@ -1,0 +1,78 @@
+"""A folder of entries by hash: `<first 16 digits of the SHA-256>/<file or folder>`."""
+
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from windcity_arena.entries.files import copy_entry, hash_entry, is_litter
+from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.records.entrant import Entrant
+
+_DIGITS = 16
+
+
+def stored_name(entrant: Entrant) -> str:
+    """Where an entrant's files lie within a store."""
+    assert entrant.sha256 is not None
+    return f"{entrant.sha256[:_DIGITS]}/{Path(entrant.source).name}"
+
+
+@dataclass(frozen=True)
+class EntryStore:
+    """An entry appears whole or not at all and never changes, so several processes may add without a lock."""
+
+    folder: Path
+
+    def find(self, sha256: str) -> Path | None:
+        """The stored file or folder with this hash."""
+        home = self.folder.resolve() / sha256[:_DIGITS]
+        names = sorted(os.listdir(home)) if home.is_dir() else []
+        copies = (home / name for name in names if not is_litter(name))
+        return next((copy for copy in copies if hash_entry(copy) == sha256), None)
+
+    def add(self, entrant: Entrant) -> Entrant:
+        """The entrant, playing from the store's copy of its files. On return that copy is on the disk."""
+        if not entrant.has_files:
+            return entrant
+        target = self.folder.resolve() / stored_name(entrant)
+        if not os.path.lexists(target):
+            self._copy(entrant, target)
+        if hash_entry(target) != entrant.sha256:
+            raise ArenaError(f"{target}: this stored entry has changed. Restore it, or remove it.")
+        return replace(entrant, source=str(target))
+
+    def _copy(self, entrant: Entrant, target: Path) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".incoming-", dir=self.folder))
+        try:
+            copy = scratch / target.name
+            copy_entry(Path(entrant.source), copy, executable=bool(entrant.command))
+            if hash_entry(copy) != entrant.sha256:
+                raise ArenaError(f"{entrant.source} changed while it was being copied. Try again.")
+            for path in (copy, *copy.rglob("*")):
+                _flush(path)
+            target.parent.mkdir(exist_ok=True)
+            try:
+                os.rename(copy, target)
+            except OSError:
+                if not target.exists():  # else another process has just added the same entry
+                    raise
+            _flush(target.parent)
+            _flush(self.folder)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _flush(path: Path) -> None:
+    """Makes a file, or a folder's list of names, survive a power cut."""
+    on_windows = sys.platform == "win32"
+    if on_windows and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if on_windows else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
