@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import platform
 import re
 import shutil
 import signal
@@ -21,12 +22,11 @@ import pytest
 from windcity_arena import ArenaError, InputError, load_ruleset
 from windcity_arena.entries.catalogue import BUILTIN
 from windcity_arena.entries.files import hash_entry
-from windcity_arena.execution.cluster import ClusterExecutor
-from windcity_arena.execution.cluster import file_transfer as parcels
+from windcity_arena.execution.cluster import ClusterExecutor, file_transfer
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.job import Job
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.sandbox
 
 SEED = "the-seed-that-stays-at-home"
@@ -89,7 +89,7 @@ class Process:
     def family(self):
         return psutil.Process(self.popen.pid).children(recursive=True)
 
-    def venues(self):
+    def sessions(self):
         return list(self.folder.glob("**/windcity-*"))
 
     def kill(self):
@@ -217,7 +217,7 @@ def test_a_cluster_gives_a_local_runs_bytes_and_gets_each_entry_once_but_never_t
     assert SEED.encode() not in wire
     assert str(cup.folder).encode() not in wire
     for worker in steady.workers:
-        assert worker.venues() == []
+        assert worker.sessions() == []
         assert alive(worker.family()) == []
 
 
@@ -262,7 +262,7 @@ def test_an_organiser_who_stops_leaves_nothing_on_the_workers(steady, arena, end
     until(lambda: all(list(worker.folder.glob("**/sleeper.py")) for worker in steady.workers))
     run.popen.send_signal(ending)
     run.ends(130 if ending == signal.SIGINT else -ending)
-    until(lambda: not any(worker.venues() or alive(worker.family()) for worker in steady.workers))
+    until(lambda: not any(worker.sessions() or alive(worker.family()) for worker in steady.workers))
 
 
 @pytest.mark.parametrize(
@@ -283,11 +283,53 @@ def test_workers_without_what_a_bot_needs_are_refused_by_name(steady, bot, reaso
 
 def test_a_library_that_only_the_organiser_has_is_not_a_bots_fault(steady, arena):
     library = arena.write("site-packages/rare_library.py", "")
-    arena.bot("learned", "pass", top="import rare_library")
+    arena.bot("learned", "pass", top="__import__('rare_' + 'library')")
     arena.config(["random", "learned"])
     text = steady.run(arena, "far", PYTHONPATH=str(library.parent)).ends(1)
     assert "lacks the library rare_library, which learned needs" in text
     assert logs(arena, "far") == 0
+
+
+def test_a_worker_with_another_version_of_a_library_is_refused_before_any_game(steady, arena):
+    arena.write("site-packages/psutil-0.1.dist-info/METADATA", "Name: psutil\nVersion: 0.1\n")
+    arena.bot("learned", "def unused(self):\n    import psutil")
+    arena.config(["random", "learned"])
+    text = steady.run(arena, "far", PYTHONPATH=str(arena.folder / "site-packages")).ends(2)
+    assert f"its library psutil is {psutil.__version__}, and the organiser's is 0.1, so learned" in text
+    assert not (arena.folder / "far").exists()
+
+
+def test_a_bot_that_joins_later_is_checked_for_the_workers_python(steady, arena, monkeypatch):
+    monkeypatch.setattr(platform, "python_version", lambda: "3.99.0")
+    late, warnings = file_entrant(arena.bot("late", "pass")), []
+    with closing(ClusterExecutor(steady.address, "sandbox", [RANDOM], warnings.append)) as executor:
+        assert len(list(executor.play([(1, Job((RANDOM, RANDOM), "seed", load_ruleset()))]))) == 1
+        with pytest.raises(ArenaError, match="Every worker"):
+            next(executor.play([(2, Job((late, RANDOM), "seed", load_ruleset()))]))
+    assert "the organiser's is 3.99.0, so late might play differently" in warnings[0]
+
+
+def file_entrant(path):
+    return Entrant(path.stem, "file", str(path), path.stem, sha256=hash_entry(path))
+
+
+def test_an_executor_that_was_stopped_early_plays_only_the_next_jobs_with_new_entrants(steady, arena):
+    def jobs(bot, games):
+        return ((n, Job((bot, RANDOM), f"{bot.name}{n}", load_ruleset())) for n in range(games))
+
+    with closing(ClusterExecutor(steady.address, "sandbox", [RANDOM], pytest.fail)) as executor:
+        next(executor.play(jobs(RANDOM, 100)))
+        games = list(executor.play(jobs(file_entrant(arena.bot("late", "pass")), 6)))
+    seeds = sorted((key, json.loads(game.log.splitlines()[0])["seed"]) for key, game in games)
+    assert seeds == [(n, f"late{n}") for n in range(6)]
+    assert not any(seat.fault for _, game in games for seat in game.seats)
+
+
+def test_a_scheduler_of_another_dask_version_is_named(steady, monkeypatch):
+    theirs, warnings = distributed.__version__, []
+    monkeypatch.setattr(distributed, "__version__", "2020.1.0")
+    ClusterExecutor(steady.address, "sandbox", [RANDOM], warnings.append).close()
+    assert f"has Dask {theirs}, and this machine has 2020.1.0" in warnings[0]
 
 
 def test_files_that_arrive_with_another_hash_are_not_played(steady, arena):
@@ -301,17 +343,19 @@ def test_files_that_arrive_with_another_hash_are_not_played(steady, arena):
     assert "swapped.py arrived with another hash" in warnings[0]
 
 
-def test_a_large_entry_travels_in_parcels(arena, monkeypatch):
-    monkeypatch.setattr(parcels, "PARCEL_BYTES", 10)
+def test_a_large_entry_travels_in_chunks(arena, monkeypatch):
+    monkeypatch.setattr(file_transfer, "CHUNK_BYTES", 10)
     files = {"a": "x" * 10, "b": "", "deep/c": "0123456789abcdefghijklmno"}
     for name, text in files.items():
         arena.write(f"big/{name}", text)
     bot = Entrant("big", "folder", str(arena.folder / "big"), sha256=hash_entry(arena.folder / "big"))
-    packed = list(parcels.pack(bot))
-    assert [sum(len(data) for _, data in parcel.pieces) for parcel in packed] == [10, 10, 10, 5]
-    for parcel in packed:
-        parcels.unpack(parcel, arena.folder)
-    assert {name: (arena.folder / parcels.place_of(bot) / name).read_text() for name in files} == files
+    packed = list(file_transfer.split_entry(bot))
+    assert [sum(len(data) for _, data in chunk.pieces) for chunk in packed] == [10, 10, 10, 5]
+    for chunk in packed:
+        file_transfer.write_chunk(chunk, arena.folder)
+    assert {
+        name: (arena.folder / file_transfer.worker_path(bot) / name).read_text() for name in files
+    } == files
 
 
 def test_workers_may_come_late_be_unfit_and_be_killed_again_and_again(cluster, cup):
@@ -337,13 +381,13 @@ def test_workers_may_come_late_be_unfit_and_be_killed_again_and_again(cluster, c
     run.says(r"older \S+ is refused: it has version '0.9' of the arena")
     run.says(r"bare \S+ is refused: it lacks the arena")
     run.says(r"open \S+ is refused: .* it has no sandbox")
-    assert not any(worker.venues() for worker in unfit)
+    assert not any(worker.sessions() for worker in unfit)
 
     last = cluster.worker("mortal")
     run.ends(0)
     assert cup.fixed_bytes("stormy") == cup.fixed_bytes("local")
     assert {Path(home).relative_to(last.folder.parent).parts[0] for home in homes(cup)} == {"mortal"}
-    assert last.venues() == []
+    assert last.sessions() == []
 
 
 def homes(cup):
@@ -358,7 +402,7 @@ def test_losing_the_scheduler_leaves_a_folder_that_resumes_locally(cluster, cup)
     cluster.scheduler.kill()
     assert f"scheduler at {cluster.address} is lost. No game is lost" in run.ends(1)
     assert 0 < logs(cup, "cut") < 80
-    until(lambda: not alive(family) and not worker.venues())
+    until(lambda: not alive(family) and not worker.sessions())
     assert "Resuming" in cup("run", "cup.yaml", "--out", "cut").text
     assert cup.fixed_bytes("cut") == cup.fixed_bytes("local")
 

@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from importlib import import_module
 from typing import Any
 
-from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.inputs.errors import ArenaError, InputError, Warn
 from windcity_arena.inputs.text import printable, quote, shorten
 
 _SECONDS_TO_CONNECT = 5
@@ -47,7 +47,7 @@ def require_dask() -> None:
 
 
 @contextlib.contextmanager
-def hushed() -> Iterator[None]:
+def dask_silenced() -> Iterator[None]:
     """Dask logs tracebacks for things that the arena either mends or explains itself."""
     # Some of Dask's inner loggers have handlers of their own.
     inner = [
@@ -71,22 +71,43 @@ def explain(error: BaseException) -> str:
 
 
 @contextlib.asynccontextmanager
-async def connected(address: str) -> AsyncIterator["Scheduler"]:
+async def connected(address: str, warn: Warn) -> AsyncIterator["Scheduler"]:
     client = None
     try:
+        try:
+            async with asyncio.timeout(_SECONDS_TO_CONNECT + 1):
+                mismatch = await _version_mismatch(address)
+        except Exception as error:  # whatever listens there, Dask fails in another way
+            raise InputError(_unreachable(address, error)) from None
         try:
             client = import_module("distributed").Client(
                 address, asynchronous=True, set_as_default=False, timeout=_SECONDS_TO_CONNECT, name="windcity"
             )
             async with asyncio.timeout(_SECONDS_TO_CONNECT + 1):
                 await client
-        except Exception as error:  # whatever listens there, Dask fails in another way
-            raise InputError(_unreachable(address, error)) from None
+        except Exception as error:
+            raise InputError(f"--cluster: {mismatch}" if mismatch else _unreachable(address, error)) from None
+        if mismatch:
+            warn(f"The run may fail or stall: {mismatch}")
         yield Scheduler(client, address)
     finally:
         if client is not None:
             with contextlib.suppress(Exception):
                 await asyncio.wait_for(client.close(), 1)
+
+
+async def _version_mismatch(address: str) -> str | None:
+    """Asked without a client, because a client of another version may not even manage to connect."""
+    dask = import_module("distributed")
+    arguments = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, connection_args=arguments, timeout=_SECONDS_TO_CONNECT) as scheduler:
+        theirs = str((await scheduler.versions())["packages"]["distributed"])
+    if theirs == dask.__version__:
+        return None
+    return (
+        f"the scheduler at {address} has Dask {printable(shorten(theirs))}, and this machine has "
+        f"{dask.__version__}. Install one version of `distributed` here, there and on the workers."
+    )
 
 
 def _unreachable(address: str, error: BaseException) -> str:
@@ -139,12 +160,12 @@ class Scheduler:
             return (await self._client.run(function, *arguments, workers=[worker]))[worker]
 
     @contextlib.asynccontextmanager
-    async def task(self, worker: str, function: Callable[[bytes], Any], order: bytes) -> AsyncIterator[Any]:
+    async def task(self, worker: str, function: Callable[[bytes], Any], message: bytes) -> AsyncIterator[Any]:
         """Gives a task's result. Dask keeps the task until the block ends, or this client does."""
         key = f"windcity_{function.__name__}-{secrets.token_hex(16)}"
         by_name = pkgutil.resolve_name, f"{function.__module__}:{function.__name__}"
         with self._losses():
-            graph = {key: (operator.call, by_name, order)}
+            graph = {key: (operator.call, by_name, message)}
             future = self._client.get(graph, key, workers=[worker], allow_other_workers=False, sync=False)
         try:
             with self._losses():

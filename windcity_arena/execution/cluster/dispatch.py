@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from windcity_arena.execution.cluster.connection import Scheduler, WorkerLost, explain
-from windcity_arena.execution.cluster.requirements import Needs, libraries
+from windcity_arena.execution.cluster.requirements import RunRequirements
 from windcity_arena.execution.cluster.worker_link import UnreadableEntry, WorkerLink, linked
 from windcity_arena.execution.cluster.worker_session import LONGEST_BATCH
 from windcity_arena.inputs.errors import ArenaError
@@ -20,26 +20,25 @@ from windcity_arena.referee.job import Job, Outcome
 
 MAX_BATCH = 64
 _BATCH_SECONDS = LONGEST_BATCH / 2
-_ROLL_CALL_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 
 
 class Ready:
     """A worker has been admitted, or there is none to inspect."""
 
 
-News = Ready | str | list[tuple[Any, Outcome]]
+Update = Ready | str | list[tuple[Any, Outcome]]
 """A text is a warning, and a list holds finished games by their keys."""
 
 
 class Dispatcher:
-    """Another thread may read `appetite`. All else belongs to the event loop."""
+    """Another thread may read `capacity`. All else belongs to the event loop."""
 
-    def __init__(self, needs: Needs, tell: Callable[[News], None]) -> None:
-        self.appetite = 1
+    def __init__(self, requirements: RunRequirements, notify: Callable[[Update], None]) -> None:
+        self.capacity = 1
         """How many unfinished games keep every worker busy."""
-        self._needs = needs
-        self._libraries = libraries()
-        self._tell = tell
+        self._requirements = requirements
+        self._notify = notify
         self._queue: deque[tuple[Any, Job]] = deque()
         self._changed = asyncio.Event()
         self._game_seconds = LONGEST_BATCH
@@ -55,18 +54,22 @@ class Dispatcher:
         self._queue.extend(games)
         self._changed.set()
 
+    def drop(self, unwanted: Callable[[Any], bool]) -> None:
+        """Forgets the queued games whose keys are `unwanted`."""
+        self._queue = deque(game for game in self._queue if not unwanted(game[0]))
+
     async def run(self, scheduler: Scheduler) -> None:
         """Goes on until it is cancelled, or raises `ArenaError`."""
         try:
             while True:
-                await self._call_the_roll(scheduler)
-                await asyncio.sleep(_ROLL_CALL_SECONDS)
+                await self._poll_workers(scheduler)
+                await asyncio.sleep(_POLL_SECONDS)
         finally:
             for task in self._serving.values():
                 task.cancel()
             await asyncio.gather(*self._serving.values(), return_exceptions=True)
 
-    async def _call_the_roll(self, scheduler: Scheduler) -> None:
+    async def _poll_workers(self, scheduler: Scheduler) -> None:
         present = await scheduler.threads()
         for worker, task in list(self._serving.items()):
             if task.done():
@@ -84,11 +87,11 @@ class Dispatcher:
             names_refused = shorten(", ".join(sorted(self._names.values())), 300)
             raise ArenaError(f"Every worker of {scheduler.address} is refused: {names_refused}.")
         if idle and not self._waiting:
-            self._tell(
+            self._notify(
                 f"The scheduler has no workers{' that can play' if present else ''}, so the run waits. "
                 f"Start one with `dask worker {scheduler.address}`, or press Ctrl-C."
             )
-            self._tell(Ready())
+            self._notify(Ready())
         self._waiting = idle
 
     def _dismiss(self, worker: str) -> None:
@@ -98,10 +101,10 @@ class Dispatcher:
             self._refused.remove(worker)
         else:
             self._may_return = True
-            self._tell(f"The worker {name} has gone. Its unfinished games are played again.")
+            self._notify(f"The worker {name} has gone. Its unfinished games are played again.")
 
     async def _serve(self, scheduler: Scheduler, worker: str, threads: int) -> None:
-        """Keeps a worker busy until it is refused. If it has really gone, the roll call cancels this."""
+        """Keeps a worker busy until it is refused. If it has really gone, the next poll cancels this."""
         losses = 0
 
         def succeeded() -> None:
@@ -110,7 +113,7 @@ class Dispatcher:
 
         while True:
             try:
-                async with linked(scheduler, worker, self._needs, self._libraries) as link:
+                async with linked(scheduler, worker, self._requirements) as link:
                     await self._keep_busy(link, threads, succeeded)
             except UnreadableEntry as error:
                 raise ArenaError(str(error)) from None
@@ -118,7 +121,7 @@ class Dispatcher:
                 losses += 1
                 reason = f"it is listed but keeps failing ({error}). Check that the scheduler can reach it."
                 if losses < ATTEMPTS:
-                    await asyncio.sleep(4 * _ROLL_CALL_SECONDS)
+                    await asyncio.sleep(4 * _POLL_SECONDS)
                     continue
                 self._may_return = True  # it may only be slow to shut down
             except ArenaError as error:
@@ -126,30 +129,32 @@ class Dispatcher:
             except Exception as error:  # a worker that is set up strangely must not end the run
                 reason = f"it failed with {type(error).__name__} ({explain(error)}). Look at its log."
             self._refused.add(worker)
-            self._tell(f"The worker {self._names[worker]} is refused: {reason}")
+            self._notify(f"The worker {self._names[worker]} is refused: {reason}")
             return
 
     async def _keep_busy(self, link: WorkerLink, threads: int, succeeded: Callable[[], None]) -> None:
         self._threads += threads
-        self._measure()
-        self._tell(Ready())
+        self._update_capacity()
+        self._notify(Ready())
         try:
             async with asyncio.TaskGroup() as lanes:
-                for spare in [False, True] * threads:
-                    lanes.create_task(self._feed(link, spare, succeeded))
+                for prefetch in [False, True] * threads:
+                    lanes.create_task(self._feed(link, prefetch, succeeded))
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
             self._threads -= threads
 
-    async def _feed(self, link: WorkerLink, spare: bool, succeeded: Callable[[], None]) -> None:
-        """Keeps one task under way. A `spare` one waits on the worker, to hide the time of a round trip."""
+    async def _feed(self, link: WorkerLink, prefetch: bool, succeeded: Callable[[], None]) -> None:
+        """Keeps one task under way. With `prefetch` it queues on the worker, to hide a round trip."""
         while True:
             # Waiting behind another game pays only while games are short and other threads have plenty.
-            while not self._queue or (spare and (self._batch() == 1 or len(self._queue) < self._threads)):
+            while not self._queue or (
+                prefetch and (self._batch_size() == 1 or len(self._queue) < self._threads)
+            ):
                 self._changed.clear()
                 await self._changed.wait()
-            size = min(self._batch(), -(-len(self._queue) // self._threads))
+            size = min(self._batch_size(), -(-len(self._queue) // self._threads))
             games = [self._queue.popleft() for _ in range(size)]
             outcomes: list[Outcome] = []
             try:
@@ -158,13 +163,13 @@ class Dispatcher:
                 self._queue.extendleft(reversed(games[len(outcomes) :]))
                 self._changed.set()
             self._game_seconds += (seconds / len(outcomes) - self._game_seconds) / 2
-            self._measure()
+            self._update_capacity()
             succeeded()
-            self._tell([(key, outcome) for (key, _), outcome in zip(games, outcomes, strict=False)])
+            self._notify([(key, outcome) for (key, _), outcome in zip(games, outcomes, strict=False)])
 
-    def _batch(self) -> int:
+    def _batch_size(self) -> int:
         """Short games travel together, since a task costs Dask about as much as one of them."""
         return max(1, int(_BATCH_SECONDS / max(self._game_seconds, _BATCH_SECONDS / MAX_BATCH)))
 
-    def _measure(self) -> None:
-        self.appetite = 3 * self._threads * self._batch()
+    def _update_capacity(self) -> None:
+        self.capacity = 3 * self._threads * self._batch_size()

@@ -1,13 +1,17 @@
-"""What a worker must have in order to play a tournament's games as the organiser's machine would."""
+"""What a worker must have in order to play a run's games as the organiser's machine would.
+
+The checks raise `ArenaError` with the reason why the worker is refused. They run in one of the session's
+referee processes, which see what is installed now and not what was when the worker started.
+"""
 
 import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from windcity_arena.entries.catalogue import BUILTIN, installed_plugins
+from windcity_arena.execution.environment import MISSING, current_versions, equivalent, used_by
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.entrant import Entrant
@@ -24,81 +28,105 @@ _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
 
 
 @dataclass(frozen=True)
-class Needs:
-    version: str
-    isolation: Isolation
-    installed: dict[str, tuple[str, str | None]]
-    """By bot: its plugin's module and version."""
-    programs: dict[str, str]
-    """By bot: the program of its command, unless that is one of its own files."""
+class Requirements:
+    """What one bot needs."""
 
-    @classmethod
-    def of(cls, isolation: Isolation, entrants: Sequence[Entrant]) -> Self:
-        installed = {bot.name: (bot.source, bot.version) for bot in entrants if bot.kind == "installed"}
-        programs = {bot.name: bot.command[0] for bot in entrants if bot.command and not _brings_program(bot)}
-        return cls(__version__, isolation, installed, programs)
-
-    def check_version(self, found: object) -> None:
-        if found != self.version:
-            raise ArenaError(
-                f"it has version {quote(found)} of the arena, and this run has {quote(self.version)}. "
-                "Install the same one there, and restart the worker."
-            )
+    versions: tuple[tuple[str, str], ...]
+    """The organiser's environment, as far as this bot uses it."""
+    plugin: tuple[str, str | None] | None
+    """An installed bot's module and version."""
 
 
-def _brings_program(bot: Entrant) -> bool:
-    program = find_program(bot.command, bot.source)
-    own = program is not None and Path(program).is_relative_to(bot.source)
-    return own and not Path(bot.command[0]).is_absolute()
+class RunRequirements:
+    """The organiser's side: what the run needs, and what each bot needs, worked out once."""
+
+    def __init__(self, isolation: Isolation, entrants: Sequence[Entrant]) -> None:
+        self.isolation = isolation
+        self.entrants = entrants
+        self.libraries = importable_libraries()
+        self._known: dict[object, Requirements] = {}
+        for bot in entrants:
+            self.of(bot)
+
+    def of(self, bot: Entrant) -> Requirements:
+        key = bot.kind, bot.sha256 or bot.source, bot.command
+        if key not in self._known:
+            plugin = (bot.source, bot.version) if bot.kind == "installed" else None
+            self._known[key] = Requirements(tuple(current_versions(used_by(bot)).items()), plugin)
+        return self._known[key]
 
 
-def inspect_worker(runner: GameRunner, order: tuple[Needs, str]) -> set[str]:
-    """Gives the libraries that bots can import here, or raises why this worker is refused.
+def check_arena_version(wanted: str, found: object) -> None:
+    if found != wanted:
+        raise ArenaError(
+            f"it has version {quote(found)} of the arena, and this run has {quote(wanted)}. "
+            "Install the same one there, and restart the worker."
+        )
 
-    It runs in a new referee process, which sees what is installed now and not when the worker started.
-    """
-    needs, folder = order
-    needs.check_version(__version__)
-    if needs.isolation == "sandbox" and (obstacle := sandbox_obstacle()):
+
+def inspect_worker(runner: GameRunner, arguments: tuple[Isolation, str]) -> set[str]:
+    """Checks that any game can be played here, and gives the libraries that bots can import."""
+    isolation, version = arguments
+    check_arena_version(version, __version__)
+    if isolation == "sandbox" and (obstacle := sandbox_obstacle()):
         raise ArenaError(f"this run's isolation is `sandbox`, and it has no sandbox: {obstacle}.")
-    _check_installed(needs)
-    programs = []
-    for bot, name in needs.programs.items():
-        if not (program := find_program([name], folder)):
-            raise ArenaError(f"it lacks the program {quote(name)}, which {bot} needs. Install it there.")
-        programs.append(program)
-    if needs.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import exposing
-
-        if library := exposing(Path(folder), programs):
-            raise ArenaError(
-                f"it would keep the bots' files in {library}, which every bot may read. "
-                "Start it with another --local-directory."
-            )
     try:
         runner.describe(BUILTIN, Limits())
     except Fault as fault:
         raise ArenaError(f"not even a built-in bot starts there: {fault.detail}") from None
-    return libraries()
+    return importable_libraries()
 
 
-def _check_installed(needs: Needs) -> None:
-    versions = {plugin.source: plugin.version for plugin in installed_plugins()}
-    for bot, (module, version) in needs.installed.items():
-        if module not in versions:
-            raise ArenaError(f"it lacks the installed bot {bot}. Install version {version} of it there.")
-        if versions[module] != version:
+def check_requirements(runner: GameRunner, arguments: tuple[Mapping[Requirements, str], Path]) -> None:
+    """Takes the name of a bot for each of the requirements, and the folder that will hold the entries."""
+    bots, folder = arguments
+    here = current_versions({key for needed in bots for key, _ in needed.versions})
+    for needed, bot in bots.items():
+        if needed.plugin:
+            _check_plugin(bot, *needed.plugin)
+        for key, version in needed.versions:
+            _check_version(bot, key, version, here[key])
+    if runner.isolation == "sandbox":
+        from windcity_arena.referee.sandbox.paths import exposing
+
+        names = [key.removeprefix("program ") for key in here if key.startswith("program ")]
+        if library := exposing(folder, [find_program([name], str(folder)) or name for name in names]):
             raise ArenaError(
-                f"it has version {versions[module]} of the installed bot {bot}. Install {version} there."
+                f"it would keep the bots' files in {library}, which every bot may read. "
+                "Start it with another --local-directory."
             )
 
 
-def libraries() -> set[str]:
+def _check_version(bot: str, key: str, wanted: str, found: str) -> None:
+    kind, _, name = key.partition(" ")
+    if found == MISSING and (wanted != MISSING or kind != "library"):
+        raise ArenaError(f"it lacks the {kind} {quote(name)}, which {bot} needs. Install it there.")
+    if not equivalent(key, wanted, found):
+        raise ArenaError(
+            f"its {key} is {found}, and the organiser's is {wanted}, so {bot} might play differently. "
+            "Make the two the same, and restart the worker."
+        )
+
+
+def _check_plugin(bot: str, module: str, version: str | None) -> None:
+    versions = {plugin.source: plugin.version for plugin in installed_plugins()}
+    if module not in versions:
+        raise ArenaError(f"it lacks the installed bot {bot}. Install version {version} of it there.")
+    if versions[module] != version:
+        raise ArenaError(
+            f"it has version {versions[module]} of the installed bot {bot}. Install {version} there."
+        )
+
+
+def importable_libraries() -> set[str]:
     return {module.name for module in pkgutil.iter_modules(library_folders())} | packages_elsewhere().keys()
 
 
 def check_imports(job: Job, outcome: Outcome, lacking: set[str]) -> None:
-    """A crash for want of a library that the organiser has and the worker lacks is the worker's fault."""
+    """A crash for want of a library that the organiser has and the worker lacks is the worker's fault.
+
+    This catches what the source does not show, such as a library that a pickled model imports.
+    """
     for bot, seat in zip(job.entrants, outcome.seats, strict=True):
         for library in _NO_MODULE.findall(seat.detail):
             if library in lacking:

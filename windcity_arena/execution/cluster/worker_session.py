@@ -1,7 +1,8 @@
-"""A run's place on a Dask worker: a private folder for the entries, and a referee process for each thread.
+"""A run's session on a Dask worker: a private folder for the entries, and a referee process for each thread.
 
 Referees are processes, so that neither Dask's threads nor other people's tasks can hold one up, and they die
-with the worker. Dask calls the public functions. Each gives a `Reply`, so that the worker logs no traceback.
+with the worker. Dask calls the public functions. Each returns a `WorkerAnswer` and never raises, so that the
+worker logs no traceback.
 """
 
 import asyncio
@@ -18,30 +19,31 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.execution.cluster.file_transfer import Parcel, unpack
-from windcity_arena.execution.cluster.requirements import inspect_worker
+from windcity_arena.execution.cluster.file_transfer import Chunk, write_chunk
+from windcity_arena.execution.cluster.requirements import check_requirements, inspect_worker
 from windcity_arena.execution.cores import allowed_cores
 from windcity_arena.execution.executors import Pool
 from windcity_arena.inputs.errors import ArenaError, InputError
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.isolation import Isolation
 from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.version import __version__
 
 LONGEST_BATCH = 0.5
 """Seconds after which a batch starts no more games, so that slow ones come back as they finish."""
 
-_venues: dict[str, "_Venue"] = {}
+_sessions: dict[str, "_Session"] = {}
 
 
 @dataclass
-class Reply:
+class WorkerAnswer:
     value: Any = None
     refusal: str | None = None
     gone: bool = False
-    """The worker has no such venue: it is closing, or has started afresh."""
+    """The worker has no such session: it is closing, or has started afresh."""
 
 
-class _Venue:
+class _Session:
     def __init__(self, isolation: Isolation, worker: Any) -> None:
         # Dask removes a worker's own folder when it closes, and a killed one's when the next one starts.
         self.folder = Path(tempfile.mkdtemp(prefix="windcity-", dir=worker.local_directory)).resolve()
@@ -65,7 +67,7 @@ class _Venue:
             self._free.put((referee, core))
 
     def close_after(self, worker: Any, key: str) -> None:
-        """Dask forgets the task that opened the venue when the organiser goes, even by `kill -9`."""
+        """Dask forgets the task that opened the session when the organiser goes, even by `kill -9`."""
         while key in worker.state.tasks and worker.status.name not in ("closing", "closed", "failed"):
             if self.closed.wait(0.2):
                 return
@@ -78,68 +80,78 @@ class _Venue:
                 for referee in self._referees:
                     referee.close()
                 shutil.rmtree(self.folder, ignore_errors=True)
-                del _venues[self.name]
+                del _sessions[self.name]
 
 
-def _at(name: str, action: Callable[[_Venue], Any]) -> Reply:
-    venue = _venues.get(name)
-    if venue is None:
-        return Reply(gone=True)
+def _in_session(name: str, action: Callable[[_Session], Any]) -> WorkerAnswer:
+    session = _sessions.get(name)
+    if session is None:
+        return WorkerAnswer(gone=True)
     try:
-        reply = Reply(action(venue))
+        answer = WorkerAnswer(action(session))
     except (ArenaError, InputError) as error:
-        reply = Reply(refusal=str(error))
+        answer = WorkerAnswer(refusal=str(error))
     except OSError as error:
-        reply = _disk_trouble(error)
+        answer = _disk_trouble(error)
     # A game that ended while its files or processes were being taken away must not count.
-    return Reply(gone=True) if venue.closed.is_set() else reply
+    return WorkerAnswer(gone=True) if session.closed.is_set() else answer
 
 
-def _disk_trouble(error: OSError) -> Reply:
-    return Reply(refusal=f"it cannot keep the bots' files ({error}). Check its --local-directory.")
+def _disk_trouble(error: OSError) -> WorkerAnswer:
+    return WorkerAnswer(refusal=f"it cannot keep the bots' files ({error}). Check its --local-directory.")
 
 
-def open_venue(order: bytes) -> Reply:
-    """Gives the venue's name and the libraries that bots can import, if the worker meets the `Needs`."""
-    dask, needs = import_module("distributed"), pickle.loads(order)
+def open_session(message: bytes) -> WorkerAnswer:
+    """Gives the session's name and the libraries that bots can import, if games can be played here."""
+    dask, isolation = import_module("distributed"), pickle.loads(message)
     worker = dask.get_worker()
     try:
-        venue = _Venue(needs.isolation, worker)
+        session = _Session(isolation, worker)
     except OSError as error:
         return _disk_trouble(error)
-    _venues[venue.name] = venue
-    threading.Thread(target=venue.close_after, args=[worker, worker.get_current_task()], daemon=True).start()
-    reply = _at(
-        venue.name, lambda _: (venue.name, venue.in_referee(inspect_worker, (needs, str(venue.folder))))
+    _sessions[session.name] = session
+    threading.Thread(
+        target=session.close_after, args=[worker, worker.get_current_task()], daemon=True
+    ).start()
+    answer = _in_session(
+        session.name, lambda _: (session.name, session.in_referee(inspect_worker, (isolation, __version__)))
     )
-    if reply.refusal:
-        venue.close()
-    return reply
+    if answer.refusal:
+        session.close()
+    return answer
 
 
-async def receive_parcel(name: str, parcel: Parcel) -> Reply:
-    return await asyncio.to_thread(_at, name, lambda venue: unpack(parcel, venue.folder))
+def check_bots(message: bytes) -> WorkerAnswer:
+    """Refuses unless the worker meets these bots' `Requirements`."""
+    name, requirements = pickle.loads(message)
+    return _in_session(
+        name, lambda session: session.in_referee(check_requirements, (requirements, session.folder))
+    )
 
 
-def play_games(order: bytes) -> Reply:
+async def receive_chunk(name: str, chunk: Chunk) -> WorkerAnswer:
+    return await asyncio.to_thread(_in_session, name, lambda session: write_chunk(chunk, session.folder))
+
+
+def play_games(message: bytes) -> WorkerAnswer:
     """Gives the pickled outcomes of the first of the jobs, at least one, and the seconds that they took."""
-    name, jobs = pickle.loads(order)
-    return _at(name, lambda venue: venue.in_referee(_play, (venue.folder, jobs)))
+    name, jobs = pickle.loads(message)
+    return _in_session(name, lambda session: session.in_referee(_play, (session.folder, jobs)))
 
 
-async def close_venue(name: str) -> Reply:
-    return await asyncio.to_thread(_at, name, _Venue.close)
+async def close_session(name: str) -> WorkerAnswer:
+    return await asyncio.to_thread(_in_session, name, _Session.close)
 
 
-def _on_core(runner: GameRunner, order: tuple[int | None, Callable[[GameRunner, Any], Any], Any]) -> Any:
-    core, task, item = order
+def _on_core(runner: GameRunner, arguments: tuple[int | None, Callable[[GameRunner, Any], Any], Any]) -> Any:
+    core, task, item = arguments
     if core is not None:
         os.sched_setaffinity(0, {core})
     return task(runner, item)
 
 
-def _play(runner: GameRunner, order: tuple[Path, bytes]) -> tuple[bytes, float]:
-    folder, pickled = order
+def _play(runner: GameRunner, arguments: tuple[Path, bytes]) -> tuple[bytes, float]:
+    folder, pickled = arguments
     jobs: list[Job] = pickle.loads(pickled)
     outcomes: list[Outcome] = []
     start = time.monotonic()
