@@ -1,0 +1,152 @@
+"""Entries that are programs and not Python plugins: a lone source file, a project, or a bot.yaml."""
+
+import json
+import os
+from pathlib import Path
+
+from windcity_arena.entries.building.recipes import (
+    PROJECT_FILES,
+    SOURCE_SUFFIXES,
+    Command,
+    Recipe,
+    folder_recipe,
+    lone_file_recipe,
+    project_recipe,
+)
+from windcity_arena.entries.building.toolchains import MissingTool, find_tool, find_toolchain, tool_name
+from windcity_arena.entries.files import entry_files, hash_entry
+from windcity_arena.entries.spec import read_command
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import quote
+from windcity_arena.inputs.yaml_file import read_yaml
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.referee.processes.programs import find_program, spelled_out
+
+COMMAND_FILE = "bot.yaml"
+MAX_BUILD_COMMANDS = 20
+_SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<"}
+
+
+class MissingToolchain(InputError):
+    """The entry may be sound, but this machine lacks a program that builds or runs it."""
+
+
+def is_program(path: Path) -> bool:
+    """Whether `program_entrant` takes this path. It goes by the names of files alone."""
+    if not os.path.isdir(path):
+        return path.suffix.lower() in SOURCE_SUFFIXES and os.path.isfile(path)
+    if os.path.isfile(path / COMMAND_FILE):
+        return True
+    return not os.path.isfile(path / "bot.py") and any(os.path.isfile(path / name) for name in PROJECT_FILES)
+
+
+def program_entrant(path: Path) -> Entrant | None:
+    """The entrant that a file or folder is, or None if it is no program. Nothing is built yet."""
+    if not is_program(path):
+        return None
+    if os.path.isfile(path / COMMAND_FILE):
+        keys = _read_command_file(path)
+        command = read_command(keys["command"])
+        if "build" not in keys:
+            return command_entrant(path, command, keys["command"])
+        recipe = Recipe(_read_build(keys["build"]), command)
+        _check_built_command(command, path, keys["command"])
+        return _from_source(path, recipe, keys["build"].place)
+    found = project_recipe(path) if path.is_dir() else lone_file_recipe(path)
+    return found and _from_source(path, found, str(path))
+
+
+def program_summary(path: Path) -> str:
+    """The `summary` in a program's bot.yaml, if it has one."""
+    keys = _read_command_file(path) if os.path.isfile(path / COMMAND_FILE) else {}
+    return keys["summary"].text() if "summary" in keys else ""
+
+
+def infer_command_file(folder: Path) -> str | None:
+    """The text of a bot.yaml for a folder of sources in one language; None for any other folder."""
+    recipe = folder_recipe(folder)
+    if recipe is None:
+        return None
+    build = f"build: {json.dumps(recipe.build, ensure_ascii=False)}\n" if recipe.build else ""
+    return f"{build}command: {json.dumps(recipe.command, ensure_ascii=False)}\n"
+
+
+def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
+    """A program that needs no build. `node` is where the command was written."""
+    source = folder.resolve()
+    needed = spelled_out(command, str(source))
+    if find_program(needed, str(source)) is None:
+        cure = "Install it; a version manager's shim does not count."
+        if os.path.dirname(needed[0]) and not os.path.isabs(needed[0]):
+            cure = f"If it is compiled from source, add `build` to {COMMAND_FILE}."
+        raise node.error(
+            f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
+            + ("Put commas between the command's words." if " " in needed[0] else cure)
+        )
+    program = find_program(command, str(source)) or ""
+    is_own = not os.path.isabs(command[0]) and program == os.path.abspath(source / command[0])
+    if is_own and Path(program) not in entry_files(source).values():
+        raise node.error(
+            f"the program {quote(command[0])} is hidden or outside {folder}, so no part of the entry. "
+            "Move it into that folder, under a name that does not start with a dot."
+        )
+    name = os.path.basename(os.path.abspath(folder))
+    return Entrant(name, "command", str(source), command=command, sha256=hash_entry(source))
+
+
+def _read_command_file(folder: Path) -> dict[str, Node]:
+    return read_yaml(folder / COMMAND_FILE).fields(["command"], ["build", "summary"])
+
+
+def _read_build(node: Node) -> tuple[Command, ...]:
+    """One command or a list of them. Each is a list of words, or a line of them."""
+    items = node.items(1, 1000) if node.is_list else []
+    if items and (any(item.is_list for item in items) or all(" " in item.text().strip() for item in items)):
+        commands = node.items(1, MAX_BUILD_COMMANDS)
+    else:
+        commands = [node]
+    return tuple(map(_read_build_command, commands))
+
+
+def _read_build_command(node: Node) -> Command:
+    if node.is_list:
+        command = tuple(word.text() for word in node.items(1, 1000))
+    elif "\n" in node.text().strip():
+        raise node.error("this is several lines. Write a list of commands, with `- ` before each.")
+    else:
+        command = read_command(node)
+    if " " in command[0]:
+        raise node.error(f"{quote(command[0])} is no program. Put commas between the command's words.")
+    if operator := next((word for word in command if word in _SHELL_WORDS), None):
+        raise node.error(
+            f"{quote(operator)} needs a shell, and a build has none. Give a list of commands, or "
+            '`[sh, -c, "..."]`.'
+        )
+    return command
+
+
+def _check_built_command(command: Command, folder: Path, node: Node) -> None:
+    if " " in command[0]:
+        raise node.error(f"{quote(command[0])} is no program. Put commas between the command's words.")
+    if ".." in Path(command[0]).parts:
+        raise node.error(f"the program {quote(command[0])} lies outside {folder}. Build it in that folder.")
+
+
+def _from_source(path: Path, recipe: Recipe, place: str) -> Entrant:
+    source = path.resolve()
+    try:
+        toolchain = find_toolchain(recipe.build or [recipe.command], entry_files(source))
+        if tool_name(recipe.command[0]) in ("java", "node"):
+            find_tool(os.path.basename(recipe.command[0]))
+    except MissingTool as error:
+        raise MissingToolchain(f"{place}: {error}") from None
+    return Entrant(
+        os.path.basename(os.path.abspath(path)) if path.is_dir() else path.stem,
+        "command",
+        str(source),
+        command=recipe.command,
+        sha256=hash_entry(source),
+        build=recipe.build,
+        toolchain=toolchain.description,
+    )
