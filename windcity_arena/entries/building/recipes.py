@@ -17,8 +17,8 @@ SOURCE_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".rs", ".go", ".java", ".js", ".
 PROJECT_FILES = ("Cargo.toml", "go.mod")
 MAX_PROJECT_FILE = 4 * 2**20
 
-# The JVM sizes its heap by the machine's memory. Starting small keeps a bot's memory near what it needs.
-_JAVA = ("java", "-XX:+UseSerialGC", "-Xms16m", "-XX:-UsePerfData")
+# The JVM sizes its first heap by the machine's memory, and prints its warnings where the replies go.
+JAVA = ("java", "-XX:+UseSerialGC", "-Xms16m", "-XX:-UsePerfData", "-Xlog:disable")
 _COMMENTS_AND_STRINGS = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'\\?.\'', re.DOTALL
 )
@@ -71,7 +71,7 @@ def _sources_recipe(files: dict[str, Path]) -> Recipe:
         classes = [name for path in files.values() for name in _JavaFile(path).main_classes]
         main = _only(classes, "class with a `main` method", files)
         javac = ("javac", "-encoding", "UTF-8", "-d", "classes", *names)
-        return Recipe((javac,), (*_JAVA, "-cp", "classes", main))
+        return Recipe((javac,), (*JAVA, "-cp", "classes", main))
     if ".js" in languages:
         return Recipe((), ("node", _main_file(names, files)))
     if ".rs" in languages:

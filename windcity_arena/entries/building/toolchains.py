@@ -1,8 +1,8 @@
 """Finds the compilers that a build needs, and names their versions.
 
 A version manager's shim (rustup, asdf, jenv and so on) needs the user's home, which a build may not read. So
-each known compiler is asked, outside the sandbox, where it is really installed. Only the fixed commands in this
-file are run for that, and never in an entry's folder: a `rust-toolchain.toml` there could name any program.
+each known compiler is asked, outside the sandbox, where it is really installed. Only the fixed commands in
+this file are run for that, and never in an entry's folder, where a `rust-toolchain.toml` can name anything.
 """
 
 import hashlib
