@@ -6,6 +6,7 @@ from pathlib import Path
 
 from windcity_arena.entries.building.recipes import (
     PROJECT_FILES,
+    RUNTIMES,
     SOURCE_SUFFIXES,
     Command,
     Recipe,
@@ -50,8 +51,7 @@ def program_entrant(path: Path) -> Entrant | None:
         command = read_command(keys["command"])
         if "build" not in keys:
             return command_entrant(path, command, keys["command"])
-        recipe = Recipe(_read_build(keys["build"]), command)
-        _check_built_command(command, path, keys["command"])
+        recipe = Recipe(_read_build(keys["build"]), _built_command(command, path, keys["command"]))
         return _from_source(path, recipe, keys["build"].place)
     found = project_recipe(path) if path.is_dir() else lone_file_recipe(path)
     return found and _from_source(path, found, str(path))
@@ -126,18 +126,26 @@ def _read_build_command(node: Node) -> Command:
     return command
 
 
-def _check_built_command(command: Command, folder: Path, node: Node) -> None:
+def _built_command(command: Command, folder: Path, node: Node) -> Command:
+    """The command, with `./` before a program that is not on PATH and so must come from the build.
+
+    If that one is missing later the entry is at fault, and if any other is, the machine.
+    """
     if " " in command[0]:
         raise node.error(f"{quote(command[0])} is no program. Put commas between the command's words.")
     if ".." in Path(command[0]).parts:
         raise node.error(f"the program {quote(command[0])} lies outside {folder}. Build it in that folder.")
+    name = tool_name(command[0])
+    if name is None or name in RUNTIMES or find_program([name], os.devnull):
+        return command
+    return (f"./{name}", *command[1:])
 
 
 def _from_source(path: Path, recipe: Recipe, place: str) -> Entrant:
     source = path.resolve()
     try:
         toolchain = find_toolchain(recipe.build or [recipe.command], entry_files(source))
-        if tool_name(recipe.command[0]) in ("java", "node"):
+        if tool_name(recipe.command[0]) in RUNTIMES:
             find_tool(os.path.basename(recipe.command[0]))
     except MissingTool as error:
         raise MissingToolchain(f"{place}: {error}") from None

@@ -15,7 +15,7 @@ from windcity_arena.entries.building import cache
 from windcity_arena.entries.building.cache import BuildRecord
 from windcity_arena.entries.building.commands import run_confined, run_unconfined
 from windcity_arena.entries.building.limits import BuildLimits, BuildOutcome
-from windcity_arena.entries.building.recipes import Command, lone_file_name
+from windcity_arena.entries.building.recipes import RUNTIMES, Command, lone_file_name
 from windcity_arena.entries.building.task import FILES, SCRATCH
 from windcity_arena.entries.building.toolchains import (
     MissingTool,
@@ -34,7 +34,6 @@ from windcity_arena.records.limits import MB
 from windcity_arena.records.program import Program
 from windcity_arena.referee.processes.programs import find_program, spelled_out
 
-RUNTIMES = ("java", "node")
 _GO_LIBRARY = "bufio bytes container/heap encoding/json errors fmt io log math math/rand os sort strings time"
 _NO_SPACE = ("no space left", "quota exceeded")
 _NEARLY_FULL = 16 * MB
@@ -236,7 +235,7 @@ def _program(entrant: Entrant, folder: Path) -> Program:
         )
     if name and find_program([name], str(folder)):
         return Program(str(folder), (name, *arguments))
-    if name and not entrant.build:
+    if name:
         raise ArenaError(f"{entrant.name} needs the program {quote(name)}. Install it here.")
     raise Fault(
         "crash", f"the build left no program {quote(first)}. Make `command` name what `build` writes."

@@ -15,6 +15,7 @@ Command = tuple[str, ...]
 
 SOURCE_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".rs", ".go", ".java", ".js", ".mjs")
 PROJECT_FILES = ("Cargo.toml", "go.mod")
+RUNTIMES = ("java", "node")
 MAX_PROJECT_FILE = 4 * 2**20
 
 # The JVM sizes its first heap by the machine's memory, and prints its warnings where the replies go.

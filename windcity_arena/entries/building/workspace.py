@@ -1,5 +1,6 @@
 """What a build finds when it starts: its source, its environment and the files that it may read."""
 
+import codecs
 import os
 import shutil
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from windcity_arena.entries.building.cargo import restore_vendoring
 from windcity_arena.entries.building.limits import BuildLimits
-from windcity_arena.entries.building.recipes import Command, lone_file_name
+from windcity_arena.entries.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
 from windcity_arena.entries.building.task import CORES, FILES, SCRATCH, BuildTask
 from windcity_arena.entries.building.toolchains import Toolchain, tool_name
 from windcity_arena.entries.files import copy_entry, hash_entry
@@ -34,16 +35,23 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
     copy_entry(source, copy, executable=True)
     if hash_entry(copy) != entrant.sha256:
         raise ArenaError(f"{source} changed while {entrant.name} was being built. Run the command again.")
-    if copy.suffix == ".java":
-        copy.write_bytes(_as_javac_reads(copy.read_bytes()))
+    for file in filter(Path.is_file, folder.rglob("*")):
+        if file.suffix in SOURCE_SUFFIXES or file.name in PROJECT_FILES:
+            _save_as_utf8(file)
 
 
-def _as_javac_reads(source: bytes) -> bytes:
-    """Windows editors add a byte order mark or save in their code page, and `javac` refuses both."""
-    try:
-        return source.decode("utf-8-sig").encode()
-    except UnicodeDecodeError:
-        return source.decode("cp1252", errors="replace").encode()
+def _save_as_utf8(file: Path) -> None:
+    """Windows tools save as UTF-16, in a code page or with a byte order mark, and compilers refuse some."""
+    data = file.read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        file.write_bytes(data.decode("utf-16", errors="replace").encode())
+    elif data.startswith(codecs.BOM_UTF8):
+        file.write_bytes(data.removeprefix(codecs.BOM_UTF8))
+    elif file.suffix in (".java", ".rs", ".go") and not data.isascii():  # C and Node take any bytes
+        try:
+            data.decode()
+        except UnicodeDecodeError:
+            file.write_bytes(data.decode("cp1252", errors="replace").encode())
 
 
 def prepare(
