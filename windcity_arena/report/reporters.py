@@ -1,11 +1,11 @@
 """The built-in reporters, offered through the same hook as an organiser's own."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.inputs.text import quote
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.inputs.text import printable, quote
 from windcity_arena.results.layout import write_whole
 from windcity_arena.results.model import Results
 from windcity_arena.results.tables import render_tables
@@ -43,9 +43,25 @@ def windcity_reporters(options: ReportOptions) -> dict[str, Reporter]:
 
 
 def find_reporters(options: ReportOptions) -> list[tuple[str, Reporter]]:
-    """The built-in reporters first, so that the others can build on their files."""
-    offers = organiser_plugins(sys.modules[__name__]).hook.windcity_reporters(options=options)
-    return [pair for offer in reversed(offers) for pair in offer.items()]
+    """The built-in reporters first, so that the others can build on their files.
+
+    It is called before any game is played, so a plugin's broken hook is refused while nothing can be lost.
+    """
+    found: list[tuple[str, Reporter]] = []
+    for hook in organiser_plugins(sys.modules[__name__]).hook.windcity_reporters.get_hookimpls():
+        problem = f"The `windcity_reporters` hook of the plugin {printable(hook.plugin_name)}"
+        try:
+            offer = hook.function(*[options for _ in hook.argnames])
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{problem} failed: {quote(error)}. Mend or uninstall it.") from error
+        if offer is None:
+            continue
+        if not (isinstance(offer, Mapping) and all(map(callable, offer.values()))):
+            raise InputError(
+                f"{problem} returned {quote(offer)}, not a dict of functions. Mend or uninstall it."
+            )
+        found += offer.items()
+    return found
 
 
 def publish(results: Results, reporters: list[tuple[str, Reporter]], warn: Warn) -> None:
@@ -53,7 +69,7 @@ def publish(results: Results, reporters: list[tuple[str, Reporter]], warn: Warn)
     for name, reporter in reporters:
         try:
             reporter(results)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if getattr(reporter, "__module__", None) == __name__:
                 raise
             warn(f"The reporter {quote(name)} failed: {quote(error)}. Mend it, then run `windcity report`.")
