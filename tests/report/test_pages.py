@@ -10,8 +10,9 @@ import msgspec
 import pytest
 
 from windcity_arena.report.site.build import write_site
-from windcity_arena.report.viewer.storyboard import Storyboard
+from windcity_arena.report.style import game_styles
 from windcity_arena.results.logs import read_log
+from windcity_arena.results.turns import read_turns
 
 
 def front(results):
@@ -60,7 +61,9 @@ def test_a_bots_page_leads_to_its_best_game_and_back(visit, swiss):
     page = visit(front(swiss))
     page.click("#leaderboard a:text-is('greedy')")
     games = [(game, game.bots.index("greedy")) for game in swiss.games if "greedy" in game.bots]
-    spent = [Storyboard(read_log(swiss.log_path(game))).styles[seat].plans for game, seat in games]
+    spent = [
+        game_styles(list(read_turns(read_log(swiss.log_path(game)))))[seat].plans for game, seat in games
+    ]
     assert table(page, "#style")[0][:3] == ["Spent on plans", "", f"{sum(spent) / len(spent):.2f}"]
     assert sum(int(row[1]) for row in table(page, "#opponents")) == sum(g.points(s) == 1 for g, s in games)
     assert f"over {swiss.times()['greedy'].decisions:,} decisions" in page.inner_text("#time")

@@ -100,7 +100,7 @@ def test_a_long_output_keeps_its_start_and_its_end(copy_of_swiss):
     slot = next(game.slot for game in copy_of_swiss.games if game.bots[0] == "crasher")
     (copy_of_swiss.folder / output_name(slot, 0)).write_bytes(b"start\xff\x1b" + b"." * 10**6 + b"the end")
     replay = write_site(copy_of_swiss, bot_output=True).parent / "replays" / f"{slot.id}.js"
-    output = json.loads(replay.read_bytes().removeprefix(b"windcityGame(")[:-3])["output"][0]
+    output = json.loads(replay.read_bytes().removeprefix(b"windcityGame(")[:-3])["private"]["0"]["printed"]
     assert (output[:10], output[-7:]) == ("start\ufffd\\x1b", "the end")
     assert len(output) < 33_000
 

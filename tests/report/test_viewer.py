@@ -33,7 +33,7 @@ READ = """(rows) => {
     lines: all("#chart .past").length,
   };
 }"""
-READ_EVERY_STEP = f"""(rows) => Array.from({{ length: +document.getElementById("slider").max + 1 }}, () => {{
+READ_EVERY_STEP = f"""([rows, length]) => Array.from({{ length }}, () => {{
   const shown = ({READ})(rows);
   document.getElementById("forward").click();
   return shown;
@@ -81,7 +81,9 @@ def tidy(shown):
 
 
 def assert_every_step_is_the_engines(page, log, seat=None):
-    shown = page.evaluate(READ_EVERY_STEP, log.ruleset.rows(len(log.header.bots)))
+    shown = page.evaluate(
+        READ_EVERY_STEP, [log.ruleset.rows(len(log.header.bots)), 2 * recheck(log).turn + 1]
+    )
     for step, (found, expected) in enumerate(zip(shown, engine_steps(log, seat), strict=True)):
         assert tidy(found) == expected, f"step {step}"
 

@@ -1,6 +1,9 @@
 """How a bot plays: sums over its games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
+
+from windcity_arena.results.turns import Turn
 
 
 @dataclass(slots=True)
@@ -40,3 +43,25 @@ TITLES = {
     "duplexes": "Duplexes built",
     "bankruptcies": "Bankruptcies",
 }
+
+
+def game_styles(turns: Sequence[Turn]) -> list[Style]:
+    """Each seat's part in one game."""
+    styles = [Style(games=1) for _ in turns[0].after.money]
+    for turn in turns:
+        if turn.move is None or turn.settlement is None:
+            continue
+        mover = styles[turn.mover]
+        mover.renewals += turn.renewal.paid if turn.renewal else 0
+        for cover in turn.insurance:
+            styles[cover.seat].premiums_paid += cover.paid
+            mover.premiums_earned += cover.paid
+        for house in turn.move.lost.values():
+            styles[house.owner].houses_lost += 1
+            mover.houses_destroyed += house.owner != turn.mover
+        mover.plans += turn.settlement.paid
+        mover.stations += len(turn.move.stations)
+        mover.bonuses += turn.settlement.bonus > 0
+        mover.duplexes += turn.built is not None
+        mover.bankruptcies += turn.settlement.bankrupt
+    return styles

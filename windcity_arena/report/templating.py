@@ -1,59 +1,85 @@
-"""The templates, and the CSS and JavaScript that go with them."""
+"""The templates, and the CSS and JavaScript that go with them. Seasons and the server build on these."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+import msgspec
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 
 from windcity_arena.inputs.text import count, printable
 
 _HERE = Path(__file__).parent
 
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'"
+)
+"""The content security policy that every page obeys. So no page has an inline script or style."""
+
 # Each file of a site's assets/, with the files of static/ that it is made of.
-BUNDLES = {
+_VIEWER = ("names.js", "chart.js", "panels.js", "remarks.js", "viewer.js", "load.js")
+_BUNDLES = {
     "style.css": ("base.css", "site.css", "board.css", "viewer.css"),
     "theme.js": ("theme.js",),
-    "replay.js": ("dom.js", "frames.js", "board.js", "chart.js", "panels.js", "viewer.js", "load.js"),
+    "site.js": ("dom.js", "place.js", "sort.js", "search.js"),
+    "replay.js": ("dom.js", "frames.js", "board.js", *_VIEWER),
     "poster.js": ("dom.js", "frames.js", "board.js", "poster.js"),
 }
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
+@cache
+def environment(*folders: Path) -> Environment:
+    """Looks for a template in `folders` first, and then among the site's own."""
+    return configure(Environment(loader=FileSystemLoader(folders), auto_reload=False))
+
+
+def configure(jinja: Environment) -> Environment:
+    """Gives an environment the site's templates, after its own, and the settings that they rely on."""
+    jinja.loader = ChoiceLoader([*filter(None, [jinja.loader]), FileSystemLoader(_HERE / "templates")])
+    jinja.autoescape = jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.undefined = StrictUndefined
+    jinja.finalize = _harmless
+    jinja.filters |= {"fixed": format, "counted": count, "ordinal": ordinal, "zipped": zip}
+    jinja.globals["icon"] = "data:image/svg+xml," + quote(_static("icon.svg").strip())
+    # To some browsers no two files have the same origin, so a page opened from a file needs `file:`.
+    jinja.globals["policy"] = POLICY.replace("-src 'self';", "-src 'self' file:;")
+    jinja.globals["inline"] = None
+    return jinja
+
+
+def assets() -> dict[str, bytes]:
+    """The files that pages expect in `assets/`, by name."""
+    return {name: bundle(name).encode() for name in _BUNDLES}
+
+
+def bot_index(bots: Mapping[str, str]) -> bytes:
+    """`assets/bots.js`, which search.html needs: each bot's name, with its page's address from the top."""
+    rows = [(printable(name), address) for name, address in bots.items()]
+    return b"windcityBots(" + msgspec.json.encode(rows) + b");\n"
+
+
+@cache
 def bundle(name: str) -> str:
-    text = "\n".join(_static(part) for part in BUNDLES[name])
+    text = "\n".join(_static(part) for part in _BUNDLES[name])
     return f'"use strict";\n{{\n{text}}}\n' if name.endswith(".js") else text
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
 
 
 def _static(name: str) -> str:
     return (_HERE / "static" / name).read_text(encoding="utf-8")
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_harmless,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters |= {"fixed": format, "counted": count, "ordinal": _ordinal, "zipped": zip}
-    environment.globals["icon"] = "data:image/svg+xml," + quote(_static("icon.svg").strip())
-    return environment
-
-
 def _harmless(value: object) -> object:
     """Escaping keeps markup out. This also keeps out control characters and direction overrides."""
-    return printable(value) if type(value) is str and not value.isprintable() else value
-
-
-def _ordinal(number: int) -> str:
-    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number:,}{ending}"
+    return printable(value, keep="\n") if type(value) is str and not value.isprintable() else value

@@ -24,7 +24,8 @@ from windcity_arena.referee.play import new_game, referee
 from windcity_arena.referee.processes.seats import ProcessSeat
 from windcity_arena.referee.processes.watch import TICK, Watch
 from windcity_arena.referee.seat import Seat
-from windcity_arena.report.words import turn_sentence
+from windcity_arena.report.words import turn_words
+from windcity_arena.results.turns import follow_turns
 from windcity_arena.sdk.bot import create
 
 _LONGEST_LINE = 4096
@@ -35,13 +36,15 @@ def play_with_people(runner: GameRunner, job: Job, people: Collection[int]) -> O
     """Unlike `GameRunner.play` this never starts again, since a person would then know the cards."""
     game, keyboard = new_game(job), Keyboard()
     names = seat_names([entrant.name for entrant in job.entrants])
-    taken = {seat: HumanSeat(keyboard, names, bot_seed(job.seed, seat)) for seat in people}
+    taken = {
+        seat: HumanSeat(keyboard, names, bot_seed(job.seed, seat), game.first_stations) for seat in people
+    }
     with runner.seats(job, game, taken) as seats:
         keyboard.watches = [seat.watch for seat in seats if isinstance(seat, ProcessSeat)]
         show_legend()
         say(_HELP, dim=True)
         outcome = referee(job, seats, game)
-    behind = min(taken, key=lambda seat: taken[seat].known)
+    behind = min(taken, key=lambda seat: taken[seat].told)
     say()
     taken[behind].catch_up(game.view(behind), {})
     return outcome
@@ -110,12 +113,16 @@ class Keyboard:
 class HumanSeat(Seat):
     """It has no clock and gives only legal answers, so it never forfeits."""
 
-    def __init__(self, keyboard: Keyboard, names: Sequence[str], seed: int) -> None:
+    def __init__(
+        self, keyboard: Keyboard, names: Sequence[str], seed: int, stations: list[list[int]]
+    ) -> None:
         super().__init__()
-        self.known = 0
-        """How many lines of its view's history have been told."""
+        self.told = 0
+        """How many turns have been told in full."""
         self._keyboard = keyboard
         self._names = names
+        self._stations = stations
+        self._last_move: tuple[list[Cell], list[Cell]] = [], []
         self._adviser = create(Greedy, seed, {})
         self._plots: list[Cell] = []  # typed ahead
         self._auto_place = False
@@ -148,7 +155,7 @@ class HumanSeat(Seat):
                 self._auto_place = True
                 return suggestion
             if text == "board":
-                show_board(question.view, *story.last_move(question.view.history), question.marks)
+                show_board(question.view, *self._last_move, question.marks)
             elif text == "options":
                 question.show()
             elif text in ("help", "h", "?"):
@@ -173,15 +180,17 @@ class HumanSeat(Seat):
 
     def catch_up(self, view: View, marks: Mapping[Cell, str]) -> None:
         """Tells what has happened since the last time, and draws the board."""
-        history = view.history
-        owners, turns = story.owners(history), story.by_turn(history[self.known :])
-        self.known = len(history)
-        for turn, lines in enumerate(turns, view.turn - len(turns) + 1):
-            if turn == 0:
-                placed = story.owners(lines)
-                for seat in sorted(set(placed.values())):
-                    plots = " ".join(cell_text(cell) for cell in placed if placed[cell] == seat)
+        lines = view.history
+        turns = list(follow_turns(view.ruleset, view.players, self._stations, lines))
+        for turn in turns[self.told :]:
+            if turn.number == 0:
+                for seat in sorted({house.owner for house in turn.placed.values()}):
+                    plots = " ".join(
+                        cell_text(at) for at, house in turn.placed.items() if house.owner == seat
+                    )
                     say(f"{self._names[seat]} builds on {plots}.")
-            elif sentence := turn_sentence(lines, self._names, view.ruleset, owners):
-                tell(f"Turn {turn}: {sentence}")
-        show_board(view, *story.last_move(history), marks)
+            elif sentence := turn_words(turn, self._names):
+                tell(f"Turn {turn.number}{'' if turn.settlement else ' so far'}: {sentence}")
+        self.told = len(turns) - (turns[-1].settlement is None)
+        self._last_move = story.last_move(turns)
+        show_board(view, *self._last_move, marks)

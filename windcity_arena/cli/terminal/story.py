@@ -1,11 +1,14 @@
-"""What a game's lines say, for the terminal. They may be a log's or a view's."""
+"""A game's moves and result, for the terminal."""
 
 from collections.abc import Iterable, Sequence
 
+from windcity_arena.cli.terminal.drawing import seat_names, tell
 from windcity_arena.cli.terminal.output import say, show_table
 from windcity_arena.game.values import Cell, Result
 from windcity_arena.inputs.text import count
-from windcity_arena.report.words import Line
+from windcity_arena.report.words import ending_words
+from windcity_arena.results.logs import Log
+from windcity_arena.results.turns import Turn, read_turns
 
 _ENDINGS = {
     "north": "The storm blew out to the north",
@@ -14,35 +17,23 @@ _ENDINGS = {
 }
 
 
-def by_turn(lines: Iterable[Line]) -> list[list[Line]]:
-    """The lines before the first `draw`, and then those of each turn."""
-    turns: list[list[Line]] = [[]]
-    for line in lines:
-        if line["type"] == "draw":
-            turns.append([])
-        turns[-1].append(line)
-    return turns
-
-
-def owners(lines: Iterable[Line]) -> dict[tuple[int, int], int]:
-    """Who built on each cell. No house changes hands, so this holds for the whole game."""
-    return {Cell(*line["cell"]): line["seat"] for line in lines if line["type"] == "place"}
-
-
-def cells(pairs: Iterable[Sequence[int]]) -> list[Cell]:
-    return [Cell(*pair) for pair in pairs]
-
-
-def last_move(lines: Iterable[Line]) -> tuple[list[Cell], list[Cell]]:
+def last_move(turns: Iterable[Turn]) -> tuple[list[Cell], list[Cell]]:
     """The stone's latest route, from the cell that it left, and the houses lost on it."""
-    route: list[Cell] = []
-    lost: list[Cell] = []
-    for line in lines:
-        if line["type"] == "start":
-            route = cells([line["cell"]])
-        elif line["type"] == "move":
-            route, lost = route[-1:] + cells(line["path"]), cells(line["lost"])
-    return route, lost
+    moves = [turn.move for turn in turns if turn.move]
+    return ([moves[-1].origin, *moves[-1].path], list(moves[-1].lost)) if moves else ([], [])
+
+
+def show_ending(log: Log) -> None:
+    """How a game ended, who won and why."""
+    turns = list(read_turns(log))
+    last, bots = turns[-1], log.header.bots
+    assert last.result is not None
+    reasons = {forfeit.seat: forfeit.reason for turn in turns for forfeit in turn.forfeits}
+    show_result(
+        last.result, last.number, log.header.seed, bots, [reasons.get(seat) for seat in range(len(bots))]
+    )
+    for sentence in ending_words(last.result, seat_names(bots), last.after.bankrupt_in, reasons):
+        tell(sentence)
 
 
 def show_result(

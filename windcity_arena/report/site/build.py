@@ -14,7 +14,7 @@ from windcity_arena.report.site.replays import Order
 from windcity_arena.report.site.sitemap import Sitemap
 from windcity_arena.report.site.workers import read_batches
 from windcity_arena.report.style import Style
-from windcity_arena.report.templating import BUNDLES, bundle
+from windcity_arena.report.templating import assets
 from windcity_arena.results.layout import REPORT, inside, output_name
 from windcity_arena.results.model import Results
 
@@ -51,8 +51,8 @@ def _fill(folder: Path, results: Results, bot_output: bool, workers: int) -> Non
     careers = read_careers(results)
     site = Sitemap(results, careers)
     (folder / "assets").mkdir()
-    for name in BUNDLES:
-        (folder / "assets" / name).write_bytes(bundle(name).encode())
+    for name, data in assets().items():
+        (folder / "assets" / name).write_bytes(data)
     (folder / "replays").mkdir()
     styles: dict[str, Style] = defaultdict(Style)
     orders = _orders(results, site, bot_output)

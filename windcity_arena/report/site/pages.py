@@ -61,7 +61,7 @@ class Pages:
 
     def _page(self, address: str, template: str, **values: Any) -> tuple[str, str]:
         root = "../" * address.count("/")
-        return address, render(template, site=self._site, root=root, inline=None, **values)
+        return address, render(template, site=self._site, root=root, policy="", **values)
 
     def _front(self) -> tuple[str, str]:
         results, careers = self._results, self._careers

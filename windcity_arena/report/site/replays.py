@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from windcity_arena.inputs.text import printable
-from windcity_arena.report.style import Style
-from windcity_arena.report.viewer.storyboard import Storyboard, encode_script
+from windcity_arena.report.style import Style, game_styles
+from windcity_arena.report.viewer.extras import Extras, SeatOutput
+from windcity_arena.report.viewer.page import game_script
 from windcity_arena.results.logs import read_log
+from windcity_arena.results.turns import read_turns
 
 MAX_OUTPUT = 32 * 2**10
 
@@ -29,14 +31,17 @@ def read_batch(orders: list[Order]) -> Batch:
     batch = Batch([], defaultdict(Style))
     for order in orders:
         log = read_log(Path(order.log))
-        story = Storyboard(log)
-        forfeited = {seat for _, seat, _ in story.script["faults"]}
-        for seat, bot in enumerate(log.header.bots):
+        turns = list(read_turns(log))
+        forfeited = {forfeit.seat for turn in turns for forfeit in turn.forfeits}
+        for seat, style in enumerate(game_styles(turns)):
             if seat not in forfeited:  # the autopilot's play is not the bot's
-                batch.styles[bot].add(story.styles[seat])
+                batch.styles[log.header.bots[seat]].add(style)
         if order.extras is not None:
-            script = story.script | order.extras | {"output": [_printed(Path(at)) for at in order.outputs]}
-            batch.replays.append((order.extras["id"], b"windcityGame(" + encode_script(script) + b");\n"))
+            given = dict(order.extras)
+            name, show_seed = given.pop("id"), given.pop("seed", True) != ""
+            private = {seat: SeatOutput(_printed(Path(at))) for seat, at in enumerate(order.outputs)}
+            extras = Extras(show_seed=show_seed, private=private, **given)
+            batch.replays.append((name, game_script(log, extras, turns)))
     return batch
 
 

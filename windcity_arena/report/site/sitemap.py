@@ -42,6 +42,11 @@ def pages(folder: str, rows: int) -> Iterator[tuple[Pager, slice]]:
 class Sitemap:
     def __init__(self, results: Results, careers: dict[str, Career]) -> None:
         self.name = results.name
+        self.nav = [
+            ("Leaderboard", "index.html#leaderboard"),
+            ("Tables", "tables/1.html"),
+            ("Games", "games/1.html"),
+        ]
         self.finished = results.finished
         self.version = results.manifest.version
         self.matches = [match for played in results.rounds for match in played.matches]

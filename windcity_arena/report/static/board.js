@@ -9,9 +9,9 @@ class Board {
   constructor(element, game, frames) {
     Object.assign(this, { element, game, frames, rules: game.rules, animation: 0, drawn: new Map() });
     const [width, height] = [this.rules.width * CELL, (this.rules.rows + 1) * CELL];
-    [this.reach, this.trail, this.pieces] = [svg("g"), svg("g"), svg("g")];
+    [this.reach, this.trail, this.pieces, this.marks, this.slides] = Array.from({ length: 5 }, () => svg("g"));
     this.stone = svg("g", { class: "stone" }, use("stone"));
-    const layers = [...this.ground(width), this.reach, this.trail, this.pieces, this.stone];
+    const layers = [...this.ground(width), this.reach, this.trail, this.pieces, this.marks, this.stone, this.slides];
     element.setAttribute("viewBox", `${-MARGIN} 0 ${width + 2 * MARGIN} ${height + MARGIN}`);
     element.replaceChildren(
       svg("clipPath", { id: "edge" }, svg("rect", { width, height, rx: 10 })),
@@ -110,10 +110,11 @@ class Board {
     const outline = near.map((cell) => `M${this.middle(cell)}m-20-20h40v40h-40z`).join("");
     this.reach.replaceChildren(svg("path", { class: "reach", d: outline }));
     this.trail.replaceChildren();
+    this.slides.replaceChildren();
     if (frame.revealed && frame.turn.path.length) {
       const [cx, cy] = this.middle(frame.turn.from);
       this.trail.append(svg("circle", { class: "origin", cx, cy, r: 6 }));
-      for (const hop of hopsOf(frame.turn)) this.trail.append(...this.track(hop));
+      for (const hop of hopsOf(frame.turn)) this.track(hop);
     }
     this.put(this.middle(frame.stone), 0);
   }
@@ -123,9 +124,25 @@ class Board {
     const [east, south] = HEADINGS[does].map((unit) => (unit * CELL) / 2);
     const [x, y] = this.middle(to);
     const d = `M${this.middle(from)}l${east} ${south}M${x - east} ${y - south}L${x} ${y}`;
-    const line = svg("path", { class: slide ? "trail slide" : "trail", d });
+    this.trail.append(svg("path", { class: slide ? "trail slide" : "trail", d }));
     const transform = `translate(${x - east} ${y - south}) rotate(${ANGLES[does]})`;
-    return ends ? [line, svg("path", { class: "tip", d: "M0-8 7 4H-7z", transform })] : [line];
+    // A slide starts on a house and ends under the stone, so its mark lies above both.
+    if (slide) this.slides.append(use("slide", { transform }));
+    else if (ends) this.trail.append(svg("path", { class: "tip", d: "M0-8 7 4H-7z", transform }));
+  }
+
+  // Outlines the cells that notes and reviews point to.
+  mark(remarks) {
+    const { width, rows } = this.rules;
+    const outlines = remarks.flatMap(({ cells, kind, seat }) =>
+      cells
+        .filter(([column, row]) => column >= 0 && column < width && row >= 0 && row <= rows)
+        .map(([column, row]) => {
+          const transform = `translate(${this.middle(row * width + column)})`;
+          return use("marked", { class: `marked ${kind} seat${seat}`, transform });
+        }),
+    );
+    this.marks.replaceChildren(...outlines);
   }
 
   put([x, y], angle) {
@@ -147,7 +164,7 @@ class Board {
       if (progress >= hops.length) return this.show(step);
       for (; passed + 1 <= progress; passed++) {
         const { to } = hops[passed];
-        this.trail.append(...this.track(hops[passed]));
+        this.track(hops[passed]);
         if (!after.has(to) && !(before.get(to) & INSURED)) this.set(to, before.get(to), true);
       }
       const { from, to, does } = hops[passed];

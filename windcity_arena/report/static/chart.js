@@ -16,10 +16,10 @@ class Chart {
     this.measure();
     const pick = (event) => {
       const x = event.clientX - element.getBoundingClientRect().left - CHART.left;
-      seek(2 * Math.round(((x / this.span) * (frames.length - 1)) / 2));
+      seek(2 * Math.round(((x / this.span) * this.horizon) / 2));
     };
     element.addEventListener("click", pick);
-    element.addEventListener("pointermove", (event) => event.buttons === 1 && pick(event));
+    element.addEventListener("pointermove", (event) => event.buttons === 1 && this.horizon === frames.length - 1 && pick(event));
   }
 
   measure() {
@@ -27,9 +27,10 @@ class Chart {
   }
 
   // A seat knows only its own score, and only so far. Even the scale must not tell it more.
-  show(step, viewer) {
+  // `horizon` is the step at the right edge.
+  show(step, viewer, horizon, mistakes) {
     const { width } = this;
-    const last = this.frames.length - 1;
+    const last = (this.horizon = horizon);
     const seats = viewer === null ? [...this.frames[0].scores.keys()] : [viewer];
     const known = viewer === null ? this.frames : this.frames.slice(0, step + 1);
     const scores = known.flatMap((frame) => seats.map((seat) => frame.scores[seat]));
@@ -42,7 +43,7 @@ class Chart {
     const x = (at) => +(CHART.left + (this.span * at) / last).toFixed(1);
     const y = (score) => +(floor - ((floor - CHART.top) * (score - low)) / (high - low)).toFixed(1);
 
-    const parts = [svg("text", { class: "axis", x: 8, y: 14 }, "Score by turn")];
+    const parts = [svg("text", { class: "axis", x: 8, y: 14 }, "Score by turn. Ticks mark a loss or a build. Click to go there.")];
     for (let score = low; score <= high; score += unit) {
       const label = score.toLocaleString("en", { notation: score < 10000 ? "standard" : "compact" });
       parts.push(svg("path", { class: "rule", d: `M${x(0)} ${y(score)}H${x(last)}` }));
@@ -50,6 +51,11 @@ class Chart {
     }
     for (let turn = 0; 2 * turn <= last; turn += niceStep(last / 2, 8)) {
       parts.push(svg("text", { class: "axis", x: x(2 * turn), y: floor + 16, "text-anchor": "middle" }, turn));
+    }
+    const ticks = known.filter((frame) => frame.eventful).map((frame) => `M${x(frame.step)} ${floor}v-5`);
+    parts.push(svg("path", { class: "events", d: ticks.join("") }));
+    for (const mistake of mistakes) {
+      parts.push(svg("path", { class: "mistake", d: `M${x(stepOf(mistake))} ${CHART.top}l-5-8h10z` }));
     }
     parts.push(svg("path", { class: "cursor", d: `M${x(step)} ${CHART.top - 4}V${floor}` }));
     for (const seat of seats) {

@@ -1,4 +1,4 @@
-// Reads the script that report/storyboard.py writes. No rule is applied here: changes are only added up.
+// Reads the script that report/viewer/storyboard.py writes. No rule is applied here: changes are only added up.
 // Step 0 is the set-up. Turn t has step 2t - 1, just before its card is revealed, and step 2t, its end.
 
 const OWNER = 7;
@@ -7,20 +7,20 @@ const DUPLEX = 16;
 const INSURED = 32;
 const STATION = 64;
 
-function readBeat([text, changes, payments, money, scores, bank]) {
+function readHalfTurn([text, changes, payments, money, scores, bank]) {
   return { text, changes, payments, money, scores, bank };
 }
 
 function readFrames(game) {
   let stone = game.stone;
-  const frames = [{ ...readBeat(game.setup), step: 0, number: 0, stone, turn: null, revealed: false }];
-  game.turns.forEach(([mover, card, plan, order, path, legs, offer, storm], index) => {
+  const frames = [{ ...readHalfTurn(game.setup), step: 0, number: 0, stone, turn: null, revealed: false }];
+  game.turns.forEach(([mover, card, plan, order, path, legs, offer, storm, eventful], index) => {
     const actions = game.rules.cards[card].map(([does, steps, price]) => ({ does, steps, price }));
     const turn = { mover, card, actions, plan, order, path, legs, from: stone };
     const number = index + 1;
-    frames.push({ ...readBeat(offer), step: 2 * number - 1, number, stone, turn, revealed: false });
+    frames.push({ ...readHalfTurn(offer), step: 2 * number - 1, number, stone, turn, revealed: false });
     stone = path.at(-1) ?? stone;
-    frames.push({ ...readBeat(storm), step: 2 * number, number, stone, turn, revealed: true });
+    frames.push({ ...readHalfTurn(storm), step: 2 * number, number, stone, turn, revealed: true, eventful });
   });
   return frames;
 }

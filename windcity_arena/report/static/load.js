@@ -8,7 +8,7 @@ if (byId("game")) {
   addEventListener("hashchange", () => {
     if (address().has("game") && address().get("game") !== gameId) location.reload();
   });
-  if (/^r\d+-t\d+-d\d+-g\d$/.test(gameId)) {
+  if (/^[\w-]+$/.test(gameId ?? "")) {
     window.windcityGame = (game) => new Viewer(game);
     const script = html("script", { src: `replays/${gameId}.js`, charset: "utf-8" });
     script.addEventListener("error", missing);

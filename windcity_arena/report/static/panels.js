@@ -1,18 +1,38 @@
-// The words and figures beside the board. `viewer` is the seat whose knowledge is shown, or null for all of it.
+// The words and figures beside the board.
 
-const BANK = -1;
 const PAYMENTS = { premium: "Premium", renewal: "Renewal", stations: "Stations", bonus: "Bonus", plan: "Plan" };
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th"];
 
 class Panels {
   constructor(game, frames) {
-    Object.assign(this, { game, frames });
+    Object.assign(this, { game, frames, siteName: document.title.replace(/^Replay · /, "") });
+    for (const figure of document.querySelectorAll("[data-figure]")) {
+      figure.textContent = game.rules.figures[figure.dataset.figure];
+    }
   }
 
-  show(step, viewer) {
-    this.viewer = viewer;
+  // What does not change from step to step.
+  showGame(names) {
+    this.names = names;
+    const { game } = this;
+    const title = game.title || "A game of Wind City";
+    byId("title").replaceChildren(game.listing ? html("a", { href: game.listing }, title) : title);
+    const who = names.viewer === null ? game.bots.join(" v ") : `Seat ${names.viewer}'s view`;
+    document.title = [game.title, who, !game.title && names.viewer === null && game.seed, this.siteName].filter(Boolean).join(" · ");
+    const choices = game.bots.map((bot, seat) => [seat, `Seat ${seat}${names.knows(seat) ? `: ${bot}` : ""}`]);
+    byId("seen-by").replaceChildren(
+      ...[["", "the referee"], ...choices].map(([value, label]) => html("option", { value }, label)),
+    );
+    byId("seen-by").value = names.viewer ?? "";
+    const seed = game.seed && names.viewer === null ? [" Seed: ", html("code", {}, game.seed)] : [];
+    byId("about").replaceChildren("Ruleset: ", html("bdi", {}, game.rules.name), ".", ...seed);
+  }
+
+  show(step) {
     this.frame = this.frames[step];
     this.over = step === this.frames.length - 1;
+    byId("ending").hidden = !this.over;
+    byId("ending").replaceChildren(...(this.over ? this.ending() : []));
     byId("moment").replaceChildren(...this.moment());
     byId("sentence").replaceChildren(...this.sentence());
     byId("card").replaceChildren(...this.card());
@@ -20,58 +40,27 @@ class Panels {
     byId("seats").replaceChildren(...this.seats());
   }
 
-  // What does not change from step to step.
-  showGame(viewer) {
-    this.viewer = viewer;
-    const { game } = this;
-    const title = game.title ?? (game.id || "A game of Wind City");
-    byId("title").replaceChildren(game.listing ? html("a", { href: game.listing }, title) : title);
-    const choices = game.bots.map((bot, seat) => [seat, `Seat ${seat}${this.knows(seat) ? `: ${bot}` : ""}`]);
-    byId("seen-by").replaceChildren(
-      ...[["", "the referee"], ...choices].map(([value, label]) => html("option", { value }, label)),
-    );
-    byId("seen-by").value = viewer ?? "";
-    const seed = game.seed && viewer === null ? [" Seed: ", html("code", {}, game.seed)] : [];
-    byId("about").replaceChildren("Ruleset: ", html("bdi", {}, game.rules.name), ".", ...seed);
-    const outputs = (game.output ?? []).flatMap((text, seat) => {
-      if (!text || !this.knows(seat)) return [];
-      const summary = html("summary", {}, "What ", this.name(seat), " printed");
-      return [html("details", { class: "card fold" }, summary, html("pre", { tabindex: 0 }, text))];
-    });
-    byId("output").replaceChildren(...outputs);
-  }
-
-  knows(seat) {
-    return this.viewer === null || this.viewer === seat;
-  }
-
-  name(seat, linked = false) {
-    if (seat === BANK) return html("span", { class: "who" }, "bank");
-    const emblem = svg("svg", { viewBox: "-7 -7 14 14", "aria-hidden": true }, use(`emblem${seat}`));
-    const page = linked && this.knows(seat) && this.game.pages?.[seat];
-    const text = this.knows(seat) ? this.game.bots[seat] : `Seat ${seat}`;
-    const label = page ? html("a", { class: "bot", href: page }, text) : html("span", { class: "bot" }, text);
-    return html("span", { class: `who seat${seat}` }, emblem, label);
-  }
-
-  tell(text) {
-    return text.split(/\{(\d)\}/).map((part, index) => (index % 2 ? this.name(Number(part)) : part));
+  ending() {
+    const [winner, ...others] = this.game.ending.map((sentence) => this.names.tell(sentence));
+    const score = "A score is a seat's money plus the value of its houses.";
+    return [html("p", { class: "winner" }, ...winner), ...[...others, [score]].map((words) => html("p", { class: "nil" }, ...words))];
   }
 
   moment() {
     const { turn, number, revealed } = this.frame;
     if (!turn) return ["Set-up"];
-    const details = [this.viewer === null && `of ${this.game.turns.length}`, !revealed && "before the reveal"];
+    const details = [this.names.viewer === null && `of ${this.game.turns.length}`, !revealed && "before the reveal"];
     return [`Turn ${number} `, html("small", {}, details.filter(Boolean).join(", "))];
   }
 
   sentence() {
     const { turn, number, revealed, step, text } = this.frame;
-    const faults = this.game.faults.filter(([when, seat]) => when === number && this.knows(seat));
-    const parts = faults.map(([, , words]) => html("span", { class: "fault" }, ...this.tell(`${words} `)));
-    if (!turn) return [...parts, "The stone lies at sea and all the houses stand. ", ...this.tell("{0} begins.")];
-    if (!revealed) return [...parts, ...this.tell(`{${turn.mover}} draws a card and makes a plan. ${text}`)];
-    parts.push(html("span", { class: "earlier" }, ...this.tell(`${this.frames[step - 1].text} `)), ...this.tell(text));
+    const tell = (words) => this.names.tell(words);
+    const faults = this.game.faults.filter(([when, seat]) => when === number && this.names.knows(seat));
+    const parts = faults.map(([, , words]) => html("span", { class: "fault" }, ...tell(`${words} `)));
+    if (!turn) return [...parts, "The stone lies at sea and all the houses stand. ", ...tell("{0} begins.")];
+    if (!revealed) return [...parts, ...tell(`{${turn.mover}} draws a card and makes a plan. ${text}`)];
+    parts.push(html("span", { class: "earlier" }, ...tell(`${this.frames[step - 1].text} `)), ...tell(text));
     if (this.over) parts.push(html("b", {}, ` The game is over: ${this.game.end}.`));
     return parts;
   }
@@ -79,7 +68,7 @@ class Panels {
   card() {
     const { turn, revealed } = this.frame;
     if (!turn) return [];
-    if (!revealed && !this.knows(turn.mover)) {
+    if (!revealed && !this.names.knows(turn.mover)) {
       return [html("h3", {}, "Card and plan"), html("p", { class: "face-down" }, "Still secret")];
     }
     const rows = turn.actions.map(({ does, steps, price }, index) => {
@@ -112,7 +101,7 @@ class Panels {
     if (!turn) return [];
     const all = revealed ? [...this.frames[step - 1].payments, ...payments] : payments;
     const rows = all.map(([what, from, to, amount]) => {
-      const parties = html("span", { class: "parties" }, this.name(from), " → ", this.name(to));
+      const parties = html("span", { class: "parties" }, this.names.element(from), " → ", this.names.element(to));
       return html("li", { title: PAYMENTS[what] }, html("em", {}, PAYMENTS[what]), parties, html("b", {}, amount));
     });
     const heading = html("h3", {}, "Payments", html("span", { id: "bank" }, `Houses in the bank: ${bank}`));
@@ -120,30 +109,38 @@ class Panels {
   }
 
   seats() {
-    const { game, frame } = this;
+    const { game, frame, names } = this;
     const squares = [...squaresAt(game, this.frames, frame.step).values()];
     return game.bots.map((_, seat) => {
       const houses = squares.filter((square) => square & HOUSE && (square & OWNER) === seat).length;
-      const secret = (values) => (this.knows(seat) ? values[seat] : html("abbr", { title: "Secret" }, "?"));
+      const secret = (values) => (names.knows(seat) ? values[seat] : html("abbr", { title: "Secret" }, "?"));
       const who = html("th", { scope: "row", class: "name" }, html("span", { class: "nil" }, seat), " ");
-      who.append(this.name(seat, true), ...this.tags(seat));
-      const cells = [secret(frame.money), houses, html("b", {}, secret(frame.scores))];
+      who.append(names.element(seat, true), ...this.tags(seat));
+      const autopilot = names.knows(seat) && this.forfeitTurn(seat) <= frame.number;
+      const score = html("b", autopilot ? { class: "autopilot", title: "The autopilot's score" } : {}, secret(frame.scores));
       const moving = frame.turn?.mover === seat && !this.over;
-      return html("tr", moving ? { "aria-current": true } : {}, who, ...cells.map((cell) => html("td", {}, cell)));
+      const cells = [secret(frame.money), houses, score].map((cell) => html("td", {}, cell));
+      return html("tr", moving ? { "aria-current": true } : {}, who, ...cells);
     });
   }
 
+  forfeitTurn(seat) {
+    return this.game.faults.find(([, who]) => who === seat)?.[0] ?? Infinity;
+  }
+
   tags(seat) {
-    const { game, frame, viewer } = this;
+    const { game, frame } = this;
+    const { viewer } = this.names;
+    const when = this.forfeitTurn(seat);
     const tags = [];
-    if (this.over && viewer === null) {
+    const nobodyWins = game.faults.length === game.bots.length;
+    if (this.over && !nobodyWins) {
       tags.push(html("span", { class: `tag place${game.places[seat]}` }, PLACES[game.places[seat] - 1]));
     }
     if (game.ruined[seat] && frame.step >= 2 * game.ruined[seat]) {
       tags.push(html("span", { class: "tag bad" }, "bankrupt"));
     }
-    const [when] = game.faults.find(([, who]) => who === seat) ?? [];
-    if (when !== undefined && (viewer === null || (viewer === seat && when <= frame.number))) {
+    if (viewer === null ? when < Infinity : viewer === seat && when <= frame.number) {
       const label = when ? `forfeit in turn ${when}` : "forfeit in set-up";
       tags.push(html("a", { class: "tag bad", href: addressOf(2 * when, viewer) }, label));
     }

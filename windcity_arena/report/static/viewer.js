@@ -1,6 +1,7 @@
 // The controls: buttons, slider, keys, and the address that names the step being shown.
 
 const PAUSES = { quiet: 500, offer: 1300, storm: 1500 };
+const HORIZON_STEPS = 40;
 const ICONS = { play: "M6 3v14l11-7z", pause: "M5 4h4v12H5zM11 4h4v12h-4z" };
 
 const address = () => new URLSearchParams(location.hash.slice(1));
@@ -23,8 +24,8 @@ class Viewer {
     this.board = new Board(byId("board"), game, this.frames);
     this.chart = new Chart(byId("chart"), this.frames, (step) => this.seek(step));
     this.panels = new Panels(game, this.frames);
+    this.remarks = new Remarks(game);
     this.playing = false;
-    byId("slider").max = this.last;
     this.listen();
     this.followAddress();
   }
@@ -36,20 +37,27 @@ class Viewer {
     on("play", "click", () => this.toggle());
     on("forward", "click", () => this.seek(this.step + 1, true));
     on("last", "click", () => this.seek(this.last));
+    on("next-event", "click", () => this.seekEvent(1));
     on("slider", "input", (event) => this.seek(Number(event.target.value)));
+    on("slider", "pointerdown", () => (this.dragging = true));
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.endDrag());
     on("seen-by", "change", (event) => this.sit(event.target.value ? Number(event.target.value) : null));
+    on("open-help", "click", () => (this.setPlaying(false), byId("help").showModal()));
+    on("close-help", "click", () => byId("help").close());
+    on("viewer", "click", (event) => this.followLink(event));
     on("link", "click", (event) => this.copyLink(event));
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("hashchange", () => (address().has("turn") ? this.followAddress() : this.showPanels()));
     new ResizeObserver(() => {
       this.chart.measure();
-      this.chart.show(this.step, this.viewer);
+      this.showChart();
     }).observe(byId("chart").parentElement);
   }
 
+  // A list that has the focus keeps only Up, Down and Enter, so the other keys work after a seat is chosen.
   press(event) {
     const { key, target, shiftKey } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, pre")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("pre") || byId("help").open) return;
     if (key === " " && target.matches("button, summary")) return;
     const turn = this.step / 2;
     if (key === " ") this.toggle();
@@ -57,6 +65,8 @@ class Viewer {
     else if (key === "ArrowLeft") this.seek(shiftKey ? 2 * Math.ceil(turn) - 2 : this.step - 1);
     else if (key === "Home") this.seek(0);
     else if (key === "End") this.seek(this.last);
+    else if (key.toLowerCase() === "n") this.seekEvent(1);
+    else if (key.toLowerCase() === "p") this.seekEvent(-1);
     else if (key.toLowerCase() === "a") this.sit(null);
     else if (this.seatNamed(key) !== null) this.sit(this.seatNamed(key));
     else return;
@@ -69,15 +79,52 @@ class Viewer {
 
   followAddress() {
     const parts = address();
-    this.viewer = this.seatNamed(parts.get("seat"));
-    this.panels.showGame(this.viewer);
+    this.setViewer(parts.has("turn") || parts.has("seat") ? this.seatNamed(parts.get("seat")) : this.game.seat);
     this.seek(2 * (parseInt(parts.get("turn"), 10) || 0) - (parts.get("at") === "offer"));
   }
 
-  sit(viewer) {
+  // A link within the game adds nothing to the history, so Back leaves the replay. Any other link first
+  // brings the address up to date, so Back returns to this turn.
+  followLink(event) {
+    const target = event.target.closest("a")?.getAttribute("href");
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!target.startsWith("#")) return history.replaceState(null, "", addressOf(this.step, this.viewer));
+    event.preventDefault();
+    history.replaceState(null, "", target);
+    if (event.target.id !== "link") this.followAddress();
+  }
+
+  setViewer(viewer) {
     this.viewer = viewer;
-    this.panels.showGame(viewer);
+    this.names = new Names(this.game, viewer);
+    this.panels.showGame(this.names);
+  }
+
+  sit(viewer) {
+    this.setViewer(viewer);
     this.showPanels();
+  }
+
+  // Where the slider and the chart end. A seat does not know how long the game will be, so for it they grow.
+  horizon() {
+    return this.viewer === null ? this.last : HORIZON_STEPS * (Math.floor(this.step / HORIZON_STEPS) + 1);
+  }
+
+  endDrag() {
+    if (!this.dragging) return;
+    this.dragging = false;
+    this.showPanels();
+  }
+
+  // To the next or the previous turn on which something was lost or built, or else to that end of the game.
+  seekEvent(direction) {
+    let step = this.step + direction;
+    while (step > 0 && step < this.last && !this.frames[step].eventful) step += direction;
+    this.seek(step, direction > 0);
+  }
+
+  showChart() {
+    this.chart.show(this.step, this.viewer, this.horizon(), this.remarks.knownMistakes(this.step, this.names));
   }
 
   seek(step, animated = false) {
@@ -100,13 +147,16 @@ class Viewer {
 
   showPanels() {
     const { step, viewer } = this;
-    this.panels.show(step, viewer);
-    this.chart.show(step, viewer);
+    this.panels.show(step);
+    this.remarks.show(this.frames[step], this.names, step === this.last);
+    this.board.mark(this.remarks.at(this.frames[step], this.names));
+    this.showChart();
     const moment = byId("moment").textContent;
     const { width } = this.game.rules;
     const { stone } = this.frames[step];
     const cell = `[${stone % width}, ${Math.floor(stone / width)}]`;
     byId("board").setAttribute("aria-label", `The board. ${moment}. The stone is at ${cell}.`);
+    if (!this.dragging) byId("slider").max = this.horizon();
     byId("slider").value = step;
     byId("slider").setAttribute("aria-valuetext", moment);
     byId("link").href = addressOf(step, viewer);

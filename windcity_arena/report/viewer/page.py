@@ -1,26 +1,33 @@
-"""The replay viewer as one file."""
+"""The replay viewer: as one file, or as a game's script for a site's `replay.html`."""
 
 from base64 import b64encode
 from hashlib import sha256
 
-from windcity_arena.inputs.text import printable
 from windcity_arena.report.templating import bundle, render
-from windcity_arena.report.viewer.storyboard import Storyboard, encode_script
+from windcity_arena.report.viewer.extras import Extras
+from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 from windcity_arena.results.logs import Log
 from windcity_arena.results.recheck import recheck
+from windcity_arena.results.turns import Turn, read_turns
+
+SCRIPT_START, SCRIPT_END = b"windcityGame(", b");\n"
+_NO_EXTRAS = Extras()
 
 
-def viewer_html(log: Log) -> str:
+def viewer_html(log: Log, extras: Extras = _NO_EXTRAS) -> str:
     """A page that needs no other file. Raises `LogError` if the log is not a legal, whole game."""
     recheck(log)
-    script = Storyboard(log).script | {"id": printable(log.header.id or "")}
-    theme, viewer = bundle("theme.js"), bundle("replay.js")
-    hashes = [b64encode(sha256(code.encode()).digest()).decode() for code in (theme, viewer)]
-    inline = {
-        "style": bundle("style.css"),
-        "theme": theme,
-        "viewer": viewer,
-        "game": encode_script(script).decode(),
-        "allowed": " ".join(f"'sha256-{digest}'" for digest in hashes),
-    }
-    return render("replay.html", inline=inline, site=None, root="")
+    inline = {"style": bundle("style.css"), "theme": bundle("theme.js"), "viewer": bundle("replay.js")}
+    style, theme, viewer = map(_policy_hash, inline.values())
+    policy = f"default-src 'none'; img-src data:; style-src {style}; script-src {theme} {viewer}"
+    game = encode_script(storyboard(log, list(read_turns(log)), extras)).decode()
+    return render("replay.html", inline=inline | {"game": game}, policy=policy, site=None, root="")
+
+
+def game_script(log: Log, extras: Extras = _NO_EXTRAS, turns: list[Turn] | None = None) -> bytes:
+    """`replays/ID.js`, which `replay.html#game=ID` loads. Pass the log's `turns` if they are at hand."""
+    return SCRIPT_START + encode_script(storyboard(log, turns or list(read_turns(log)), extras)) + SCRIPT_END
+
+
+def _policy_hash(code: str) -> str:
+    return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
