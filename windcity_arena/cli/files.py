@@ -19,6 +19,14 @@ def prepare_file(path: Path, flag: str, kind: str, is_of_kind: Callable[[Path], 
         raise InputError(f"{path}: cannot be written. Give another {flag}.")
 
 
+def is_a_page(path: Path) -> bool:
+    """Whether an existing file may be overwritten with a web page."""
+    with open(path, "rb") as file:
+        start = file.read(2)
+    is_a_log = start in (b'{"', b"\x1f\x8b")
+    return start[:1] == b"<" or (path.suffix.lower() in (".html", ".htm") and not is_a_log)
+
+
 def write_file(path: Path, data: bytes) -> None:
     if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
         path.write_bytes(data)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from windcity_arena.cli import common
-from windcity_arena.cli.files import prepare_file, write_file
+from windcity_arena.cli.files import is_a_page, prepare_file, write_file
 from windcity_arena.cli.terminal.output import say
 from windcity_arena.cli.terminal.replay import TerminalReplay
 from windcity_arena.inputs.errors import InputError
@@ -52,17 +52,9 @@ def _write_viewer(log: Log, target: Path) -> None:
     if target.exists() and target.samefile(log.source):
         raise InputError(f"{target}: this is the log itself. Give --html another file.")
     page = viewer_html(log).encode()
-    prepare_file(target, "--html", "a web page", _is_a_page)
+    prepare_file(target, "--html", "a web page", is_a_page)
     write_file(target, page)
     say(f"Wrote {target}. Open it in a browser.", err=target.is_symlink() or not target.is_file())
-
-
-def _is_a_page(path: Path) -> bool:
-    with open(path, "rb") as file:
-        start = file.read(2)
-    return start[:1] == b"<" or (
-        path.suffix.lower() in (".html", ".htm") and start not in (b'{"', b"\x1f\x8b")
-    )
 
 
 def _step(replay: TerminalReplay, turn: int) -> None:
