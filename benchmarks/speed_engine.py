@@ -39,7 +39,7 @@ def wind_city(random: Callable[[], float]) -> int:
 
 
 def open_spiel(game, random: Callable[[], float]) -> int:
-    """Dice are thrown but, like our draws of a card, are not counted as decisions."""
+    """PortableRandom are thrown but, like our draws of a card, are not counted as decisions."""
     state, decisions = game.new_initial_state(), 0
     while not state.is_terminal():
         decisions += not state.is_chance_node()

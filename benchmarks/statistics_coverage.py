@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from windcity_arena.ratings.elo import rate
 from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.results.rating import rate
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats.base import Field
 from windcity_arena.tournament.formats.swiss import Swiss

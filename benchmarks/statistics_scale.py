@@ -9,8 +9,8 @@ import tracemalloc
 
 from statistics_coverage import play_deal
 
-from windcity_arena.ratings.elo import rate
 from windcity_arena.records.game_record import GameRecord
+from windcity_arena.results.rating import rate
 
 
 def ten_random_rounds(seats: int, deals: int) -> tuple[dict[str, float], list[GameRecord]]:

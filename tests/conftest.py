@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +23,9 @@ SEED = "a-seed-that-is-long-enough"
 
 
 def pytest_configure(config):
+    if "WINDCITY_CACHE" not in os.environ:  # xdist's workers inherit it, and so share their builds
+        cache = os.environ["WINDCITY_CACHE"] = tempfile.mkdtemp(prefix="windcity-cache-")
+        config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     config.addinivalue_line("markers", "sandbox: needs Landlock and seccomp")
     config.addinivalue_line("markers", "needs(*names): programs on PATH, or `module:NAME` for a library")
     config.addinivalue_line("markers", "extended: needs large downloads; `make test-extended` runs it")

@@ -4,11 +4,13 @@ Names are imported on first use, so that a bot's process and `windcity --help` l
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from windcity_arena.version import __version__ as __version__
 
+TYPE_CHECKING = False  # `typing` takes longer to import than all the rest of this file
 if TYPE_CHECKING:
+    from typing import Any
+
     from windcity_arena.api import load_results as load_results
     from windcity_arena.api import run_tournament as run_tournament
     from windcity_arena.game.game import Game as Game
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
     from windcity_arena.inputs.errors import CheckFailed as CheckFailed
     from windcity_arena.inputs.errors import InputError as InputError
     from windcity_arena.results.model import Results as Results
+    from windcity_arena.results.tally import Match as Match
+    from windcity_arena.results.tally import Tallies as Tallies
+    from windcity_arena.results.tally import Tally as Tally
     from windcity_arena.sdk.bot import Bot as Bot
     from windcity_arena.sdk.hooks import hookimpl as hookimpl
     from windcity_arena.tournament.formats.base import Field as Field
@@ -43,6 +48,7 @@ _HOMES = {
     "game.view": ("View",),
     "inputs.errors": ("ArenaError", "CheckFailed", "InputError"),
     "results.model": ("Results",),
+    "results.tally": ("Match", "Tallies", "Tally"),
     "sdk.bot": ("Bot",),
     "sdk.hooks": ("hookimpl",),
     "tournament.formats.base": ("Field", "Format", "Round", "SettingError"),
@@ -53,7 +59,7 @@ if not TYPE_CHECKING:
     __all__ = [name for home, names in _HOMES.items() if home.startswith(("game", "sdk")) for name in names]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     for home, names in _HOMES.items():
         if name in names:
             value = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)

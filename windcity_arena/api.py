@@ -8,14 +8,22 @@ from typing import Any
 
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.execution.executors import MAX_WORKERS, Executor, local_executor
+from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
+from windcity_arena.results.layout import REPORT
+from windcity_arena.results.locking import publishing
+from windcity_arena.results.manifest import read_manifest
 from windcity_arena.results.model import Results
+from windcity_arena.results.rulings import read_rulings, write_rulings
 from windcity_arena.tournament.config import DEMO, read_config
+from windcity_arena.tournament.groups import competitors_of
 from windcity_arena.tournament.plan import make_plan
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.ranking import results_of
+from windcity_arena.tournament.reading import read_results, walk_logs
 from windcity_arena.tournament.run_folder import default_folder
 from windcity_arena.tournament.running import Spectator, run
+from windcity_arena.tournament.striking import new_ruling
 
 StrPath = str | os.PathLike[str]
 
@@ -40,10 +48,10 @@ def run_tournament(
     reporters = find_reporters(
         ReportOptions(parsed.site if report is None else report, parsed.bot_output, workers)
     )
-    plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn)
     folder = (
         Path(out) if out is not None else default_folder(parsed.path.stem if parsed.path else "tournament")
     )
+    plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn, folder=folder)
     executor: Executor
     if cluster is None:
         executor = local_executor(plan.draft.isolation, workers)
@@ -60,3 +68,19 @@ def run_tournament(
 def load_results(folder: StrPath) -> Results:
     """Recomputes a results folder's standings from its logs. A log that is wrong raises `CheckFailed`."""
     return read_results(Path(folder))
+
+
+def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: Warn | None = None) -> Results:
+    """Does what `windcity strike` does to a tournament, and gives its results as they then stand."""
+    home = Path(folder)
+    manifest = read_manifest(home)
+    if manifest.seed is None:
+        raise InputError(f"{home}: the run is unfinished. Let it finish, and then strike the bot.")
+    reporters = find_reporters(ReportOptions((home / REPORT).is_dir(), False, default_workers()))
+    with publishing(home):
+        rulings = read_rulings(home, competitors_of(manifest))
+        rulings.append(new_ruling(manifest, rulings, bot, why, undo))
+        results = results_of(walk_logs(home), home, manifest, rulings)
+        write_rulings(home, rulings)
+        publish(results, reporters, warn or Spectator().warn)
+    return results

@@ -10,8 +10,9 @@ from types import SimpleNamespace
 import choix
 import pytest
 
-from windcity_arena.ratings.elo import METHOD, Rating, rate
+from windcity_arena.ratings.elo import Rating
 from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.results.rating import rate
 
 ELO = 400 / math.log(10)
 
@@ -162,8 +163,7 @@ def test_symmetric_bots_get_the_same_figures(names):
 def test_the_released_method_keeps_its_figures():
     games = deals("wwslw") + deals("wsw", "bc", table=2)
     games += [game(deal, "abcd", (2, 1, 2, 4), table=3, forfeits="d") for deal in range(3)]
-    figures = [astuple(rating) for rating in rate("abcd", games).by_bot.values()]
-    assert METHOD == "bradley-terry/1"
+    figures = [astuple(rating) for rating in rate("abcd", games, "bradley-terry/1").by_bot.values()]
     assert figures == [
         (1682, 1482, 1882, 0.56),
         (1660, 1485, 1834, 0.39),

@@ -12,7 +12,7 @@ import pytest
 import windcity_arena
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results import store
+from windcity_arena.results import output
 
 FICKLE = """
     games = 0
@@ -119,7 +119,7 @@ def test_a_forfeit_is_named_and_explained_and_the_tournament_goes_on(arena):
 
 
 def test_output_is_capped_for_each_bot_but_faults_and_times_are_kept(arena, monkeypatch):
-    monkeypatch.setattr(store, "PRINTED_PER_BOT", 100_000)
+    monkeypatch.setattr(output, "PRINTED_PER_BOT", 100_000)
     body = "def plan(self, view, options):\n    print('x' * 10**6)"
     config = arena.config([str(arena.bot("loud", body)), "random"], deals=5)
     results = windcity_arena.run_tournament(config, arena.folder / "out", workers=1)

@@ -5,6 +5,7 @@ COMMANDS = {
         "run": "Play a tournament, or resume one.",
         "leaderboard": "Rebuild the standings from the logs.",
         "report": "Rebuild the results site from the logs.",
+        "strike": "Disqualify a bot after play, on the record.",
         "init": "Set up an arena: bots/, configs/ and results/.",
         "submit": "Check a bot and enter it in an arena.",
         "secret": "Commit to a secret before entries close.",

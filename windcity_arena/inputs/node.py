@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from windcity_arena.inputs.errors import InputError
@@ -31,6 +31,8 @@ class Node:
         self.path = path
         self.strict = strict
         """Whether an unknown key is a mistake. In stored files it is a later release's addition."""
+        self.comment = ""
+        """A YAML comment that follows this unquoted value on its line, from its `#`."""
 
     @property
     def place(self) -> str:
@@ -58,7 +60,9 @@ class Node:
 
     def _child(self, value: Any, path: str) -> "Node":
         if isinstance(value, Node):
-            return Node(value.value, self.source, value.line, path, self.strict)
+            child = Node(value.value, self.source, value.line, path, self.strict)
+            child.comment = value.comment
+            return child
         return Node(value, self.source, self.line, path, self.strict)
 
     def entries(self) -> list[tuple[str, "Node"]]:
@@ -146,6 +150,25 @@ class Node:
         if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
             return value
         raise self.error(f"{quote(value)} is not plain data. Use text, numbers, lists and mappings.")
+
+
+def cut_by_comments(node: Node, key: str = "") -> Iterator[str]:
+    """A warning for each name, seed or beacon that a `#` has cut short, as in `name: Cup #3`.
+
+    A `#` that is followed by a space is taken for the comment that it looks like.
+    """
+    if node.is_mapping:
+        for name, child in node.entries():
+            yield from cut_by_comments(child, fold(name))
+    elif node.is_list:
+        for child in node.items():
+            yield from cut_by_comments(child)
+    elif key in ("name", "seed", "beacon", "challenger") and re.match(r"#[^\s#]|# [0-9]+$", node.comment):
+        whole = quote(f"{node.value} {node.comment}")
+        message = (
+            f"`#` starts a comment, so this is only {quote(node.value)}. To keep all of it, write {whole}."
+        )
+        yield str(node.error(message))
 
 
 def _guess(typed: str) -> Any:

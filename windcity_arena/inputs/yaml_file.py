@@ -17,6 +17,7 @@ MAX_VALUES = 200_000
 """Counted with aliases expanded, as is the text, which may then take `4 * MAX_BYTES`."""
 
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep. Flatten them."
+_COMMENT = re.compile(r"[ \t]+(#.*)")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -32,7 +33,7 @@ def parse_yaml(data: bytes, source: str) -> Node:
         line = text.count("\n", 0, bad.start()) + 1
         raise InputError(f"{source}, line {line}: the character {quote(bad[0])} is not text. Remove it.")
     try:
-        return _Builder(yaml.parse(text, _LOADER), source).document()
+        return _Builder(yaml.parse(text, _LOADER), source, text).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, source) from None
     except (yaml.YAMLError, UnicodeError, OverflowError) as error:
@@ -59,8 +60,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputE
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], source: str) -> None:
+    def __init__(self, events: Iterator[Any], source: str, text: str) -> None:
         self._events = events
+        self._lines = text.split("\n")
         self._source = source
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._values = 0
@@ -97,6 +99,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             quoted = event.style or (event.tag or "").endswith(":str")
             node.value = event.value if quoted else Bare(event.value)
+            node.comment = "" if quoted else self._comment_at(event.end_mark)
         elif isinstance(event, yaml.SequenceStartEvent):
             node.value = list(self._children(depth))
         else:
@@ -104,6 +107,11 @@ class _Builder:
         if event.anchor:
             self._anchors[event.anchor] = node, self._values - values, self._characters - characters
         return node
+
+    def _comment_at(self, mark: Any) -> str:
+        line = self._lines[mark.line] if mark.line < len(self._lines) else ""
+        comment = _COMMENT.match(line, mark.column)
+        return comment[1] if comment else ""
 
     def _spend(self, node: Node, values: int, characters: int) -> None:
         self._values += values

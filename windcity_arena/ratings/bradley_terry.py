@@ -1,18 +1,17 @@
-"""The Bradley-Terry fit behind the ratings: strengths in logits, and their covariance.
+"""The Bradley-Terry fit behind the ratings: strengths s in logits, and their covariance.
 
-A game counts as a duel between each two of its seats. The duels of a game are not independent, nor are the
-games of a unit (the rotations of one deal). That does not bias the fit, but it makes the likelihood's
-curvature a poor guide to the error, so the covariance is a sandwich over units: see `_noise`.
+A game counts as a duel between each two of its seats, which a wins with p = logistic(s[a] - s[b]). The duels
+of a game are not independent, nor are the games of a deal. That does not bias the fit, but it makes the
+likelihood's curvature H a poor guide to the error. So the covariance is the sandwich estimate H⁻¹ M H⁻¹,
+where M is the variance of the likelihood's gradient, measured over whole deals.
 """
 
-from array import array
-from collections.abc import Sequence
-from itertools import combinations, groupby
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.ratings.deal_sums import FORTIETHS, DealSums
 
 Floats = NDArray[np.float64]
 
@@ -24,121 +23,102 @@ _WIDEST_PRIOR = 4.0
 _NARROWEST_PRIOR = 1.0
 _WIDEST_PRIOR_BOTS = 4
 _PRIOR_UPDATES = 3
-# A duel at n seats weighs 3 / (n + 1), at which a game between equals holds just the information that the
-# likelihood claims. In 40ths every weight and half weight is whole, so sums do not depend on their order.
-_FORTIETHS = 40
-# How many units' worth of trust goes to "games are independent" before the field's own scatter is seen,
-_FIELD_PRIOR_UNITS = 4
-# and to the field's scatter before a bot's own is seen.
-_BOT_PRIOR_UNITS = 20
+# A variance that was measured on few deals is shrunk towards a broader one, which counts as this many deals:
+_FIELD_PRIOR_DEALS = 4  # the field's, towards that of independent games
+_BOT_PRIOR_DEALS = 20  # a bot's, towards the field's
+# Where tables share their deals, a bot's results on one deal are taken to be correlated this much until
+# the data say otherwise.
+_PRIOR_CORRELATION = 0.3
+_NUMBERS_AT_ONCE = 2**16
 
 
 class _Duels:
-    """The games, summed to one row for each pair of bots in each unit.
+    """One row for each pair of bots in each pattern of `DealSums`. `count` is how many deals it stands for.
 
-    A member is one bot in one unit. `a` and `b` are a row's bots, and `won` is the weight that `a` won.
+    `a` and `b` are a row's bots; `weight` and `won` are those of one such deal.
     """
 
-    def __init__(self, names: Sequence[str], games: Sequence[GameRecord]) -> None:
-        index = {name: number for number, name in enumerate(names)}
-        rows, members = array("i"), array("i")
-        self.bots = len(names)
-        self.units = 0
-        for _, group in groupby(sorted(games, key=_unit), key=_unit):
-            unit = list(group)
-            table = sorted({bot for game in unit for bot in game.bots})
-            first = len(members) // 2
-            sums = _sum_duels(table, unit)
-            for (i, j), (weight, won) in sums.items():
-                rows.extend((first + i, first + j, weight, won))
-            for bot in table:
-                members.extend((index[bot], self.units))
-            self.units += 1
-        self.member_bot, self.member_unit = np.array(members).reshape(-1, 2).T
-        columns = np.frombuffer(rows, dtype=np.intc).reshape(-1, 4).T
-        self.member_a, self.member_b = columns[0].copy(), columns[1].copy()
-        self.weight: Floats = columns[2] / _FORTIETHS
-        self.won: Floats = columns[3] / _FORTIETHS
+    def __init__(self, sums: DealSums) -> None:
+        self.bots = sums.bots
+        self.deal_pattern, self.deal_cluster = sums.deals()
+        self.pattern_count = np.bincount(self.deal_pattern).astype(np.float64)
+        self.patterns = len(self.pattern_count)
+        self.member_bot, self.member_pattern = sums.members()
+        self.member_a, self.member_b, weight, won = sums.pairs()
+        self.weight: Floats = weight / FORTIETHS
+        self.won: Floats = won / FORTIETHS
         self.a, self.b = self.member_bot[self.member_a], self.member_bot[self.member_b]
-        self.unit = self.member_unit[self.member_a]
+        self.pattern = self.member_pattern[self.member_a]
+        self.count: Floats = self.pattern_count[self.pattern]
 
-    def surprise_and_information(self, strengths: Floats) -> tuple[Floats, Floats]:
-        """For each row, what `a` won beyond its due, and the curvature of the likelihood."""
+    def residuals_and_curvature(self, strengths: Floats) -> tuple[Floats, Floats]:
+        """For each row: won - weight * p, and weight * p * (1 - p)."""
         chance = 0.5 + 0.5 * np.tanh((strengths[self.a] - strengths[self.b]) / 2)
         return self.won - self.weight * chance, self.weight * chance * (1 - chance)
 
-    def misfit(self, strengths: Floats, prior: float) -> float:
+    def negative_log_posterior(self, strengths: Floats, prior: float) -> float:
         lead = strengths[self.a] - strengths[self.b]
-        loss = self.weight @ np.logaddexp(0, lead) - self.won @ lead
+        loss = self.count @ (self.weight * np.logaddexp(0, lead) - self.won * lead)
         return float(loss + strengths @ strengths / prior / 2)
 
     def by_bot(self, values: Floats, sign_for_b: int = 1) -> Floats:
-        return _sums(self.a, values, self.bots) + sign_for_b * _sums(self.b, values, self.bots)
+        """Sums the rows' values over all of each bot's deals."""
+        totals = values * self.count
+        return _sums(self.a, totals, self.bots) + sign_for_b * _sums(self.b, totals, self.bots)
 
-    def matrix(self, values: Floats, prior: float) -> Floats:
-        """The prior's precision, plus a spring of the given stiffness between the bots of each row."""
-        matrix = np.diag(self.by_bot(values) + 1 / prior)
-        np.subtract.at(matrix, (self.a, self.b), values)
-        np.subtract.at(matrix, (self.b, self.a), values)
+    def by_member(self, residuals: Floats) -> Floats:
+        members = len(self.member_bot)
+        return _sums(self.member_a, residuals, members) - _sums(self.member_b, residuals, members)
+
+    def laplacian(self, values: Floats, diagonal: float = 0.0) -> Floats:
+        """The sum over rows of count * value * (e_a - e_b)(e_a - e_b)ᵀ, plus `diagonal` * I."""
+        matrix = np.diag(self.by_bot(values) + diagonal)
+        np.subtract.at(matrix, (self.a, self.b), values * self.count)
+        np.subtract.at(matrix, (self.b, self.a), values * self.count)
         return matrix
 
 
-def fit(names: Sequence[str], games: Sequence[GameRecord]) -> tuple[Floats, Floats]:
-    """Strengths, whose mean is 0, and their covariance. Both go as `names` does."""
-    duels = _Duels(names, games)
+def fit(sums: DealSums) -> tuple[Floats, Floats]:
+    """Strengths, whose mean is 0, and their covariance."""
+    duels = _Duels(sums)
     if not duels.weight.any():
-        return np.zeros(len(names)), np.eye(len(names)) * _WIDEST_PRIOR
-    strengths, prior = np.zeros(len(names)), _WIDEST_PRIOR
+        return np.zeros(sums.bots), np.eye(sums.bots) * _WIDEST_PRIOR
+    strengths, prior = np.zeros(sums.bots), _WIDEST_PRIOR
     for update in range(_PRIOR_UPDATES + 1):
-        strengths = _most_likely(duels, strengths, prior)
-        surprise, information = duels.surprise_and_information(strengths)
-        bread = np.asarray(np.linalg.inv(duels.matrix(information, prior)), dtype=np.float64)
-        if update < _PRIOR_UPDATES:
-            prior = _field_variance(strengths, bread)
-    return strengths, bread @ duels.matrix(_noise(duels, surprise, information, bread), prior) @ bread
+        strengths = _posterior_mode(duels, strengths, prior)
+        residuals, curvature = duels.residuals_and_curvature(strengths)
+        inverse = np.asarray(np.linalg.inv(duels.laplacian(curvature, 1 / prior)), dtype=np.float64)
+        better = _field_variance(strengths, inverse)
+        if update == _PRIOR_UPDATES or better == prior:
+            break
+        prior = better
+    variances = _gradient_variances(duels, residuals, curvature, inverse)
+    middle = duels.laplacian(variances)
+    if np.bincount(duels.deal_cluster).max() > 1:
+        middle = _with_shared_deals(duels, residuals, middle)
+    middle[np.diag_indices(sums.bots)] += 1 / prior
+    return strengths, inverse @ middle @ inverse
 
 
-def _field_variance(strengths: Floats, doubt: Floats) -> float:
-    """The prior that suits this field. Under a wider one, a Swiss turns early luck into skill."""
-    squares = float(strengths @ strengths + doubt.trace()) + _WIDEST_PRIOR_BOTS * _WIDEST_PRIOR
+def _field_variance(strengths: Floats, covariance: Floats) -> float:
+    """The prior that suits this field (empirical Bayes). Under a wider one, a Swiss turns luck into skill."""
+    squares = float(strengths @ strengths + covariance.trace()) + _WIDEST_PRIOR_BOTS * _WIDEST_PRIOR
     return min(max(squares / (len(strengths) + _WIDEST_PRIOR_BOTS), _NARROWEST_PRIOR), _WIDEST_PRIOR)
-
-
-def _unit(game: GameRecord) -> tuple[int, int, int]:
-    return game.slot.unit
-
-
-def _sum_duels(table: list[str], games: list[GameRecord]) -> dict[tuple[int, int], list[int]]:
-    """For each pair at the table, the weight of its duels and how much of it the first won."""
-    sums = {pair: [0, 0] for pair in combinations(range(len(table)), 2)}
-    for game in games:
-        half = 3 * _FORTIETHS // (2 * (len(game.bots) + 1))
-        last = len(game.bots) + 1
-        seats = sorted(
-            (table.index(bot), last if fault else place)
-            for bot, place, fault in zip(game.bots, game.places, game.faults, strict=True)
-        )
-        for (i, place), (j, other) in combinations(seats, 2):
-            if i != j:
-                row = sums[i, j]
-                row[0] += 2 * half
-                row[1] += 2 * half if place < other else half if place == other else 0
-    return sums
 
 
 def _sums(groups: NDArray[np.intc], values: Floats, size: int) -> Floats:
     return np.asarray(np.bincount(groups, values, size), dtype=np.float64)
 
 
-def _most_likely(duels: _Duels, strengths: Floats, prior: float) -> Floats:
-    """Newton's method. The misfit is strictly convex, so shortening a step that overshoots is enough."""
+def _posterior_mode(duels: _Duels, strengths: Floats, prior: float) -> Floats:
+    """Newton's method. The objective is strictly convex, so halving a step that overshoots is enough."""
     for _ in range(100):
-        surprise, information = duels.surprise_and_information(strengths)
-        slope = duels.by_bot(surprise, sign_for_b=-1) - strengths / prior
-        step = np.linalg.solve(duels.matrix(information, prior), slope)
-        misfit = duels.misfit(strengths, prior)
-        # Short steps are safe, and what they gain can be lost in the rounding of the misfit.
-        while np.abs(step).max() > 0.1 and duels.misfit(strengths + step, prior) > misfit:
+        residuals, curvature = duels.residuals_and_curvature(strengths)
+        gradient = duels.by_bot(residuals, sign_for_b=-1) - strengths / prior
+        step = _newton_step(duels, curvature, prior, gradient)
+        before = duels.negative_log_posterior(strengths, prior)
+        # Short steps are safe, and what they gain can be lost in the rounding of the objective.
+        while np.abs(step).max() > 0.1 and duels.negative_log_posterior(strengths + step, prior) > before:
             step /= 2
         strengths = strengths + step
         if np.abs(step).max() < 1e-8:
@@ -146,43 +126,101 @@ def _most_likely(duels: _Duels, strengths: Floats, prior: float) -> Floats:
     return strengths - float(strengths.mean())
 
 
-def _noise(duels: _Duels, surprise: Floats, information: Floats, bread: Floats) -> Floats:
-    """The filling of the sandwich, row by row: how much whole units scatter about the fit.
+def _newton_step(duels: _Duels, curvature: Floats, prior: float, gradient: Floats) -> Floats:
+    """Solves H x = gradient: directly in a small field, else by preconditioned conjugate gradients."""
+    hessian = duels.laplacian(curvature, 1 / prior)
+    if duels.bots > 200:
+        step, left, diagonal = np.zeros(duels.bots), gradient.copy(), hessian.diagonal()
+        direction = left / diagonal
+        size = start = float(left @ direction)
+        for _ in range(duels.bots // 10):  # beyond that, the direct solution costs less
+            if size <= start * 1e-6:
+                return step
+            pushed = hessian @ direction
+            length = size / float(direction @ pushed)
+            step, left = step + length * direction, left - length * pushed
+            size, previous = float(left @ (left / diagonal)), size
+            direction = left / diagonal + size / previous * direction
+    return np.asarray(np.linalg.solve(hessian, gradient), dtype=np.float64)
 
-    The scatter that was seen is right in the long run, but is zero when a few units agree. So it is blended
-    with the model's, scaled to the whole field's, by how many telling units the bots have had. A unit whose
-    outcome was never in doubt tells nothing about scatter, and counts for that much less.
+
+def _gradient_variances(duels: _Duels, residuals: Floats, curvature: Floats, inverse: Floats) -> Floats:
+    """M, row by row.
+
+    The measured variance is right in the long run, but is zero when a few deals agree. So it is blended with
+    the model's, scaled to the whole field's, according to how many informative deals the bots have had.
+    A deal whose outcome was never in doubt says nothing about variance, and counts for less.
     """
-    members = len(duels.member_bot)
-    member_surprise = _sums(duels.member_a, surprise, members) - _sums(duels.member_b, surprise, members)
-    rivals = np.maximum(np.bincount(duels.member_unit) - 1, 1)
+    member_residuals, member_count = duels.by_member(residuals), duels.pattern_count[duels.member_pattern]
+    rivals = np.maximum(np.bincount(duels.member_pattern) - 1, 1)
 
-    # The fit bends towards each unit, which hides this share of the unit's scatter.
-    doubt = bread[duels.a, duels.a] + bread[duels.b, duels.b] - 2 * bread[duels.a, duels.b]
-    hidden = (_sums(duels.unit, information * doubt, duels.units) / rivals)[duels.unit]
+    # The fit bends towards each deal, which hides this share of the deal's variance: its leverage.
+    spread = inverse[duels.a, duels.a] + inverse[duels.b, duels.b] - 2 * inverse[duels.a, duels.b]
+    leverage = (_sums(duels.pattern, curvature * spread, duels.patterns) / rivals)[duels.pattern]
 
-    # One degree of freedom, between equals, holds this much information.
-    even = duels.weight.sum() / 4 / rivals.sum()
-    freedom = information @ (1 - hidden) / even + _FIELD_PRIOR_UNITS
-    scale = (member_surprise @ member_surprise / 2 / even + _FIELD_PRIOR_UNITS) / freedom
+    # One degree of freedom, between equals, has this much curvature.
+    unit = duels.count @ duels.weight / 4 / (rivals @ duels.pattern_count)
+    freedom = duels.count @ (curvature * (1 - leverage)) / unit + _FIELD_PRIOR_DEALS
+    scale = (member_count @ member_residuals**2 / 2 / unit + _FIELD_PRIOR_DEALS) / freedom
 
-    telling = np.bincount(duels.member_bot, minlength=duels.bots) * duels.by_bot(information)
-    telling /= np.maximum(duels.by_bot(duels.weight) / 4, 1e-9)
-    fewest = np.full(duels.units, np.inf)
-    np.minimum.at(fewest, duels.member_unit, telling[duels.member_bot])
-    trust = (fewest / (fewest + _BOT_PRIOR_UNITS))[duels.unit]
+    informative = _sums(duels.member_bot, member_count, duels.bots) * duels.by_bot(curvature)
+    informative /= np.maximum(duels.by_bot(duels.weight) / 4, 1e-9)
+    fewest = np.full(duels.patterns, np.inf)
+    np.minimum.at(fewest, duels.member_pattern, informative[duels.member_bot])
+    trust = (fewest / (fewest + _BOT_PRIOR_DEALS))[duels.pattern]
 
-    # A unit's surprises sum to zero, so their outer product is a set of springs too.
-    seen = -member_surprise[duels.member_a] * member_surprise[duels.member_b]
-    seen += hidden * scale * information
-    # Bots that have always drawn level may yet differ on a rare deal, so a few units' doubt always stays.
-    unseen = (_FIELD_PRIOR_UNITS / (fewest + _FIELD_PRIOR_UNITS))[duels.unit]
-    own = (1 - unseen) * seen + unseen * max(scale, 1) * information
-    noise: Floats = trust * own + (1 - trust) * scale * information
-    return noise * _student(float(freedom)) ** 2
+    # A deal's residuals sum to zero, so their outer product is a Laplacian too.
+    measured = -member_residuals[duels.member_a] * member_residuals[duels.member_b]
+    measured += leverage * scale * curvature
+    # Bots that have always drawn level may yet differ on a rare deal, so a few deals' doubt always stays.
+    unseen = (_FIELD_PRIOR_DEALS / (fewest + _FIELD_PRIOR_DEALS))[duels.pattern]
+    own = (1 - unseen) * measured + unseen * max(scale, 1) * curvature
+    variances: Floats = trust * own + (1 - trust) * scale * curvature
+    return variances * student_factor(float(freedom)) ** 2
 
 
-def _student(freedom: float) -> float:
+def _with_shared_deals(duels: _Duels, residuals: Floats, independent: Floats) -> Floats:
+    """M where several tables play one deal, so that the cluster of those is the independent unit.
+
+    The cluster-robust estimate Σ g gᵀ, over the clusters' gradients g, is right in the long run but noisy for
+    few clusters. It is blended with `independent`, the M of unshared deals, times the field's design effect:
+    the ratio of Σ |g|² over clusters to the same sum over single tables.
+    """
+    member_residuals = duels.by_member(residuals)
+    clustered, clusters, appearances = np.zeros_like(independent), 0, 0
+    for gradients, seated in _cluster_gradients(duels, member_residuals):
+        clustered += gradients.T @ gradients
+        clusters, appearances = clusters + len(gradients), appearances + seated
+    member_count = duels.pattern_count[duels.member_pattern]
+    expected = 1 + _PRIOR_CORRELATION * (member_count.sum() / appearances - 1)
+    if clusters == 1:
+        return np.asarray(independent * expected, dtype=np.float64)
+    clustered *= clusters / (clusters - 1)  # the fit makes the gradients sum to zero
+    measured = clustered.trace() / max(float(member_count @ member_residuals**2), 1e-12)
+    freedom = (clusters - 1) * (duels.bots - 1)
+    effect = (freedom * measured + _FIELD_PRIOR_DEALS * expected) / (freedom + _FIELD_PRIOR_DEALS)
+    trust = (clusters - 1) / (clusters - 1 + _BOT_PRIOR_DEALS)
+    blend = trust * clustered + (1 - trust) * max(effect, 1) * independent
+    return np.asarray(blend * student_factor((clusters - 1) / trust**2) ** 2, dtype=np.float64)
+
+
+def _cluster_gradients(duels: _Duels, member_residuals: Floats) -> Iterator[tuple[Floats, int]]:
+    """A few clusters at a time: a row of residuals by bot for each, and how many bots played in them."""
+    seat = np.arange(len(duels.member_bot)) - np.searchsorted(duels.member_pattern, duels.member_pattern)
+    bots = np.full((duels.patterns, seat.max() + 1), duels.bots)  # a spare column takes the empty seats
+    values = np.zeros(bots.shape)
+    bots[duels.member_pattern, seat], values[duels.member_pattern, seat] = duels.member_bot, member_residuals
+    width, clusters = duels.bots + 1, int(duels.deal_cluster.max()) + 1
+    at_once = max(64, _NUMBERS_AT_ONCE // width)
+    for first in range(0, clusters, at_once):
+        chosen = (duels.deal_cluster >= first) & (duels.deal_cluster < first + at_once)
+        patterns, size = duels.deal_pattern[chosen], min(at_once, clusters - first) * width
+        cells = ((duels.deal_cluster[chosen] - first)[:, None] * width + bots[patterns]).ravel()
+        seated = np.count_nonzero(np.bincount(cells, minlength=size).reshape(-1, width)[:, :-1])
+        yield _sums(cells, values[patterns].ravel(), size).reshape(-1, width)[:, :-1], int(seated)
+
+
+def student_factor(freedom: float) -> float:
     """How much wider Student's 95% interval is than the normal one. Within 1% from 4 degrees of freedom."""
     square = Z_95**2
     return 1 + (square + 1) / (4 * freedom) + (5 * square**2 + 16 * square + 3) / (96 * freedom**2)

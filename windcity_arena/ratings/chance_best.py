@@ -6,13 +6,29 @@ import numpy as np
 
 from windcity_arena.ratings.bradley_terry import Floats
 
+_LARGE_FIELD = 200
 _NUMBERS = 2**18
 _FEWEST_DRAWS = 8192
 _NUMBERS_AT_ONCE = 2**13
 
 
-def chances_of_being_best(strengths: Floats, covariance: Floats) -> list[float]:
-    """How often each bot is on top when all strengths are drawn together from their normal errors."""
+def chances_of_being_best(strengths: Floats, covariance: Floats, prune: bool) -> list[float]:
+    """How often each bot is on top when all strengths are drawn together from their normal errors.
+
+    With `prune`, a large field draws only for the bots that have a chance of over 1 in 30,000 (4 standard
+    errors) of being stronger than the one with the highest rating.
+    """
+    if not prune or len(strengths) <= _LARGE_FIELD:
+        return _drawn_chances(strengths, covariance)
+    top = int(strengths.argmax())
+    variances = covariance.diagonal() + covariance[top, top] - 2 * covariance[top]
+    [near] = np.nonzero(strengths[top] - strengths <= 4 * np.sqrt(np.maximum(variances, 0)))
+    chances = np.zeros(len(strengths))
+    chances[near] = _drawn_chances(strengths[near], covariance[np.ix_(near, near)])
+    return [float(chance) for chance in chances]
+
+
+def _drawn_chances(strengths: Floats, covariance: Floats) -> list[float]:
     bots = len(strengths)
     draws = max(_FEWEST_DRAWS, _NUMBERS // bots)
     batch = max(128, _NUMBERS_AT_ONCE // bots)

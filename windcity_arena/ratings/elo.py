@@ -8,11 +8,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from windcity_arena.ratings.bradley_terry import Z_95, Floats, fit
+from windcity_arena.ratings.bradley_terry import Z_95, Floats
 from windcity_arena.ratings.chance_best import chances_of_being_best
-from windcity_arena.records.game_record import GameRecord
-
-METHOD = "bradley-terry/1"
 
 _FIELD_MEAN = 1500
 _ELO_PER_LOGIT = 400 / math.log(10)
@@ -31,21 +28,24 @@ class Rating:
 class Ratings:
     """Every bot's `Rating`, and how clearly any two differ."""
 
-    def __init__(self, names: Sequence[str], strengths: Floats, covariance: Floats) -> None:
+    def __init__(
+        self, names: Sequence[str], strengths: Floats, covariance: Floats, prune: bool = False
+    ) -> None:
+        """For `prune`, see `chances_of_being_best`."""
         self._index = {name: index for index, name in enumerate(names)}
         self._strengths = strengths
         self._covariance = covariance
         self.by_bot: dict[str, Rating] = {}
         if not names:
             return
-        chances = chances_of_being_best(strengths, covariance)
+        chances = chances_of_being_best(strengths, covariance, prune)
         # Only differences are measured, so the doubt about where the whole field lies is taken out.
         variances = covariance.diagonal() - 2 * covariance.mean(axis=0) + covariance.mean()
         for name, strength, variance, chance in zip(names, strengths, variances, chances, strict=True):
             elo = _FIELD_MEAN + _ELO_PER_LOGIT * float(strength)
-            reach = _ELO_PER_LOGIT * Z_95 * math.sqrt(max(variance, 0))
+            half_width = _ELO_PER_LOGIT * Z_95 * math.sqrt(max(variance, 0))
             # The ends are rounded outwards, so that no interval is rounded away.
-            low, high = math.floor(elo - reach), math.ceil(elo + reach)
+            low, high = math.floor(elo - half_width), math.ceil(elo + half_width)
             self.by_bot[name] = Rating(float(round(elo)), float(low), float(high), round(chance, 2))
 
     def gap(self, a: str, b: str) -> float:
@@ -55,11 +55,3 @@ class Ratings:
             return 0.0
         variance = self._covariance[i, i] + self._covariance[j, j] - 2 * self._covariance[i, j]
         return float(abs(self._strengths[i] - self._strengths[j]) / (Z_95 * math.sqrt(variance)))
-
-
-def rate(bots: Sequence[str], games: Sequence[GameRecord]) -> Ratings:
-    """Rate the field from all its games. The order of neither changes any figure."""
-    names = sorted(set(bots))
-    ratings = Ratings(names, *fit(names, games))
-    ratings.by_bot = {bot: ratings.by_bot[bot] for bot in bots}
-    return ratings

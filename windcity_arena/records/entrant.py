@@ -20,6 +20,10 @@ class Entrant:
     version: str | None = None
     preload: tuple[str, ...] = ()
     """Libraries that it imports and that a launcher may load for it ahead of time."""
+    build: tuple[tuple[str, ...], ...] = ()
+    """The commands that make its program from its source, if it needs any."""
+    toolchain: str | None = None
+    """The compiler and version that build it here."""
 
     @property
     def has_files(self) -> bool:

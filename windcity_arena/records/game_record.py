@@ -1,10 +1,12 @@
 """What standings and ratings need to know of one game."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 # A seat's points are always a whole number of 24ths at 2 to 5 seats, so sums and ties are exact.
 PARTS = 24
+_GAME_ID = re.compile(r"r([0-9]{2,9})-t([0-9]{3,9})-d([0-9]{3,9})-g([1-5])")
 
 
 def parts_won(places: Sequence[int], seat: int, fault: str | None) -> int:
@@ -15,9 +17,9 @@ def parts_won(places: Sequence[int], seat: int, fault: str | None) -> int:
     return halves * PARTS // (2 * (len(places) - 1))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Slot:
-    """A game's place in a tournament. All four count from 1."""
+    """A game's place in a tournament. All four count from 1, and slots sort as the schedule goes."""
 
     round: int
     table: int
@@ -27,6 +29,13 @@ class Slot:
     @property
     def id(self) -> str:
         return f"r{self.round:02}-t{self.table:03}-d{self.deal:03}-g{self.rotation}"
+
+    @classmethod
+    def parse(cls, game_id: str) -> "Slot | None":
+        """The slot whose `id` this is, if there is one."""
+        match = _GAME_ID.fullmatch(game_id)
+        slot = cls(*map(int, match.groups())) if match else None
+        return slot if slot and slot.id == game_id else None
 
     @property
     def unit(self) -> tuple[int, int, int]:

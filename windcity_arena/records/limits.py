@@ -14,3 +14,5 @@ class Limits:
     startup: float = 10.0
     idle: float = 5.0
     memory: int = 512 * MB
+    game_idle: float | None = None
+    """The seconds that it may spend asleep in a whole game, if there is a limit."""

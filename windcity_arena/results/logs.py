@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +14,13 @@ from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import ruleset_from_json
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.inputs.json_text import refuse_repeated_keys
 from windcity_arena.inputs.text import printable, shorten
 from windcity_arena.referee.log_writer import LOG_FORMAT
+from windcity_arena.results import packs
 
 # All three are above the longest game that a ruleset allows.
-MAX_LOG_BYTES = 64 * 2**20
+MAX_LOG_BYTES = packs.MAX_LOG_BYTES
 MAX_LINES = 200_000
 MAX_LINE_LENGTH = 2**19
 
@@ -63,11 +66,14 @@ class Log:
     def error(self, index: int, problem: str) -> LogError:
         return LogError(self.source, self.numbers[index], problem)
 
-    def event(self, index: int) -> dict[str, Any]:
+    def event(self, index: int, strict: bool = False) -> dict[str, Any]:
         if index >= len(self.lines):
             raise self.error(index, "the log is cut short: it ends before the game's result.")
         try:
-            return _event_decoder.decode(self.lines[index])
+            event = _event_decoder.decode(self.lines[index])
+            if strict:
+                refuse_repeated_keys(self.lines[index])
+            return event
         except JSON_ERRORS as error:
             cut = " The log may be cut short." if index == len(self.lines) - 1 else ""
             raise self.error(index, f"this is not a JSON object ({error}).{cut}") from None
@@ -77,13 +83,34 @@ _event_decoder = msgspec.json.Decoder(dict[str, Any])
 
 
 def read_log(path: Path) -> Log:
-    return parse_log(read_bytes(path, MAX_LOG_BYTES), str(path))
+    """A log's file, or a game of a packed folder by the path that it would have as a file."""
+    if path.name.endswith(packs.SUFFIX) and path.is_file():
+        first = path.name.removesuffix(packs.SUFFIX)
+        raise InputError(
+            f"{path}: this file holds many games. Name one by its id, as in {path.with_name(first)}."
+        )
+    data = None if os.path.lexists(path) else packs.find_game(path)
+    return parse_log(read_bytes(path, MAX_LOG_BYTES) if data is None else data, str(path))
+
+
+def is_log(path: Path) -> bool:
+    """Whether `path` is a file, or names a game of a packed folder."""
+    return path.is_file() or (not os.path.lexists(path) and packs.find_game(path) is not None)
+
+
+def gzipped(log: bytes) -> bytes:
+    """Gzip with no time, name or system in its header."""
+    data = gzip.compress(log, 6, mtime=0)
+    return data[:9] + b"\xff" + data[10:]
+
+
+def unzipped(data: bytes, source: str) -> bytes:
+    return _gunzip(data, source) if data.startswith(b"\x1f\x8b") else data
 
 
 def parse_log(data: bytes, source: str) -> Log:
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data, source)
-    if data.count(b"\n") > MAX_LINES or data.count(b"\r") > MAX_LINES:
+    data = unzipped(data, source)
+    if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(
             f"{source}: the file is over the limit of {MAX_LINES:,} lines, so it is no game's log."
         )
@@ -124,6 +151,7 @@ def _read_header(source: str, number: int, line: str) -> tuple[Header, Ruleset]:
         version = msgspec.json.decode(line, type=_Version).format
         if version == LOG_FORMAT:
             header = msgspec.json.decode(line, type=Header)
+            refuse_repeated_keys(line)
             ruleset = ruleset_from_json(bytes(header.ruleset).decode())
             ruleset.setup(len(header.bots))
             return header, ruleset

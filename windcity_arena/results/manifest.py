@@ -1,7 +1,11 @@
-"""`manifest.json`: what was played, by whom, and the commitment that binds it."""
+"""`manifest.json`: what was played, and by whom.
 
-import json
-from hashlib import sha256
+These types are the stored schema, apart from the values that the arena works with, so that those can change.
+A field with a default was added after the first release. It is left out of the file while it has that value,
+so an older manifest is written back as the same bytes and keeps its commitment.
+"""
+
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,91 +15,173 @@ from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import read_ruleset
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.inputs.json_text import refuse_repeated_keys
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.entrant import Entrant, Kind
 from windcity_arena.records.limits import Limits
-from windcity_arena.results.layout import MANIFEST, inside
+from windcity_arena.results.layout import ENTRANTS, MANIFEST, inside
 from windcity_arena.results.logs import JSON_ERRORS
 
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 32 * 2**20
 MAX_BOTS = 2_000  # the ratings need memory by the square of this
 MAX_GAMES = 20_000_000
+MAX_STAGES = 20
+
+Setting = int | str | list[str]
+_TableSize = Annotated[int, msgspec.Meta(ge=2, le=5)]
+_Deals = Annotated[int, msgspec.Meta(ge=1, le=MAX_GAMES)]
+_Bots = Annotated[int, msgspec.Meta(ge=1, le=MAX_BOTS)]
+_Seconds = Annotated[float, msgspec.Meta(ge=0, lt=2**50)]
 
 
-class Terms(msgspec.Struct, frozen=True):
+class _Stored(msgspec.Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class StoredLimits(_Stored, frozen=True):
+    move: _Seconds
+    bank: _Seconds
+    startup: _Seconds
+    idle: _Seconds
+    memory: Annotated[int, msgspec.Meta(ge=0, lt=2**50)]
+    game_idle: _Seconds | None = None
+
+    @classmethod
+    def of(cls, limits: Limits) -> "StoredLimits":
+        return msgspec.convert(limits, cls, from_attributes=True)
+
+
+class StoredEntrant(_Stored, frozen=True):
+    name: str
+    kind: Kind
+    source: str
+    """The module of a built-in or installed bot; else its copy, as `entrants/...`."""
+    bot: str
+    options: dict[str, Any]
+    command: tuple[str, ...]
+    sha256: str | None
+    version: str | None
+    preload: tuple[str, ...]
+    build: tuple[tuple[str, ...], ...] = ()
+    toolchain: str | None = None
+
+    @classmethod
+    def of(cls, entrant: Entrant) -> "StoredEntrant":
+        fields = {name: getattr(entrant, name) for name in cls.__struct_fields__}
+        if entrant.sha256 is not None:
+            fields["source"] = f"{ENTRANTS}/{entrant.sha256[:16]}/{Path(entrant.source).name}"
+        return cls(**fields)
+
+    @property
+    def has_files(self) -> bool:
+        return self.kind not in ("builtin", "installed")
+
+    def as_entrant(self, source: Path | None = None) -> Entrant:
+        """The entrant, with its files at `source` if that is given."""
+        fields = msgspec.structs.asdict(self)
+        fields["source"] = str(source or self.source)
+        return Entrant(**fields)
+
+
+class StageTerms(_Stored, frozen=True):
+    name: str
+    format: str
+    pairing: int
+    """The version of the format."""
+    table_size: _TableSize
+    deals: _Deals
+    settings: dict[str, Setting]
+    groups: _Bots
+    advance: _Bots | None
+    """How many go on from each group; None if all do."""
+    built_in: bool = False
+
+
+class Terms(_Stored, frozen=True):
     """The resolved config, but for its bots and its seed."""
 
     name: str
     format: str
-    table_size: Annotated[int, msgspec.Meta(ge=2, le=5)]
-    deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_GAMES)]
-    settings: dict[str, int | str]
-    limits: Limits
+    table_size: _TableSize
+    deals: _Deals
+    settings: dict[str, Setting]
+    limits: StoredLimits
     compress: bool
     ruleset: dict[str, Any]
+    built_in: bool = False
+    """Whether `format` means the arena's own where a plugin may have the same name."""
+    same_deals: bool = False
+    store: Literal["files", "packed"] = "files"
+    stages: Annotated[tuple[StageTerms, ...], msgspec.Meta(max_length=MAX_STAGES)] = ()
+    tables: tuple[tuple[str, ...], ...] = ()
+    """The tables of the one round, where they were chosen outside the tournament, as by a season."""
+    shared_entrants: bool = False
+    """Whether `entrants/` lies two folders up, where other tournaments use it too."""
 
 
-class Methods(msgspec.Struct, frozen=True):
+class Methods(_Stored, frozen=True):
     """The versions of everything that `verify` recomputes. A released version never changes."""
 
     schedule: int
     pairing: int
     rating: str
     tables: int
+    scoring: int = 1
+    commitment: int = 1
 
 
-class Manifest(msgspec.Struct, frozen=True, kw_only=True):
-    format: int = MANIFEST_FORMAT
+class Manifest(_Stored, frozen=True):
+    format: int
     version: str
     commitment: str
-    seed: str | None = None
+    seed: str | None
     """None until the run is finished, as is `secret`."""
-    secret_commitment: str | None = None
-    secret: str | None = None
-    beacon: str | None = None
+    secret_commitment: str | None
+    secret: str | None
+    beacon: str | None
     isolation: Literal["sandbox", "process", "none"]
     methods: Methods
-    entrants: Annotated[tuple[Entrant, ...], msgspec.Meta(min_length=2, max_length=MAX_BOTS)]
-    """The `source` of one with files is its copy, relative to the results folder."""
+    entrants: Annotated[tuple[StoredEntrant, ...], msgspec.Meta(min_length=2, max_length=MAX_BOTS)]
     config: Terms
+    environment: dict[str, str] = {}
+    """The versions of Python, and of the libraries and programs that the entrants use."""
 
     @property
     def bots(self) -> tuple[str, ...]:
         return tuple(entrant.name for entrant in self.entrants)
 
+    @property
+    def stages(self) -> tuple[StageTerms, ...]:
+        """A tournament of one format is a single stage with a single group."""
+        terms = self.config
+        return terms.stages or (
+            StageTerms(
+                name=terms.name,
+                format=terms.format,
+                pairing=self.methods.pairing,
+                table_size=terms.table_size,
+                deals=terms.deals,
+                settings=terms.settings,
+                groups=1,
+                advance=None,
+                built_in=terms.built_in,
+            ),
+        )
+
     def ruleset(self) -> Ruleset:
         return read_ruleset(Node(self.config.ruleset, MANIFEST, path="config.ruleset", strict=False))
 
+    def limits(self) -> Limits:
+        return Limits(**msgspec.structs.asdict(self.config.limits))
+
+    def entrants_home(self, folder: Path) -> Path:
+        """The folder that holds `entrants/`, for the results folder `folder`."""
+        return Path(os.path.abspath(folder)).parent.parent if self.config.shared_entrants else folder
+
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
-
-
-def committed_terms(manifest: Manifest) -> dict[str, Any]:
-    """What the commitment covers besides the seed. Spelt out, so that new fields leave old ones valid."""
-
-    def pick(value: object, names: str) -> dict[str, Any]:
-        return {name: getattr(value, name) for name in names.split()}
-
-    return {
-        **pick(manifest.config, "name format table_size deals settings compress ruleset"),
-        **pick(manifest, "isolation secret_commitment beacon"),
-        "limits": pick(manifest.config.limits, "move bank startup idle memory"),
-        "methods": pick(manifest.methods, "schedule pairing rating tables"),
-        "entrants": [
-            pick(entrant, "name kind source bot options command sha256 version")
-            for entrant in manifest.entrants
-        ],
-    }
-
-
-def canonical_hash(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-
-
-def commit(manifest: Manifest, seed: str) -> str:
-    return canonical_hash({"seed": seed, **committed_terms(manifest)})
 
 
 class _Version(msgspec.Struct):
@@ -114,6 +200,7 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         version = msgspec.json.decode(text, type=_Version).format
         if version == MANIFEST_FORMAT:
+            refuse_repeated_keys(text)
             return _checked(msgspec.json.decode(text, type=Manifest))
     except JSON_ERRORS as error:
         problem = printable(shorten(str(error), 300))
@@ -129,15 +216,12 @@ def read_manifest(folder: Path) -> Manifest:
 def _checked(manifest: Manifest) -> Manifest:
     if len(set(manifest.bots)) < len(manifest.bots):
         raise ValueError("two entrants have one name")
-    if manifest.config.table_size > len(manifest.bots):
-        raise ValueError("there are too few entrants for a table")
-    if not all(0 <= limit < 2**50 for limit in vars(manifest.config.limits).values()):
-        raise ValueError("a limit is out of range")
     for entrant in manifest.entrants:
         Node(entrant.options, "entrants", path="options").data()
         if entrant.has_files != bool(entrant.sha256) or (entrant.kind == "command") != bool(entrant.command):
             raise ValueError(f"the hash or command of {entrant.name} does not fit its kind")
-        if "\0" in "".join(entrant.command) or len("".join(entrant.command)) > 100_000:
+        words = "".join(word for command in (entrant.command, *entrant.build) for word in command)
+        if "\0" in words or len(words) > 100_000 or not all(entrant.build):
             raise ValueError(f"the command of {entrant.name} is not one that can be run")
     manifest.ruleset()
     return manifest

@@ -1,19 +1,25 @@
 """A tournament's results, as reporters and the Python API see them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from windcity_arena.inputs.files import decode
 from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.layout import inside, log_name
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.standings import Standing
+from windcity_arena.results.game_list import GameList
+from windcity_arena.results.game_store import GameStore, open_store
+from windcity_arena.results.manifest import Manifest, StageTerms
+from windcity_arena.results.rulings import Ruling, struck_by
+from windcity_arena.results.standings import Ranking, Standing
 from windcity_arena.results.tally import Match
 from windcity_arena.results.times import TimeSummary, summarise_times
 
 if TYPE_CHECKING:
     from windcity_arena.ratings.elo import Ratings
+    from windcity_arena.results.marks import Mark
 
 
 @dataclass(frozen=True)
@@ -21,22 +27,66 @@ class PlayedRound:
     number: int
     matches: list[Match]
     byes: tuple[str, ...]
+    stage: int = 0
+    """Its index in `Results.stages`."""
+    through: tuple[str, ...] | None = None
+    """Who is still in after it; None if the format puts nobody out, or the round is unfinished."""
+    sat_out: tuple[str, ...] = ()
+    """Who went through without playing."""
+    tie_breaks: Mapping[int, str] = field(default_factory=dict)
+    """By table: what decided a match that was level on points, such as `mean score`."""
+
+
+@dataclass(frozen=True)
+class PlayedGroup:
+    name: str
+    """A letter; empty if the stage has one group."""
+    bots: tuple[str, ...]
+    """In the order of the draw, or of the seeding."""
+    standings: list[Standing]
+    """Of this group's games alone, but with the ratings of the whole tournament."""
+    ranking: Ranking
+    through: tuple[str, ...]
+    """Who went on to the next stage."""
+
+
+@dataclass(frozen=True)
+class PlayedStage:
+    terms: StageTerms
+    groups: list[PlayedGroup]
 
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """All of it follows from the manifest and the logs in `folder`."""
+    """All of it follows from the manifest, the logs and the rulings in `folder`."""
 
     folder: Path
     manifest: Manifest
     standings: list[Standing]
     """The rows of `leaderboard.json`."""
     rounds: list[PlayedRound]
-    games: list[GameRecord]
-    """In the order of the schedule."""
+    games: GameList
+    """In the order of the schedule. These and `rounds` are as they were played, whatever was ruled later."""
     ratings: "Ratings"
     finished: bool = True
     """If false, this holds the games played so far."""
+    ranking: Ranking = field(default_factory=lambda: Ranking("Ranked by points, then mean score."))
+    stages: list[PlayedStage] = field(default_factory=list)
+    """Those that have begun; empty if the config has no `stages`."""
+    rulings: list[Ruling] = field(default_factory=list)
+    marks: "list[Mark]" = field(default_factory=list)
+    """The rows of a benchmark's `marks.csv`."""
+    references: tuple[str, ...] = ()
+    """A benchmark's reference bots. Like struck bots, they have no row in `standings`."""
+
+    @property
+    def struck(self) -> dict[str, str]:
+        """Why each disqualified bot is so."""
+        return struck_by(self.rulings)
+
+    @cached_property
+    def store(self) -> GameStore:
+        return open_store(self.folder, self.manifest.config)
 
     @property
     def name(self) -> str:
@@ -67,7 +117,13 @@ class Results:
                 }
 
     def log_path(self, game: GameRecord) -> Path:
-        return inside(self.folder, log_name(game.slot, self.manifest.config.compress))
+        """In a packed folder no file has this path, but every command finds the game by it."""
+        return self.store.path(game.slot)
+
+    def read_log(self, game: GameRecord) -> list[dict[str, Any]]:
+        """The lines of a game's log, its header first, however it is stored."""
+        text = decode(self.store.data(game.slot), str(self.log_path(game)))
+        return [json.loads(line) for line in text.split("\n") if line.strip()]
 
     def times(self) -> dict[str, TimeSummary]:
         """Each bot's use of time and memory; empty if the folder came without `output/`."""

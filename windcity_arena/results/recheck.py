@@ -82,7 +82,7 @@ def _compare(log: Log, events: list[dict[str, Any]]) -> None:
     if _encoder.encode_lines(events).decode().splitlines() == log.lines[: len(events)]:
         return
     for index, expected in enumerate(events):
-        found = log.event(index)
+        found = log.event(index, strict=True)
         for key, value in expected.items():
             # As JSON, so that `true` and `1.0` do not pass for 1.
             right, written = _json(value), _json(found[key]) if key in found else "missing"

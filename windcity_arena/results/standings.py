@@ -1,6 +1,7 @@
 """The leaderboard's rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
@@ -27,19 +28,45 @@ class Standing(TypedDict):
     matches: int
     byes: int
     buchholz: NotRequired[float]
+    ranked_by: NotRequired[str]
+    """The figure that decides its rank, where that is not `points`."""
 
 
-def rank(
-    tallies: Tallies, merit: Callable[[str, Tallies], Sequence[Any]], ratings: "Ratings", buchholz: bool
+@dataclass(frozen=True)
+class Ranking:
+    """What decides a leaderboard's ranks."""
+
+    rule: str
+    """A sentence."""
+    title: str | None = None
+    """The heading of `figures`; None if the rank goes by the `points` column."""
+    figures: Mapping[str, str] = field(default_factory=dict)
+    """By bot."""
+
+
+def places(merits: Mapping[str, Sequence[Any]]) -> dict[str, int]:
+    """Each bot's rank, the highest merit first. Bots of equal merit share a rank, and go by name."""
+    ranks: dict[str, int] = {}
+    previous = ""
+    for place, bot in enumerate(sorted(sorted(merits), key=lambda bot: tuple(merits[bot]), reverse=True), 1):
+        is_level = place > 1 and tuple(merits[previous]) == tuple(merits[bot])
+        ranks[bot], previous = ranks[previous] if is_level else place, bot
+    return ranks
+
+
+def standings(
+    ranks: Mapping[str, int],
+    tallies: Tallies,
+    ratings: "Ratings",
+    buchholz: bool = False,
+    figures: Mapping[str, str] | None = None,
 ) -> list[Standing]:
-    merits = {bot: tuple(merit(bot, tallies)) for bot in tallies}
-    order = sorted(sorted(tallies), key=merits.__getitem__, reverse=True)
-    standings: list[Standing] = []
+    """A row for each bot of `ranks`, in its order."""
+    order, rows = list(ranks), []
     for index, bot in enumerate(order):
         tally, rating = tallies[bot], ratings.by_bot[bot]
-        level = index > 0 and merits[order[index - 1]] == merits[bot]
         row = Standing(
-            rank=standings[-1]["rank"] if level else index + 1,
+            rank=ranks[bot],
             bot=bot,
             points=_rounded(tally.points),
             games=tally.games,
@@ -56,8 +83,10 @@ def rank(
         )
         if buchholz:
             row["buchholz"] = _rounded(tallies.buchholz(bot))
-        standings.append(row)
-    return standings
+        if figures:
+            row["ranked_by"] = figures[bot]
+        rows.append(row)
+    return rows
 
 
 def lead(ratings: "Ratings", bot: str, rival: str) -> float:

@@ -1,10 +1,11 @@
-"""The leaderboard files and `games.csv`. `verify` compares their bytes, so a change is a new `VERSION`."""
+"""The leaderboard files and `games.csv`. `verify` compares their bytes, so a change is a new version."""
 
+import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -12,25 +13,47 @@ from windcity_arena.inputs.text import printable
 from windcity_arena.results.model import Results
 from windcity_arena.results.standings import Standing
 
-VERSION = 1
 LEADERBOARD_JSON = "leaderboard.json"
+MARKS = "marks.csv"
 
 
 def render_tables(results: Results) -> dict[str, Iterable[bytes]]:
     """The contents of each file, by its name."""
+    return TABLES[results.manifest.methods.tables](results)
+
+
+def _first_tables(results: Results) -> dict[str, Iterable[bytes]]:
     return {
         LEADERBOARD_JSON: [leaderboard_json(results.standings).encode()],
-        "leaderboard.csv": _csv(results.standings),
-        "leaderboard.md": [_markdown(results.name, results.standings).encode()],
-        "games.csv": _csv(results.iter_rows()),
+        "leaderboard.csv": csv_rows(results.standings),
+        "leaderboard.md": [_markdown(results, [LEGEND, *_ruling_notes(results)]).encode()],
+        "games.csv": csv_rows(results.iter_rows()),
     }
+
+
+def _explained_tables(results: Results) -> dict[str, Iterable[bytes]]:
+    """Version 2 says what decides the rank, and adds the marks."""
+    notes = [f"{markdown_text(results.ranking.rule)} {LEGEND}", *_ruling_notes(results)]
+    tables = _first_tables(results) | {"leaderboard.md": [_markdown(results, notes).encode()]}
+    if results.marks:
+        marks = b"".join(csv_rows(results.marks))
+        # Without a byte order mark, Excel reads the file in the system's own code page.
+        tables[MARKS] = [marks if marks.isascii() else codecs.BOM_UTF8 + marks]
+    return tables
+
+
+TABLES: dict[int, Callable[[Results], dict[str, Iterable[bytes]]]] = {1: _first_tables, 2: _explained_tables}
+
+
+def _ruling_notes(results: Results) -> list[str]:
+    return [markdown_text(f"{bot} is disqualified: {why}") for bot, why in results.struck.items()]
 
 
 def leaderboard_json(standings: Sequence[Standing]) -> str:
     return json.dumps({"format": 1, "standings": standings}, indent=1) + "\n"
 
 
-def _csv(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
+def csv_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     for number, row in enumerate(rows):
@@ -55,19 +78,25 @@ def markdown_text(text: str) -> str:
     return re.sub(marks, lambda mark: entities.get(mark[0], "\\" + mark[0]), printable(text), flags=re.I)
 
 
-def _markdown(name: str, standings: Sequence[Standing]) -> str:
-    rows = [cells(standing) | {"Bot": markdown_text(standing["bot"])} for standing in standings]
-    rule = [":--" if title == "Bot" else "--:" for title in rows[0]]
+def _markdown(results: Results, notes: Sequence[str]) -> str:
+    title = markdown_text(results.ranking.title or "")
+    rows = [cells(standing, title) for standing in results.standings]
+    for row in rows:
+        row.update({key: markdown_text(row[key]) for key in ("Bot", title) if key in row})
+    rule = [":--" if heading == "Bot" else "--:" for heading in rows[0]]
     table = ["| " + " | ".join(row) + " |" for row in chain([rows[0], rule], (row.values() for row in rows))]
-    return "\n".join([f"# {markdown_text(name)}", "", *table, "", LEGEND, ""])
+    return "\n\n".join([f"# {markdown_text(results.name)}", "\n".join(table), *notes]) + "\n"
 
 
 LEGEND = "Ratings are Elo and do not decide the rank. ≈ marks a bot that is not rated clearly above the next."
 
 
-def cells(standing: Standing) -> dict[str, str]:
+def cells(standing: Standing, ranked_by: str = "Ranked by") -> dict[str, str]:
     """A row as people read it, by column title. The bot's name is not escaped."""
-    row = {"Rank": str(standing["rank"]), "Bot": standing["bot"], "Points": f"{standing['points']:.3f}"}
+    row = {"Rank": str(standing["rank"]), "Bot": standing["bot"]}
+    if "ranked_by" in standing:
+        row[ranked_by] = standing["ranked_by"]
+    row["Points"] = f"{standing['points']:.3f}"
     if "buchholz" in standing:
         row |= {"Byes": str(standing["byes"]), "Buchholz": f"{standing['buchholz']:.2f}"}
     return row | {

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from windcity_arena.records.game_record import Slot
 from windcity_arena.referee.job import SeatReport
 from windcity_arena.results.layout import TIMES, inside
 from windcity_arena.results.logs import JSON_ERRORS
@@ -26,6 +27,7 @@ class SeatTimes(msgspec.Struct):
     memory: _Count
     output: _Count
     """The bytes that this game added to `output/`."""
+    idle: _Seconds = 0.0
 
 
 class GameTimes(msgspec.Struct):
@@ -35,7 +37,7 @@ class GameTimes(msgspec.Struct):
 
 @dataclass
 class TimeSummary:
-    """One bot over a run. `games`, `decisions` and `cpu` are sums; the others are the worst seen."""
+    """One bot over a run. `games`, `decisions`, `cpu` and `idle` are sums; the others are the worst seen."""
 
     games: int = 0
     decisions: int = 0
@@ -44,6 +46,10 @@ class TimeSummary:
     startup: float = 0.0
     bank_used: float = 0.0
     memory: int = 0
+    idle: float = 0.0
+    """Seconds in which games waited for it while it slept."""
+    most_idle: float = 0.0
+    """Of `idle`, the most in one game."""
 
 
 def encode_times(
@@ -54,8 +60,35 @@ def encode_times(
         usage = report.usage
         seconds = (round(time, 6) for time in (usage.startup, usage.cpu, usage.slowest, usage.bank_used))
         startup, cpu, slowest, bank_used = seconds
-        seats.append(SeatTimes(bot, usage.decisions, startup, cpu, slowest, bank_used, usage.memory, output))
+        seats.append(
+            SeatTimes(
+                bot,
+                usage.decisions,
+                startup,
+                cpu,
+                slowest,
+                bank_used,
+                usage.memory,
+                output,
+                round(usage.idle, 3),
+            )
+        )
     return msgspec.json.encode(GameTimes(game, seats)) + b"\n"
+
+
+class _SeenGames:
+    """A set of slots that takes a bit for each, in blocks of 1,024 deals."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[tuple[int, int, int], int] = {}
+
+    def is_new(self, slot: Slot) -> bool:
+        """Adds the slot, and says whether it was missing."""
+        block, deal = divmod(slot.deal, 1024)
+        key, bit = (slot.round, slot.table, block), 1 << (5 * deal + slot.rotation)
+        bits = self._blocks.get(key, 0)
+        self._blocks[key] = bits | bit
+        return not bits & bit
 
 
 def read_times(folder: Path) -> Iterator[GameTimes]:
@@ -63,15 +96,14 @@ def read_times(folder: Path) -> Iterator[GameTimes]:
     path = inside(folder, TIMES)
     if not path.is_file():
         return
-    decoder, seen = msgspec.json.Decoder(GameTimes), set()
+    decoder, seen = msgspec.json.Decoder(GameTimes), _SeenGames()
     with open(path, "rb") as file:
         while line := file.readline(_MAX_LINE):
             try:
                 times = decoder.decode(line)
             except JSON_ERRORS:
                 continue
-            if times.game not in seen:
-                seen.add(times.game)
+            if (slot := Slot.parse(times.game)) and seen.is_new(slot):
                 yield times
 
 
@@ -83,6 +115,8 @@ def summarise_times(folder: Path, bots: Collection[str]) -> dict[str, TimeSummar
                 summary.games += 1
                 summary.decisions += seat.decisions
                 summary.cpu += seat.cpu
+                summary.idle += seat.idle
+                summary.most_idle = max(summary.most_idle, seat.idle)
                 summary.slowest = max(summary.slowest, seat.slowest)
                 summary.startup = max(summary.startup, seat.startup)
                 summary.bank_used = max(summary.bank_used, seat.bank_used)

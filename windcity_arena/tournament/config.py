@@ -1,40 +1,50 @@
-"""Reads a tournament's config. Finding its bots is for `catalogue`."""
+"""Reads a tournament's config. Finding its bots is for `entries.catalogue`."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from windcity_arena.entries.spec import BotSpec, read_bot
 from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import load_ruleset, read_ruleset
+from windcity_arena.game.ruleset_reader import load_ruleset, ruleset_setting
+from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed, fold, quote
+from windcity_arena.inputs.node import Node, cut_by_comments
+from windcity_arena.inputs.text import composed
 from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import ISOLATIONS
-from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES
-from windcity_arena.tournament.formats.base import Format
+from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, Setting
+from windcity_arena.tournament.formats.benchmark import Benchmark
+from windcity_arena.tournament.formats.gauntlet import Gauntlet
+from windcity_arena.tournament.formats.halving import Halving
+from windcity_arena.tournament.formats.round_robin import RoundRobin
 from windcity_arena.tournament.limits_reader import read_limits
 from windcity_arena.tournament.plugins import known_formats
+from windcity_arena.tournament.stage_config import Formats, StageConfig, format_keys, read_format, read_stages
 
 DEMO = Path(__file__).with_name("demo.yaml")
 _KEYS = "name format table_size deals seed secret beacon ruleset limits isolation compress report"
+_LATER_KEYS = ("same_deals", "store", "stages")
+"""Added after the first release. Where a plugin's format has a setting of such a name, it is the format's."""
 
 
 @dataclass(frozen=True)
 class Config:
     path: Path | None
+    root: Node
     keys: dict[str, Node]
     """For messages about a key's value."""
     bots: list[BotSpec]
     name: str
-    format: str
-    settings: dict[str, int | str]
+    stages: list[StageConfig]
+    """A config with a `format` has one."""
+    is_staged: bool
     table_size: int | None
     deals: int
+    same_deals: bool
     seed: str | None
     secret: Path | None
     beacon: str | None
@@ -42,6 +52,7 @@ class Config:
     limits: Limits
     isolation: str
     compress: bool
+    store: Literal["files", "packed"]
     site: bool
     bot_output: bool
     warnings: list[str] = field(default_factory=list)
@@ -51,24 +62,80 @@ class Config:
         """The folder that paths are relative to."""
         return self.path.parent if self.path else Path()
 
+    @property
+    def format(self) -> str:
+        return "stages" if self.is_staged else self.stages[0].format
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        return {} if self.is_staged else self.stages[0].settings
+
+    @property
+    def references(self) -> list[BotSpec]:
+        """A benchmark's reference bots."""
+        return self.stages[0].references
+
     def node(self, key: str) -> Node:
         """Where `key` stands, or if it was left to its default, the list of bots."""
-        return self.keys.get(key, self.keys["bots"])
+        return self.keys.get(key, self.keys.get("bots", self.root))
 
 
 def read_config(source: Mapping[str, Any] | str | os.PathLike[str]) -> Config:
     if isinstance(source, Mapping):
-        return _config(Node(source, "the config"), None)
-    return _config(read_yaml(Path(source)), Path(source))
+        return parse_config(Node(source, "the config"))
+    return parse_config(read_yaml(Path(source)), Path(source))
 
 
-def _config(root: Node, path: Path | None) -> Config:
-    base = path.parent if path else Path()
-    formats = known_formats()
-    format_keys = {key for format_ in formats.values() for key in format_.settings}
-    keys = root.fields(["bots"], [*_KEYS.split(), *sorted(format_keys)])
-    format_ = keys["format"].word(formats) if "format" in keys else "round-robin"
-    ignored = [keys[key] for key in sorted(format_keys - set(formats[format_].settings)) if key in keys]
+def parse_config(root: Node, path: Path | None = None, with_bots: bool = True) -> Config:
+    """Paths start at the folder of `path`. Without `with_bots`, the entrants come from elsewhere."""
+    base, formats = path.parent if path else Path(), known_formats()
+    warnings: list[str] = []
+    keys = root.fields(["bots"] * with_bots, [*_KEYS.split(), *_LATER_KEYS, *format_keys(formats)])
+    chosen = formats[keys["format"].word(formats) if "format" in keys else "round-robin"]
+    later = {key: keys[key] for key in _LATER_KEYS if key in keys and key not in chosen.settings}
+    name = " ".join(composed(keys["name"].text(200)).split()) if "name" in keys else "Wind City tournament"
+    stages = _stages(name, root, keys, later.get("stages"), formats, warnings.append)
+    _check_seed_keys(keys)
+    warnings += cut_by_comments(root) if path else ()
+    site, bot_output = _report(keys["report"]) if "report" in keys else (True, False)
+    is_packed = "store" in later and later["store"].word(["files", "packed"]) == "packed"
+    return Config(
+        path=path,
+        root=root,
+        keys=keys,
+        bots=[read_bot(item) for item in keys["bots"].items(1, MAX_BOTS)] if with_bots else [],
+        name=name,
+        stages=stages,
+        is_staged="stages" in later,
+        table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
+        deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else 10,
+        same_deals=_same_deals(later.get("same_deals"), stages[0]),
+        seed=keys["seed"].text() if "seed" in keys else None,
+        secret=typed_path(keys["secret"].text(), base) if "secret" in keys else None,
+        beacon=keys["beacon"].text() if "beacon" in keys else None,
+        ruleset=ruleset_setting(keys["ruleset"], base) if "ruleset" in keys else load_ruleset(),
+        limits=read_limits(keys["limits"]) if "limits" in keys else Limits(),
+        isolation=keys["isolation"].word(ISOLATIONS) if "isolation" in keys else "auto",
+        compress="compress" in keys and keys["compress"].truth() and not is_packed,
+        store="packed" if is_packed else "files",
+        site=site,
+        bot_output=bot_output,
+        warnings=warnings,
+    )
+
+
+def _stages(
+    name: str, root: Node, keys: dict[str, Node], stages: Node | None, formats: Formats, warn: Warn
+) -> list[StageConfig]:
+    if stages is None:
+        return [read_format(name, keys.get("format", keys.get("bots", root)), keys, formats, warn)]
+    for key in ("format", *format_keys(formats)):
+        if key in keys and key not in _LATER_KEYS:
+            raise keys[key].error("with `stages`, each stage has its own. Move this key into one.")
+    return read_stages(stages, formats, warn)
+
+
+def _check_seed_keys(keys: dict[str, Node]) -> None:
     if "seed" in keys and "secret" in keys:
         raise keys["secret"].error(
             "the seed is made from the secret, so give only one of `seed` and `secret`."
@@ -77,37 +144,14 @@ def _config(root: Node, path: Path | None) -> Config:
         raise keys["beacon"].error(
             "a beacon is mixed with a secret. Add `secret`; see `windcity secret --help`."
         )
-    site, bot_output = _report(keys["report"]) if "report" in keys else (True, False)
-    return Config(
-        path=path,
-        keys=keys,
-        bots=[read_bot(item) for item in keys["bots"].items(1, MAX_BOTS)],
-        name=" ".join(composed(keys["name"].text(200)).split()) if "name" in keys else "Wind City tournament",
-        format=format_,
-        settings=_settings(formats[format_], keys),
-        table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
-        deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else 10,
-        seed=keys["seed"].text() if "seed" in keys else None,
-        secret=typed_path(keys["secret"].text(), base) if "secret" in keys else None,
-        beacon=keys["beacon"].text() if "beacon" in keys else None,
-        ruleset=_ruleset(keys["ruleset"], base) if "ruleset" in keys else load_ruleset(),
-        limits=read_limits(keys["limits"]) if "limits" in keys else Limits(),
-        isolation=keys["isolation"].word(ISOLATIONS) if "isolation" in keys else "auto",
-        compress="compress" in keys and keys["compress"].truth(),
-        site=site,
-        bot_output=bot_output,
-        warnings=[str(node.error(f"this has no effect in the format {format_}.")) for node in ignored],
-    )
 
 
-def _settings(format_: type[Format], keys: dict[str, Node]) -> dict[str, int | str]:
-    settings: dict[str, int | str] = {}
-    for key, kind in format_.settings.items():
-        if key in keys and isinstance(kind, tuple):
-            settings[key] = keys[key].word(kind)
-        elif key in keys:
-            settings[key] = keys[key].integer(0, 10**9) if kind is int else composed(keys[key].text().strip())
-    return settings
+def _same_deals(node: Node | None, first: StageConfig) -> bool:
+    if node is None:
+        return first.kind is Benchmark
+    if first.kind is Benchmark and not node.truth():
+        raise node.error("in a benchmark every entrant plays the same deals. Remove this key.")
+    return node.truth()
 
 
 def _report(node: Node) -> tuple[bool, bool]:
@@ -117,14 +161,14 @@ def _report(node: Node) -> tuple[bool, bool]:
     return True, "bot_output" in keys and keys["bot_output"].truth()
 
 
-def _ruleset(node: Node, base: Path) -> Ruleset:
-    if node.is_mapping:
-        return read_ruleset(node)
-    if fold(node.text()) == "classic":
-        return load_ruleset()
-    path = typed_path(node.text(), base)
-    if not os.path.isfile(path):
-        raise node.error(
-            f"there is no file {quote(str(path))}. Give `classic`, or a path relative to the config."
-        )
-    return load_ruleset(path)
+def table_sizes(config: Config) -> tuple[int, ...]:
+    """Every size of table that the tournament may seat, however many bots enter."""
+    sizes: set[int] = set()
+    for stage in config.stages:
+        size = stage.table_size or config.table_size or (2 if stage.kind is Benchmark else None)
+        is_exact = stage.kind is Benchmark or stage.table_size is not None
+        if size and is_exact and stage.kind in (RoundRobin, Gauntlet, Halving, Benchmark):
+            sizes.add(size)
+        else:
+            sizes.update(range(2, (size or 4) + 1))
+    return tuple(sorted(sizes))

@@ -27,7 +27,7 @@ _QUANTITY = re.compile(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?\s*([a-
 
 
 def read_limits(node: Node) -> Limits:
-    keys = node.fields(optional=["move", "bank", "startup", "idle", "memory"])
+    keys = node.fields(optional=["move", "bank", "startup", "idle", "game_idle", "memory"])
     memory = keys.pop("memory", None)
     seconds = {key: _seconds(value, zero=key == "bank") for key, value in keys.items()}
     return Limits(**seconds, memory=_bytes(memory) if memory else Limits.memory)

@@ -1,26 +1,47 @@
 """Turns a config into a manifest, refusing all that can be refused before any game starts."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
 from windcity_arena.entries.catalogue import Catalogue, inspection_runner
-from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.execution.environment import describe_environment
+from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import count
 from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.referee.isolation import choose_isolation
-from windcity_arena.referee.processes.programs import find_program, spelled_out
-from windcity_arena.results import tables
-from windcity_arena.results.layout import ENTRANTS
-from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, Manifest, Methods, Terms, commit
-from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament import schedule
-from windcity_arena.tournament.config import DEMO, Config
-from windcity_arena.tournament.formats.base import Format, SettingError
-from windcity_arena.tournament.plugins import known_formats
+from windcity_arena.results.manifest import (
+    MANIFEST_FORMAT,
+    MAX_BOTS,
+    MAX_GAMES,
+    Manifest,
+    StageTerms,
+    StoredEntrant,
+    StoredLimits,
+    Terms,
+)
+from windcity_arena.tournament.config import Config
+from windcity_arena.tournament.formats import given_tables
+from windcity_arena.tournament.formats.base import Format
+from windcity_arena.tournament.formats.benchmark import Benchmark
+from windcity_arena.tournament.formats.gauntlet import Gauntlet
+from windcity_arena.tournament.formats.halving import Halving
+from windcity_arena.tournament.groups import (
+    StageError,
+    competitors_of,
+    count_games,
+    format_errors,
+    make_groups,
+    references_of,
+)
+from windcity_arena.tournament.methods import newest_methods
+from windcity_arena.tournament.plugins import is_later_built_in
+from windcity_arena.tournament.resuming import find_originals, refuse_change
+from windcity_arena.tournament.run_folder import unfinished_manifest
+from windcity_arena.tournament.schedule import Fixture, Record, Schedule, drawn_game
 from windcity_arena.tournament.secret import GUESSABLE, commit_to_secret, mixed_seed, read_secret
 from windcity_arena.version import __version__
 
@@ -29,141 +50,202 @@ ENORMOUS = 100_000
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     config: Config
     entrants: list[Entrant]
-    """With their files where the config found them."""
+    """With their files where the config found them; for a run that resumes, with its copies."""
+    originals: list[Entrant]
+    """What the config's bots are now, to make copies from."""
     draft: Manifest
     """Without a commitment, since a seed that is left to chance may be waiting in an unfinished folder."""
     seed: str | None
     secret: str | None
 
-    def manifest(self, seed: str) -> Manifest:
-        return structs.replace(self.draft, commitment=commit(self.draft, seed))
 
+def make_plan(
+    config: Config,
+    seed: str | None,
+    warn: Warn,
+    *,
+    folder: Path | None = None,
+    entrants: Sequence[Entrant] | None = None,
+    tables: Sequence[Sequence[str]] = (),
+    shared_entrants: bool = False,
+    secret: str | None = None,
+) -> RunPlan:
+    """If `folder` holds an unfinished run, the field is that run's.
 
-def make_plan(config: Config, seed: str | None, warn: Warn) -> Plan:
-    from windcity_arena.ratings.elo import METHOD
-
+    `entrants` stand in for the config's `bots`, `tables` of their names for its format, and `secret` for the
+    text of its secret's file.
+    """
     for warning in config.warnings:
         warn(warning)
     isolation = choose_isolation(config.isolation, warn)
+    stored = unfinished_manifest(folder) if folder and entrants is None else None
     with inspection_runner(isolation) as runner:
-        entrants = Catalogue(runner, config.base, config.limits, warn).entrants(config.bots)
-    table_size = _table_size(config, len(entrants))
-    format_ = _format(config, [entrant.name for entrant in entrants], table_size, warn)
+        catalogue = Catalogue(runner, config.base, config.limits, warn)
+        if folder and stored:
+            specs = config.bots + config.references
+            originals = find_originals(folder, stored, specs, catalogue, config.base, warn)
+            field, references = _stored_field(folder, stored), list(references_of(stored))
+            if len(references) < len(config.references):
+                refuse_change(folder, ["the references differ"])
+        else:
+            field, references = _find_field(config, catalogue, entrants, warn)
+            originals = field
 
     if seed is not None and config.secret:
         raise config.node("secret").error("the seed is made from the secret, so leave out `--seed`.")
-    secret = read_secret(config.secret) if config.secret else None
+    secret = read_secret(config.secret) if config.secret else secret
+    terms, pairing = _terms(config, len(field) - len(references), references, tables, shared_entrants)
+    draft = Manifest(
+        format=MANIFEST_FORMAT,
+        version=__version__,
+        commitment="",
+        seed=None,
+        secret_commitment=secret and commit_to_secret(secret),
+        secret=None,
+        beacon=config.beacon,
+        isolation=isolation,
+        methods=newest_methods(pairing),
+        entrants=tuple(map(StoredEntrant.of, field)),
+        config=terms,
+        environment={} if stored else describe_environment(field),
+    )
+    draft = _checked(config, draft, warn)
     seed = config.seed if seed is None else Node(seed, "--seed").text()
     if seed is not None and len(seed) < GUESSABLE:
         warn(
             "The seed is short, so a bot could guess it and know the deck. For a real contest, leave it out."
         )
+    return RunPlan(config, field, originals, draft, mixed_seed(secret, draft) if secret else seed, secret)
+
+
+def _stored_field(folder: Path, stored: Manifest) -> list[Entrant]:
+    home = stored.entrants_home(folder).resolve()
+    return [each.as_entrant(home / each.source if each.has_files else None) for each in stored.entrants]
+
+
+def _find_field(
+    config: Config, catalogue: Catalogue, given: Sequence[Entrant] | None, warn: Warn
+) -> tuple[list[Entrant], list[str]]:
+    """All the entrants, and the names of those that are a benchmark's references, which come last."""
+    field = {
+        each.name.casefold(): each for each in (catalogue.entrants(config.bots) if given is None else given)
+    }
+    references = catalogue.entrants(config.references)
+    for reference in references:
+        if namesake := field.pop(reference.name.casefold(), None):
+            if namesake != reference:
+                raise config.references[0].node.error(
+                    f"{reference.name} is also the name of an entrant, {namesake.source}. "
+                    "Name the reference with `{name: other, bot: ...}`."
+                )
+            warn(f"{reference.name} is a reference bot, so it gets no marks of its own.")
+    return [*field.values(), *references], [reference.name for reference in references]
+
+
+def _terms(
+    config: Config, bots: int, references: list[str], tables: Sequence[Sequence[str]], shared_entrants: bool
+) -> tuple[Terms, int]:
+    """The stored config, and the version of its format."""
+    fewest = 1 if config.stages[0].kind is Benchmark else 2
+    if not fewest <= bots <= MAX_BOTS - len(references):
+        raise config.node("bots").error(f"a tournament needs 2 to {MAX_BOTS:,} bots, and this has {bots:,}.")
+    if tables:
+        stages = [StageTerms("", given_tables.NAME, 1, max(map(len, tables)), config.deals, {}, 1, None)]
+    else:
+        stages = list(_stage_terms(config, bots, references))
+    first, is_staged = stages[0], config.is_staged and not tables
     terms = Terms(
         name=config.name,
-        format=config.format,
-        table_size=table_size,
-        deals=config.deals,
-        settings=dict(format_.resolved_settings()),
-        limits=config.limits,
+        format="stages" if is_staged else first.format,
+        table_size=first.table_size,
+        deals=config.deals if is_staged else first.deals,
+        settings={} if is_staged else first.settings,
+        limits=StoredLimits.of(config.limits),
         compress=config.compress,
         ruleset=config.ruleset.as_dict(),
+        built_in=first.built_in and not is_staged,
+        same_deals=config.same_deals,
+        store=config.store,
+        stages=tuple(stages) if is_staged else (),
+        tables=tuple(map(tuple, tables)),
+        shared_entrants=shared_entrants,
     )
-    draft = Manifest(
-        version=__version__,
-        commitment="",
-        secret_commitment=secret and commit_to_secret(secret),
-        beacon=config.beacon,
-        isolation=isolation,
-        methods=Methods(schedule.VERSION, format_.version, METHOD, tables.VERSION),
-        entrants=tuple(map(_as_stored, entrants)),
-        config=terms,
-    )
-    return Plan(
-        config, entrants, draft, mixed_seed(secret, entrants, config.beacon) if secret else seed, secret
-    )
+    return terms, first.pairing
 
 
-def _as_stored(entrant: Entrant) -> Entrant:
-    if entrant.sha256 is None:
-        return entrant
-    return replace(entrant, source=f"{ENTRANTS}/{entrant.sha256[:16]}/{Path(entrant.source).name}")
-
-
-def _table_size(config: Config, bots: int) -> int:
-    if not 2 <= bots <= MAX_BOTS:
-        raise config.node("bots").error(f"a tournament needs 2 to {MAX_BOTS:,} bots, and this has {bots:,}.")
-    size = config.table_size or min(4, bots)
-    if size > bots:
-        raise config.node("table_size").error(
-            f"{bots} bots are too few for tables of {size}. Add bots or lower it."
+def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[StageTerms]:
+    for stage in config.stages:
+        smallest, larger = divmod(bots, stage.groups)
+        if stage.kind is Benchmark:  # its marks must not depend on the size of the field
+            table_size = stage.table_size or config.table_size or 2
+        elif smallest < 2:
+            raise stage.keys.get("groups", stage.node).error(
+                f"{stage.name} would have a group of {count(smallest, 'bot')}. "
+                "Let more bots through to it, or use fewer groups."
+            )
+        else:
+            table_size = stage.table_size or min(config.table_size or 4, smallest)
+        yield StageTerms(
+            name=stage.name,
+            format=stage.format,
+            pairing=stage.kind.version,
+            table_size=table_size,
+            deals=1 if stage.kind is Halving else stage.deals or config.deals,
+            settings={"references": references} if stage.kind is Benchmark else stage.settings,
+            groups=stage.groups,
+            advance=stage.advance,
+            built_in=is_later_built_in(stage.kind),
         )
-    return size
+        if stage.advance is not None:
+            bots = min(smallest, stage.advance) * stage.groups + larger * (stage.advance > smallest)
 
 
-def _format(config: Config, bots: list[str], table_size: int, warn: Warn) -> Format:
-    field = schedule.new_field(bots, table_size, config.deals, config.settings, "")
+def _checked(config: Config, draft: Manifest, warn: Warn) -> Manifest:
+    """The draft, if its formats accept it, with a single format's default settings filled in."""
     try:
-        with schedule.blaming(config.format):
-            format_ = known_formats()[config.format](field)
-            games = format_.seats() * config.deals
-            advice = format_.advice() if games >= ENORMOUS else None
-            if games > MAX_GAMES:
-                raise config.node("deals").error(
-                    f"this makes {count(games, 'game')}, over the limit of {MAX_GAMES:,}. "
-                    f"{advice or 'Use fewer deals, rounds or bots.'}"
-                )
-            _check_ruleset(config, format_)
-    except SettingError as error:
-        raise config.node(error.key).error(str(error)) from None
+        games = count_games(draft)
+    except StageError as error:
+        stage = config.stages[error.stage]
+        raise stage.keys.get(error.key, stage.node).error(str(error)) from None
+    format_: Format = make_groups(draft, 0, competitors_of(draft))[0].format
+    with format_errors(draft.config.format):
+        advice = format_.advice() if games >= ENORMOUS and not config.is_staged else None
+        settings = draft.config.settings if config.is_staged else dict(format_.resolved_settings())
+    if games > MAX_GAMES:
+        raise config.node("games" if "games" in config.keys else "deals").error(
+            f"this makes {count(games, 'game')}, over the limit of {MAX_GAMES:,}. "
+            f"{advice or 'Use fewer deals, rounds or bots.'}"
+        )
+    _check_ruleset(config, draft)
     if advice:
         warn(f"This makes {count(games, 'game')}. {advice}")
-    return format_
+    has_tables = len(format_.field.bots) > format_.field.table_size
+    if isinstance(format_, Gauntlet) and has_tables and "same_deals" not in config.keys:
+        warn("Each table gets its own deals, so luck will part equal bots. Add `same_deals: true`.")
+    return structs.replace(draft, config=structs.replace(draft.config, settings=settings))
 
 
-def _check_ruleset(config: Config, format_: Format) -> None:
-    """A format may seat short tables, so if the ruleset lacks a size, rehearse it with drawn games."""
+def _check_ruleset(config: Config, draft: Manifest) -> None:
+    """A format may seat short tables, so if the ruleset lacks a size, walk it with made-up games."""
     sizes = set(config.ruleset.table_sizes)
-    if sizes.issuperset(range(2, format_.field.table_size + 1)):
+    if sizes.issuperset(range(2, max(stage.table_size for stage in draft.stages) + 1)):
         return
-    format_ = type(format_)(format_.field)
-    tallies = Tallies.of(format_.field.bots)
-    for number in range(1, schedule.MAX_ROUNDS):
-        paired = format_.pair(number, tallies)
-        if paired is None:
-            return
-        for table, bots in enumerate(map(tuple, paired.tables), 1):
-            if len(bots) not in sizes:
+
+    def made_up(fixtures: Iterator[Fixture], record: Record) -> None:
+        for fixture in fixtures:
+            if len(fixture.bots) not in sizes:
                 raise config.node("ruleset").error(
-                    f"it has no setup for {len(bots)} players, which this tournament seats. "
+                    f"it has no setup for {len(fixture.bots)} players, which this tournament seats. "
                     "Add one, or change `table_size`."
                 )
-            ones, slot = (1,) * len(bots), Slot(number, table, 1, 1)
-            tallies.add_match(bots, [GameRecord(slot, bots, ones, ones, (None,) * len(bots), "north", 1)])
-        for bot in paired.byes:
-            tallies.add_bye(bot, number)
+            record(drawn_game(fixture))
+
+    Schedule(with_one_deal(draft), "").walk(made_up)
 
 
-def refuse_exposure(plan: Plan, folder: Path) -> None:
-    """Nothing private may lie where bots can read, or in an entry, which is published with the results."""
-    private = [path for path in (folder, plan.config.path, plan.config.secret) if path]
-    for entrant in plan.entrants:
-        for path in private if entrant.has_files else ():
-            if path.resolve().is_relative_to(entrant.source):
-                raise InputError(
-                    f"{path} lies inside the folder of the bot {entrant.name}, which could read it. "
-                    "Give the bot a folder of its own."
-                )
-    if plan.draft.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import exposing
-
-        programs = {
-            find_program(spelled_out(bot.command, bot.source), bot.source)
-            for bot in plan.entrants
-            if bot.command
-        }
-        for path in private:
-            if path != DEMO and (library := exposing(path, sorted(filter(None, programs)))):
-                raise InputError(f"{path} lies in {library}, which every bot may read. Move it elsewhere.")
+def with_one_deal(draft: Manifest) -> Manifest:
+    stages = tuple(structs.replace(stage, deals=1) for stage in draft.config.stages)
+    return structs.replace(draft, config=structs.replace(draft.config, deals=1, stages=stages))

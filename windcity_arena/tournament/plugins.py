@@ -5,7 +5,7 @@ from types import ModuleType
 import pluggy
 
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, quote
+from windcity_arena.inputs.text import fold, printable, quote
 from windcity_arena.sdk.hooks import ORGANISER_GROUP, PROJECT, OrganiserHooks
 from windcity_arena.tournament import formats
 from windcity_arena.tournament.formats.base import Format
@@ -41,4 +41,9 @@ def known_formats() -> dict[str, type[Format]]:
                     f"A plugin's format {quote(name)} is no subclass of Format. Mend or uninstall it."
                 )
             known[name] = format_
-    return known
+    taken = set(map(fold, known))
+    return known | {name: format_ for name, format_ in formats.LATER_FORMATS.items() if name not in taken}
+
+
+def is_later_built_in(format_: type[Format]) -> bool:
+    return format_ in formats.LATER_FORMATS.values()

@@ -1,56 +1,109 @@
 """Reads a results folder by walking its schedule and refereeing each log."""
 
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from types import TracebackType
+from typing import NamedTuple, Self
 
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.execution.pool import ProcessPool
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Result
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.layout import SEED, inside, log_name
-from windcity_arena.results.logs import LogError, read_log
+from windcity_arena.results.game_store import GameStore, MissingLog, open_store
+from windcity_arena.results.layout import SEED
+from windcity_arena.results.logs import LogError
 from windcity_arena.results.manifest import Manifest, read_manifest
 from windcity_arena.results.model import Results
+from windcity_arena.results.packs import GAMES_PER_PACK
 from windcity_arena.results.recheck import recheck
+from windcity_arena.results.rulings import read_rulings
+from windcity_arena.tournament.groups import competitors_of
+from windcity_arena.tournament.ranking import results_of
 from windcity_arena.tournament.run_folder import stored_seed
-from windcity_arena.tournament.schedule import Fixture, Schedule
+from windcity_arena.tournament.schedule import Fixture, Record, Schedule
+
+Progress = Callable[[int, int], None]
+_WORTH_A_POOL = 1_000
+"""Fewer games than this are refereed in about the time that workers take to start."""
 
 
-class MissingLog(CheckFailed):
-    pass
-
-
-def make_record(fixture: Fixture, result: Result, faults: list[str | None], turns: int) -> GameRecord:
+def make_record(fixture: Fixture, result: Result, faults: Iterable[str | None], turns: int) -> GameRecord:
     scores, places = tuple(result.scores), tuple(result.places)
-    return GameRecord(
-        fixture.slot, fixture.bots, scores, places, tuple(faults), sys.intern(result.end), turns
-    )
+    return GameRecord(fixture.slot, fixture.bots, scores, places, tuple(faults), result.end, turns)
 
 
-def read_game(folder: Path, manifest: Manifest, ruleset: Ruleset, fixture: Fixture) -> GameRecord:
+def referee_log(store: GameStore, ruleset: Ruleset, fixture: Fixture) -> GameRecord:
     """The record of a fixture's log, which must be that very game and legal throughout."""
-    path = inside(folder, log_name(fixture.slot, manifest.config.compress))
-    if not path.exists():
-        raise MissingLog(f"{path}: this game's log is missing.")
-    try:
-        log = read_log(path)
-    except InputError as error:
-        raise CheckFailed(str(error)) from None
+    log = store.read(fixture.slot)
     for key, expected in (fixture.labels | {"seed": fixture.seed, "bots": fixture.bots}).items():
         if (found := getattr(log.header, key)) != expected:
             raise LogError(
-                str(path), 1, f"`{key}` is {quote(found)}, but the schedule gives {quote(expected)}."
+                log.source, 1, f"`{key}` is {quote(found)}, but the schedule gives {quote(expected)}."
             )
     if log.ruleset.json != ruleset.json:
-        raise LogError(str(path), 1, "its ruleset is not the tournament's.")
+        raise LogError(log.source, 1, "its ruleset is not the tournament's.")
     game = recheck(log)
     assert game.result is not None
     return make_record(fixture, game.result, game.faults, game.turn)
 
 
-def read_results(folder: Path, progress: Callable[[int, int], None] | None = None) -> Results:
+class BadLog(NamedTuple):
+    problem: str
+    is_missing: bool
+
+
+def _referee_logs(store: GameStore, ruleset: Ruleset, fixtures: list[Fixture]) -> list[GameRecord | BadLog]:
+    found: list[GameRecord | BadLog] = []
+    for fixture in fixtures:
+        try:
+            found.append(referee_log(store, ruleset, fixture))
+        except CheckFailed as error:
+            found.append(BadLog(str(error), isinstance(error, MissingLog)))
+    return found
+
+
+class LogReferee:
+    """Referees a folder's logs round after round, on several cores if there are many."""
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, total: int, workers: int | None, progress: Progress | None
+    ) -> None:
+        self.store = open_store(folder, manifest.config)
+        self._task = partial(_referee_logs, self.store, manifest.ruleset())
+        self._total = total
+        self._done = 0
+        self._progress = progress
+        self._exits = ExitStack()
+        workers = workers or default_workers()
+        is_large = workers > 1 and total >= _WORTH_A_POOL
+        self._map = self._exits.enter_context(ProcessPool(workers)).map if is_large else map
+        # A worker unpacks a pack from its start, so there the batches are larger.
+        self._batch = GAMES_PER_PACK // (2 if manifest.config.store == "packed" and is_large else 10)
+
+    def outcomes(self, fixtures: Iterator[Fixture]) -> Iterator[GameRecord | BadLog]:
+        """In the order of the fixtures."""
+        for batch in self._map(self._task, iter(lambda: list(islice(fixtures, self._batch)), [])):
+            yield from batch
+            self._done += len(batch)
+            if self._progress:
+                self._progress(self._done, self._total)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._exits.close()
+
+
+def walk_logs(folder: Path, progress: Progress | None = None, workers: int | None = None) -> Schedule:
     """Of an unfinished run, the games so far. A wrong log raises `CheckFailed`."""
     manifest = read_manifest(folder)
     if manifest.seed is None and not (folder / SEED).exists():
@@ -58,17 +111,21 @@ def read_results(folder: Path, progress: Callable[[int, int], None] | None = Non
             f"{folder}: the run is unfinished, so only its organiser, who has {SEED}, can read it."
         )
     schedule = Schedule(manifest, stored_seed(folder) if manifest.seed is None else manifest.seed)
-    ruleset, done, complete = manifest.ruleset(), 0, True
-    while complete and schedule.next_round():
-        for fixture in schedule.fixtures():
-            try:
-                schedule.record(read_game(folder, manifest, ruleset, fixture))
-            except MissingLog:
-                if manifest.seed is not None:
-                    raise
-                complete = False
-            done += 1
-            if progress:
-                progress(done, schedule.total)
-        schedule.close_round()
-    return schedule.results(folder, manifest, finished=manifest.seed is not None)
+    with LogReferee(folder, manifest, schedule.total, workers, progress) as referee:
+
+        def stored_games(fixtures: Iterator[Fixture], record: Record) -> None:
+            for found in referee.outcomes(fixtures):
+                if isinstance(found, GameRecord):
+                    record(found)
+                elif manifest.seed is not None or not found.is_missing:
+                    raise CheckFailed(found.problem)
+
+        schedule.walk(stored_games)
+    return schedule
+
+
+def read_results(folder: Path, progress: Progress | None = None, workers: int | None = None) -> Results:
+    schedule = walk_logs(folder, progress, workers)
+    manifest = schedule.manifest
+    rulings = read_rulings(folder, competitors_of(manifest))
+    return results_of(schedule, folder, manifest, rulings, finished=manifest.seed is not None)

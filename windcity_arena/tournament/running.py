@@ -1,23 +1,33 @@
 """Runs a tournament, or goes on with one."""
 
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import replace
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from msgspec import structs
 
 from windcity_arena.execution.executors import Executor
 from windcity_arena.inputs.errors import ArenaError, CheckFailed
+from windcity_arena.records.game_record import GameRecord
 from windcity_arena.referee.job import Job
-from windcity_arena.results.layout import MANIFEST
+from windcity_arena.results.commitment import commit
+from windcity_arena.results.game_store import MissingLog, open_store
+from windcity_arena.results.layout import ENTRANTS, SEED
+from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import Manifest
 from windcity_arena.results.model import Results
-from windcity_arena.results.store import Store
-from windcity_arena.tournament import run_folder
-from windcity_arena.tournament.plan import Plan, refuse_exposure
-from windcity_arena.tournament.reading import MissingLog, make_record, read_game
-from windcity_arena.tournament.schedule import Fixture, Schedule
+from windcity_arena.results.output import OutputWriter
+from windcity_arena.tournament import checksums, run_folder
+from windcity_arena.tournament.entrant_copies import EntrantCopies
+from windcity_arena.tournament.exposure import refuse_exposure
+from windcity_arena.tournament.methods import refuse_unknown
+from windcity_arena.tournament.plan import RunPlan
+from windcity_arena.tournament.ranking import results_of
+from windcity_arena.tournament.reading import make_record, referee_log
+from windcity_arena.tournament.resuming import changed_terms, refuse_change
+from windcity_arena.tournament.schedule import Fixture, Record, Schedule
+from windcity_arena.tournament.secret import fresh_secret
 
 
 class Spectator:
@@ -39,57 +49,122 @@ class Spectator:
 
 
 def run(
-    plan: Plan, folder: Path, executor: Executor, publish: Callable[[Results], None], spectator: Spectator
+    plan: RunPlan,
+    folder: Path,
+    executor: Executor,
+    publish: Callable[[Results], None],
+    spectator: Spectator,
+    keep_executor: bool = False,
 ) -> Results:
+    """The executor is closed when the games end, unless `keep_executor` saves it for another run."""
     refuse_exposure(plan, folder)
     if plan.secret and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
         spectator.warn(f"{earlier} has revealed this secret. Make a new one for each tournament.")
-    with run_folder.claimed(folder):
-        try:
-            resumed = (folder / MANIFEST).exists()
-            manifest, seed = run_folder.prepare(folder, plan)
+    try:
+        with run_folder.claimed(folder):
+            stored = run_folder.unfinished_manifest(folder)
+            manifest, seed = _begin(folder, plan) if stored is None else _go_on(folder, plan, stored)
+            originals = {each.sha256: Path(each.source) for each in plan.originals if each.sha256}
+            copies = EntrantCopies(folder, manifest, originals, spectator.warn)
+            if stored is None:
+                run_folder.write_manifest(folder, manifest)
             schedule = Schedule(manifest, seed)
-            spectator.started(folder, manifest, schedule.total, resumed)
-            with closing(Store(folder, manifest.config.compress, seed)) as store, closing(executor):
-                while schedule.next_round():
-                    jobs = _unplayed(folder, manifest, schedule, resumed, spectator)
-                    for fixture, outcome in executor.play(jobs):
-                        store.add(fixture.slot, fixture.bots, outcome)
-                        faults = [seat.fault for seat in outcome.seats]
-                        schedule.record(make_record(fixture, outcome.result, faults, outcome.turns))
-                        spectator.game_done(played=True)
-                    schedule.close_round()
+            spectator.started(folder, manifest, schedule.total, stored is not None)
+            with ExitStack() as exits:
+                games = _Games(folder, manifest, seed, copies, executor, spectator, stored is not None, exits)
+                if not keep_executor:
+                    exits.callback(executor.close)
+                schedule.walk(games.outcomes)
+                games.store.finish()
             spectator.publishing()
-            results = schedule.results(folder, structs.replace(manifest, seed=seed, secret=plan.secret))
-            publish(results)
-            run_folder.finish(folder, results.manifest)
-        except (OSError, ArenaError) as error:
-            cause = f"{error.filename or folder}: {error.strerror}." if isinstance(error, OSError) else error
-            raise ArenaError(
-                f"{cause} No game is lost: put that right, and run the same command again."
-            ) from error
+            results = results_of(schedule, folder, structs.replace(manifest, seed=seed, secret=plan.secret))
+            with publishing(folder):
+                publish(results)
+                run_folder.finish(folder, results.manifest)
+    except (OSError, ArenaError) as error:
+        cause = f"{error.filename or folder}: {error.strerror}." if isinstance(error, OSError) else error
+        raise ArenaError(
+            f"{cause} No game is lost: put that right, and run the same command again."
+        ) from error
     return results
 
 
-def _unplayed(
-    folder: Path, manifest: Manifest, schedule: Schedule, resumed: bool, spectator: Spectator
-) -> Iterator[tuple[Fixture, Job]]:
-    """The round's jobs. Games whose logs are there are recorded on the way."""
-    ruleset, home = manifest.ruleset(), folder.resolve()
-    entrants = {
-        entrant.name: replace(entrant, source=str(home / entrant.source)) if entrant.has_files else entrant
-        for entrant in manifest.entrants
-    }
-    for fixture in schedule.fixtures():
-        if resumed:
-            try:
-                schedule.record(read_game(folder, manifest, ruleset, fixture))
-            except MissingLog:
-                pass
-            except CheckFailed as error:
-                spectator.warn(f"{error} That game is played again.")
-            else:
-                spectator.game_done(played=False)
-                continue
-        seats = tuple(entrants[bot] for bot in fixture.bots)
-        yield fixture, Job(seats, fixture.seed, ruleset, manifest.config.limits, fixture.labels)
+def _begin(folder: Path, plan: RunPlan) -> tuple[Manifest, str]:
+    seed = fresh_secret() if plan.seed is None else plan.seed
+    run_folder.clear_scratch(folder, keep=None)
+    run_folder.write_seed(folder, seed)
+    shutil.rmtree(folder / ENTRANTS, ignore_errors=True)  # of a start that was killed before its manifest
+    return structs.replace(plan.draft, commitment=commit(plan.draft, seed)), seed
+
+
+def _go_on(folder: Path, plan: RunPlan, stored: Manifest) -> tuple[Manifest, str]:
+    refuse_unknown(stored.methods)
+    if changes := changed_terms(stored, plan.draft):
+        refuse_change(folder, changes)
+    seed = run_folder.stored_seed(folder) if plan.seed is None else plan.seed
+    if commit(stored, seed) != stored.commitment:
+        is_other = seed != run_folder.stored_seed(folder)
+        refuse_change(folder, ["the seed differs" if is_other else f"{SEED} or the manifest is damaged"])
+    run_folder.clear_scratch(folder, keep=checksums.FILE)
+    return stored, seed
+
+
+class _Games:
+    """Gives each fixture's outcome: from its log if that is there, else by playing and storing the game."""
+
+    def __init__(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        seed: str,
+        copies: EntrantCopies,
+        executor: Executor,
+        spectator: Spectator,
+        resumed: bool,
+        exits: ExitStack,
+    ) -> None:
+        self.store = open_store(folder, manifest.config)
+        self._output = exits.enter_context(closing(OutputWriter(folder, seed)))
+        self._checksums = exits.enter_context(closing(checksums.Checksums(folder)))
+        self._ruleset, self._limits = manifest.ruleset(), manifest.limits()
+        self._copies = copies
+        self._executor = executor
+        self._spectator = spectator
+        self._resumed = resumed
+        self._warned = ""
+
+    def outcomes(self, fixtures: Iterator[Fixture], record: Record) -> None:
+        def settle(fixture: Fixture, game: GameRecord, played: bool) -> None:
+            self.store.settle(fixture.index, fixture.slot)
+            record(game)
+            self._spectator.game_done(played)
+
+        def jobs() -> Iterator[tuple[Fixture, Job]]:
+            for fixture in fixtures:
+                if game := self._stored_game(fixture) if self._resumed else None:
+                    settle(fixture, game, played=False)
+                else:
+                    seats = tuple(self._copies.entrants[bot] for bot in fixture.bots)
+                    yield fixture, Job(seats, fixture.seed, self._ruleset, self._limits, fixture.labels)
+
+        for fixture, outcome in self._executor.play(jobs()):
+            self._copies.check(fixture.bots, outcome.seats)
+            self._output.add(fixture.slot, fixture.bots, outcome.seats)
+            self._checksums.add(fixture, outcome.log)
+            self.store.write(
+                fixture.slot, outcome.log
+            )  # last: once it is there, the game is not played again
+            faults = (seat.fault for seat in outcome.seats)
+            settle(fixture, make_record(fixture, outcome.result, faults, outcome.turns), played=True)
+
+    def _stored_game(self, fixture: Fixture) -> GameRecord | None:
+        try:
+            known = self._checksums.known_record(fixture, self.store.data(fixture.slot))
+            return known or referee_log(self.store, self._ruleset, fixture)
+        except MissingLog:
+            return None
+        except CheckFailed as error:
+            if str(error) != self._warned:  # a torn pack loses many games for one cause
+                self._warned = str(error)
+                self._spectator.warn(f"{error} What is lost is played again.")
+            return None

@@ -1,151 +1,189 @@
-"""Which games a tournament plays. Running, resuming and auditing all walk this one schedule."""
+"""Which games a tournament plays, and the one walk through them.
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+Running, resuming, reading, auditing and trying a config out differ only in where a game's outcome comes from.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-from windcity_arena.game.chance import digest
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, quote
+from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.results.game_list import GameList, MatchGames
 from windcity_arena.results.manifest import MAX_GAMES, Manifest
-from windcity_arena.results.model import PlayedRound, Results
-from windcity_arena.results.standings import rank
-from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats.base import Field, Format, SettingError
-from windcity_arena.tournament.plugins import known_formats
+from windcity_arena.results.model import PlayedRound
+from windcity_arena.results.tally import Match
+from windcity_arena.tournament.formats.base import Round, SettingError
+from windcity_arena.tournament.groups import (
+    Group,
+    advance,
+    competitors_of,
+    count_games,
+    format_errors,
+    make_groups,
+)
+from windcity_arena.tournament.methods import SCHEDULES, SCORINGS, refuse_unknown
+from windcity_arena.tournament.seeds import game_seed as game_seed
+from windcity_arena.tournament.seeds import rotations as rotations
 
-VERSION = 1
-"""Of how game seeds, the draw and seat orders follow from the tournament's seed."""
 MAX_ROUNDS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
 class Fixture:
+    """A game that the schedule calls for."""
+
+    index: int
+    """Its place among all the tournament's games, from 0."""
     slot: Slot
     bots: tuple[str, ...]
+    """By seat."""
     seed: str
 
     @property
     def labels(self) -> dict[str, Any]:
-        return {
-            "id": self.slot.id,
-            "round": self.slot.round,
-            "table": self.slot.table,
-            "deal": self.slot.deal,
-        }
+        """Its fields in a log's header."""
+        slot = self.slot
+        return {"id": slot.id, "round": slot.round, "table": slot.table, "deal": slot.deal}
 
 
-def game_seed(seed: str, round_: int, table: int, deal: int) -> str:
-    """One-way, so that a published log tells nothing about the games to come."""
-    return digest(seed, "game", round_, table, deal).hex()[:32]
+Record = Callable[[GameRecord], None]
+Outcomes = Callable[[Iterator[Fixture], Record], None]
+"""Takes a round's fixtures and records each one's outcome, in any order. Leaving one out ends the walk."""
 
 
-def rotations(size: int, seed: str) -> list[list[int]]:
-    """For each game of a deal, who sits in each seat. The circle differs by deal, so neighbours do too."""
-    circle = sorted(range(size), key=lambda index: digest(seed, "seat", index))
-    return [circle[turn:] + circle[:turn] for turn in range(size)]
+@dataclass
+class GroupRound:
+    """One group's part in a round."""
 
-
-def new_field(
-    bots: Sequence[str], table_size: int, deals: int, settings: Mapping[str, Any], seed: str
-) -> Field:
-    draw = sorted(bots, key=lambda bot: digest(seed, "draw", bot))
-    return Field(tuple(bots), tuple(draw), table_size, deals, settings)
-
-
-@contextmanager
-def blaming(format_: str) -> Iterator[None]:
-    """A format can be a plugin, whose mistakes need a message too."""
-    try:
-        yield
-    except (InputError, SettingError):
-        raise
-    except Exception as error:
-        problem = printable(f"{type(error).__name__}: {error}")
-        raise InputError(f"The format {quote(format_)} failed ({problem}). Mend its plugin.") from error
+    group: Group
+    number: int
+    """The round's number within its stage."""
+    tables: list[MatchGames]
+    byes: tuple[str, ...]
+    matches: list[Match] = field(default_factory=list)
+    """Of the tables at which a game was played."""
 
 
 class Schedule:
-    """Call `next_round`, `record` each of the `fixtures`, call `close_round`, and repeat."""
-
     def __init__(self, manifest: Manifest, seed: str) -> None:
-        self._manifest = manifest
+        refuse_unknown(manifest.methods)
+        self.manifest = manifest
+        self.scoring = SCORINGS[manifest.methods.scoring]
+        self._seeding = SCHEDULES[manifest.methods.schedule]
         self._seed = seed
-        self._format = _stored_format(manifest, seed)
-        with blaming(manifest.config.format):
-            self.total = self._format.seats() * manifest.config.deals
+        try:
+            self.total = count_games(manifest)
+        except SettingError as error:
+            raise InputError(f"The manifest's setting {quote(error.key)} is not valid: {error}") from None
         if self.total > MAX_GAMES:
             raise InputError(f"The manifest describes more than the limit of {MAX_GAMES:,} games.")
-        self._tallies = Tallies.of(manifest.bots)
-        self._rounds: list[PlayedRound] = []
-        self._games: list[GameRecord] = []
-        self._tables: list[tuple[str, ...]] = []
-        self._byes: tuple[str, ...] = ()
-        self._recorded: dict[int, list[GameRecord]] = {}
+        self.stages: list[list[Group]] = []
+        self.rounds: list[PlayedRound] = []
+        self.parts: list[GroupRound] = []
+        self._games = 0
 
-    def next_round(self) -> bool:
-        number = len(self._rounds) + 1
-        with blaming(self._manifest.config.format):
-            paired = self._format.pair(number, self._tallies)
-            if paired is None:
-                return False
-            self._tables, self._byes = [tuple(table) for table in paired.tables], tuple(paired.byes)
-            for table in self._tables:
-                if not 2 <= len(set(table)) == len(table) <= 5 or not all(map(self._tallies.get, table)):
-                    raise ValueError(f"{quote(table)} is not a table of 2 to 5 different entrants")
-            if not self._tables or not all(map(self._tallies.get, self._byes)) or number > MAX_ROUNDS:
-                raise ValueError(f"round {number} has no table, a stranger's bye, or is over {MAX_ROUNDS:,}")
+    def walk(self, outcomes: Outcomes) -> bool:
+        """Goes through the rounds, once. Says whether it reached the end."""
+        bots: Iterable[str] = self._seeding.draw(competitors_of(self.manifest), self._seed)
+        for stage in range(len(self.manifest.stages)):
+            if self.stages:
+                bots = advance(self.stages[-1])
+            self.stages.append(make_groups(self.manifest, stage, list(bots)))
+            number = 1
+            while parts := self._pair(number):
+                tables = [table for part in parts for table in part.tables]
+                outcomes(self._fixtures(tables), partial(_record, tables))
+                is_whole = all(table.played == table.planned for table in tables)
+                self._close(parts, is_whole)
+                if not is_whole:
+                    return False
+                number += 1
         return True
 
-    def fixtures(self) -> Iterator[Fixture]:
-        number = len(self._rounds) + 1
-        for table, bots in enumerate(self._tables, 1):
-            for deal in range(1, self._manifest.config.deals + 1):
-                seed = game_seed(self._seed, number, table, deal)
-                for rotation, seats in enumerate(rotations(len(bots), seed), 1):
-                    yield Fixture(Slot(number, table, deal, rotation), tuple(bots[i] for i in seats), seed)
+    def games(self) -> GameList:
+        return GameList(table for part in self.parts for table in part.tables)
 
-    def record(self, game: GameRecord) -> None:
-        self._recorded.setdefault(game.slot.table, []).append(game)
+    def _pair(self, number: int) -> list[GroupRound]:
+        parts: list[GroupRound] = []
+        for group in self.stages[-1]:
+            with format_errors(group.terms.format):
+                paired = None if group.is_over else group.format.pair(number, group.tallies)
+                if paired is None:
+                    group.is_over = True
+                else:
+                    tables = self._seat(group, paired, sum(len(part.tables) for part in parts))
+                    parts.append(GroupRound(group, number, tables, tuple(paired.byes)))
+        return parts
 
-    def close_round(self) -> None:
-        number, matches = len(self._rounds) + 1, []
-        for table in sorted(self._recorded):
-            games = sorted(self._recorded.pop(table), key=lambda game: (game.slot.deal, game.slot.rotation))
-            matches.append(self._tallies.add_match(self._tables[table - 1], games))
-            self._games += games
-        for bot in self._byes:
-            self._tallies.add_bye(bot, number)
-        self._rounds.append(PlayedRound(number, matches, self._byes))
+    def _seat(self, group: Group, paired: Round, before: int) -> list[MatchGames]:
+        """A format's tables, checked. They are numbered on from those `before` them in the round."""
+        round_, deals = len(self.rounds) + 1, paired.deals or group.terms.deals
+        tables = []
+        for number, bots in enumerate(map(tuple, paired.tables), before + 1):
+            different = len(set(bots))
+            is_table = 2 <= different <= len(bots) <= 5 and (
+                different == len(bots) or group.format.repeats_bots
+            )
+            if not is_table or not all(map(group.tallies.get, bots)):
+                raise ValueError(f"{quote(bots)} is not a table of 2 to 5 different entrants")
+            tables.append(MatchGames(round_, number, bots, deals))
+        if not tables or not all(map(group.tallies.get, paired.byes)) or round_ > MAX_ROUNDS:
+            raise ValueError(f"round {round_} has no table, a stranger's bye, or is over {MAX_ROUNDS:,}")
+        return tables
 
-    def results(self, folder: Path, manifest: Manifest, finished: bool = True) -> Results:
-        from windcity_arena.ratings.elo import rate
+    def _fixtures(self, tables: list[MatchGames]) -> Iterator[Fixture]:
+        shared, index = self.manifest.config.same_deals, self._games
+        for table in tables:
+            for deal in range(1, table.deals + 1):
+                seed = self._seeding.game_seed(self._seed, table.round, 0 if shared else table.table, deal)
+                for rotation, seats in enumerate(self._seeding.rotations(len(table.bots), seed), 1):
+                    bots = tuple([table.bots[place] for place in seats])
+                    yield Fixture(index, Slot(table.round, table.table, deal, rotation), bots, seed)
+                    index += 1
 
-        ratings = rate(manifest.bots, self._games)
-        with blaming(manifest.config.format):
-            standings = rank(self._tallies, self._format.merit, ratings, self._format.buchholz)
-        return Results(folder, manifest, standings, self._rounds, self._games, ratings, finished)
-
-
-def _stored_format(manifest: Manifest, seed: str) -> Format:
-    from windcity_arena.ratings import elo as ratings
-    from windcity_arena.results import tables
-
-    terms, methods = manifest.config, manifest.methods
-    known = known_formats().get(terms.format)
-    format_ = known and known.at_version(methods.pairing)
-    if format_ is None:
-        raise InputError(
-            f"The tournament's format is {quote(terms.format)}, version {methods.pairing}. "
-            "Install or upgrade the package that has it."
+    def _close(self, parts: list[GroupRound], is_whole: bool) -> None:
+        """Adds a round to its groups' tallies, and notes who went through it."""
+        through: list[str] = []
+        sat_out: list[str] = []
+        tie_breaks: dict[int, str] = {}
+        for part in parts:
+            group = part.group
+            self._games += sum(table.planned for table in part.tables)
+            for table in part.tables:
+                if table.played:
+                    part.matches.append(match := Match.of(table.bots, map(self.scoring.counted, table)))
+                    group.tallies.add(
+                        match if match.round == part.number else replace(match, round=part.number)
+                    )
+            for bot in part.byes:
+                group.tallies.add_bye(bot, part.number)
+            with format_errors(group.terms.format):
+                if is_whole and (still_in := group.format.still_in(group.tallies)):
+                    through += still_in
+                    sat_out += [bot for bot in still_in if group.tallies[bot].last_round < part.number]
+                    tie_breaks |= {m.table: why for m in part.matches if (why := group.format.tie_break(m))}
+        self.parts += parts
+        self.rounds.append(
+            PlayedRound(
+                number=len(self.rounds) + 1,
+                matches=[match for part in parts for match in part.matches],
+                byes=tuple(bot for part in parts for bot in part.byes),
+                stage=len(self.stages) - 1,
+                through=tuple(through) or None,
+                sat_out=tuple(sat_out),
+                tie_breaks=tie_breaks,
+            )
         )
-    if (methods.schedule, methods.rating, methods.tables) != (VERSION, ratings.METHOD, tables.VERSION):
-        raise InputError(f"The manifest names methods that this release lacks: {quote(methods)}. Upgrade it.")
-    try:
-        with blaming(terms.format):
-            return format_(new_field(manifest.bots, terms.table_size, terms.deals, terms.settings, seed))
-    except SettingError as error:
-        raise InputError(f"The manifest's setting {quote(error.key)} is not valid: {error}") from None
+
+
+def _record(tables: list[MatchGames], game: GameRecord) -> None:
+    tables[game.slot.table - 1].record(game)
+
+
+def drawn_game(fixture: Fixture) -> GameRecord:
+    """A made-up outcome, for walking a schedule without playing it."""
+    ones = (1,) * len(fixture.bots)
+    return GameRecord(fixture.slot, fixture.bots, ones, ones, (None,) * len(ones), "north", 1)

@@ -1,15 +1,14 @@
 """A secret that is committed to before entries close, and the seed that is later made from it."""
 
 import secrets
-from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.results.commitment import canonical_hash
 from windcity_arena.results.layout import write_whole
-from windcity_arena.results.manifest import canonical_hash
+from windcity_arena.results.manifest import Manifest
 
 GUESSABLE = 20
 """A seed or secret of fewer characters could be found by trying, since the stations are public."""
@@ -21,7 +20,7 @@ def fresh_secret() -> str:
 
 def write_secret(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, fresh_secret().encode(), mode=0o600)
+    write_whole(path, fresh_secret().encode(), mode=0o600, durable=True)
 
 
 def read_secret(path: Path) -> str:
@@ -37,7 +36,14 @@ def commit_to_secret(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def mixed_seed(secret: str, entrants: Iterable[Entrant], beacon: str | None) -> str:
+def seed_depends_on_entrants(manifest: Manifest) -> bool:
+    """Not in a benchmark, where one entry must not change another's marks."""
+    first = manifest.stages[0]
+    return not (first.built_in and first.format == "benchmark")
+
+
+def mixed_seed(secret: str, manifest: Manifest) -> str:
     """Of the entrants it takes only their files' hashes, so renaming or reordering them draws no new seed."""
+    entrants = manifest.entrants if seed_depends_on_entrants(manifest) else ()
     hashes = sorted({entrant.sha256 for entrant in entrants if entrant.sha256})
-    return canonical_hash({"secret": secret, "entrants": hashes, "beacon": beacon})[:32]
+    return canonical_hash({"secret": secret, "entrants": hashes, "beacon": manifest.beacon})[:32]

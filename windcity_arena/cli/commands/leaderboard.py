@@ -1,3 +1,4 @@
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -7,6 +8,8 @@ from windcity_arena.cli.terminal.output import progress, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.inputs.text import count
 from windcity_arena.report.reporters import write_tables
+from windcity_arena.results.locking import publishing
+from windcity_arena.results.manifest import read_manifest
 from windcity_arena.results.tables import leaderboard_json
 from windcity_arena.tournament.reading import read_results
 
@@ -23,15 +26,21 @@ def command(folder: Path, as_json: bool) -> None:
     Example:
       windcity leaderboard results/demo --json
     """
-    with as_bad_input(), progress("Reading logs") as update:
-        results = read_results(folder, update)
-    if not results.finished:
-        warn(f"The run is unfinished. These standings count the {count(len(results.games), 'game')} so far.")
-    else:
-        try:
-            write_tables(results)
-        except OSError as error:
-            warn(f"{error.filename} was not written: {error.strerror}.")
+    with as_bad_input(), ExitStack() as lock:
+        if read_manifest(folder).seed is not None:
+            with suppress(OSError):  # then it cannot be written either
+                lock.enter_context(publishing(folder))
+        with progress("Reading logs") as update:
+            results = read_results(folder, update)
+        if not results.finished:
+            warn(
+                f"The run is unfinished. The standings count the {count(len(results.games), 'game')} so far."
+            )
+        else:
+            try:
+                write_tables(results)
+            except OSError as error:
+                warn(f"{error.filename} was not written: {error.strerror}.")
     if as_json:
         click.echo(leaderboard_json(results.standings), nl=False)
     else:

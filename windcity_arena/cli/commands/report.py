@@ -7,6 +7,8 @@ from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
 from windcity_arena.results.layout import REPORT
+from windcity_arena.results.locking import publishing
+from windcity_arena.results.manifest import read_manifest
 from windcity_arena.tournament.reading import read_results
 
 
@@ -23,7 +25,9 @@ def command(folder: Path, bot_output: bool, workers: int | None) -> None:
     """
     reporters = find_reporters(ReportOptions(True, bot_output, workers or default_workers()))
     with as_bad_input():
+        read_manifest(folder)  # so that only a results folder is locked
+    with as_bad_input(), publishing(folder):
         with progress("Reading logs") as update:
-            results = read_results(folder, update)
+            results = read_results(folder, update, workers)
         publish(results, reporters, warn)
     say(f"Open {folder / REPORT / 'index.html'}")

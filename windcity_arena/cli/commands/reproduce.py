@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit.reproduce import find_logs, reproduce
+from windcity_arena.audit.reproduce import find_games, reproduce
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.inputs.errors import CheckFailed, InputError
@@ -28,7 +28,7 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
       windcity reproduce results/demo/games/r01/r01-t001-d001-g1.jsonl
     """
     refuse_what_is_no_log(path)
-    folder, logs = find_logs(path)
+    folder, logs = find_games(path)
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox.")
     confirmed = unconfirmed = overruns = 0

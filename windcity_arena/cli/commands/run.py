@@ -12,7 +12,18 @@ from windcity_arena.cli.working_folder import is_in_a_subfolder
 from windcity_arena.inputs.text import count
 from windcity_arena.results.layout import GAMES, REPORT
 from windcity_arena.results.manifest import Manifest
+from windcity_arena.results.tables import MARKS
+from windcity_arena.tournament.groups import competitors_of
 from windcity_arena.tournament.running import Spectator
+
+
+def describe_run(manifest: Manifest, games: int) -> str:
+    formats = ", then ".join(stage.format for stage in manifest.stages)
+    sizes = " and ".join(dict.fromkeys(str(stage.table_size) for stage in manifest.stages))
+    return (
+        f"{manifest.config.name}: {formats}, {count(len(competitors_of(manifest)), 'bot')} at tables of "
+        f"{sizes}, {count(games, 'game')}, isolation {manifest.isolation}"
+    )
 
 
 class _Terminal(Spectator):
@@ -25,11 +36,8 @@ class _Terminal(Spectator):
         warn(message)
 
     def started(self, folder: Path, manifest: Manifest, games: int, resumed: bool) -> None:
-        terms, self.folder, self._games = manifest.config, folder, games
-        say(
-            f"{terms.name}: {terms.format}, {count(len(manifest.entrants), 'bot')} at tables of "
-            f"{terms.table_size}, {count(games, 'game')}, isolation {manifest.isolation}"
-        )
+        self.folder, self._games = folder, games
+        say(describe_run(manifest, games))
         say(f"Commitment: {manifest.commitment}")
         if resumed:
             say(f"Resuming the unfinished run in {folder}")
@@ -85,6 +93,8 @@ def command(
             raise
     show_standings(results)
     say(f"\nLeaderboard  {results.folder / 'leaderboard.md'} (and .json, .csv)")
+    if results.marks:
+        say(f"Marks        {results.folder / MARKS}")
     say(f"Logs         {results.folder / GAMES}")
     if (site := results.folder / REPORT / "index.html").exists():
         say(f"Site         {site}")

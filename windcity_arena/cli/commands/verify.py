@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit.verify import audit_folder
-from windcity_arena.cli.common import PATH, refuse_what_is_no_log
+from windcity_arena.audit.verify import Audit, audit_folder
+from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import count, quote
@@ -21,7 +21,8 @@ from windcity_arena.results.recheck import recheck
     multiple=True,
     help="A commitment that the organiser published: the run's or the secret's. Can be repeated.",
 )
-def command(path: Path, commitments: tuple[str, ...]) -> None:
+@workers_option
+def command(path: Path, commitments: tuple[str, ...], workers: int | None) -> None:
     """Referees a log, or audits a whole results folder. It runs no bot.
 
     \b
@@ -31,7 +32,7 @@ def command(path: Path, commitments: tuple[str, ...]) -> None:
     """
     refuse_what_is_no_log(path)
     if path.is_dir():
-        _verify_folder(path, [_commitment(typed) for typed in commitments])
+        _verify_folder(path, [_commitment(typed) for typed in commitments], workers)
     elif commitments:
         raise InputError(f"{path}: a commitment covers a whole results folder. Give the folder.")
     else:
@@ -47,11 +48,18 @@ def _commitment(typed: str) -> str:
     return digits
 
 
-def _verify_folder(folder: Path, commitments: list[str]) -> None:
+def _verify_folder(folder: Path, commitments: list[str], workers: int | None) -> None:
     with progress("Refereeing logs") as update:
-        audit = audit_folder(folder, commitments, update)
+        audit = audit_folder(folder, commitments, update, workers)
+    show_audit(folder, audit)
+
+
+def show_audit(folder: Path, audit: Audit) -> None:
+    """Raises `CheckFailed` if it has a problem."""
     for claim in audit.checked:
         say(f"Checked: {claim}")
+    for ruling in audit.rulings:
+        say(f"Ruling: {ruling}", fg="yellow")
     for gap in audit.unchecked:
         say(f"Not checked: {gap}", dim=True)
     for problem in audit.problems:
@@ -59,4 +67,5 @@ def _verify_folder(folder: Path, commitments: list[str]) -> None:
     if audit.problems:
         at_least = "at least " if audit.has_seen_enough else ""
         raise CheckFailed(f"{folder} has {at_least}{count(len(audit.problems), 'problem')}.")
-    say(f"OK: {folder} passes.", fg="green")
+    left_out = f" Not checked: {'; '.join(audit.left_out)}." if audit.left_out else ""
+    say(f"OK: {folder} passes.{left_out}", fg="green")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results.tally import Match, Tallies
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Field:
     deals: int
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those of the format's own `settings` that the config gives."""
+    seeded: bool = False
+    """Whether `draw` is no draw but the order of an earlier stage, the best first."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Round:
 
     tables: Iterable[Sequence[str]]
     byes: Sequence[str] = ()
+    deals: int | None = None
+    """For each table, if not the config's. Then the format must override `games`."""
 
 
 class SettingError(ValueError):
@@ -47,10 +51,18 @@ class Format(ABC):
 
     version: ClassVar[int] = 1
     """Goes into the manifest. Pairings and order must never change within a version."""
-    settings: ClassVar[Mapping[str, type[int] | type[str] | tuple[str, ...]]] = {}
-    """The format's own config keys: each a whole number, text, or one of some words."""
+    settings: ClassVar[Mapping[str, type[int] | type[str] | type[list[str]] | tuple[str, ...]]] = {}
+    """The format's own config keys: each a whole number, text, a list of texts, or one of some words."""
     buchholz: ClassVar[bool] = False
     """Whether the leaderboard has a Buchholz column."""
+    ranks_by: ClassVar[str | None] = None
+    """What `merit` goes by, in words that finish "Ranked by ..."."""
+    rank_column: ClassVar[str | None] = None
+    """The heading of `rank_figure`, if the rank does not go by points."""
+    walkovers: ClassVar[bool] = False
+    """Whether a match against a disqualified bot alone is won, or is void."""
+    repeats_bots: ClassVar[bool] = False
+    """Whether a bot may have several seats at a table."""
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -68,6 +80,10 @@ class Format(ABC):
     def seats(self) -> int:
         """The sum of the sizes of all tables in all rounds. Each seat makes one game a deal."""
 
+    def games(self) -> int:
+        """How many games the tournament has."""
+        return self.seats() * self.field.deals
+
     @abstractmethod
     def pair(self, number: int, tallies: Tallies) -> Round | None:
         """Round `number` (from 1), or None if the tournament is over."""
@@ -75,6 +91,22 @@ class Format(ABC):
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
         """The leaderboard goes by this, highest first. Bots with equal merit share a rank."""
         return tallies[bot].points, tallies[bot].mean_score
+
+    def merit_after_rulings(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        """As `merit`, once a disqualified bot is taken out of matches that were paired with it."""
+        return self.merit(bot, tallies)
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        """A bot's merit as people read it."""
+        return ", ".join(f"{float(part):.4g}" for part in self.merit(bot, tallies))
+
+    def still_in(self, tallies: Tallies) -> Sequence[str] | None:
+        """Between rounds, the bots that can still win; None if the format puts nobody out."""
+        return None
+
+    def tie_break(self, match: Match) -> str | None:
+        """What decided who went through, if points did not."""
+        return None
 
     def advice(self) -> str | None:
         """A sentence on how to make this tournament smaller, shown when it is very large."""

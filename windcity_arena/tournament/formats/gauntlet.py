@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from windcity_arena.inputs.text import quote, suggest
 from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
 
 
@@ -15,6 +15,8 @@ class Gauntlet(Format):
     """The challenger sits at every table, and meets every other bot equally often."""
 
     settings: ClassVar = {"challenger": str}
+    ranks_by = "points per match, since the challenger plays more matches, then mean score"
+    rank_column = "Per match"
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
@@ -31,14 +33,15 @@ class Gauntlet(Format):
         return Round(list(self._tables())) if number == 1 else None
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        # The challenger plays the most matches, so a sum of points would flatter it.
-        tally = tallies[bot]
-        return tally.points / (len(tally.matches) or 1), tally.mean_score
+        return tallies[bot].points_per_match, tallies[bot].mean_score
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        return f"{float(tallies[bot].points_per_match):.3f}"
 
     def _tables(self) -> Iterator[tuple[str, ...]]:
         """Go through the rivals lap after lap, until a lap ends on a full table."""
         rivals = [bot for bot in self.field.draw if bot != self._challenger]
-        dice = Dice(len(rivals))
+        rng = PortableRandom(len(rivals))
         table = [self._challenger]
         for _ in range(self._rival_seats // len(rivals)):
             # Those whom the last lap left at a half-filled table must not join it again.
@@ -47,7 +50,7 @@ class Gauntlet(Format):
                 if len(table) == self.field.table_size:
                     yield tuple(table)
                     table = [self._challenger]
-            rivals = dice.shuffled(rivals)
+            rivals = rng.shuffled(rivals)
 
 
 def _find(name: str, bots: tuple[str, ...]) -> str:

@@ -4,32 +4,49 @@ from fractions import Fraction
 from itertools import islice
 
 from windcity_arena.results.tally import Match, Tallies
-from windcity_arena.tournament.formats._tables import even_sizes
+from windcity_arena.tournament.formats._tables import even_sizes, snake
 from windcity_arena.tournament.formats.base import Field, Format, Round
 
 
 class Knockout(Format):
     """The winner of each table goes on, until one is left."""
 
+    ranks_by = "the round reached, then points and mean score in the last match"
+    rank_column = "Reached"
+    walkovers = True
+
     def __init__(self, field: Field) -> None:
         super().__init__(field)
         self._drawn = {bot: place for place, bot in enumerate(field.draw)}
-
-    def seats(self) -> int:
-        left, seats = len(self.field.bots), 0
+        left, self._seats, self._rounds = len(field.bots), 0, 0
         while left > 1:
             sizes = self._sizes(left)
-            seats += sum(sizes)
+            self._seats += sum(sizes)
+            self._rounds += 1
             left -= sum(sizes) - len(sizes)
-        return seats
+
+    def seats(self) -> int:
+        return self._seats
 
     def pair(self, number: int, tallies: Tallies) -> Round | None:
-        left = [bot for bot in self.field.draw if self._is_in(bot, tallies)]
+        left = self.still_in(tallies)
         if len(left) == 1:
             return None
         # Those who get no seat go on without a bye, which would be worth a point.
+        sizes = self._sizes(len(left))
+        if self.field.seeded:  # the best sit out, and the best of the others meet the worst
+            return Round(snake(left[-sum(sizes) :], len(sizes)))
         queue = iter(left)
-        return Round([tuple(islice(queue, size)) for size in self._sizes(len(left))])
+        return Round([tuple(islice(queue, size)) for size in sizes])
+
+    def still_in(self, tallies: Tallies) -> list[str]:
+        return [bot for bot in self.field.draw if self._is_in(bot, tallies)]
+
+    def tie_break(self, match: Match) -> str | None:
+        first, second = sorted(zip(match.points, match.mean_scores, strict=True), reverse=True)[:2]
+        if first == second:
+            return "seeding" if self.field.seeded else "the draw"
+        return "mean score" if first[0] == second[0] else None
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
         if not tallies[bot].matches:
@@ -37,6 +54,17 @@ class Knockout(Format):
         last = tallies[bot].matches[-1]
         place = last.bots.index(bot)
         return int(self._is_in(bot, tallies)), last.round, last.points[place], last.mean_scores[place]
+
+    def merit_after_rulings(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        # A bot that now has a walkover played no later round, so it ranks below those that did.
+        has_won, round_, *rest = self.merit(bot, tallies)
+        return round_, has_won, *rest
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        is_in, round_, *_ = self.merit(bot, tallies)
+        if round_ == self._rounds:
+            return "winner" if is_in else "final"
+        return f"round {round_ + is_in}"
 
     def _sizes(self, left: int) -> list[int]:
         if self.field.table_size > 2:

@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import lcm
 from typing import Any, ClassVar
 
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats._seating import seat
-from windcity_arena.tournament.formats._tables import even_sizes
+from windcity_arena.tournament.formats._tables import even_sizes, snake
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
 
 _MOST_ROUNDS = 1_000
-_ANY_RIVALS = 12
-"""Divides evenly among 1 to 4 rivals."""
 
 
 class Swiss(Format):
@@ -20,6 +17,8 @@ class Swiss(Format):
 
     settings: ClassVar = {"rounds": int}
     buchholz = True
+    ranks_by = "points, then Buchholz (the points of its rivals), then mean score"
+    walkovers = True
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
@@ -40,29 +39,15 @@ class Swiss(Format):
     def pair(self, number: int, tallies: Tallies) -> Round | None:
         if number > self._rounds:
             return None
-        ranked = self._ranked(tallies)
+        ranked = sorted(self.field.draw, key=lambda bot: self.merit(bot, tallies), reverse=True)
         bye = None
         if self._has_bye:
             bye = min(reversed(ranked), key=lambda bot: len(tallies[bot].byes))
             ranked.remove(bye)
-        tables = seat(ranked, bye, tallies, self._sizes, self._rounds - number)
-        return Round(tables, () if bye is None else (bye,))
+        byes = () if bye is None else (bye,)
+        if number == 1 and self.field.seeded:
+            return Round(snake(ranked, len(self._sizes)), byes)
+        return Round(seat(ranked, bye, tallies, self._sizes, self._rounds - number), byes)
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
         return tallies[bot].points, tallies.buchholz(bot), tallies[bot].mean_score
-
-    def _ranked(self, tallies: Tallies) -> list[str]:
-        """The order of `merit`, then of the draw. In whole numbers, since every round sums every match."""
-        scale = lcm(*(tally.points.denominator for tally in tallies.values()))
-        points = {bot: int(tally.points * scale) for bot, tally in tallies.items()}
-
-        def standing(bot: str) -> tuple[int, int, Fraction]:
-            buchholz = sum(
-                (sum(map(points.__getitem__, match.bots)) - points[bot])
-                * _ANY_RIVALS
-                // (len(match.bots) - 1)
-                for match in tallies[bot].matches
-            )
-            return points[bot], buchholz, tallies[bot].mean_score
-
-        return sorted(self.field.draw, key=standing, reverse=True)

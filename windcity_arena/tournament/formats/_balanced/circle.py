@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._random import PortableRandom
 
 _STEPS = 4_000
 """For each number of matches that is tried."""
@@ -31,7 +31,7 @@ class Circle:
 
 def find_circle(bots: int, size: int, matches: int) -> Circle:
     """The first design found with `matches` or more, in which pairs' meetings differ by at most one."""
-    dice = Dice(bots * size)
+    rng = PortableRandom(bots * size)
     bases: list[list[int]] = []
     tried = 0
     while True:
@@ -39,7 +39,7 @@ def find_circle(bots: int, size: int, matches: int) -> Circle:
             matches += 1
         least = matches * (size - 1) // (bots - 1)
         # In some small circles no design is that even; widening the band ends the search for certain.
-        search = _Search(bots, size, 1 if tried > 12 else least, least + 1 + tried // 12, dice)
+        search = _Search(bots, size, 1 if tried > 12 else least, least + 1 + tried // 12, rng)
         for base, turns in symmetric:
             search.add_symmetric(base, turns)
         search.fill(bases, matches // size)
@@ -66,8 +66,8 @@ class _Search:
     Sets of distances are bits of an integer, so that all places for a seat are weighed at once.
     """
 
-    def __init__(self, bots: int, size: int, least: int, most: int, dice: Dice) -> None:
-        self._bots, self._size, self._least, self._most, self._dice = bots, size, least, most, dice
+    def __init__(self, bots: int, size: int, least: int, most: int, rng: PortableRandom) -> None:
+        self._bots, self._size, self._least, self._most, self._rng = bots, size, least, most, rng
         self._everywhere = (1 << bots) - 1
         self._times = [0] * bots
         self._wanted = self._allowed = self._everywhere - 1
@@ -93,13 +93,13 @@ class _Search:
         for _ in range(min(_STEPS, _WORK // self._bots) if bases else 0):
             if not self.faults:
                 break
-            base = self._dice.pick(bases)
+            base = self._rng.pick(bases)
             before = self.faults
-            old = base.pop(self._dice.below(self._size))
+            old = base.pop(self._rng.below(self._size))
             self._meet(old, base, -1)
             self._join(base, self._best_place(base, 1 << old))
             # A small step uphill now and then gets the search out of a dead end.
-            if self.faults > before and (self.faults > before + 2 or self._dice.below(2 + len(bases) ** 2)):
+            if self.faults > before and (self.faults > before + 2 or self._rng.below(2 + len(bases) ** 2)):
                 self._meet(base.pop(), base, -1)
                 self._join(base, old)
         return not self.faults
@@ -116,7 +116,7 @@ class _Search:
                     top = len(at_least) - 1
                 for merits in range(top, 0, -1):
                     at_least[merits] |= at_least[merits - 1] & good
-        start = self._dice.below(self._bots)
+        start = self._rng.below(self._bots)
         onward = at_least[-1] >> start << start or at_least[-1]
         return (onward & -onward).bit_length() - 1
 

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._random import PortableRandom
 
 MOST_BOTS = 20
 _STEPS = 60_000
@@ -12,7 +12,7 @@ _UPHILL = 200
 
 def find_small(bots: int, size: int, matches: int) -> list[list[int]] | None:
     """Swap bots between tables until every pair meets, and meetings differ by at most one."""
-    dice = Dice(bots * matches)
+    rng = PortableRandom(bots * matches)
     tables = [[(start + seat) % bots for seat in range(size)] for start in range(0, bots * matches, size)]
     met = [[0] * bots for _ in range(bots)]
     for table in tables:
@@ -25,14 +25,14 @@ def find_small(bots: int, size: int, matches: int) -> list[list[int]] | None:
     for _ in range(_STEPS):
         if not excess:
             return tables
-        here, there = dice.pick(tables), dice.pick(tables)
-        one, other = dice.pick(here), dice.pick(there)
+        here, there = rng.pick(tables), rng.pick(tables)
+        one, other = rng.pick(here), rng.pick(there)
         if one in there or other in here:
             continue
         moves = [(bot, one, other) for bot in here if bot != one and bot not in there]
         moves += [(bot, other, one) for bot in there if bot != other and bot not in here]
         change = sum(met[bot][comes] - met[bot][goes] + 1 for bot, goes, comes in moves)
-        if change > 0 and dice.below(_UPHILL**change):
+        if change > 0 and rng.below(_UPHILL**change):
             continue
         for bot, goes, comes in moves:
             met[bot][goes] = met[goes][bot] = met[bot][goes] - 1

@@ -1,7 +1,7 @@
 """Seating one Swiss round. Every search is bounded by steps and uses whole numbers alone."""
 
 from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats._seating import foresight, windows
 from windcity_arena.tournament.formats._seating.costs import Costs, Tables
 from windcity_arena.tournament.formats._seating.matching import fewest_meetings
@@ -16,19 +16,19 @@ def seat(
 ) -> list[tuple[str, ...]]:
     """Tables of `sizes` for the `ranked` bots, the leader's first."""
     costs = Costs(ranked, tallies, sizes)
-    tables = _cheapest(costs, Dice(rounds_after))
+    tables = _cheapest(costs, PortableRandom(rounds_after))
     if len(ranked) <= foresight.MOST_BOTS:
         tables = foresight.Foresight(costs, _meetings(ranked, bye, tallies)).correct(tables, rounds_after)
     return [tuple(ranked[bot] for bot in table) for table in sorted(map(sorted, tables))]
 
 
-def _cheapest(costs: Costs, dice: Dice) -> Tables:
+def _cheapest(costs: Costs, rng: PortableRandom) -> Tables:
     tables = _from_the_top(costs)
     if costs.bots <= windows.MOST_BOTS:
         return windows.reseat(costs, tables)
     tables = Swaps(costs, tables).polish()
     if costs.clashes(tables):
-        tables = Swaps(costs, Swaps(costs, tables).untangle(dice)).polish()
+        tables = Swaps(costs, Swaps(costs, tables).untangle(rng)).polish()
     if costs.sizes[0] > 2:
         return tables
     if costs.clashes(tables):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from windcity_arena.tournament.formats._dice import Dice
+from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats._seating.costs import Costs, Tables
 
 _NEAR = 16
@@ -37,7 +37,7 @@ class Swaps:
                 break
         return self.tables
 
-    def untangle(self, dice: Dice) -> Tables:
+    def untangle(self, rng: PortableRandom) -> Tables:
         """Tabu search: a bot in a repeat makes its best swap, even a bad one, and then stays a while."""
         costs = self._costs
         cost = lowest = costs.of_round(self.tables)
@@ -48,17 +48,17 @@ class Swaps:
             tangled = [bot for bot, paid in enumerate(self._paid) if paid >= costs.repeat]
             if not tangled or left <= 0:
                 break
-            bot = dice.pick(tangled)
+            bot = rng.pick(tangled)
             weighed = self._weigh(bot, self._around(bot, _FAR))
             left -= len(weighed) + 1
             free = [swap for swap in weighed if stays_until[swap[1]] < step or cost + swap[0] < lowest]
             if not free:
                 continue
             change, other = min(free)
-            if 2 * change > costs.repeat and dice.below(8):
+            if 2 * change > costs.repeat and rng.below(8):
                 continue
             self._swap(bot, other)
-            stays_until[bot] = stays_until[other] = step + 1 + dice.below(4)
+            stays_until[bot] = stays_until[other] = step + 1 + rng.below(4)
             cost += change
             if cost < lowest:
                 if cost // costs.repeat < lowest // costs.repeat:

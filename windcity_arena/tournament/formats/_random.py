@@ -1,4 +1,4 @@
-"""Chance for the searches. It is our own, so that no release of Python can change a pairing."""
+"""Random numbers for the searches. It is our own, so that no release of Python can change a pairing."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
+class PortableRandom:
     """A 64-bit linear congruential generator, of which only the high bits are used."""
 
     def __init__(self, seed: int) -> None:

@@ -1,0 +1,103 @@
+"""The bots of a results folder, ready to be run again."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from windcity_arena.audit.copies import check_copy
+from windcity_arena.entries.building.builder import toolchain_here
+from windcity_arena.entries.catalogue import installed_plugins
+from windcity_arena.entries.files import copy_entry
+from windcity_arena.inputs.errors import CheckFailed, InputError, Warn
+from windcity_arena.inputs.text import quote
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.limits import MB, Limits
+from windcity_arena.referee.processes.programs import find_program
+from windcity_arena.results.layout import ENTRANTS
+from windcity_arena.results.manifest import Manifest
+
+
+def safe_limits(manifest: Manifest, warn: Warn) -> Limits:
+    """The run's limits, as far as this machine can afford them."""
+    import psutil
+
+    # The limit is a stranger's number, and bots get twice as much here before they are ended.
+    memory = min(manifest.config.limits.memory, psutil.virtual_memory().total // 4)
+    if memory < manifest.config.limits.memory:
+        warn(
+            f"This machine allows bots {memory // MB:,} MB, which is less than the run did. So a memory "
+            "fault here neither confirms nor contradicts a log."
+        )
+    return replace(manifest.limits(), memory=memory)
+
+
+class StoredBots:
+    """The manifest's entrants, made safe to run: checked, and copied out of a folder that may be anyone's."""
+
+    def __init__(self, folder: Path, manifest: Manifest, warn: Warn) -> None:
+        self._folder = manifest.entrants_home(folder)
+        self._stored = {entrant.name: entrant.as_entrant() for entrant in manifest.entrants}
+        self._warn = warn
+        self._entrants: dict[str, Entrant] = {}
+
+    @contextmanager
+    def ready(self) -> Iterator["StoredBots"]:
+        with tempfile.TemporaryDirectory(prefix="windcity-") as home:
+            self._home = Path(home).resolve()
+            yield self
+
+    def entrant(self, name: str, log: str = "a log") -> Entrant:
+        """`log` is the one that names the bot, for the message if it is no entrant."""
+        if name not in self._stored:
+            raise CheckFailed(f"{log}, line 1: {quote(name)} is no entrant in the manifest.")
+        if name not in self._entrants:
+            stored = self._stored[name]
+            self._entrants[name] = self._copied(stored) if stored.has_files else self._installed(stored)
+        return self._entrants[name]
+
+    def _installed(self, stored: Entrant) -> Entrant:
+        here = next((plugin for plugin in installed_plugins() if plugin.source == stored.source), None)
+        if here is None:
+            raise InputError(
+                f"{stored.name} is {quote(stored.source)} {stored.version}. Install that package."
+            )
+        if here.version != stored.version and stored.kind != "builtin":  # those never change their play
+            self._warn(
+                f"{stored.name} played as version {stored.version}, but version {here.version} is installed."
+            )
+        return stored
+
+    def _copied(self, stored: Entrant) -> Entrant:
+        if not os.path.lexists(self._folder / ENTRANTS):
+            raise InputError(
+                f"{self._folder}: it came without {ENTRANTS}/. Ask for them, or use `windcity verify`."
+            )
+        source = check_copy(self._folder, stored.name, stored.source, stored.sha256)
+        copy = self._home / str(len(self._entrants)) / source.name
+        copy.parent.mkdir()
+        copy_entry(source, copy, executable=bool(stored.command))
+        entrant = replace(stored, source=str(copy))
+        if stored.toolchain is not None:  # the builder finds its programs, and refuses any others
+            if stored.build and (here := toolchain_here(entrant)) != stored.toolchain:
+                self._warn(f"{stored.name} was built with {stored.toolchain}, and is built here with {here}.")
+            return entrant
+        command = stored.command and (_trusted_program(stored, str(copy)), *stored.command[1:])
+        return replace(entrant, command=command)
+
+
+def _trusted_program(entrant: Entrant, folder: str) -> str:
+    """The bot's own file or one on PATH. A bot may read its program, so a manifest cannot pick any file."""
+    name = entrant.command[0]
+    program = find_program(entrant.command, folder)
+    if program and (Path(program).is_relative_to(folder) or program == sys.executable):
+        return program
+    if program and os.path.dirname(program) in os.get_exec_path() and os.access(program, os.X_OK):
+        return program
+    if found := shutil.which(os.path.basename(name)):
+        return found
+    raise InputError(f"{entrant.name} needs the program {quote(name)}. Put that on PATH.")

@@ -1,0 +1,59 @@
+"""Locks on folders. The system lets go of one however its process ends."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from windcity_arena.results.layout import GAMES, inside
+
+LOCK_FILE = ".lock"
+"""Windows cannot lock a folder, so there the lock is on this file in it."""
+
+
+class FolderBusy(Exception):
+    """Another process holds the lock."""
+
+
+@contextmanager
+def locked(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Holds an existing folder against all other holders. Without `wait`, a held one raises `FolderBusy`."""
+    on_windows = sys.platform == "win32"
+    descriptor = os.open(folder / LOCK_FILE, os.O_CREAT) if on_windows else os.open(folder, os.O_RDONLY)
+    try:
+        while not _try_lock(descriptor):
+            if not wait:
+                raise FolderBusy(folder)
+            time.sleep(0.02)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def publishing(folder: Path) -> AbstractContextManager[None]:
+    """The lock for writing what follows from a results folder's logs: its leaderboards, site and rulings.
+
+    A run holds the folder itself for as long as it plays. This lock is on `games/`, so that a provisional
+    site can be built meanwhile. Read the results inside it, or they may be stale when they are written.
+    """
+    games = inside(folder, GAMES)
+    if not games.is_dir():
+        games.mkdir(exist_ok=True)
+    return locked(games)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,39 @@
+"""Keeps what is private to the organiser out of the bots' reach."""
+
+from pathlib import Path
+
+from windcity_arena.entries.building.builder import readable_by_build
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.tournament.config import DEMO
+from windcity_arena.tournament.plan import RunPlan
+
+
+def refuse_exposure(plan: RunPlan, folder: Path) -> None:
+    """Nothing private may lie where bots can read, or in an entry, which is published with the results."""
+    private = [path for path in (folder, plan.config.path, plan.config.secret) if path]
+    for entrant in plan.originals:
+        for path in private if entrant.has_files else ():
+            if path.resolve().is_relative_to(entrant.source):
+                raise InputError(
+                    f"{path} lies inside the folder of the bot {entrant.name}, which could read it. "
+                    "Give the bot a folder of its own."
+                )
+    if plan.draft.isolation == "sandbox":
+        from windcity_arena.referee.sandbox.paths import exposing
+
+        programs = {
+            find_program(spelled_out(bot.command, bot.source), bot.source)
+            for bot in plan.entrants
+            if bot.command and bot.toolchain is None
+        }
+        for path in private:
+            if path != DEMO and (library := exposing(path, sorted(filter(None, programs)))):
+                raise InputError(f"{path} lies in {library}, which every bot may read. Move it elsewhere.")
+        for bot in {bot.toolchain: bot for bot in plan.entrants if bot.build}.values():
+            for readable in readable_by_build(bot):
+                for path in private:
+                    if path != DEMO and path.resolve().is_relative_to(readable):
+                        raise InputError(
+                            f"{path} lies in {readable}, which a build may read. Move it elsewhere."
+                        )

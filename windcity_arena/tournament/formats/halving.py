@@ -1,0 +1,107 @@
+"""Successive halving: a budget of games goes, round by round, to the better half of the bots."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+from windcity_arena.results.tally import Tallies
+from windcity_arena.tournament.formats._balanced import balanced, fewest_matches
+from windcity_arena.tournament.formats._random import PortableRandom
+from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
+
+
+@dataclass(frozen=True)
+class _RoundPlan:
+    bots: int
+    deals: int
+    matches: int
+    """For each bot."""
+    all_meet: bool
+
+    @property
+    def games(self) -> int:
+        return self.bots * self.matches * self.deals
+
+
+class Halving(Format):
+    """The last round is one table. Bots that are still in have all played equally many games."""
+
+    settings: ClassVar = {"games": int}
+    ranks_by = "the round reached, then points per game in all its rounds"
+    rank_column = "Reached"
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field)
+        size, survivors = field.table_size, [len(field.bots)]
+        while survivors[-1] > size:
+            survivors.append(max((survivors[-1] + 1) // 2, size))
+        least = [size if bots == size else bots * size for bots in survivors]
+        left: int = field.settings.get("games", 0)
+        if left < sum(least):
+            raise SettingError(
+                "games",
+                f"halving {len(field.bots)} bots at tables of {size} needs a budget of at least "
+                f"`games: {sum(least)}`. About 100 games for each bot is a good start.",
+            )
+        self._plans: list[_RoundPlan] = []
+        for number, bots in enumerate(survivors):
+            # An equal share of what is left, but enough for this round and for each later one.
+            share = min(
+                max(left // (len(survivors) - number), least[number]), left - sum(least[number + 1 :])
+            )
+            self._plans.append(_plan_round(bots, size, share))
+            left -= self._plans[-1].games
+
+    def seats(self) -> int:
+        return sum(plan.bots * plan.matches for plan in self._plans)
+
+    def games(self) -> int:
+        return sum(plan.games for plan in self._plans)
+
+    def pair(self, number: int, tallies: Tallies) -> Round | None:
+        if number > len(self._plans):
+            return None
+        plan, size, bots = self._plans[number - 1], self.field.table_size, self.still_in(tallies)
+        tables = balanced(plan.bots, size).tables() if plan.all_meet else _laps(plan.bots, size, plan.matches)
+        return Round((tuple(bots[index] for index in table) for table in tables), deals=plan.deals)
+
+    def still_in(self, tallies: Tallies) -> list[str]:
+        played = max(tallies[bot].last_round for bot in self.field.bots)
+        best = sorted(self.field.draw, key=lambda bot: self.merit(bot, tallies), reverse=True)
+        return best[: self._plans[played].bots if played < len(self._plans) else 1]
+
+    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        return tallies[bot].last_round, tallies[bot].points_per_game, tallies[bot].mean_score
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        return f"round {tallies[bot].last_round}, {float(tallies[bot].points_per_game):.3f} a game"
+
+
+def _plan_round(bots: int, size: int, budget: int) -> _RoundPlan:
+    """Every pair meets if that uses most of the budget. Otherwise each bot meets as many rivals as it can."""
+    if bots * fewest_matches(bots, size) <= budget:
+        matches = balanced(bots, size).matches
+        plan = _RoundPlan(bots, budget // (bots * matches), matches, all_meet=True)
+        if bots == size or 4 * plan.games >= 3 * budget:
+            return plan
+    return _RoundPlan(bots, 1, budget // (bots * size) * size, all_meet=False)
+
+
+def _laps(bots: int, size: int, matches: int) -> Iterable[Sequence[int]]:
+    """With the bots in a circle, a lap turns one table all the way round, which seats each `size` times.
+
+    Each lap's table has the distances between its seats that were used least so far, so meetings are even.
+    """
+    used: Counter[int] = Counter()
+    rng = PortableRandom(bots)
+    for _ in range(matches // size):
+        table = [0]
+        while len(table) < size:
+            free = [place for place in rng.shuffled(range(bots)) if place not in table]
+            place = min(free, key=lambda place: sum(used[(place - other) % bots] for other in table))
+            used.update(sign * (place - other) % bots for other in table for sign in (1, -1))
+            table.append(place)
+        for turn in range(bots):
+            yield [(place + turn) % bots for place in table]

@@ -1,0 +1,153 @@
+"""From a schedule that has been walked, and the organiser's rulings, to the `Results`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from windcity_arena.results.manifest import Manifest
+from windcity_arena.results.model import PlayedGroup, PlayedStage, Results
+from windcity_arena.results.rating import rate
+from windcity_arena.results.rulings import Ruling, struck_by, without
+from windcity_arena.results.standings import Ranking, places, standings
+from windcity_arena.results.tally import Match, Tallies
+from windcity_arena.tournament.formats.base import Format
+from windcity_arena.tournament.groups import Group, Merit, format_errors, references_of
+from windcity_arena.tournament.schedule import GroupRound, Schedule
+
+if TYPE_CHECKING:
+    from windcity_arena.ratings.elo import Ratings
+    from windcity_arena.results.marks import Mark
+
+_STAGED_RULE = "Ranked by the stage reached, then the place in it. Between groups, points per match decide."
+
+
+def results_of(
+    schedule: Schedule,
+    folder: Path,
+    manifest: Manifest,
+    rulings: Sequence[Ruling] = (),
+    finished: bool = True,
+) -> Results:
+    struck = struck_by(rulings)
+    games = schedule.games()
+    rated = [bot for bot in manifest.bots if bot not in struck]
+    counted = without(struck, games) if struck else games
+    ratings = rate(rated, counted, manifest.methods.rating, manifest.config.same_deals)
+    stages = [[_Ranked(schedule, group, struck) for group in groups] for groups in schedule.stages]
+    played = [
+        PlayedStage(groups[0].group.terms, [each.played(ratings) for each in groups]) for groups in stages
+    ]
+    if manifest.config.stages:
+        ranks, ranking = _across_stages(stages)
+        rows = standings(ranks, _totals(manifest, stages), ratings, figures=ranking.figures)
+    else:
+        rows, ranking = played[0].groups[0].standings, played[0].groups[0].ranking
+    return Results(
+        folder=folder,
+        manifest=manifest,
+        standings=rows,
+        rounds=schedule.rounds,
+        games=games,
+        ratings=ratings,
+        finished=finished,
+        ranking=ranking,
+        stages=played if manifest.config.stages else [],
+        rulings=list(rulings),
+        marks=_marks(schedule, struck),
+        references=references_of(manifest),
+    )
+
+
+class _Ranked:
+    """A group's tallies and ranks, after any rulings on its bots."""
+
+    def __init__(self, schedule: Schedule, group: Group, struck: Collection[str]) -> None:
+        self.group = group
+        self._shows_figures = schedule.manifest.methods.tables > 1
+        ruled = _ruled_tallies(schedule, group, struck) if any(bot in struck for bot in group.bots) else None
+        self.tallies = group.tallies if ruled is None else ruled
+        self.ranks = group.ranks(ruled, struck)
+
+    def played(self, ratings: "Ratings") -> PlayedGroup:
+        group, ranking = self.group, self._ranking()
+        figures = ranking.figures if self._shows_figures else None
+        rows = standings(self.ranks, self.tallies, ratings, group.format.buchholz, figures)
+        return PlayedGroup(group.name, group.bots, rows, ranking, tuple(group.through))
+
+    def _ranking(self) -> Ranking:
+        format_ = self.group.format
+        is_plain = type(format_).merit is Format.merit
+        by = format_.ranks_by or ("points, then mean score" if is_plain else "the format's own measure")
+        rule = f"Ranked by {by}."
+        if any(map(self.group.is_absent, self.ranks)):
+            rule += " A bot that forfeited every game ranks last."
+        title = format_.rank_column or (None if format_.ranks_by or is_plain else "Merit")
+        with format_errors(self.group.terms.format):
+            figures = {bot: format_.rank_figure(bot, self.tallies) for bot in self.ranks} if title else {}
+        return Ranking(rule, title, figures)
+
+
+def _ruled_tallies(schedule: Schedule, group: Group, struck: Collection[str]) -> Tallies:
+    """The pairings stay as played. The struck bots leave their tables, where the others are placed anew."""
+    tallies = Tallies.of(group.tallies)
+    for part in schedule.parts:
+        if part.group is group:
+            _add_ruled_round(schedule, part, tallies, struck)
+    return tallies
+
+
+def _add_ruled_round(schedule: Schedule, part: GroupRound, tallies: Tallies, struck: Collection[str]) -> None:
+    for table, match in zip((table for table in part.tables if table.played), part.matches, strict=True):
+        left = [bot for bot in match.bots if bot not in struck]
+        if len(left) > 1:
+            if len(left) < len(match.bots):
+                match = Match.of(left, map(schedule.scoring.counted, without(struck, table)))
+            tallies.add(replace(match, round=part.number))
+        elif left and part.group.format.walkovers:
+            tallies.add(Match.walkover(part.number, table.table, left[0]))
+        elif left:
+            tallies[left[0]].last_round = part.number
+    for bot in part.byes:
+        if bot not in struck:
+            tallies.add_bye(bot, part.number)
+
+
+def _across_stages(stages: Sequence[Sequence[_Ranked]]) -> tuple[Mapping[str, int], Ranking]:
+    merits: dict[str, Merit] = {}
+    figures: dict[str, str] = {}
+    absent: set[str] = set()
+    for number, groups in enumerate(stages):
+        for ranked in groups:
+            group = ranked.group
+            for bot, place in ranked.ranks.items():
+                tally = ranked.tallies[bot]
+                between = (tally.points_per_match, tally.mean_score) if len(groups) > 1 else ()
+                merits[bot] = (number, -place, *between)
+                where = f" in group {group.name}" if group.name else ""
+                figures[bot] = f"{group.terms.name}: place {place}{where}"
+                if group.is_absent(bot) and (number == 0 or bot in absent):
+                    absent.add(bot)
+                else:
+                    absent.discard(bot)
+    rule = _STAGED_RULE + " A bot that forfeited every game ranks last." * bool(absent)
+    return places(merits | dict.fromkeys(absent, (-1,))), Ranking(rule, "Reached", figures)
+
+
+def _totals(manifest: Manifest, stages: Sequence[Sequence[_Ranked]]) -> Tallies:
+    totals = Tallies.of(manifest.bots)
+    for ranked in (ranked for groups in stages for ranked in groups):
+        for bot, tally in ranked.tallies.items():
+            total = totals[bot]
+            for name in ("points", "games", "wins", "forfeits", "total_score", "byes", "matches"):
+                setattr(total, name, getattr(total, name) + getattr(tally, name))
+    return totals
+
+
+def _marks(schedule: Schedule, struck: Collection[str]) -> "list[Mark]":
+    if not references_of(schedule.manifest):
+        return []
+    from windcity_arena.results.marks import mark
+
+    tables = [table for part in schedule.parts for table in part.tables if table.round == 1 and table.played]
+    return [mark(table.bots[0], table.bots[1], table) for table in tables if table.bots[0] not in struck]

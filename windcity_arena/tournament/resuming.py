@@ -1,0 +1,125 @@
+"""Whether a config still describes the unfinished run in a folder.
+
+A run goes on with the copies of its entries, so what became of the originals earns only a warning. A config
+that now asks for another tournament is refused.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import msgspec
+
+from windcity_arena.entries.catalogue import Catalogue
+from windcity_arena.entries.spec import BotSpec
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.inputs.files import typed_path
+from windcity_arena.inputs.text import fold, quote
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.results.manifest import Manifest, StoredEntrant
+
+_PLAYS_ON = "The run goes on with its copy in entrants/."
+
+
+def refuse_change(folder: Path, changes: Sequence[str]) -> NoReturn:
+    raise InputError(
+        f"{folder}: it holds an unfinished run, but the config or a bot has changed since: "
+        f"{'; '.join(changes[:5])}. Undo that to resume, or give another --out to start afresh."
+    )
+
+
+def changed_terms(stored: Manifest, draft: Manifest) -> list[str]:
+    """The methods and the versions are left out, since a run keeps those that it began with."""
+    before, now, changes = _terms(stored), _terms(draft), []
+    for key in (key for key in now if before[key] != now[key]):
+        if key in ("ruleset", "stages", "tables", "entrants"):
+            changes.append(f"the {key} {'differs' if key == 'ruleset' else 'differ'}")
+        elif isinstance(now[key], dict):
+            inner = [name for name in before[key] | now[key] if before[key].get(name) != now[key].get(name)]
+            changes += [f"`{name}` was {quote(before[key].get(name))}" for name in inner]
+        else:
+            changes.append(f"`{key}` was {quote(before[key])}")
+    return changes
+
+
+def _terms(manifest: Manifest) -> dict[str, Any]:
+    return msgspec.structs.asdict(manifest.config) | {
+        "limits": msgspec.structs.asdict(manifest.config.limits),
+        "stages": [msgspec.structs.replace(stage, pairing=0) for stage in manifest.config.stages],
+        "entrants": [(each.name, each.sha256, each.options) for each in manifest.entrants],
+        **{key: getattr(manifest, key) for key in ("isolation", "secret_commitment", "beacon")},
+    }
+
+
+def find_originals(
+    folder: Path, stored: Manifest, specs: Sequence[BotSpec], catalogue: Catalogue, base: Path, warn: Warn
+) -> list[Entrant]:
+    """What the config's bots are now. Warns of each entry that has changed, and refuses a changed list."""
+    listed: list[Entrant] = []
+    swept: list[Entrant] = []  # from a folder of entries, where teams come and go
+    is_open = False
+    for spec in specs:
+        try:
+            found = [offer.entrant for offer in catalogue.resolve(spec)]
+        except InputError:
+            is_open = True  # it may mean an entry that has been moved, or no longer loads
+            continue
+        path = typed_path(spec.target, base)
+        is_folder = os.path.isdir(path) and all(Path(each.source).parent == path.resolve() for each in found)
+        (swept if is_folder else listed).extend(found)
+        is_open |= is_folder
+    now = {entrant.name: entrant for entrant in swept + listed}
+    files = {_entry_name(entrant) for entrant in now.values() if entrant.has_files}
+    changes, warnings = [], []
+    for old in stored.entrants:
+        new = now.get(old.name)
+        if new is None and not (old.has_files and (is_open or _entry_name(old) in files)):
+            changes.append(f"the bot {old.name} is gone")
+        elif new is None:
+            warnings.append(
+                f"{old.name} is gone from where the config finds it, or does not load. {_PLAYS_ON}"
+            )
+        elif difference := _other_bot(old, new):
+            changes.append(f"the bot {old.name} has {difference}")
+        elif new.sha256 != old.sha256:
+            warnings.append(f"{old.name} has changed in {new.source} since the run began. {_PLAYS_ON}")
+    known = {_entry_name(entrant) for entrant in stored.entrants if entrant.has_files}
+    lost = {_entry_name(old) for old in stored.entrants if old.name not in now}
+    for name, new in now.items():
+        if name not in stored.bots and not (_entry_name(new) in lost and new.has_files):
+            if new in listed and not (_entry_name(new) in known and new.sha256 not in _hashes(stored)):
+                changes.append(f"the bot {name} is new")
+            else:
+                warnings.append(f"{name} came after the run began, and does not play in it.")
+    order = [entrant.name for entrant in listed if entrant.name in stored.bots]
+    if order != sorted(order, key=stored.bots.index):
+        changes.append("the bots are in another order")
+    if changes:
+        refuse_change(folder, changes)
+    for warning in warnings:
+        warn(warning)
+    return list(now.values())
+
+
+def _hashes(manifest: Manifest) -> set[str | None]:
+    return {entrant.sha256 for entrant in manifest.entrants}
+
+
+def _entry_name(entrant: Entrant | StoredEntrant) -> str:
+    return fold(Path(entrant.source).stem)
+
+
+def _other_bot(old: StoredEntrant, new: Entrant) -> str | None:
+    """A difference that the copy cannot make good. A built-in bot plays the same in every version."""
+    if old.options != new.options:
+        return "other options"
+    if old.has_files:
+        is_same_entry = new.sha256 == old.sha256 and bool(old.command) and bool(new.command)
+        return "another command" if is_same_entry and not old.build and old.command != new.command else None
+    if new.has_files and old.kind == "builtin" and old.name == old.bot == Path(new.source).stem:
+        return None  # an entry has taken the name of a built-in bot, which still plays
+    is_same = (old.kind, old.source, old.bot) == (new.kind, new.source, new.bot)
+    return (
+        None if is_same and (old.kind == "builtin" or old.version == new.version) else "other code or version"
+    )

@@ -1,0 +1,106 @@
+"""Reads the format of a config, or its `stages`, each of which has one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from windcity_arena.entries.spec import BotSpec, read_bot
+from windcity_arena.inputs.errors import Warn
+from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import composed, fold, name_problem, quote
+from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, MAX_STAGES, Setting
+from windcity_arena.tournament.formats.base import Format
+from windcity_arena.tournament.formats.benchmark import Benchmark
+from windcity_arena.tournament.formats.gauntlet import Gauntlet
+from windcity_arena.tournament.formats.halving import Halving
+
+Formats = Mapping[str, type[Format]]
+_MAX_REFERENCES = 50
+
+
+@dataclass(frozen=True)
+class StageConfig:
+    name: str
+    node: Node
+    keys: dict[str, Node]
+    format: str
+    kind: type[Format]
+    settings: dict[str, Setting]
+    references: list[BotSpec]
+    table_size: int | None
+    deals: int | None
+    groups: int = 1
+    advance: int | None = None
+
+
+def format_keys(formats: Formats) -> list[str]:
+    return sorted({key for format_ in formats.values() for key in format_.settings})
+
+
+def read_format(name: str, node: Node, keys: dict[str, Node], formats: Formats, warn: Warn) -> StageConfig:
+    """From the keys of a whole config, or of one stage."""
+    format_ = keys["format"].word(formats) if "format" in keys else "round-robin"
+    kind = formats[format_]
+    unused = [key for key in format_keys(formats) if key not in kind.settings]
+    for key in unused + ["deals"] * (kind is Halving):
+        if key in keys and key not in ("store", "same_deals", "stages", "groups", "advance"):
+            warn(str(keys[key].error(f"this has no effect in the format {format_}.")))
+    has_references = kind is Benchmark and "references" in keys
+    return StageConfig(
+        name=name,
+        node=node,
+        keys=keys,
+        format=format_,
+        kind=kind,
+        settings={} if kind is Benchmark else _settings(kind, keys),
+        references=list(map(read_bot, _listed(keys["references"], _MAX_REFERENCES)))
+        if has_references
+        else [],
+        table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
+        deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else None,
+    )
+
+
+def _listed(node: Node, most: int) -> list[Node]:
+    """A single item needs no brackets."""
+    return node.items(1, most) if node.is_list else [node]
+
+
+def _settings(format_: type[Format], keys: dict[str, Node]) -> dict[str, Setting]:
+    settings: dict[str, Setting] = {}
+    for key, kind in format_.settings.items():
+        if key not in keys:
+            continue
+        if isinstance(kind, tuple):
+            settings[key] = keys[key].word(kind)
+        elif kind is list:
+            settings[key] = [composed(item.text().strip()) for item in _listed(keys[key], MAX_BOTS)]
+        else:
+            settings[key] = keys[key].integer(0, 10**9) if kind is int else composed(keys[key].text().strip())
+    return settings
+
+
+def read_stages(node: Node, formats: Formats, warn: Warn) -> list[StageConfig]:
+    stages: list[StageConfig] = []
+    items = node.items(1, MAX_STAGES)
+    for number, item in enumerate(items, 1):
+        own = ["name", "format", "table_size", "deals", "groups", "advance"]
+        keys = item.fields(optional=[*own, *format_keys(formats)])
+        name = " ".join(composed(keys["name"].text()).split()) if "name" in keys else f"Stage {number}"
+        if problem := name_problem(name):
+            raise keys["name"].error(problem)
+        if any(fold(stage.name) == fold(name) for stage in stages):
+            raise item.error(f"two stages are called {quote(name)}. Rename one.")
+        stage = read_format(name, item, keys, formats, warn)
+        groups = keys["groups"].integer(1, MAX_BOTS) if "groups" in keys else 1
+        advance = keys["advance"].integer(1, MAX_BOTS) if "advance" in keys else None
+        if advance is not None and number == len(items):
+            warn(str(keys["advance"].error("this has no effect in the last stage.")))
+            advance = None
+        if stage.kind is Benchmark and (number > 1 or groups > 1):
+            raise keys["format"].error(
+                "a benchmark can only be the first stage, with no groups. Move it there."
+            )
+        if stage.kind is Gauntlet and "challenger" in keys and (number > 1 or groups > 1):
+            raise keys["challenger"].error("that bot may not be in this group. Leave the key out.")
+        stages.append(replace(stage, groups=groups, advance=advance))
+    return stages
