@@ -1,13 +1,15 @@
 """Writes a new arena and a first bot. Nothing that exists is ever overwritten."""
 
-import keyword
 import os
-import re
+import shutil
+import tempfile
 from pathlib import Path
-from string import Template
 
+from windcity_arena.authoring.starters import python_starter, starter_files
+from windcity_arena.entries.building.recipes import SOURCE_SUFFIXES
 from windcity_arena.entries.catalogue import Catalogue, entries_in
 from windcity_arena.entries.names import check_file_name, namesakes, refuse_taken, without_py
+from windcity_arena.game.arena import MARKER, MARKER_TEXT
 from windcity_arena.inputs.errors import InputError
 
 CONFIG = "configs/tournament.yaml"
@@ -15,6 +17,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _SECRETS = "# Whoever has a secret can work out every deck.\n*.secret\n"
 _RESULTS = "# An unfinished run holds its seed. Publish a finished one with `git add -f`.\n*\n!.gitignore\n"
 _LITTER = "__pycache__/\n.venv/\n/bots/.replaced/\n/bots/.incoming/\n"
+_CURE = "Choose another name."
 
 
 def init_arena(folder: Path) -> dict[Path, bool]:
@@ -29,37 +32,63 @@ def init_arena(folder: Path) -> dict[Path, bool]:
         "results/.gitignore": _RESULTS,
         ".gitignore": _SECRETS + _LITTER,
     }
+    if not os.path.lexists(folder / CONFIG):  # an arena that exists keeps the ruleset that `play` uses there
+        files = {MARKER: MARKER_TEXT, **files}
     if not entries_in(folder / "bots"):  # or it would join a competition that is under way
-        files = {"bots/starter.py": _first_bot("starter"), **files}
+        files = {"bots/starter.py": python_starter("starter"), **files}
     return {folder / name: _write_new(folder / name, text) for name, text in files.items()}
 
 
-def new_bot(typed: str, bots: Path, catalogue: Catalogue) -> Path:
-    name, cure = without_py(typed.strip()), "Choose another name."
-    check_file_name(name, cure)
+def new_bot(
+    typed: str, bots: Path, catalogue: Catalogue, language: str = "python", search: bool = False
+) -> Path:
+    """Writes a starter into the folder `bots`: a file for Python, and a folder for any other language."""
+    name = without_py(typed.strip())
+    if language != "python" and name.lower().endswith(SOURCE_SUFFIXES):
+        name = name.rpartition(".")[0]
+    check_file_name(name, _CURE)
     if present := namesakes(bots, name):
-        raise InputError(f"{present[0]} exists already, and is left as it is. {cure}")
-    refuse_taken([name], catalogue, bots, cure)
+        raise _exists(present[0])
+    refuse_taken([name], catalogue, bots, _CURE)
+    if language != "python":
+        return _write_folder(bots / name, starter_files(language, name, search))
     path = bots / f"{name}.py"
-    if not _write_new(path, _first_bot(name)):
-        raise InputError(f"{path} exists already, and is left as it is. {cure}")
+    if not _write_new(path, python_starter(name)):
+        raise _exists(path)
     return path
 
 
-def _first_bot(name: str) -> str:
-    title = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", name))
-    if not title.isidentifier() or keyword.iskeyword(title) or title == "Bot":
-        title = f"My{title}Bot"
-    return Template((_TEMPLATES / "bot.template").read_text(encoding="utf-8")).substitute(name=title)
+def _exists(path: Path) -> InputError:
+    return InputError(f"{path} exists already, and is left as it is. {_CURE}")
 
 
-def _write_new(path: Path, text: str) -> bool:
+def _make_parent(path: Path) -> None:
     if path.parent.exists() and not path.parent.is_dir():
         raise InputError(f"{path.parent}: this is a file, and a folder is needed here. Move it away.")
     path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _write_new(path: Path, text: str) -> bool:
+    _make_parent(path)
     try:
         with open(path, "x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
         return False
     return True
+
+
+def _write_folder(folder: Path, files: dict[str, bytes]) -> Path:
+    """The folder appears whole or not at all, since half a bot would be fielded too."""
+    _make_parent(folder)
+    hidden = Path(tempfile.mkdtemp(prefix=".new-", dir=folder.parent))
+    try:
+        for name, data in files.items():
+            (hidden / "bot" / name).parent.mkdir(parents=True, exist_ok=True)
+            (hidden / "bot" / name).write_bytes(data)
+        if os.path.lexists(folder):
+            raise _exists(folder)
+        (hidden / "bot").rename(folder)
+    finally:
+        shutil.rmtree(hidden, ignore_errors=True)
+    return folder

@@ -1,6 +1,7 @@
 # Play it with `windcity run configs/tournament.yaml`. Paths start at this file.
 name: Wind City tournament
 format: round-robin   # or swiss, for a large field
+ruleset: contest      # or classic, or a file of your own; `play`, `check` and `compare` follow this
 table_size: 2         # 2 to 5
 deals: 10             # for each table; each deal is played once in each rotation of the seats
 bots:

@@ -1,0 +1,98 @@
+// A Wind City bot that tries each option in samples of the game, and plays on for a few turns to judge it.
+// This is the file to edit. windcity.hpp speaks to the referee, and windcity_engine.h has the rules.
+#include <algorithm>
+
+#include "windcity.hpp"
+#define WINDCITY_ENGINE_IMPLEMENTATION
+#include "windcity_engine.h"
+
+using namespace windcity;
+
+const int SAMPLES = 40;  // for each option. A count and not a time, so that a seed repeats a game
+const int ROUNDS = 2;    // how far to play on
+
+struct MyBot : Bot {
+    wc_rules* rules = nullptr;
+    wc_game *seen = nullptr, *game = nullptr;
+    std::vector<int> choices;  // the engine's options, in the same order as the referee's
+    uint64_t first_seed = 0;
+
+    void begin() override {
+        rules = wc_rules_read(greeting.c_str());
+        if (!rules) throw std::runtime_error("the engine cannot read the greeting");
+        seen = wc_game_new(rules);
+        game = wc_game_new(rules);
+    }
+
+    Cell start(const View&, const Cells& options) override { return options[random.below(options.size())]; }
+
+    // A beach house counts double, and the storm comes from the south.
+    Cell place(const View&, const Cells& options) override {
+        return best(options, [&](Cell cell) {
+            return (cell.row == ruleset.sea_rows ? 1000 : cell.row) + random.fraction();
+        });
+    }
+
+    Actions plan(const View& view, const std::vector<Actions>& options) override { return options[choose(view)]; }
+    Actions order(const View& view, const std::vector<Actions>& options) override { return options[choose(view)]; }
+    Cell build(const View& view, const Cells& options) override { return options[choose(view)]; }
+    Cells renew(const View& view, const Cells& options) override { return cover(view, options); }
+    Cells insure(const View& view, const Cells& options) override { return cover(view, options); }
+
+    // The index of the best option.
+    size_t choose(const View& view) {
+        look_at(view);
+        std::vector<double> values;
+        for (int choice : choices) values.push_back(value([&] { return wc_choose(game, choice); }));
+        return std::max_element(values.begin(), values.end()) - values.begin();
+    }
+
+    // Adds each house whose policy makes the outlook better.
+    Cells cover(const View& view, const Cells& options) {
+        look_at(view);
+        Cells chosen;
+        std::vector<int> cells;
+        auto answer = [&] { return wc_cover(game, cells.data(), int(cells.size())); };
+        double most = value(answer);
+        for (size_t i = 0; i < options.size(); i++) {
+            if (!wc_in_reach(seen, choices[i])) continue;
+            cells.push_back(choices[i]);
+            double with_it = value(answer);
+            if (with_it > most) most = with_it, chosen.push_back(options[i]);
+            else cells.pop_back();
+        }
+        return chosen;
+    }
+
+    void look_at(const View& view) {
+        if (wc_read_view(seen, view.message.c_str())) throw std::runtime_error("the engine cannot read the view");
+        choices.resize(WC_MAX_OPTIONS);
+        choices.resize(wc_options(seen, choices.data()));
+        first_seed = random.next();
+    }
+
+    // The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+    template <class Answer>
+    double value(Answer answer) {
+        double total = 0;
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            wc_sample(game, seen, first_seed + sample);
+            if (answer()) return -1e18;  // it costs more than we have
+            wc_play_out(game, ROUNDS * wc_players(rules));
+            total += lead(wc_seat(seen));
+        }
+        return total / SAMPLES;
+    }
+
+    // Over all rivals together, in money. At the end of the game, the places count too.
+    double lead(int seat) const {
+        double total = 0;
+        for (int rival = 0; rival < wc_players(rules); rival++) {
+            total += double(wc_score(game, seat) - wc_score(game, rival));
+            if (wc_end(game)) total += 2 * ruleset.house_value.plain * (wc_place(game, rival) - wc_place(game, seat));
+        }
+        return total;
+    }
+};
+
+int main() { MyBot().play(); }

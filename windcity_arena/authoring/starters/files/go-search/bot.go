@@ -1,0 +1,99 @@
+// A Wind City bot that tries each option in samples of the game, and plays on for a few turns to judge it.
+// This is the file to edit. windcity.go speaks to the referee, and engine.go calls the rules, which are in C.
+package main
+
+import "math"
+
+const (
+	samples = 40 // for each option. A count and not a time, so that a seed repeats a game
+	rounds  = 2  // how far to play on
+)
+
+type MyBot struct {
+	seen, game Game
+	firstSeed  uint64
+}
+
+func main() { Play(&MyBot{}) }
+
+func (*MyBot) Start(view *View, options []Cell) Cell {
+	return options[view.Random.Intn(len(options))]
+}
+
+// A beach house counts double, and the storm comes from the south.
+func (*MyBot) Place(view *View, options []Cell) Cell {
+	return Best(options, func(cell Cell) float64 {
+		if cell.Row() == view.Ruleset.Board.SeaRows {
+			return 1000 + view.Random.Float64()
+		}
+		return float64(cell.Row()) + view.Random.Float64()
+	})
+}
+
+func (bot *MyBot) Plan(view *View, options []Actions) Actions  { return options[bot.choose(view)] }
+func (bot *MyBot) Order(view *View, options []Actions) Actions { return options[bot.choose(view)] }
+func (bot *MyBot) Build(view *View, options []Cell) Cell       { return options[bot.choose(view)] }
+func (bot *MyBot) Renew(view *View, options []Cell) []Cell     { return bot.Insure(view, options) }
+
+// Adds each house whose policy makes the outlook better.
+func (bot *MyBot) Insure(view *View, options []Cell) (chosen []Cell) {
+	choices := bot.lookAt(view)
+	var cells []int32
+	most := bot.value(view, func() bool { return bot.game.Cover(nil) })
+	for i, cell := range choices {
+		if !bot.seen.InReach(cell) {
+			continue
+		}
+		if value := bot.value(view, func() bool { return bot.game.Cover(append(cells, cell)) }); value > most {
+			most, cells, chosen = value, append(cells, cell), append(chosen, options[i])
+		}
+	}
+	return chosen
+}
+
+// The index of the best option.
+func (bot *MyBot) choose(view *View) (best int) {
+	most := math.Inf(-1)
+	for i, choice := range bot.lookAt(view) {
+		if value := bot.value(view, func() bool { return bot.game.Choose(choice) }); value > most {
+			best, most = i, value
+		}
+	}
+	return best
+}
+
+// Gives the engine's options, which are in the same order as the referee's.
+func (bot *MyBot) lookAt(view *View) []int32 {
+	if bot.seen == (Game{}) {
+		rules := ReadRules(view.Greeting)
+		bot.seen, bot.game = rules.NewGame(), rules.NewGame()
+	}
+	bot.seen.ReadView(view.Message)
+	bot.firstSeed = view.Random.Uint64()
+	return bot.seen.Options()
+}
+
+// The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+func (bot *MyBot) value(view *View, answer func() bool) float64 {
+	total := 0
+	for sample := uint64(0); sample < samples; sample++ {
+		bot.game.SampleFrom(bot.seen, bot.firstSeed+sample)
+		if !answer() {
+			return math.Inf(-1) // it costs more than we have
+		}
+		bot.game.PlayOut(rounds * view.Players)
+		total += lead(bot.game, view)
+	}
+	return float64(total) / samples
+}
+
+// Over all rivals together, in money. At the end of the game, the places count too.
+func lead(game Game, view *View) (total int) {
+	for rival := 0; rival < view.Players; rival++ {
+		total += game.Score(view.Seat) - game.Score(rival)
+		if game.Kind() == KindOver {
+			total += 2 * view.Ruleset.HouseValue.Plain * (game.Place(rival) - game.Place(view.Seat))
+		}
+	}
+	return total
+}

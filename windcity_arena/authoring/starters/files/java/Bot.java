@@ -1,0 +1,72 @@
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A Wind City bot that takes the move that pays best this turn. This is the file to edit.
+ * WindCity.java speaks to the referee, and lists all that a view holds.
+ */
+public class Bot extends WindCity {
+    /** Money that is kept for moves, whatever the threat. */
+    static final int RESERVE = 20;
+
+    public static void main(String[] args) throws Exception {
+        new Bot().play();
+    }
+
+    // Each method gets a view of the table and the options.
+    // Take all chance from `random`, so that a seed repeats a game.
+    Cell start(View view, List<Cell> options) {
+        return options.get(random.nextInt(options.size()));
+    }
+
+    // A beach house counts double, and the storm comes from the south.
+    Cell place(View view, List<Cell> options) {
+        return best(options, cell -> (cell.row() == ruleset.seaRows() ? 1000 : cell.row()) + random.nextDouble());
+    }
+
+    // view.previews() has every way to play the card, and what each would do.
+    List<Integer> plan(View view, List<List<Integer>> options) {
+        Preview move = best(view.previews(), preview -> worth(view, preview));
+        note("Worth " + Math.round(worth(view, move)), move.path()); // shown in the replay
+        return move.plan();
+    }
+
+    List<Integer> order(View view, List<List<Integer>> options) {
+        return best(view.previews(), preview -> worth(view, preview)).order();
+    }
+
+    List<Cell> renew(View view, List<Cell> options) {
+        return List.of();
+    }
+
+    // The valuable houses that the stone can reach, as far as the money goes.
+    List<Cell> insure(View view, List<Cell> options) {
+        List<Cell> chosen = new ArrayList<>();
+        for (Cell cell : options) {
+            long left = view.money() - (chosen.size() + 1L) * ruleset.insurance().premium();
+            if (view.houses().get(cell).premium() && view.reach().contains(cell) && left >= RESERVE) {
+                chosen.add(cell);
+            }
+        }
+        return chosen;
+    }
+
+    Cell build(View view, List<Cell> options) {
+        return options.get(options.size() - 1); // the northmost
+    }
+
+    /** What a move gains on the average rival, in money. */
+    double worth(View view, Preview move) {
+        double total = move.bonus() + move.stations().size() * ruleset.stationValue() - move.price();
+        if (view.money() + total < 0) return -1e9; // bankrupt
+
+        int rivals = view.players() - view.bankrupt().size() - 1;
+        for (Cell cell : move.lost()) {
+            House house = view.houses().get(cell);
+            double value = ruleset.houseValue().of(house);
+            total += house.owner() == view.seat() ? -value : value / rivals;
+        }
+        Cell end = move.path().isEmpty() ? view.stone() : move.path().get(move.path().size() - 1);
+        return total + end.row() / 10.0; // a small pull to the north, so that games end
+    }
+}

@@ -1,0 +1,100 @@
+//! A Wind City bot that tries each option in samples of the game, and plays on for a few turns to judge it.
+//! This is the file to edit. windcity.rs speaks to the referee, and engine.rs calls the rules, which are in C.
+//! Print with `eprintln!`, since standard output is for replies alone.
+
+mod engine;
+mod json;
+mod windcity;
+
+use engine::{Game, Kind, Rules};
+use windcity::*;
+
+/// For each option. A count and not a time, so that a seed repeats a game.
+const SAMPLES: u64 = 40;
+/// How far to play on.
+const ROUNDS: usize = 2;
+
+struct MyBot {
+    rules: Rules,
+    random: Random,
+}
+
+fn main() {
+    play(|greeting| MyBot { rules: Rules::read(&greeting.message), random: Random(greeting.seed) });
+}
+
+impl Bot for MyBot {
+    fn start(&mut self, _: &View, options: &[Cell]) -> Cell {
+        options[self.random.below(options.len())]
+    }
+
+    // A beach house counts double, and the storm comes from the south.
+    fn place(&mut self, view: &View, options: &[Cell]) -> Cell {
+        let merit = |cell: &Cell| if cell.row == view.ruleset.sea_rows { 1000 } else { cell.row };
+        *best(options, |cell| merit(cell) as f64 + self.random.fraction())
+    }
+
+    fn plan(&mut self, view: &View, options: &[Actions]) -> Actions {
+        self.choose(view, options)
+    }
+
+    fn order(&mut self, view: &View, options: &[Actions]) -> Actions {
+        self.choose(view, options)
+    }
+
+    fn build(&mut self, view: &View, options: &[Cell]) -> Cell {
+        self.choose(view, options)
+    }
+
+    fn renew(&mut self, view: &View, options: &[Cell]) -> Vec<Cell> {
+        self.insure(view, options)
+    }
+
+    // Adds each house whose policy makes the outlook better.
+    fn insure(&mut self, view: &View, options: &[Cell]) -> Vec<Cell> {
+        let (seen, seed) = (self.rules.read_view(view.message), self.random.bits());
+        let (mut cells, mut chosen) = (Vec::new(), Vec::new());
+        let mut most = value(view, &seen, seed, |game| game.cover(&[]));
+        for (cell, option) in seen.options().into_iter().zip(options).filter(|pair| seen.in_reach(pair.0)) {
+            cells.push(cell);
+            let with_it = value(view, &seen, seed, |game| game.cover(&cells));
+            if with_it > most {
+                most = with_it;
+                chosen.push(*option);
+            } else {
+                cells.pop();
+            }
+        }
+        chosen
+    }
+}
+
+impl MyBot {
+    fn choose<T: Clone>(&mut self, view: &View, options: &[T]) -> T {
+        let (seen, seed) = (self.rules.read_view(view.message), self.random.bits());
+        // The engine's options are in the same order as the referee's.
+        let pairs: Vec<_> = seen.options().into_iter().zip(options).collect();
+        best(&pairs, |pair| value(view, &seen, seed, |game| game.choose(pair.0))).1.clone()
+    }
+}
+
+/// The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+fn value(view: &View, seen: &Game, first_seed: u64, answer: impl Fn(&mut Game) -> bool) -> f64 {
+    let mut total = 0;
+    for sample in 0..SAMPLES {
+        let mut game = seen.sample(first_seed.wrapping_add(sample));
+        if !answer(&mut game) {
+            return f64::MIN; // it costs more than we have
+        }
+        game.play_out((ROUNDS * view.players) as i32);
+        total += lead(&game, view);
+    }
+    total as f64 / SAMPLES as f64
+}
+
+/// Over all rivals together, in money. At the end of the game, the places count too.
+fn lead(game: &Game, view: &View) -> i64 {
+    let stake = if game.kind() == Kind::Over { 2 * view.ruleset.house_value.plain } else { 0 };
+    let standing = |seat| game.score(seat) - stake * game.place(seat);
+    (0..view.players).map(|rival| standing(view.seat) - standing(rival)).sum()
+}
