@@ -4,26 +4,17 @@ import os
 from codecs import BOM_UTF8
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, Literal
-
-import msgspec
 
 from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.json_text import refuse_repeated_keys
 from windcity_arena.inputs.text import quote
+from windcity_arena.results.agreement import agreed_standings
 from windcity_arena.results.layout import inside
-from windcity_arena.results.logs import JSON_ERRORS
 from windcity_arena.results.model import Results
-from windcity_arena.results.standings import Standing, lead
 from windcity_arena.results.tables import LEADERBOARD_JSON, MARKS, render_tables
-
-# Another machine's arithmetic can round a rating the other way.
-_TOLERANCE = {"rating": 1, "rating_low": 1, "rating_high": 1, "chance_best": 0.0201}
 
 
 def check_tables(results: Results) -> None:
-    agreed = replace(results, standings=_agreed_standings(results))
+    agreed = replace(results, standings=agreed_standings(results, inside(results.folder, LEADERBOARD_JSON)))
     tables = render_tables(agreed)
     if (
         results.manifest.methods.tables > 1
@@ -46,43 +37,3 @@ def check_tables(results: Results) -> None:
             for number, (right, written) in enumerate(zip_longest(expected, found, fillvalue=b""), 1):
                 if right != written:
                     raise CheckFailed(f"{path}, line {number}: the logs give {quote(right.decode())} here.")
-
-
-def _agreed_standings(results: Results) -> list[Standing]:
-    """The recomputed standings, with the stored ratings where those differ only by rounding."""
-    path = inside(results.folder, LEADERBOARD_JSON)
-    text = decode(read_bytes(path, 32 * 2**20), str(path))
-    try:
-        refuse_repeated_keys(text)
-        stored = msgspec.json.decode(text, type=_Leaderboard).standings
-    except JSON_ERRORS as error:
-        raise CheckFailed(f"{path}: this is not a leaderboard ({quote(str(error))}).") from None
-    if len(stored) != len(results.standings):
-        raise CheckFailed(f"{path}: it has {len(stored)} rows for {len(results.standings)} bots.")
-    agreed: list[Any] = []
-    for index, (standing, row) in enumerate(zip(results.standings, stored, strict=True)):
-        agreed.append(dict(standing))
-        if unknown := sorted(row.keys() - standing.keys()):
-            raise CheckFailed(f"{path}: row {index + 1} has {quote(unknown[0])}, which the logs do not give.")
-        for key, right in agreed[-1].items():
-            found = row.get(key)
-            slack = _TOLERANCE.get(key)
-            if slack and type(found) in (int, float) and right - slack <= found <= right + slack:
-                agreed[-1][key] = type(right)(found)
-            elif key == "clear_of_next" and isinstance(found, bool) and _is_borderline(results, index):
-                agreed[-1][key] = found
-            elif found != right:
-                raise CheckFailed(
-                    f"{path}: row {index + 1} has `{key}` {quote(found)}, but the logs give {quote(right)}."
-                )
-    return agreed
-
-
-def _is_borderline(results: Results, index: int) -> bool:
-    pair = [standing["bot"] for standing in results.standings[index : index + 2]]
-    return len(pair) == 2 and abs(lead(results.ratings, *pair) - 1) < 0.001
-
-
-class _Leaderboard(msgspec.Struct, forbid_unknown_fields=True):
-    format: Literal[1]
-    standings: list[dict[str, Any]]
