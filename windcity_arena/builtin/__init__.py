@@ -1,6 +1,7 @@
-"""The bots that come with the arena. They are a plugin like any other, and use only public names."""
+"""The bots that come with the arena. They are a plugin like any other."""
 
 from windcity_arena import Bot, hookimpl
+from windcity_arena.builtin.expert import Expert
 from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.builtin.random_bot import RandomBot
 from windcity_arena.builtin.search import Search
@@ -8,4 +9,4 @@ from windcity_arena.builtin.search import Search
 
 @hookimpl
 def windcity_bots() -> dict[str, type[Bot]]:
-    return {"random": RandomBot, "greedy": Greedy, "search": Search}
+    return {"random": RandomBot, "greedy": Greedy, "search": Search, "expert": Expert}

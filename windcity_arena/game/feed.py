@@ -4,6 +4,8 @@ from typing import Any
 
 from windcity_arena.game.events import Event
 from windcity_arena.game.game import Game
+from windcity_arena.game.position import Position
+from windcity_arena.game.view import View
 
 
 def events_since(game: Game, known: int) -> list[Event]:
@@ -23,3 +25,10 @@ def lines_so_far(game: Game) -> int:
 def numbered_options(game: Game) -> tuple[object, ...]:
     """The decision's options, with cells as the engine's numbers."""
     return game._options
+
+
+def position_of(source: Game | View | Position) -> Position:
+    """The table behind a game or a view, to read and not to change. A game's holds the mover's secrets."""
+    if isinstance(source, Position):
+        return source
+    return source._position if isinstance(source, Game) else source._seen()

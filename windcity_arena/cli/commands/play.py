@@ -10,7 +10,7 @@ from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.results.logs import read_log
+from windcity_arena.results.logs import parse_log, read_log
 from windcity_arena.results.store import packed
 
 _HUMAN = Entrant("human", "builtin", "")
@@ -93,5 +93,4 @@ def _show(job: Job, outcome: Outcome) -> None:
                 err=True,
                 fg="red",
             )
-    names, faults = [entrant.name for entrant in job.entrants], [report.fault for report in outcome.seats]
-    story.show_result(outcome.result, outcome.turns, job.seed, names, faults)
+    story.show_ending(parse_log(outcome.log, "the game"))

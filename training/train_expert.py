@@ -1,0 +1,131 @@
+"""Trains `expert`'s value net by self-play. docs/rl.md walks through it.
+
+    python training/train_expert.py contest --out contest.npz
+
+The loop is TD(lambda) with a replay buffer: play a few games with the net in every seat, store each position
+with the points that followed, and take some Adam steps on positions drawn from the buffer.
+"""
+
+import argparse
+import math
+import time
+from pathlib import Path
+
+import numpy as np
+from selfplay import MOST_SAMPLES, SelfPlay, gradient, library, new_samples
+
+from windcity_arena import load_ruleset
+from windcity_arena.builtin.expert.net import HEAD_SCALE, SCALE, SHAPES
+
+BATCH = 1024
+FRESH = 256  # new positions for each step, so that each is learned from about four times
+BUFFER = 150_000
+EXPLORE = 0.02
+TABLES = (2, 3, 4, 5, 2, 4)  # in turn, these table sizes supply a step's new positions
+
+# A table is learned as itself plus smaller ones that are constant along the given axes. What is learned
+# of one input then carries over to its like: to other kinds of house, other columns, other table sizes.
+SHARED_AXES = {
+    "near": [(0, 1), (3,)],
+    "home": [(0,)],
+    "station": [(1,)],
+    "stage": [(1,), (0, 2)],
+    "head": [(0,)],
+}
+
+
+def tables(flat: np.ndarray) -> dict[str, np.ndarray]:
+    """The net's tables, as views of the one array that the C code reads."""
+    ends = np.cumsum([math.prod(shape) for shape in SHAPES.values()])
+    parts = np.split(flat, ends[:-1])
+    return {name: part.reshape(SHAPES[name]) for name, part in zip(SHAPES, parts, strict=True)}
+
+
+def first_weights(rng: np.random.Generator, start: Path | None) -> np.ndarray:
+    weights = np.zeros(library().net_size() // 4, np.float32)
+    net = tables(weights)
+    if start is not None:
+        with np.load(start) as stored:
+            for name, table in net.items():
+                table[:] = stored[name] / (HEAD_SCALE if name == "head" else SCALE)
+        return weights
+    net["near"][:] = rng.normal(0, 0.04, (2, 1, 14, 1, 2, net["lead"].size))
+    net["stage"][:] = rng.normal(0.2, 0.2, (5, net["lead"].size))
+    net["lead"][:] = rng.normal(0, 0.1, net["lead"].size)
+    net["head"][:] = rng.normal(0, 0.05, net["head"].shape[1:])
+    return weights
+
+
+def save(weights: np.ndarray, path: Path) -> None:
+    """Rounds the weights to the integers that `expert` plays with."""
+    scaled = {
+        name: table * (HEAD_SCALE if name == "head" else SCALE) for name, table in tables(weights).items()
+    }
+    np.savez_compressed(path, **{name: np.rint(table).astype("<i2") for name, table in scaled.items()})
+
+
+class Adam:
+    """Kingma and Ba's optimiser, for one table or for its part that is constant along `axes`."""
+
+    def __init__(self, table: np.ndarray, grad: np.ndarray, axes: tuple[int, ...], pace: float) -> None:
+        self.table, self.grad, self.axes, self.pace = table, grad, axes, pace
+        self.mean = np.zeros_like(grad.sum(axes, keepdims=True))
+        self.square = self.mean.copy()
+
+    def step(self, rate: float, count: int) -> None:
+        grad = self.grad.sum(self.axes, keepdims=True) if self.axes else self.grad
+        self.mean += 0.1 * (grad + 1e-12 - self.mean)  # 1e-12 keeps unused weights from slow subnormals
+        self.square += 0.002 * (grad * grad + 1e-12 - self.square)
+        rate *= self.pace * math.sqrt(1 - 0.998**count) / (1 - 0.9**count)
+        self.table -= rate * self.mean / (np.sqrt(self.square) + 1e-3)
+
+
+def train(arguments: argparse.Namespace) -> None:
+    rng = np.random.default_rng(arguments.seed)
+    ruleset = load_ruleset(arguments.ruleset)
+    games = {size: SelfPlay(ruleset, size, arguments.guesses, EXPLORE, arguments.trace) for size in TABLES}
+    for game in games.values():
+        game.match.hedge[:], game.match.wary[:] = [arguments.hedge] * 5, [arguments.hedge > 0] * 5
+    weights = first_weights(rng, arguments.start)
+    grad = np.zeros_like(weights)
+    optimisers = [
+        Adam(table, tables(grad)[name], axes, 0.3 if axes or name == "head" else 1)
+        for name, table in tables(weights).items()
+        for axes in [(), *SHARED_AXES.get(name, [])]
+    ]
+    buffer, written, played, loss = new_samples(BUFFER), 0, 0, 0.0
+    latest = new_samples(MOST_SAMPLES)
+    for step in range(1, arguments.steps + 1):
+        while written < (step + 20) * FRESH:
+            count = games[TABLES[step % len(TABLES)]].play(weights, int(rng.integers(2**63)), latest)
+            buffer[np.arange(written, written + count) % BUFFER] = latest[:count]
+            written, played = written + count, played + 1
+        # Early on the net changes fast, and old positions are stale: draw from the newer half.
+        picks = (written - 1 - rng.integers(min(written // 2, BUFFER), size=BATCH)) % BUFFER
+        loss += 0.02 * (gradient(weights, grad, buffer, picks) - loss)
+        rate = arguments.rate * min(step / 100, 1.02 - step / arguments.steps)
+        for optimiser in optimisers:
+            optimiser.step(rate, step)
+        if step % 500 == 0 or step == arguments.steps:
+            save(weights, arguments.out)
+            print(
+                f"step {step}: {played} games, error {loss**0.5:.4f}, {time.process_time():.0f} s", flush=True
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("ruleset", help="classic, contest, or a file that differs from them only in its deck")
+    parser.add_argument("--out", type=Path, required=True, help="the weights to write, as .npz")
+    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--rate", type=float, default=0.002, help="the first learning rate; it falls to 0")
+    parser.add_argument("--trace", type=float, default=0.7, help="the lambda of TD(lambda)")
+    parser.add_argument("--guesses", type=int, default=6, help="cards that a seat tries before it insures")
+    parser.add_argument("--hedge", type=float, default=0, help="how far a mover expects rivals to insure")
+    parser.add_argument("--seed", type=int, default=1)
+    train(parser.parse_args())
+
+
+if __name__ == "__main__":
+    main()

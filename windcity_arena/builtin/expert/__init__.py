@@ -1,0 +1,43 @@
+"""A bot that plays by a value net. NumPy and the weights are loaded only when one is made."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from windcity_arena import Bot, Cell, View
+
+Actions = tuple[int, ...]
+
+
+class Expert(Bot):
+    """Judges its moves with a net trained by self-play, and insures against the cards that may come."""
+
+    def __init__(self) -> None:
+        import_module(f"{__name__}.decisions")  # now, on the start-up clock, and not in the first decision
+
+    def start(self, view: View, options: Sequence[Cell]) -> Any:
+        return self._best("start", view, options)
+
+    def place(self, view: View, options: Sequence[Cell]) -> Any:
+        return self._best("place", view, options)
+
+    def plan(self, view: View, options: Sequence[Actions]) -> Any:
+        return self._best("plan", view, options)
+
+    def renew(self, view: View, options: Sequence[Cell]) -> Any:
+        return self._best("renew", view, options)
+
+    def insure(self, view: View, options: Sequence[Cell]) -> Any:
+        return self._best("insure", view, options)
+
+    def order(self, view: View, options: Sequence[Actions]) -> Any:
+        return self._best("order", view, options)
+
+    def build(self, view: View, options: Sequence[Cell]) -> Any:
+        return self._best("build", view, options)
+
+    def _best(self, kind: str, view: View, options: Sequence[Any]) -> Any:
+        from windcity_arena.builtin.expert.decisions import option_values
+
+        values = option_values(view, kind, options, self.rng)
+        return max(values, key=values.__getitem__)

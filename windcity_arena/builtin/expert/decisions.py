@@ -1,0 +1,199 @@
+"""What each answer to a decision is worth to the seat that gives it.
+
+A plan and the insurance against it are chosen blind to each other, so each side reasons a step ahead:
+
+1. A forecast: some unseen cards are tried, each with its best plan, and the rivals insure against those.
+2. The mover takes the plan that does best on average with and without that insurance.
+3. A rival insures against both kinds of plan: those of step 1 and those of step 2.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any, TypeVar
+
+import numpy as np
+
+from windcity_arena.builtin.expert.net import WIN, Judge, Variations
+from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
+from windcity_arena.game.feed import position_of
+from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, Position
+from windcity_arena.game.view import View
+
+GUESSES = 8  # unseen cards that are tried
+CANDIDATES = 3  # houses that are tried as the next one to insure
+MOST_COVERED = 6  # houses insured in one answer, which bounds the time under any ruleset
+MOST_PLOTS = 256  # cells that are tried for a house, likewise
+WHIM = WIN // 1000  # chance adds up to this to a plot, so that its set-ups vary
+
+Item = TypeVar("Item")
+Guesses = Counter[tuple[int, Actions]]  # how often each card and plan is expected
+
+
+def option_values(
+    view: View, kind: str, options: Sequence[Any], rng: Random, also: Iterable[Any] = ()
+) -> dict[Any, float]:
+    """The seat's expected points after each answer that was tried. `expert` gives the first of the best.
+
+    The answers to `renew` and `insure` are ascending tuples of cells. Only promising ones are tried, and of
+    over 256 plots only a sample; `also` names legal answers that must be among them.
+    """
+    position = position_of(view)
+    board = position.board
+    values: dict[Any, int]
+    if kind == "plan":
+        return {plan: points / WIN for plan, points in _plans(Turn(position), rng).items()}
+    if kind == "order":
+        [routes] = Turn(position).routes((0, position.card, view.plan)).values()
+        return {route.order: route.points[view.seat] / WIN for route in routes}
+    cells = [board.numbers[cell] for cell in options]
+    if kind in ("renew", "insure"):
+        turn = Turn(position)
+        guesses = _expected_plans(turn, view.seat, cells, rng)
+        values = _covers(turn, view.seat, cells, guesses, 0)
+        extra = [as_set(board.numbers[tuple(cell)] for cell in answer) for answer in also]
+        values.update(
+            zip(extra, [points for points, _ in _prospects(turn, view.seat, guesses, extra)], strict=True)
+        )
+        return {
+            board.named(tuple(cell for cell in cells if cover >> cell & 1)): points / WIN
+            for cover, points in values.items()
+        }
+    if len(cells) > MOST_PLOTS:
+        cells = sorted({*_some(cells, MOST_PLOTS, rng), *(board.numbers[tuple(cell)] for cell in also)})
+    points = _cells(position, kind, cells)[view.seat]
+    if kind == "place":
+        points = [each + int(rng.random() * WHIM) for each in points]
+    return {board.cells[cell]: each / WIN for cell, each in zip(cells, points, strict=True)}
+
+
+def _cells(position: Position, kind: str, cells: list[int]) -> list[list[int]]:
+    """By seat, its points after each answer to a `start`, `place` or `build`."""
+    board, seat, count = position.board, position.asked, len(cells)
+    money, changed = position.money.copy(), 0 if kind == "start" else count
+    if kind == "build":
+        judge = Turn(position).judge
+        money[seat] += position.earned - position.known_plan().price
+    else:
+        unplaced = [board.strips * board.houses_per_strip - len(homes) for homes in position.homes]
+        unplaced[seat] -= kind == "place"
+        judge = Judge(board, position.squares, position.ruined, 0, 0, unplaced)
+    tables = Variations(
+        stones=np.array(cells) if kind == "start" else np.full(count, position.stone),
+        money=np.tile(np.array(money), (count, 1)),
+        bank=np.full(count, position.bank - (kind == "build")),
+        table=np.arange(changed),
+        cell=np.array(cells)[:changed],
+        square=np.full(changed, HOUSE + seat + (DUPLEX if kind == "build" else 0)),
+    )
+    points: list[list[int]] = judge.points(tables).T.tolist()
+    return points
+
+
+def _plans(turn: Turn, rng: Random) -> dict[Actions, int]:
+    position, mover = turn.position, turn.mover
+    renewed, money = 0, position.money[mover]
+    for cell in position.houses_of(mover, INSURED):
+        if turn.price(cell) <= money:
+            renewed, money = renewed | 1 << cell, money - turn.price(cell)
+    forecast = 0
+    if asked := _asked(turn, turn.rivals):
+        forecast = _forecast(turn, asked, _best_plans(turn, _unseen_cards(position, rng), 0))
+    covers = list(dict.fromkeys((0, renewed, forecast)))
+    routes = dict(
+        zip(covers, turn.best_routes([(cover, position.card, None) for cover in covers]), strict=True)
+    )
+    values = {}
+    for plan, route in routes[0].items():
+        unopposed = max(route.points[mover], routes[renewed][plan].points[mover])
+        values[plan] = (unopposed + routes[forecast][plan].points[mover]) // 2 if forecast else unopposed
+    return values
+
+
+def _expected_plans(turn: Turn, seat: int, cells: list[int], rng: Random) -> Guesses:
+    position = turn.position
+    if seat == turn.mover:
+        return Counter([(position.card, position.known_plan().actions)])
+    cards = _unseen_cards(position, rng)
+    guesses = _best_plans(turn, cards, 0)
+    # The mover's forecast, as far as this seat goes. Those before it have shown their insurance already.
+    forecast = _forecast(turn, {seat: cells}, guesses)
+    return guesses + _best_plans(turn, cards, forecast) if forecast else guesses
+
+
+def _unseen_cards(position: Position, rng: Random) -> list[int]:
+    """Cards that, for all a rival knows, the mover holds."""
+    shown = set(position.shown_cards()) - {position.card}
+    return _some([card for card in position.board.cards if card not in shown], GUESSES, rng)
+
+
+def _some(items: list[Item], count: int, rng: Random) -> list[Item]:
+    # Of a generator's methods, Python promises only of `random` that it gives the same in every version.
+    left = items.copy()
+    return [left.pop(int(rng.random() * len(left))) for _ in range(min(count, len(items)))]
+
+
+def _best_plans(turn: Turn, cards: list[int], forecast: int) -> Guesses:
+    """For each card, the plan that is best for the mover on average with and without this insurance."""
+    unopposed = turn.best_routes([(0, card, None) for card in cards])
+    opposed = turn.best_routes([(forecast, card, None) for card in cards]) if forecast else unopposed
+
+    def best(one: dict[Actions, Route], other: dict[Actions, Route]) -> Actions:
+        return max(one, key=lambda plan: one[plan].points[turn.mover] + other[plan].points[turn.mover])
+
+    return Counter(zip(cards, map(best, unopposed, opposed), strict=True))
+
+
+def _asked(turn: Turn, seats: list[int]) -> dict[int, list[int]]:
+    """Those of the seats that the rules will offer insurance, with their uninsured houses."""
+    reach = turn.board.reach(turn.position.stone)
+    houses = {seat: list(turn.position.houses_of(seat, 0)) for seat in seats}
+    return {seat: cells for seat, cells in houses.items() if any(reach[cell] for cell in cells)}
+
+
+def _forecast(turn: Turn, asked: dict[int, list[int]], guesses: Guesses) -> int:
+    """The houses that these seats would insure, one after the other."""
+    cover = 0
+    for seat, cells in asked.items():
+        values = _covers(turn, seat, cells, guesses, cover)
+        cover = max(values, key=values.__getitem__)
+    return cover
+
+
+def _covers(turn: Turn, seat: int, cells: list[int], guesses: Guesses, cover: int) -> dict[int, int]:
+    """Adds the best of the seat's `cells` to `cover`, again and again, and gives the value of all it tried.
+
+    It goes one house past a loss, since a mover who finds one house insured turns to the next.
+    """
+    [(most, routes)] = _prospects(turn, seat, guesses, [cover])
+    values, money, misses = {cover: most}, turn.position.money[seat], 0
+    for _ in range(MOST_COVERED):
+        risks = {}
+        for cell in cells:
+            hits = sum(
+                count for route, count in zip(routes, guesses.values(), strict=True) if route.met >> cell & 1
+            )
+            if (hits or seat == turn.mover) and not cover >> cell & 1 and turn.price(cell) <= money:
+                risks[cell] = (hits + (seat == turn.mover)) * (1 + turn.position.premium(cell))
+        picks = sorted(risks, key=lambda cell: -risks[cell])[:CANDIDATES]
+        if not picks or misses == 2:
+            break
+        tried = dict(
+            zip(picks, _prospects(turn, seat, guesses, [cover | 1 << cell for cell in picks]), strict=True)
+        )
+        values.update({cover | 1 << cell: points for cell, (points, _) in tried.items()})
+        pick = max(picks, key=lambda cell: values[cover | 1 << cell])
+        cover, money, (points, routes) = cover | 1 << pick, money - turn.price(pick), tried[pick]
+        most, misses = max(most, points), 0 if points > most else misses + 1
+    return values
+
+
+def _prospects(turn: Turn, seat: int, guesses: Guesses, covers: list[int]) -> list[tuple[int, list[Route]]]:
+    """For each cover, the seat's mean points over the guesses, and the order that the mover picks in each."""
+    answers = iter(turn.best_routes([(cover, card, plan) for cover in covers for card, plan in guesses]))
+    prospects = []
+    for _ in covers:
+        routes = [next(answers)[plan] for _, plan in guesses]
+        total = sum(route.points[seat] * count for route, count in zip(routes, guesses.values(), strict=True))
+        prospects.append((total // guesses.total(), routes))
+    return prospects
