@@ -1,0 +1,261 @@
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli.commands.season_folder import open_season, show_ladder, show_versions
+from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_option
+from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
+from windcity_arena.cli.terminal.standings import show_standings
+from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
+from windcity_arena.inputs.text import count
+from windcity_arena.results.layout import REPORT
+from windcity_arena.results.manifest import Manifest
+from windcity_arena.season.bookkeeper import now
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.layout import FINAL, SECRET, SETTINGS
+from windcity_arena.season.player import SeasonSpectator
+from windcity_arena.season.season import Season
+from windcity_arena.season.standings import standings
+from windcity_arena.season.state import State
+
+folder_argument = click.argument("folder", metavar="DIR", type=PATH)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
+)
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group("season", cls=_InOrder)
+def command() -> None:
+    """A standing ladder that takes entries for weeks, and ends with a final.
+
+    `verify`, `reproduce`, `leaderboard`, `report`, `feedback`, `screen` and `strike` take its folder.
+
+    \b
+    Example:
+      windcity season init league
+      windcity season enter league bots/gale.py --team gale
+      windcity season play league --batches 5
+    """
+
+
+@contextmanager
+def _changing(folder: Path) -> Iterator[Season]:
+    """The season, with its settings up to date before the change and its site after it."""
+    with as_bad_input():
+        season = open_season(folder)
+        if season.state().final == "none":
+            season.apply_settings()
+        yield season
+        try:
+            season.update_site()
+        except ArenaError as error:
+            warn(f"That is done, but the site is not up to date. {error}")
+
+
+@command.command()
+@folder_argument
+@click.option("--config", type=PATH, help=f"Copy this file as the season's {SETTINGS}.")
+def init(folder: Path, config: Path | None) -> None:
+    """Makes a season, and prints its commitment."""
+    state = Season.create(folder, config, warn).state()
+    say(f"{state.settings.name} is in {folder}. Its settings are in {folder / SETTINGS}.")
+    say(f"Commitment: {state.commitment}")
+    say(f"Publish the commitment, which fixes every seed. Keep {SECRET} private, and keep a copy of it.")
+    say(f"\nNext: windcity season enter {shell(folder)} BOT --team NAME")
+    say(f"      windcity season play {shell(folder)}")
+
+
+@command.command()
+@folder_argument
+@click.argument("entry", type=PATH)
+@click.option("--team", metavar="NAME", required=True, help="The team whose current version it becomes.")
+@json_option
+def enter(folder: Path, entry: Path, team: str, as_json: bool) -> None:
+    """Checks an entry, and makes it a team's current version.
+
+    ENTRY is a file, folder or archive. If it is refused, the team's current version plays on.
+    """
+    with _changing(folder) as season:
+        team = season.team_name(team)
+        if not entry.exists():
+            raise InputError(f"{entry}: there is no such file or folder. Check the path.")
+        if problem := season.state().entry_problem(team, now()):
+            raise InputError(problem)
+        verdict = season.enter(entry, team)
+        if as_json:
+            status = "accepted" if verdict.accepted else "refused"
+            say_json({"team": verdict.team, "status": status, "why": verdict.why, "sha256": verdict.sha256})
+        else:
+            say(verdict.report.rstrip())
+    if not verdict.accepted:
+        found = season.state().find(team)
+        stays = f" Version {found.current.number} plays on." if found and found.current else ""
+        raise CheckFailed(f"{entry} is not entered.{stays}")
+
+
+class _Terminal(SeasonSpectator):
+    def __init__(self) -> None:
+        self.bar = ExitStack()
+        self._done = self._games = 0
+
+    def warn(self, message: str) -> None:
+        warn(message)
+
+    def started(self, folder: Path, manifest: Manifest, games: int, resumed: bool) -> None:
+        if folder.name == FINAL:
+            say(f"{manifest.config.name}: {count(len(manifest.bots), 'bot')}, {count(games, 'game')}")
+        if resumed:
+            say(f"Resuming {folder}")
+        self._done, self._games = 0, games
+        self._update = self.bar.enter_context(progress("Games"))
+
+    def game_done(self, played: bool) -> None:
+        self._done += 1
+        self._update(self._done, self._games)
+
+    def publishing(self) -> None:
+        self.bar.close()
+
+    def batch_done(self, state: State) -> None:
+        rows = standings(state)
+        provisional = sum(row["provisional"] for row in rows)
+        say(
+            f"Batch {state.batches:,}: {count(state.finished[-1].games, 'game')}. {rows[0]['bot']} leads, "
+            f"and {provisional:,} of {len(rows):,} ratings are provisional."
+        )
+
+    def waiting(self, why: str) -> None:
+        say(why, err=True)
+
+
+@contextmanager
+def _watching() -> Iterator[_Terminal]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    terminal = _Terminal()
+    try:
+        with as_bad_input(), terminal.bar:
+            yield terminal
+    except KeyboardInterrupt:
+        say("No finished game is lost. Run the same command to go on.", err=True)
+        raise
+
+
+@command.command()
+@folder_argument
+@click.option("--batches", type=click.IntRange(1, 10**9), metavar="N", help="[default: until the close]")
+@workers_option
+@cluster_option
+def play(folder: Path, batches: int | None, workers: int | None, cluster: str | None) -> None:
+    """Plays the ladder, batch after batch.
+
+    Entries and rulings take effect from the next batch. Without --batches it slows down once all ratings are
+    settled. It can be stopped at any moment, and goes on from there.
+    """
+    with _watching() as terminal:
+        season = open_season(folder)
+        if season.state().final == "none":
+            season.apply_settings()
+        played = season.play(batches, workers=workers, cluster=cluster, spectator=terminal)
+        state = season.state()
+    if state.closed and not played:
+        raise InputError(f"{folder}: no batch is played after the close. Next is `windcity season final`.")
+    show_ladder(folder, state)
+
+
+@command.command()
+@folder_argument
+@click.argument("team")
+def withdraw(folder: Path, team: str) -> None:
+    """Takes a team off the ladder, until it enters again."""
+    with _changing(folder) as season:
+        season.withdraw(team)
+        say(f"{season.team_name(team)} is withdrawn. Its games still count for the others' ratings.")
+
+
+@command.command()
+@folder_argument
+@click.argument("team")
+@click.option("--use", type=click.IntRange(1), metavar="N", help="Go back to this version first.")
+@json_option
+def versions(folder: Path, team: str, use: int | None, as_json: bool) -> None:
+    """Lists a team's versions with their ratings, or goes back to one."""
+    if use is not None:
+        with _changing(folder) as season:
+            season.go_back(team, use)
+    with as_bad_input():
+        rows = open_season(folder).versions(team)
+    if as_json:
+        say_json({"versions": rows})
+    else:
+        show_versions(rows)
+
+
+@command.command()
+@folder_argument
+def pause(folder: Path) -> None:
+    """Starts no more batches. Entries are still taken."""
+    with _changing(folder) as season:
+        season.pause()
+        say(f"Paused. To go on: windcity season resume {shell(folder)}")
+
+
+@command.command()
+@folder_argument
+def resume(folder: Path) -> None:
+    """Ends a pause."""
+    with _changing(folder) as season:
+        season.resume()
+        say("Batches may start again.")
+
+
+@command.command()
+@folder_argument
+def close(folder: Path) -> None:
+    """Takes no more entries, and starts no more batches."""
+    with _changing(folder) as season:
+        season.close()
+        state = season.state()
+        assert state.closed
+        say(f"The season closed at {utc_text(state.closed)}, with {count(len(state.finalists()), 'team')}.")
+        say(f"Head: {state.head}")
+        say(f"\nNext: windcity season final {shell(folder)}")
+
+
+@command.command()
+@folder_argument
+@workers_option
+@cluster_option
+@click.option("--beacon", metavar="TEXT", help="A public value from after the close, to mix into the seed.")
+def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | None) -> None:
+    """Plays the current versions afresh, after the close.
+
+    It first waits until every entry that came in time is checked. Run again, it resumes.
+    """
+    with _watching() as terminal:
+        season = open_season(folder)
+        results = season.final(workers=workers, cluster=cluster, beacon=beacon, spectator=terminal)
+    show_standings(results)
+    say(f"\nSite   {folder / REPORT / 'index.html'}")
+    say(f"Head   {season.state().head}")
+    say(f"Audit  windcity verify {shell(folder)}")
+
+
+@command.command()
+@folder_argument
+@click.argument("target", type=PATH)
+def export(folder: Path, target: Path) -> None:
+    """Copies the public part to a new folder or .zip file.
+
+    The copy passes `verify`, and has no source, output, seed to come or running batch.
+    """
+    with as_bad_input():
+        open_season(folder).export(target)
+    say(f"{target} has the public part of the season. Its site is {REPORT}/index.html.")

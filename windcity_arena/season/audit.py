@@ -1,0 +1,257 @@
+"""Audits a season. It runs no bot, and trusts nothing that it can recompute.
+
+The journal is read twice. The first reading checks its chain and rules, and names the finished batches. The
+second pairs and rates again, line by line, while a pool of workers referees the batches ahead of it.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from windcity_arena.audit.copies import check_copy
+from windcity_arena.audit.verify import Audit
+from windcity_arena.execution.pool import parallel_map
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.inputs.json_text import refuse_repeated_keys
+from windcity_arena.inputs.text import count, quote
+from windcity_arena.results.layout import ENTRANTS, REPORT, inside
+from windcity_arena.season import events, matchmaking
+from windcity_arena.season.audit_games import BatchAudit, audit_batch, check_batch, check_final
+from windcity_arena.season.bookkeeper import Bookkeeper, advance
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.journal import read_events
+from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, batch_name
+from windcity_arena.season.rating import Rater
+from windcity_arena.season.site.build import ladder_html
+from windcity_arena.season.standings import leaderboard
+from windcity_arena.season.state import State
+from windcity_arena.tournament.reading import Progress
+from windcity_arena.version import __version__
+
+_WORTH_A_POOL = 1_000
+_SITE_MARK = re.compile(r'<meta name="journal" content="(\S+) ([0-9a-f]{64})">')
+
+
+def audit_season(
+    folder: Path,
+    commitments: Sequence[str] = (),
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> Audit:
+    """It may be played meanwhile: what is audited is the season as it stood at the start."""
+    audit = Audit()
+    try:
+        published = _Published(folder)
+    except CheckFailed as error:
+        return Audit(problems=[str(error)], unchecked=["all that follows from the journal"])
+    state = published.state
+    audit.checked.append(
+        f"the journal's {count(state.position.line, 'line')} are one chain, up to the head {state.head}"
+    )
+    audit.checked.append("every entry came in time, and each batch's seed is the one fixed at the start")
+    finished = (inside(folder, batch_name(number)) for number in range(1, state.batches + 1))
+    pool = parallel_map(audit_batch, finished, workers if state.games >= _WORTH_A_POOL else 1)
+    with closing(pool):
+        heads = _replay(audit, folder, published, pool, progress)
+    if audit.has_seen_enough:
+        return audit
+    _check_commitments(audit, folder, state, heads, commitments)
+    _check_folders(audit, folder, published)
+    _check_entrants(audit, folder, state)
+    if published.final_finished:
+        check_final(audit, folder, state, published.final_finished, workers)
+    audit.rulings += [
+        f"{ruling.team} is {'struck' if ruling.struck else 'reinstated'} "
+        f"({utc_text(ruling.time)}): {ruling.why}"
+        for ruling in state.rulings
+    ]
+    audit.unchecked += [
+        "the times of entries, the speed of bots and any rulings: they are the organiser's word",
+        "that the bots really chose these moves and made these faults: see `windcity reproduce`",
+    ]
+    return audit
+
+
+class _Published:
+    """The files that change while a season is played, read so that they fit each other."""
+
+    def __init__(self, folder: Path) -> None:
+        books = Bookkeeper(folder)
+        self.site = _text(folder, f"{REPORT}/index.html")
+        self.state = books.state()
+        for _ in range(20):
+            before = self.state
+            self.leaderboard = _text(folder, LEADERBOARD)
+            self.batches = sorted(os.listdir(folder / BATCHES)) if (folder / BATCHES).is_dir() else []
+            self.has_final = os.path.lexists(folder / FINAL)
+            self.state = books.state()
+            if self.state is before:
+                break
+        self.final_finished: events.FinalFinished | None = None
+
+
+def _text(folder: Path, name: str) -> str | None:
+    path = inside(folder, name)
+    try:
+        return decode(read_bytes(path, 32 * 2**20), str(path)) if path.exists() else None
+    except InputError as error:
+        raise CheckFailed(str(error)) from None
+
+
+def _replay(
+    audit: Audit,
+    folder: Path,
+    published: _Published,
+    batches: Iterator[BatchAudit],
+    progress: Progress | None,
+) -> dict[str, int]:
+    """Gives each line's number, by its hash."""
+    path, last, rater = folder / JOURNAL, published.state, Rater()
+    mark = _SITE_MARK.search(published.site or "")
+    state, heads, boards, site_ladder = None, {}, [], None
+    pairings, games, ratings = Audit(), Audit(), Audit()
+    for event, position in read_events(path):
+        where, running = f"{path}, line {position.line}", state and state.running
+        if isinstance(event, events.BatchStarted) and state and event.tables != matchmaking.pair(state):
+            pairings.problems.append(f"{where}: these are not the tables that matchmaking gives.")
+        state = advance(state, event, position, path)
+        heads[position.head] = position.line
+        if isinstance(event, events.BatchFinished) and running:
+            with games.checking():
+                check_batch(folder, state, running, event, next(batches))
+            rater.add_batch(event.number, running.tables, event.places)
+            if progress:
+                progress(state.games, last.games)
+        if isinstance(event, events.BatchFinished | events.Ruled) and not ratings.problems:
+            for player, right in list(rater.wrong_figures(state))[:1]:
+                version = state.version_of[player]
+                ratings.problems.append(
+                    f"{where}: version {version.number} of {version.team} has the rating and interval "
+                    f"{tuple(state.rating_of[player])}, but the games give {tuple(right)}."
+                )
+        if isinstance(event, events.FinalFinished):
+            published.final_finished = event
+        if position.line >= last.position.line - 1:
+            boards.append(leaderboard(state))
+        if mark and mark.groups() == (__version__, position.head):
+            site_ladder = ladder_html(state)
+        if position == last.position or pairings.has_seen_enough or games.has_seen_enough:
+            break
+    for part, claim in (
+        (pairings, f"the tables of {count(last.batches, 'batch', 'batches')} follow from the journal"),
+        (games, f"the {count(last.games, 'game')} are those of the journal, and every move is legal"),
+        (ratings, "the ratings after each batch follow from the games"),
+    ):
+        with audit.checking("" if games.has_seen_enough or pairings.has_seen_enough else claim):
+            audit.problems += part.problems
+    if not audit.has_seen_enough:
+        with audit.checking(f"{LEADERBOARD} follows from the journal"):
+            _check_leaderboard(audit, folder / LEADERBOARD, published.leaderboard, boards)
+        _check_site(audit, folder, published.site, mark, heads, site_ladder)
+    return heads
+
+
+def _check_leaderboard(audit: Audit, path: Path, text: str | None, boards: list[dict[str, Any]]) -> None:
+    """`boards` are those of the last two lines: a crash can come between a line and this file."""
+    if text is None:
+        raise CheckFailed(f"{path}: it is missing. `windcity leaderboard` writes it again.")
+    stored = None
+    with suppress(ValueError, RecursionError):
+        refuse_repeated_keys(text)
+        stored = json.loads(text)
+    if stored == boards[-1]:
+        return
+    if stored == boards[0]:
+        audit.unchecked.append(f"the journal's last line in {LEADERBOARD}, which was written before it")
+        return
+    if not isinstance(stored, dict) or not isinstance(rows := stored.get("standings"), list):
+        raise CheckFailed(f"{path}: this is not a leaderboard.")
+    if stored.get("head") != boards[-1]["head"]:
+        raise CheckFailed(
+            f"{path}: it was not made from the end of this journal, so one of them is not whole."
+        )
+    for number, (row, expected) in enumerate(zip(rows, boards[-1]["standings"], strict=False), 1):
+        for key, value in expected.items():
+            if (found := row.get(key) if isinstance(row, dict) else None) != value:
+                raise CheckFailed(
+                    f"{path}: row {number} has `{key}` {quote(found)}, but the journal gives {quote(value)}."
+                )
+    raise CheckFailed(f"{path}: it has other rows or totals than the journal gives.")
+
+
+def _check_site(
+    audit: Audit,
+    folder: Path,
+    page: str | None,
+    mark: re.Match[str] | None,
+    heads: dict[str, int],
+    ladder: str | None,
+) -> None:
+    path = folder / REPORT / "index.html"
+    if page is None:
+        audit.unchecked.append(f"{REPORT}/, which is not in the folder")
+    elif mark is None or mark[2] not in heads:
+        audit.problems.append(f"{path}: it was not made from this journal. `windcity report` makes it again.")
+    elif ladder is None:
+        audit.unchecked.append(f"{REPORT}/, which version {quote(mark[1])} made")
+        audit.left_out.append("the site")
+    else:
+        with audit.checking(f"the site's ladder is that of the journal's line {heads[mark[2]]:,}"):
+            if ladder not in page:
+                raise CheckFailed(
+                    f"{path}: its ladder is not the journal's. `windcity report` makes it again."
+                )
+        audit.unchecked.append(f"the rest of {REPORT}/: `windcity report` makes it again from the journal")
+
+
+def _check_commitments(
+    audit: Audit, folder: Path, state: State, heads: dict[str, int], commitments: Sequence[str]
+) -> None:
+    for commitment in commitments:
+        with audit.checking(
+            f"the published commitment {commitment} is the hash of line {heads.get(commitment, 0):,}"
+        ):
+            if commitment not in heads:
+                raise CheckFailed(
+                    f"{folder / JOURNAL}: no line has the published commitment {commitment}. "
+                    "So the journal was rewritten or cut short, or it is another season's."
+                )
+    if state.head not in commitments:
+        since = max((heads.get(commitment, 0) for commitment in commitments), default=0)
+        lines = f"the lines after {since:,} are" if since else "the journal is"
+        audit.unchecked.append(f"that {lines} as first published: pass a head that you kept as --commitment")
+
+
+def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
+    state = published.state
+    known = {batch_name(number) for number in range(1, state.batches + 1 + bool(state.running))}
+    extra = [name for name in published.batches if name[0] != "." and f"{BATCHES}/{name}" not in known]
+    for name in [name for name in extra if (folder / BATCHES / name).is_dir()][:5]:
+        audit.problems.append(f"{folder / BATCHES / name}: the journal has no such batch.")
+    if published.has_final and state.final == "none":
+        audit.problems.append(f"{folder / FINAL}: the journal has no final.")
+    if state.running:
+        audit.unchecked.append(f"the games of batch {state.running.number:,}, which is unfinished")
+    if state.final == "running":
+        audit.unchecked.append("the games of the final, which is unfinished")
+        audit.left_out.append("the unfinished final")
+
+
+def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
+    stored = {(each.entrant.source, each.sha256): each for each in state.version_of if each.entrant.has_files}
+    if stored and not os.path.lexists(folder / ENTRANTS):
+        audit.left_out.append("the entries' files")
+        audit.unchecked.append(f"the entries' files and their hashes: {ENTRANTS}/ is not in the folder")
+    elif stored:
+        with audit.checking(
+            f"the files of {count(len(stored), 'entry', 'entries')} have the journal's hashes"
+        ):
+            for (source, sha256), version in stored.items():
+                with audit.checking():
+                    if not audit.has_seen_enough:
+                        check_copy(folder, f"version {version.number} of {version.team}", source, sha256)

@@ -1,0 +1,132 @@
+"""Holds a season's batches and its final to what the journal says of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import structs
+
+from windcity_arena.audit.verify import Audit, audit_folder
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.results.layout import MANIFEST, inside
+from windcity_arena.results.manifest import Manifest, StoredEntrant, StoredLimits
+from windcity_arena.season import batches, events
+from windcity_arena.season.final import struck_finalists
+from windcity_arena.season.final_config import final_config
+from windcity_arena.season.layout import FINAL, batch_name
+from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.tournament.config import Config
+from windcity_arena.tournament.formats import given_tables
+from windcity_arena.tournament.groups import references_of
+
+
+@dataclass(frozen=True)
+class BatchAudit:
+    """What a batch's own folder shows. There is no `manifest` if it has a problem."""
+
+    problem: str = ""
+    manifest: Manifest | None = None
+    places: tuple[str, ...] = ()
+    logs: str = ""
+
+
+def audit_batch(folder: Path) -> BatchAudit:
+    if not folder.is_dir():
+        return BatchAudit(f"{folder}: the journal has this batch, but its folder is missing.")
+    try:
+        audit = audit_folder(folder, workers=1, with_entrants=False)
+    except (CheckFailed, InputError) as error:
+        return BatchAudit(str(error))
+    if audit.problems or audit.results is None:
+        return BatchAudit(audit.problems[0])
+    results = audit.results
+    if results.manifest.config.format != given_tables.NAME or not results.manifest.config.tables:
+        return BatchAudit(f"{folder}: this is a tournament, but no batch of a season.")
+    return BatchAudit("", results.manifest, batches.places_of(results), batches.logs_hash(results))
+
+
+def check_batch(
+    folder: Path, state: State, batch: RunningBatch, event: events.BatchFinished, found: BatchAudit
+) -> None:
+    if found.manifest is None:
+        raise CheckFailed(found.problem)
+    manifest, terms, settings = found.manifest, found.manifest.config, batch.settings
+    _compare(
+        folder / batch_name(batch.number),
+        {
+            "seed": manifest.seed == event.seed,
+            "tables": terms.tables == batches.named(state, batch)
+            and terms.deals == 1
+            and not terms.same_deals,
+            "entrants": _are_players(manifest.entrants, state, batches.players_of(batch)),
+            "ruleset": manifest.ruleset().json == settings.rules().json,
+            "limits": terms.limits == settings.limits,
+            "isolation": settings.isolation in (manifest.isolation, "auto"),
+            "commitment": manifest.commitment == event.commitment,
+            "results": found.places == event.places,
+            "logs": found.logs == event.logs,
+        },
+    )
+
+
+def check_final(
+    audit: Audit, folder: Path, state: State, event: events.FinalFinished, workers: int | None
+) -> None:
+    started, settings = state.final_started, state.settings
+    assert started
+    with audit.checking("the final is the announced one, of the current versions, and follows from its logs"):
+        home = inside(folder, FINAL)
+        own = audit_folder(home, workers=workers)
+        audit.problems += own.problems
+        audit.unchecked += [gap for gap in own.unchecked if "beacon" in gap]
+        audit.left_out += [
+            f"the final's {part.removeprefix('the ')}" for part in own.left_out if "entrants" not in part
+        ]
+        if own.problems or own.results is None:
+            return
+        manifest, config = own.results.manifest, final_config(folder, settings, started.config)
+        references = references_of(manifest)
+        teams = tuple(entrant for entrant in manifest.entrants if entrant.name not in references)
+        _compare(
+            home,
+            {
+                "secret": manifest.secret_commitment == state.opened.final_secret,
+                "beacon": manifest.beacon == started.beacon,
+                "entrants": _are_players(teams, state, started.players),
+                "format": _has_format(manifest, config),
+                "ruleset": manifest.ruleset().json == settings.rules().json,
+                "limits": manifest.config.limits == StoredLimits.of(config.limits),
+                "isolation": settings.isolation in (manifest.isolation, "auto"),
+                "commitment": manifest.commitment == event.commitment,
+                "logs": batches.logs_hash(own.results) == event.logs,
+            },
+        )
+        _compare(home, {"rulings": own.results.struck.keys() == struck_finalists(state, manifest).keys()})
+
+
+def _has_format(manifest: Manifest, config: Config) -> bool:
+    if len(manifest.stages) != len(config.stages) or manifest.config.same_deals != config.same_deals:
+        return False
+    return all(
+        (played.format, played.groups, played.advance) == (asked.format, asked.groups, asked.advance)
+        and all(played.settings.get(key) == value for key, value in asked.settings.items())
+        and played.table_size <= (asked.table_size or config.table_size or 5)
+        and (played.deals == (asked.deals or config.deals) or played.format == "halving")
+        for played, asked in zip(manifest.stages, config.stages, strict=True)
+    )
+
+
+def _are_players(
+    entrants: tuple[StoredEntrant, ...], state: State, players: list[int] | tuple[int, ...]
+) -> bool:
+    """The package of a built-in or installed bot may be upgraded during a season."""
+    expected = (state.version_of[player].entrant for player in players)
+    return [structs.replace(each, version=None) for each in entrants] == [
+        structs.replace(each, version=None) for each in expected
+    ]
+
+
+def _compare(folder: Path, agreements: dict[str, bool]) -> None:
+    if wrong := [part for part, agrees in agreements.items() if not agrees]:
+        raise CheckFailed(
+            f"{folder / MANIFEST}: it does not agree with the journal on its {', '.join(wrong)}."
+        )

@@ -1,0 +1,126 @@
+"""Keeps a `State` in step with a season's journal, and adds to that journal."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
+from windcity_arena.inputs.text import printable, quote
+from windcity_arena.results.layout import inside, write_whole
+from windcity_arena.results.locking import locked
+from windcity_arena.season import events, journal, matchmaking
+from windcity_arena.season.journal import Position
+from windcity_arena.season.layout import JOURNAL, LEADERBOARD, LOCKS, SECRET
+from windcity_arena.season.seeds import final_secret, preceding
+from windcity_arena.season.standings import leaderboard_json
+from windcity_arena.season.state import AgainstTheRules, State
+from windcity_arena.tournament.secret import read_secret
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+@contextmanager
+def machine_trouble(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ArenaError(
+            f"{error.filename or folder}: {error.strerror or error}. Nothing that was acknowledged is lost: "
+            "put that right, and run the same command again."
+        ) from error
+
+
+def advance(state: State | None, event: events.AnyEvent, position: Position, path: Path) -> State:
+    """Applies a stored event to `state`, or makes the state of a first line."""
+    try:
+        if state is not None:
+            state.apply(event, position)
+            return state
+        if not isinstance(event, events.Opened):
+            raise AgainstTheRules("It does not open the season.")
+        if (event.matchmaking, event.rating) != (matchmaking.VERSION, events.RATING_METHOD):
+            raise InputError(
+                f"{path}: the season has matchmaking {event.matchmaking} and ratings {quote(event.rating)}, "
+                "which this release lacks. Upgrade windcity-arena."
+            )
+        return State(event, position)
+    except AgainstTheRules as error:
+        raise CheckFailed(f"{path}, line {position.line}: this cannot be. {printable(str(error))}") from None
+
+
+class Bookkeeper:
+    """Any number of threads and processes may read and write one journal."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.journal = folder / JOURNAL
+        self._state: State | None = None
+        self._reading = threading.Lock()
+
+    def state(self) -> State:
+        """Up to date when it is returned, and never changed afterwards."""
+        with self._reading, machine_trouble(self.folder):
+            known = state = self._state
+            for event, position in journal.read_events(self.journal, known.position if known else None):
+                state = advance(
+                    known.copy() if known and state is known else state, event, position, self.journal
+                )
+            if state is None:
+                raise CheckFailed(f"{self.journal}: it has no whole line. Restore it from a copy.")
+            self._state = state
+            return state
+
+    def secret(self) -> str:
+        path = self.folder / SECRET
+        if not path.exists():
+            raise InputError(
+                f"{self.folder}: it has no {SECRET}, so it is a published copy, which can be read and "
+                "verified but not changed. If it is yours, put that file back."
+            )
+        secret = read_secret(path)
+        if preceding(final_secret(secret)) != self.state().opened.final_secret:
+            raise InputError(f"{path}: this is not the secret that the season opened with. Put that back.")
+        return secret
+
+    def lock(self, name: str, wait: bool = True) -> AbstractContextManager[None]:
+        folder = inside(self.folder, f"{LOCKS}/{name}")
+        folder.mkdir(parents=True, exist_ok=True)
+        return locked(folder, wait)
+
+    @contextmanager
+    def writing(self) -> Iterator[State]:
+        """Keeps other writers out, and gives the state that `record` will add to."""
+        self.secret()
+        with machine_trouble(self.folder), self.lock("journal"):
+            state = self.state()
+            self.write_leaderboard(state)  # a crash may have left it one line behind; never let that be two
+            yield state
+
+    def record(self, event: events.AnyEvent) -> State:
+        """Call it inside `writing`. An event that the rules forbid is bad input."""
+        before = self.state()
+        line, position = journal.chained(event, before.position)
+        try:
+            before.copy().apply(event, position)
+        except AgainstTheRules as error:
+            raise InputError(str(error)) from None
+        journal.append(self.journal, line, before.position)
+        state = self.state()
+        with suppress(OSError):  # the event counts now, and the next writer reports a full disk
+            self.write_leaderboard(state)
+        return state
+
+    def write_leaderboard(self, state: State) -> None:
+        write_if_changed(self.folder / LEADERBOARD, leaderboard_json(state))
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    with suppress(FileNotFoundError):
+        if not path.is_symlink() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, data)

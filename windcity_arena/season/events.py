@@ -1,0 +1,160 @@
+"""What a line of the journal can say. docs/seasons.md describes the format.
+
+A *player* is one version of one team. Players are numbered from 0 in order of appearance.
+"""
+
+from datetime import datetime
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, json, structs
+
+from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game.ruleset_reader import read_ruleset
+from windcity_arena.inputs.node import Node
+from windcity_arena.records.limits import Limits
+from windcity_arena.results.manifest import StoredEntrant, StoredLimits
+
+FORMAT = 1
+RATING_METHOD = "anchored-bradley-terry/1"
+"""The fit of `ratings.anchored`, rounded as `season.rating` does."""
+MAX_BATCH = 20_000
+MAX_HOUSE = 20
+
+_PLACES = r"\A(" + "|".join(" ".join([f"[1-9]{{{size}}}"] * size) for size in range(2, 6)) + r")\Z"
+
+Time = Annotated[datetime, Meta(tz=True)]
+Hash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+Count = Annotated[int, Meta(ge=0, le=2**40)]
+Elo = Annotated[int, Meta(ge=-(10**6), le=10**6)]
+Figures = tuple[tuple[Count, Elo, Elo, Elo], ...]
+"""Player, rating, and the two ends of its interval, for each player whose figures have changed."""
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """`season.yaml`, resolved so that it depends on no other file."""
+
+    name: str
+    table_size: Annotated[int, Meta(ge=2, le=5)]
+    house: Annotated[tuple[StoredEntrant, ...], Meta(min_length=1, max_length=MAX_HOUSE)]
+    batch: Annotated[int, Meta(ge=1, le=MAX_BATCH)]
+    entries_a_day: int | None
+    closes: Time | None
+    final: dict[str, Any]
+    limits: StoredLimits
+    isolation: Literal["auto", "sandbox", "process", "none"]
+    store: Literal["files", "packed"]
+    ruleset: dict[str, Any]
+    typed: dict[str, str]
+    """A hash of what stood under each key of the file. Only a key that is edited is read again."""
+
+    def rules(self) -> Ruleset:
+        return _read_rules(json.encode(self.ruleset))
+
+    def game_limits(self) -> Limits:
+        return Limits(**structs.asdict(self.limits))
+
+
+@lru_cache(maxsize=8)
+def _read_rules(text: bytes) -> Ruleset:
+    return read_ruleset(Node(json.decode(text), "the journal", path="ruleset", strict=False))
+
+
+class Event(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    time: Time
+
+
+class Opened(Event, frozen=True, kw_only=True, tag="open"):
+    """The first line. Its hash is the season's commitment."""
+
+    format: int
+    matchmaking: int
+    rating: str
+    seeds: Hash
+    """The hash of the first batch's seed, which is the hash of the second's, and so on."""
+    final_secret: Hash
+    """The hash of the secret from which the final's seed is made."""
+    settings: Settings
+
+
+class SettingsChanged(Event, frozen=True, kw_only=True, tag="settings"):
+    settings: Settings
+
+
+class Entered(Event, frozen=True, kw_only=True, tag="entry"):
+    entrant: StoredEntrant
+    """Named as its team."""
+    received: Time
+    receipt: str | None
+    milliseconds: Count
+    """What it took for a game in its check."""
+
+
+class WentBack(Event, frozen=True, kw_only=True, tag="return"):
+    team: str
+    version: int
+
+
+class Withdrawn(Event, frozen=True, kw_only=True, tag="withdrawal"):
+    team: str
+
+
+class Ruled(Event, frozen=True, kw_only=True, tag="ruling"):
+    team: str
+    struck: bool
+    why: str
+    figures: Figures
+
+
+class Paused(Event, frozen=True, kw_only=True, tag="pause"):
+    paused: bool
+
+
+class BatchStarted(Event, frozen=True, kw_only=True, tag="pairing"):
+    number: int
+    tables: tuple[tuple[Count, ...], ...]
+
+
+class BatchFinished(Event, frozen=True, kw_only=True, tag="batch"):
+    number: int
+    seed: Hash
+    commitment: Hash
+    """Of the batch's manifest."""
+    logs: Hash
+    places: tuple[Annotated[str, Meta(pattern=_PLACES)], ...]
+    """For each table a word for each game, with a digit for each player: its place, or 9 for a forfeit."""
+    milliseconds: tuple[tuple[Count, Count], ...]
+    """Each player, and what it took for a game."""
+    figures: Figures
+
+
+class Closed(Event, frozen=True, kw_only=True, tag="close"):
+    pass
+
+
+class FinalStarted(Event, frozen=True, kw_only=True, tag="final"):
+    players: tuple[Count, ...]
+    config: dict[str, Any]
+    """The settings' `final`, or the default for so many teams."""
+    beacon: str | None
+
+
+class FinalFinished(Event, frozen=True, kw_only=True, tag="final-result"):
+    commitment: Hash
+    logs: Hash
+
+
+AnyEvent = (
+    Opened
+    | SettingsChanged
+    | Entered
+    | WentBack
+    | Withdrawn
+    | Ruled
+    | Paused
+    | BatchStarted
+    | BatchFinished
+    | Closed
+    | FinalStarted
+    | FinalFinished
+)

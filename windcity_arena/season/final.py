@@ -1,0 +1,71 @@
+"""Plans the final, and keeps its rulings in step with the season's."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.referee.isolation import Isolation
+from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
+from windcity_arena.results.locking import publishing
+from windcity_arena.results.manifest import Manifest, read_manifest
+from windcity_arena.results.rulings import read_rulings, struck_by, write_rulings
+from windcity_arena.season import events, seeds
+from windcity_arena.season.batches import playing_entrants
+from windcity_arena.season.bookkeeper import Bookkeeper, now
+from windcity_arena.season.final_config import default_final, final_config
+from windcity_arena.season.layout import FINAL
+from windcity_arena.season.state import State
+from windcity_arena.tournament.groups import competitors_of
+from windcity_arena.tournament.plan import RunPlan, make_plan
+from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.striking import new_ruling
+
+
+def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalStarted:
+    players = state.finalists()
+    if len(players) < 2:
+        raise InputError(
+            f"A final needs two teams, and the season has {len(players)}. House bots do not play in it."
+        )
+    config = state.settings.final or default_final(len(players))
+    announced = final_config(folder, state.settings, config).beacon
+    if None not in (announced, beacon) and announced != beacon:
+        raise InputError("The settings' `final` has another beacon. Give only one.")
+    return events.FinalStarted(time=now(), players=players, config=config, beacon=beacon or announced)
+
+
+def plan_final(
+    books: Bookkeeper, state: State, event: events.FinalStarted, isolation: Isolation, warn: Warn
+) -> RunPlan:
+    config = replace(
+        final_config(books.folder, state.settings, event.config), isolation=isolation, beacon=event.beacon
+    )
+    entrants = playing_entrants(books.folder, state, event.players)
+    return make_plan(config, None, warn, entrants=entrants, secret=seeds.final_secret(books.secret()))
+
+
+def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:
+    """Why each is struck. A leaderboard needs a row, so if all are, the first keeps its."""
+    names = competitors_of(manifest)
+    struck = {name: why for name in names if (why := state.teams[name].struck) is not None}
+    return dict(list(struck.items())[1:]) if len(struck) == len(names) else struck
+
+
+def follow_rulings(folder: Path, state: State, warn: Warn) -> None:
+    """Strikes from a finished final those that the season has struck, and only those."""
+    if state.final != "finished":
+        return
+    home = folder / FINAL
+    with publishing(home):
+        manifest = read_manifest(home)
+        rulings, wanted = read_rulings(home, competitors_of(manifest)), struck_finalists(state, manifest)
+        standing = struck_by(rulings)
+        if standing.keys() == wanted.keys():
+            return
+        reasons = {ruling.team: ruling.why for ruling in state.rulings}
+        for name in [*sorted(standing.keys() - wanted.keys()), *sorted(wanted.keys() - standing.keys())]:
+            why = reasons.get(name, "The season's journal has no such ruling")
+            rulings.append(new_ruling(manifest, rulings, name, why, name in standing))
+        write_rulings(home, rulings)
+        publish(read_results(home), find_reporters(ReportOptions(workers=default_workers())), warn)

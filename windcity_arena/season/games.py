@@ -1,0 +1,110 @@
+"""Lists and opens the games of finished batches. Those of a running batch would give its seeds away."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.text import quote
+from windcity_arena.records.game_record import Slot
+from windcity_arena.results.game_store import MissingLog, open_store
+from windcity_arena.results.layout import inside
+from windcity_arena.results.logs import Log
+from windcity_arena.results.manifest import read_manifest
+from windcity_arena.season.layout import FINAL, batch_name
+from windcity_arena.season.state import Batch, State
+
+
+@dataclass(frozen=True)
+class SeasonGame:
+    """The tuples go by seat."""
+
+    batch: int
+    id: str
+    bots: tuple[str, ...]
+    versions: tuple[int, ...]
+    scores: tuple[int, ...]
+    places: tuple[int, ...]
+    points: tuple[float, ...]
+    faults: tuple[str | None, ...]
+
+    @property
+    def key(self) -> str:
+        """Unique in the season."""
+        return f"b{self.batch}-{self.id}"
+
+
+def newest_games(folder: Path, state: State, players: set[int] | None, offset: int) -> Iterator[SeasonGame]:
+    """Those of any of one team's `players`, or all. Batches that `offset` skips are not opened."""
+    for batch in reversed(state.finished):
+        if players is None:
+            team, games = None, batch.games
+        elif seated := players.intersection(batch.players):
+            player = seated.pop()
+            team, games = state.version_of[player].team, batch.games_by_player[batch.players.index(player)]
+        else:
+            continue
+        if offset < games:
+            listed = [game for game in games_of(folder, state, batch) if team is None or team in game.bots]
+            yield from listed[::-1][offset:]
+        offset = max(offset - games, 0)
+
+
+def games_of(folder: Path, state: State, batch: Batch) -> list[SeasonGame]:
+    versions = (state.version_of[player] for player in batch.players)
+    path = inside(folder, f"{batch_name(batch.number)}/games.csv")
+    return _listed(
+        path, batch.number, batch.seed, tuple((version.team, version.number) for version in versions)
+    )
+
+
+@lru_cache(maxsize=32)
+def _listed(path: Path, batch: int, seed: str, versions: tuple[tuple[str, int], ...]) -> list[SeasonGame]:
+    """The `seed` keeps the cache from mixing up two seasons that have had one path."""
+    number = dict(versions)
+    # The file puts apostrophes into names that a spreadsheet would take for formulas.
+    names = {name.replace("'", ""): name for name in number} | {name: name for name in number}
+    games = []
+    try:
+        with open(path, encoding="utf-8-sig", newline="") as file:
+            for game, group in groupby(csv.DictReader(file), key=lambda row: row["game"]):
+                rows = list(group)
+                bots = tuple(names.get(row["bot"]) or names[row["bot"].replace("'", "")] for row in rows)
+                games.append(
+                    SeasonGame(
+                        batch,
+                        game,
+                        bots,
+                        versions=tuple(number[bot] for bot in bots),
+                        scores=tuple(int(row["score"]) for row in rows),
+                        places=tuple(int(row["place"]) for row in rows),
+                        points=tuple(float(row["points"]) for row in rows),
+                        faults=tuple(row["fault"] or None for row in rows),
+                    )
+                )
+    except (FileNotFoundError, KeyError, ValueError, TypeError, AttributeError, csv.Error):
+        raise CheckFailed(
+            f"{path}: it is missing or damaged. `windcity leaderboard` on its folder writes it again."
+        ) from None
+    return games
+
+
+def finished_folder(folder: Path, state: State, batch: int | str) -> Path:
+    if batch == FINAL and state.final == "finished":
+        return inside(folder, FINAL)
+    if isinstance(batch, int) and 1 <= batch <= state.batches:
+        return inside(folder, batch_name(batch))
+    raise InputError(f"The season has no finished batch {quote(batch)}.")
+
+
+def open_game(results_folder: Path, game: str) -> tuple[Slot, Log]:
+    slot = Slot.parse(game)
+    if slot is not None:
+        try:
+            return slot, open_store(results_folder, read_manifest(results_folder).config).read(slot)
+        except MissingLog:
+            pass
+    raise InputError(f"That batch has no game {quote(game)}.")

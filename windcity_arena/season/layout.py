@@ -1,0 +1,22 @@
+"""Where things are in a season's folder."""
+
+import os
+from pathlib import Path
+
+JOURNAL = "journal.jsonl"
+SETTINGS = "season.yaml"
+SECRET = "season.secret"
+LEADERBOARD = "leaderboard.json"
+BATCHES = "batches"
+FINAL = "final"
+QUEUE = "queue"
+"""Holds something for each hand-in that has come and is not yet checked. The final waits for it to empty."""
+LOCKS = ".locks"
+
+
+def is_season(folder: str | os.PathLike[str]) -> bool:
+    return os.path.lexists(Path(folder, JOURNAL))
+
+
+def batch_name(number: int) -> str:
+    return f"{BATCHES}/{number:06}"

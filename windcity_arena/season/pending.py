@@ -1,0 +1,44 @@
+"""Hand-ins that have come and are not yet checked. The final waits for them."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from windcity_arena.results.locking import FolderBusy
+from windcity_arena.season.bookkeeper import Bookkeeper
+from windcity_arena.season.layout import LOCKS, QUEUE
+
+_CHECK = "check-"
+
+
+def queued_uploads(folder: Path) -> int:
+    queue = folder / QUEUE
+    return sum(name[0] != "." for name in os.listdir(queue)) if queue.is_dir() else 0
+
+
+@contextmanager
+def checking(books: Bookkeeper) -> Iterator[None]:
+    """Says that a check is under way, by a lock that ends with this process."""
+    name = _CHECK + secrets.token_hex(8)
+    with ExitStack() as held:
+        held.callback(shutil.rmtree, books.folder / LOCKS / name, ignore_errors=True)
+        with books.writing():
+            held.enter_context(books.lock(name))
+        yield
+
+
+def checks_under_way(books: Bookkeeper) -> int:
+    """Call it inside `books.writing()`. It clears away the locks of checks that were killed."""
+    busy = 0
+    for path in list((books.folder / LOCKS).glob(f"{_CHECK}*")):
+        try:
+            with books.lock(path.name, wait=False):
+                shutil.rmtree(path, ignore_errors=True)
+        except FolderBusy:
+            busy += 1
+        except FileNotFoundError:  # that check has just ended
+            pass
+    return busy

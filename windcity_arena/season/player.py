@@ -1,0 +1,305 @@
+"""Plays a season's batches and its final.
+
+Each takes three steps: its start goes into the journal, it is played as a tournament that can resume, and its
+result goes into the journal. Whoever finds a start with no result goes on from there, so the process can be
+killed at any moment.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.execution.executors import Executor, local_executor
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.text import count, quote
+from windcity_arena.referee.isolation import Isolation
+from windcity_arena.report.reporters import ReportOptions, find_reporters, publish, write_tables
+from windcity_arena.results.locking import FolderBusy
+from windcity_arena.results.model import Results
+from windcity_arena.season import batches, events, final, matchmaking, seeds
+from windcity_arena.season.bookkeeper import machine_trouble, now
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.layout import FINAL, QUEUE, batch_name
+from windcity_arena.season.office import Office
+from windcity_arena.season.pending import checks_under_way, queued_uploads
+from windcity_arena.season.rating import struck_teams
+from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.tournament.plan import RunPlan
+from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.running import Spectator, run
+
+FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
+"""Seconds between the batches of a settled ladder. The rest doubles each time."""
+_LONGEST_YIELD_TO_CHECKS = 60.0
+_POLL = 0.5
+
+
+class SeasonSpectator(Spectator):
+    """Hears of each batch as of a tournament, and also of what happens between them."""
+
+    def batch_done(self, state: State) -> None:
+        pass
+
+    def waiting(self, why: str) -> None:
+        """Called when the reason changes."""
+
+
+class Player:
+    """Keeps the workers and the fit between batches. As a context, it is the season's only ladder player."""
+
+    def __init__(
+        self, office: Office, workers: int | None, cluster: str | None, spectator: Spectator | None
+    ) -> None:
+        self._office, self._books, self._folder = office, office.books, office.folder
+        self._workers, self._cluster = workers or default_workers(), cluster
+        self._spectator = spectator or _Warning(office)
+        self._exits = ExitStack()
+        self._executor: tuple[Isolation, Executor] | None = None
+        self._rest = FIRST_REST
+        self._yielding_since: float | None = None
+        self._shown_head = self._why = ""
+
+    def __enter__(self) -> Self:
+        self._books.secret()
+        self._office.isolation()
+        try:
+            with machine_trouble(self._folder):
+                self._exits.enter_context(self._books.lock("ladder", wait=False))
+        except FolderBusy:
+            raise InputError(
+                f"{self._folder}: another process is playing this season. Stop that one first."
+            ) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._exits:
+            self.close()
+
+    def close(self) -> None:
+        """Ends the workers. They start again when they are needed."""
+        if self._executor:
+            (_, executor), self._executor = self._executor, None
+            executor.close()
+
+    def play(self, most: int | None = None) -> int:
+        """Plays until the close, or `most` batches without resting. Gives how many it played."""
+        played = 0
+        while played != most:
+            wait = self.step(may_rest=most is None)
+            played += not wait
+            if wait and self._books.state().is_closed(now()):
+                break
+            if wait == math.inf and most is not None:
+                raise InputError(self._why)
+            time.sleep(min(wait, _POLL))
+        return played
+
+    def step(self, may_rest: bool = True) -> float:
+        """Plays a batch if one is due, and gives 0. Otherwise gives the seconds until one could be."""
+        with machine_trouble(self._folder):
+            self._office.apply_settings_or_warn()
+            state = self._close_if_due()
+            wait = 0.0 if state.running else self._wait(state, may_rest)
+            if not wait:
+                with self._books.lock("playing"):
+                    wait = 0.0 if self._play_batch() else _POLL
+            self._show()
+        return wait
+
+    def _close_if_due(self) -> State:
+        state = self._books.state()
+        if state.closed is None and state.is_closed(now()):
+            with self._books.writing() as state:
+                if state.closed is None and state.is_closed(now()):
+                    state = self._books.record(events.Closed(time=now()))
+        return state
+
+    def _wait(self, state: State, may_rest: bool) -> float:
+        if state.closed:
+            return self._waiting(f"The season closed at {utc_text(state.closed)}.", math.inf)
+        if state.paused:
+            return self._waiting("The season is paused. `windcity season resume` lets it go on.", math.inf)
+        if state.table_size() is None:
+            return self._waiting("There are too few bots for a table. Enter one.", math.inf)
+        if not queued_uploads(self._folder):
+            self._yielding_since = None
+        else:
+            self._yielding_since = self._yielding_since or time.monotonic()
+            if time.monotonic() - self._yielding_since < _LONGEST_YIELD_TO_CHECKS:
+                return self._waiting("Uploads are checked first.", _POLL)
+        if not matchmaking.is_settled(state):
+            self._rest = FIRST_REST
+        elif may_rest and state.finished:
+            # A clock that was put back must not make the rest longer.
+            rested = abs((now() - state.finished[-1].finished).total_seconds())
+            if rested < self._rest:
+                return self._waiting(
+                    "All ratings are settled, so batches are rare until an entry comes.", self._rest - rested
+                )
+            self._rest = min(2 * self._rest, LONGEST_REST)
+        self._yielding_since = None
+        return 0.0
+
+    def _waiting(self, why: str, seconds: float) -> float:
+        if why != self._why and isinstance(self._spectator, SeasonSpectator):
+            self._spectator.waiting(why)
+        self._why = why
+        return seconds
+
+    def _show(self) -> None:
+        if (head := self._books.state().head) != self._shown_head:
+            self._office.update_site()
+            self._shown_head = head
+
+    def _play_batch(self) -> bool:
+        """False if the season has just changed so that none can start."""
+        with self._books.writing() as state:
+            if not state.running:
+                tables = () if state.paused or state.is_closed(now()) else matchmaking.pair(state)
+                if not tables:
+                    return False
+                # What would keep the batch from being played must stop it before it is in the journal.
+                seeds.batch_seed(self._books.secret(), state.batches + 1)
+                self._office.isolation()
+                state = self._books.record(
+                    events.BatchStarted(time=now(), number=state.batches + 1, tables=tables)
+                )
+        assert state.running
+        self._finish_batch(state, state.running)
+        return True
+
+    def _finish_batch(self, state: State, batch: RunningBatch) -> None:
+        self._why, seed = "", seeds.batch_seed(self._books.secret(), batch.number)
+        isolation = self._office.isolation(batch.settings)
+        plan = batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
+        results = self._run(plan, self._folder / batch_name(batch.number), write_tables)
+        places, logs = batches.places_of(results), batches.logs_hash(results)
+        milliseconds = batches.milliseconds_of(results, state, batch)
+        with self._books.writing() as state:
+            rater = self._office.rater()
+            rater.add_batch(batch.number, batch.tables, places)
+            event = events.BatchFinished(
+                time=now(),
+                number=batch.number,
+                seed=seed,
+                commitment=results.manifest.commitment,
+                logs=logs,
+                places=places,
+                milliseconds=milliseconds,
+                figures=rater.new_figures(state, struck_teams(state)),
+            )
+            try:
+                state = self._books.record(event)
+            except BaseException:
+                self._office.forget_ratings()  # they now hold a batch that the journal lacks
+                raise
+        if isinstance(self._spectator, SeasonSpectator):
+            self._spectator.batch_done(state)
+
+    def _run(self, plan: RunPlan, folder: Path, publish_results: Callable[[Results], None]) -> Results:
+        if batches.is_finished(folder):  # the last player was stopped before it could tell the journal
+            results = read_results(folder, workers=self._workers)
+            if (results.manifest.seed, results.manifest.config.tables) != (
+                plan.seed,
+                plan.draft.config.tables,
+            ):
+                raise CheckFailed(f"{folder}: this is not what the journal started. Move it away.")
+            return results
+        try:
+            return run(plan, folder, self._warm(plan), publish_results, self._spectator, keep_executor=True)
+        except BaseException:
+            self.close()
+            raise
+
+    def _warm(self, plan: RunPlan) -> Executor:
+        isolation = plan.draft.isolation
+        if self._executor and self._executor[0] != isolation:
+            self.close()
+        if self._executor is None:
+            if self._cluster is None:
+                self._executor = isolation, local_executor(isolation, self._workers)
+            else:
+                from windcity_arena.execution.cluster import ClusterExecutor
+
+                self._executor = (
+                    isolation,
+                    ClusterExecutor(self._cluster, isolation, plan.entrants, self._spectator.warn),
+                )
+        return self._executor[1]
+
+    def final(self, beacon: str | None = None, wait: bool = True) -> Results:
+        """Plays the final, or goes on with it. Without `wait`, unchecked entries are an `InputError`."""
+        warn = self._spectator.warn
+        with machine_trouble(self._folder):
+            if self._books.state().final == "none":
+                self._office.apply_settings()
+            self._refuse_open(self._close_if_due())
+            reporters = find_reporters(ReportOptions(workers=self._workers))
+            with self._books.lock("playing"):
+                state = self._start_final(beacon, wait)
+                assert state.final_started
+                if beacon not in (None, state.final_started.beacon):
+                    raise InputError(
+                        f"The final has started, with the beacon {quote(state.final_started.beacon)}. "
+                        "Leave out --beacon."
+                    )
+                if state.final == "running":
+                    self._show()
+                    plan = final.plan_final(
+                        self._books, state, state.final_started, self._office.isolation(), warn
+                    )
+                    results = self._run(
+                        plan, self._folder / FINAL, lambda done: publish(done, reporters, warn)
+                    )
+                    commitment, logs = results.manifest.commitment, batches.logs_hash(results)
+                    with self._books.writing():
+                        state = self._books.record(
+                            events.FinalFinished(time=now(), commitment=commitment, logs=logs)
+                        )
+                    if not struck_teams(state) & set(results.manifest.bots):
+                        self._show()
+                        return results
+                final.follow_rulings(self._folder, state, warn)
+            self._show()
+            return read_results(self._folder / FINAL, workers=self._workers)
+
+    def _refuse_open(self, state: State) -> None:
+        if not state.closed:
+            until = f" until {utc_text(state.deadline)}" if state.deadline else ""
+            raise InputError(f"The season is open{until}. To end it now, use `windcity season close`.")
+
+    def _start_final(self, beacon: str | None, wait: bool) -> State:
+        if (state := self._books.state()).running:
+            self._finish_batch(state, state.running)
+        while True:
+            with self._books.writing() as state:
+                if state.final != "none":
+                    return state
+                self._refuse_open(state)
+                queued, checking = queued_uploads(self._folder), checks_under_way(self._books)
+                if not queued and not checking:
+                    event = final.final_event(self._folder, state, beacon)
+                    # A final that cannot be played must be refused while the settings can still change.
+                    final.plan_final(self._books, state, event, self._office.isolation(), lambda _: None)
+                    return self._books.record(event)
+            why = "The final waits for the check of an entry that came in time."
+            if queued:
+                why = (
+                    f"The final waits for {count(queued, 'upload')} in {self._folder / QUEUE}, "
+                    "which `windcity serve` checks."
+                )
+            if not wait:
+                raise InputError(why)
+            time.sleep(self._waiting(why, _POLL))
+
+
+class _Warning(Spectator):
+    def __init__(self, office: Office) -> None:
+        self._office = office
+
+    def warn(self, message: str) -> None:
+        self._office.warn(message)

@@ -1,0 +1,310 @@
+"""`Season`: all that can be done with a season, for Python, the command line and the contest server."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from msgspec import structs
+
+from windcity_arena.entries.names import team_name
+from windcity_arena.execution.pool import MAX_WORKERS
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import count, quote, suggest
+from windcity_arena.referee.isolation import Isolation
+from windcity_arena.results.logs import Log
+from windcity_arena.results.model import Results
+from windcity_arena.results.rulings import MAX_REASON
+from windcity_arena.season import events
+from windcity_arena.season.bookkeeper import machine_trouble, now
+from windcity_arena.season.deadline import read_deadline, utc_text
+from windcity_arena.season.entering import enter_version
+from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
+from windcity_arena.season.layout import JOURNAL, is_season
+from windcity_arena.season.office import Office
+from windcity_arena.season.opening import open_season
+from windcity_arena.season.standings import LadderRow, VersionRow, leaderboard, standings, version_rows
+from windcity_arena.season.state import State, Team
+
+if TYPE_CHECKING:
+    from windcity_arena.entries.entering import Verdict
+    from windcity_arena.report.viewer.extras import SeatOutput
+    from windcity_arena.season.export import PublicFile
+    from windcity_arena.season.player import Player
+    from windcity_arena.tournament.running import Spectator
+
+StrPath = str | os.PathLike[str]
+_DAY = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why an upload is not taken."""
+
+    reason: Literal["closed", "struck", "limit"]
+    message: str
+    retry_at: datetime | None = None
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
+class Season:
+    """A season's folder. Any number of threads and processes may use one at once.
+
+    Bad input raises `InputError`, a damaged journal `CheckFailed`, and a full disk `ArenaError`.
+    """
+
+    def __init__(self, folder: StrPath, warn: Warn | None = None, *, require_sandbox: bool = False) -> None:
+        self.folder = Path(folder)
+        if not is_season(folder):
+            problem = f"there is no {JOURNAL} in it" if self.folder.is_dir() else "there is no such folder"
+            raise InputError(
+                f"{folder}: {problem}. Give a season's folder; `windcity season init` makes one."
+            )
+        self._office = Office(self.folder, warn or _warn, require_sandbox)
+        self._books = self._office.books
+
+    @classmethod
+    def create(
+        cls,
+        folder: StrPath,
+        config: StrPath | None = None,
+        warn: Warn | None = None,
+        *,
+        require_sandbox: bool = False,
+    ) -> Self:
+        """Its settings are a copy of `config`, or the `season.yaml` that is there, or the defaults."""
+        open_season(Path(folder), None if config is None else Path(config), warn or _warn)
+        season = cls(folder, warn, require_sandbox=require_sandbox)
+        season.update_site()
+        return season
+
+    def __repr__(self) -> str:
+        return f"<Season in {str(self.folder)!r}>"
+
+    # Reading
+
+    def state(self) -> State:
+        """A snapshot, which never changes. It costs little when the journal has nothing new."""
+        return self._books.state()
+
+    def standings(self) -> list[LadderRow]:
+        return standings(self.state())
+
+    def leaderboard(self) -> dict[str, Any]:
+        """As `leaderboard.json`."""
+        return leaderboard(self.state())
+
+    def versions(self, team: str) -> list[VersionRow]:
+        state = self.state()
+        return version_rows(state, _team(state, team))
+
+    def games(
+        self, team: str | None = None, version: int | None = None, offset: int = 0, limit: int = 20
+    ) -> list[SeasonGame]:
+        """Those of finished batches, the newest first."""
+        state, players = self.state(), None
+        if team is not None:
+            players = {each.player for each in _team(state, team).versions if version in (None, each.number)}
+        return list(islice(newest_games(self.folder, state, players, max(offset, 0)), max(limit, 0)))
+
+    def read_log(self, batch: int | str, game: str) -> Log:
+        """`batch` is a finished batch's number, or "final"."""
+        return open_game(finished_folder(self.folder, self.state(), batch), game)[1]
+
+    def read_output(self, batch: int | str, game: str, team: str) -> "dict[int, SeatOutput]":
+        """What is private to `team` in a game, by its seat."""
+        from windcity_arena.report.private import read_private
+
+        state = self.state()
+        folder, found = finished_folder(self.folder, state, batch), state.find(team)
+        slot, log = open_game(folder, game)
+        seats = [seat for seat, bot in enumerate(log.header.bots) if found and bot == found.name]
+        return read_private(folder, slot, seats)
+
+    # Entries
+
+    def isolation(self) -> Isolation:
+        """What bots will run under."""
+        return self._office.isolation()
+
+    def team_name(self, typed: str) -> str:
+        """As the season spells it, if a team can have it."""
+        team = self.state().find(" ".join(typed.split()))
+        if team and team.house:
+            raise InputError(f"{quote(team.name)} is a house bot. Choose another name.")
+        return team.name if team else team_name(typed)
+
+    def upload_refusal(self, team: str, now: datetime, earlier: Iterable[datetime]) -> Refusal | None:
+        """`earlier` are the times of the team's uploads that count towards its daily limit."""
+        state = self.state()
+        found, most = state.find(team), state.settings.entries_a_day
+        if problem := state.entry_problem(team, now):
+            return Refusal("struck" if found and found.struck is not None else "closed", problem)
+        recent = sorted(time for time in earlier if time > now - _DAY)
+        if most is None or len(recent) < most:
+            return None
+        retry_at = recent[-most] + _DAY
+        limit = f"A team may upload {count(most, 'time')} in 24 hours."
+        return Refusal(
+            "limit", f"{limit} Try again at {utc_text(retry_at + timedelta(seconds=1))}.", retry_at
+        )
+
+    def enter(
+        self, entry: StrPath, team: str, received: datetime | None = None, receipt: str | None = None
+    ) -> "Verdict":
+        """Checks a file, folder or archive, and if it passes makes it the team's current version.
+
+        It counts from when it was `received`, by default now. A `receipt` is entered only once.
+        """
+        self._office.apply_settings_or_warn()
+        return enter_version(self._office, Path(entry), team, received and received.astimezone(UTC), receipt)
+
+    def go_back(self, team: str, version: int) -> None:
+        """Makes one of the team's versions current again, with its games and rating."""
+        with self._books.writing() as state:
+            self._books.record(events.WentBack(time=now(), team=_team(state, team).name, version=version))
+
+    def withdraw(self, team: str) -> None:
+        """Takes the team off the ladder until it enters again. Its games still count."""
+        with self._books.writing() as state:
+            found = _team(state, team)
+            if found.current:
+                self._books.record(events.Withdrawn(time=now(), team=found.name))
+
+    # The organiser
+
+    def strike(self, team: str, why: str, undo: bool = False) -> None:
+        """Disqualifies a team, from the final too. Its games no longer count for anyone."""
+        from windcity_arena.season.final import follow_rulings
+        from windcity_arena.season.rating import struck_teams
+
+        why = " ".join(Node(why, "the reason").text(MAX_REASON).split())
+        if not why:
+            raise InputError("A ruling needs a reason, since it is published. Give one.")
+        with self._books.writing() as state:
+            found = _team(state, team)
+            if is_new := (found.struck is not None) == undo:
+                figures = self._office.rater().new_figures(state, struck_teams(state) ^ {found.name})
+                ruling = events.Ruled(time=now(), team=found.name, struck=not undo, why=why, figures=figures)
+                self._books.record(ruling)
+        with machine_trouble(self.folder):  # also if it is not new: the last call may have been cut short
+            follow_rulings(self.folder, self.state(), self._office.warn)
+        if not is_new:
+            raise InputError(f"{found.name} is {'not struck' if undo else 'struck already'}.")
+
+    def pause(self) -> None:
+        """No batch starts until `resume`. Entries are still taken."""
+        self._set_paused(True)
+
+    def resume(self) -> None:
+        self._set_paused(False)
+
+    def _set_paused(self, paused: bool) -> None:
+        with self._books.writing() as state:
+            if state.paused != paused:
+                self._books.record(events.Paused(time=now(), paused=paused))
+
+    def move_deadline(self, closes: str | datetime | None) -> None:
+        """`closes` is as in `season.yaml`. A time to come, or None for none, reopens a closed season."""
+        moment = None if closes is None else read_deadline(Node(closes, "the deadline"))
+        self._office.apply_settings_or_warn()
+        with self._books.writing() as state:
+            settings = structs.replace(state.settings, closes=moment)
+            self._books.record(events.SettingsChanged(time=now(), settings=settings))
+
+    def apply_settings(self) -> None:
+        """Puts any edit of `season.yaml` into the journal. `enter` and `play` do so too."""
+        self._office.apply_settings()
+
+    def close(self) -> None:
+        """Takes no more entries, and starts no more batches."""
+        with self._books.writing() as state:
+            if state.closed is None:
+                self._books.record(events.Closed(time=now()))
+
+    # Playing
+
+    def player(
+        self, workers: int | None = None, cluster: str | None = None, spectator: "Spectator | None" = None
+    ) -> "Player":
+        """A context in which `step()` plays a batch if one is due."""
+        from windcity_arena.season.player import Player
+
+        workers = None if workers is None else Node(workers, "workers").integer(1, MAX_WORKERS)
+        return Player(self._office, workers, cluster, spectator)
+
+    def play(
+        self,
+        batches: int | None = None,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+        spectator: "Spectator | None" = None,
+    ) -> int:
+        """Plays so many more batches, or else until the close. Gives how many it played."""
+        batches = None if batches is None else Node(batches, "batches").integer(0, 10**9)
+        with self.player(workers, cluster, spectator) as player:
+            return player.play(batches)
+
+    def final(
+        self,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+        beacon: str | None = None,
+        wait: bool = True,
+        spectator: "Spectator | None" = None,
+    ) -> Results:
+        """After the close, waits for the entries that came in time, and plays the current versions afresh."""
+        beacon = None if beacon is None else Node(beacon, "the beacon").text()
+        with closing(self.player(workers, cluster, spectator)) as player:
+            return player.final(beacon, wait)
+
+    # Publishing
+
+    def update_site(self, afresh: bool = False) -> None:
+        """Brings `report/` up to date, as `play` does after each batch."""
+        self._office.update_site(afresh)
+
+    def write_leaderboard(self) -> None:
+        with machine_trouble(self.folder), self._books.lock("journal"):
+            self._books.write_leaderboard(self.state())
+
+    def public_files(self) -> "Iterator[PublicFile]":
+        """Each public file's name in the folder, with its path or its contents, as of one moment."""
+        from windcity_arena.season.export import public_files
+
+        return public_files(self.folder, self.state())
+
+    def all_files(self) -> "Iterator[PublicFile]":
+        """As `public_files`, with the secret, the entries and their output: a backup that can go on."""
+        from windcity_arena.season.export import private_files, public_files
+
+        state = self.state()
+        return chain(public_files(self.folder, state), private_files(self.folder, state))
+
+    def export(self, target: StrPath) -> None:
+        """Copies the public files to a new folder or `.zip` file."""
+        from windcity_arena.season.export import export
+
+        with machine_trouble(Path(target)):
+            export(self.folder, self.state(), Path(target))
+
+
+def _team(state: State, name: str) -> Team:
+    team = state.find(name)
+    if team is None:
+        teams = [team.name for team in state.teams.values() if not team.house]
+        raise InputError(
+            f"There is no team {quote(name)}. {suggest(name, teams) if teams else 'None has entered.'}"
+        )
+    return team

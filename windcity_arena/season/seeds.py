@@ -1,0 +1,40 @@
+"""Every seed of a season follows from its one secret, and is fixed by the journal's first line.
+
+The batches' seeds are a hash chain that is used backwards: seed[n - 1] = SHA-256(seed[n]), and the journal
+opens with seed[0]. So anyone can check a seed against the one before, and nobody can work out the next.
+"""
+
+from functools import lru_cache
+from hashlib import sha256
+
+from windcity_arena.game.chance import digest
+from windcity_arena.inputs.errors import InputError
+
+_STRIDE = 500
+MAX_BATCHES = 500 * _STRIDE
+
+
+def preceding(seed: str, steps: int = 1) -> str:
+    for _ in range(steps):
+        seed = sha256(seed.encode()).hexdigest()
+    return seed
+
+
+def batch_seed(secret: str, number: int) -> str:
+    if number > MAX_BATCHES:
+        raise InputError(f"A season has seeds for {MAX_BATCHES:,} batches, and all are used. Play the final.")
+    strides, steps = divmod(MAX_BATCHES - number, _STRIDE)
+    return preceding(_milestones(secret)[strides], steps)
+
+
+@lru_cache(maxsize=4)
+def _milestones(secret: str) -> list[str]:
+    """Every 500th seed, from the last backwards."""
+    seeds = [digest(secret, "batches").hex()]
+    for _ in range(MAX_BATCHES // _STRIDE):
+        seeds.append(preceding(seeds[-1], _STRIDE))
+    return seeds
+
+
+def final_secret(secret: str) -> str:
+    return digest(secret, "final").hex()

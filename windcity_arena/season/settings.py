@@ -1,0 +1,128 @@
+"""Reads `season.yaml` into the `Settings` that the journal keeps."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from windcity_arena.entries.catalogue import Catalogue, inspection_runner
+from windcity_arena.entries.spec import read_bot
+from windcity_arena.entries.store import EntryStore
+from windcity_arena.game.ruleset_reader import built_in_ruleset, ruleset_setting
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.inputs.node import Node
+from windcity_arena.inputs.text import composed
+from windcity_arena.inputs.yaml_file import parse_yaml
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.isolation import ISOLATIONS, choose_isolation
+from windcity_arena.results.commitment import canonical_hash
+from windcity_arena.results.layout import ENTRANTS
+from windcity_arena.results.manifest import StoredEntrant, StoredLimits
+from windcity_arena.season.deadline import read_deadline
+from windcity_arena.season.events import MAX_BATCH, MAX_HOUSE, Settings
+from windcity_arena.season.final_config import check_final
+from windcity_arena.tournament.limits_reader import read_limits
+
+TEMPLATE = Path(__file__).with_name("season.yaml")
+GAME_IDLE = 30.0
+"""Seconds that a bot may sleep in a game, unless `limits` says otherwise."""
+
+_KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset"
+_HOUSE = ["greedy", "search"]
+
+
+def read_settings(data: bytes, source: Path, folder: Path, old: Settings | None, warn: Warn) -> Settings:
+    """Paths in the file start at its own folder. House bots with files are copied into the season's `folder`.
+
+    A key that stands as it did for `old` keeps that value: the files that it names may be gone, and the
+    deadline may have been moved in another way.
+    """
+    keys = parse_yaml(data, str(source)).fields(optional=_KEYS.split())
+    typed = {key: canonical_hash(as_typed(node)) for key, node in keys.items()}
+    kept = [key for key in _KEYS.split() if old and old.typed.get(key) == typed.get(key)]
+    values = {key: getattr(old, key) for key in kept}
+    for key in _KEYS.split():
+        if key not in kept and key != "house":
+            values[key] = _value(key, keys[key], source.parent) if key in keys else _default(key)
+    settings = Settings(**{"house": (), **values}, typed=typed)
+    if settings.table_size not in settings.rules().table_sizes:
+        raise keys.get("table_size", keys.get("ruleset", Node(None, str(source)))).error(
+            f"the ruleset has no setup for {settings.table_size} players. Change `table_size`."
+        )
+    if "house" not in kept:
+        node = keys.get("house", Node(_HOUSE, str(source), path="house"))
+        settings = structs.replace(settings, house=_house(node, source.parent, folder, settings, warn))
+    return settings
+
+
+def _default(key: str) -> Any:
+    if key == "ruleset":
+        return built_in_ruleset("contest").as_dict()
+    return {
+        "name": "Wind City season",
+        "table_size": 2,
+        "batch": 200,
+        "entries_a_day": 5,
+        "closes": None,
+        "final": {},
+        "limits": StoredLimits.of(Limits(game_idle=GAME_IDLE)),
+        "isolation": "auto",
+        "store": "packed",
+    }[key]
+
+
+def _value(key: str, node: Node, base: Path) -> Any:
+    match key:
+        case "name":
+            return " ".join(composed(node.text(200)).split()) or _default(key)
+        case "table_size":
+            return node.integer(2, 5)
+        case "batch":
+            return node.integer(1, MAX_BATCH)
+        case "entries_a_day":
+            return node.integer(1, 100_000)
+        case "closes":
+            return read_deadline(node)
+        case "final":
+            return as_typed(check_final(node))
+        case "limits":
+            limits = read_limits(node)
+            return StoredLimits.of(
+                replace(limits, game_idle=GAME_IDLE) if limits.game_idle is None else limits
+            )
+        case "isolation":
+            return node.word(ISOLATIONS)
+        case "store":
+            return node.word(["files", "packed"])
+    return ruleset_setting(node, base).as_dict()
+
+
+def _house(node: Node, base: Path, folder: Path, settings: Settings, warn: Warn) -> tuple[StoredEntrant, ...]:
+    specs = [read_bot(item) for item in node.items(1, MAX_HOUSE)]
+    with inspection_runner(choose_isolation(settings.isolation, warn)) as runner:
+        entrants = Catalogue(runner, base, settings.game_limits(), warn).entrants(specs)
+    if not 1 <= len(entrants) <= MAX_HOUSE:
+        raise node.error(f"this makes {len(entrants)} house bots. Name 1 to {MAX_HOUSE}.")
+    for entrant in entrants:
+        if entrant.has_files:
+            refuse_holding_season(Path(entrant.source), folder)
+    store = EntryStore(folder / ENTRANTS)
+    return tuple(StoredEntrant.of(store.add(entrant)) for entrant in entrants)
+
+
+def refuse_holding_season(entry: Path, folder: Path) -> None:
+    if folder.resolve().is_relative_to(entry.resolve()):
+        raise InputError(
+            f"{folder} lies inside the entry {entry}, which would get the season's secret. "
+            "Give the bot a folder of its own."
+        )
+
+
+def as_typed(node: Node) -> Any:
+    """Plain data in which every scalar is its text, so that `007` is the same when it is read again."""
+    if node.is_mapping:
+        return {key: as_typed(child) for key, child in node.entries()}
+    if node.is_list:
+        return [as_typed(child) for child in node.items()]
+    return None if node.is_blank else str(node.value)

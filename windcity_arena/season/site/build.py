@@ -1,0 +1,169 @@
+"""Writes a season's `report/`. Its size and the work of an update depend on the teams, not on the games."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.records.game_record import Slot
+from windcity_arena.report.addresses import slug
+from windcity_arena.report.folder import replace_folder
+from windcity_arena.report.templating import bot_index, environment
+from windcity_arena.report.viewer.extras import Extras
+from windcity_arena.report.viewer.page import game_script
+from windcity_arena.results.game_store import GameStore, open_store
+from windcity_arena.results.layout import REPORT, inside, write_whole
+from windcity_arena.results.manifest import read_manifest
+from windcity_arena.season.bookkeeper import write_if_changed
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.games import SeasonGame, games_of
+from windcity_arena.season.layout import FINAL, LEADERBOARD, batch_name
+from windcity_arena.season.site import TEMPLATES, assets
+from windcity_arena.season.site.views import ladder_view, team_view
+from windcity_arena.season.state import State
+from windcity_arena.version import __version__
+
+_RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
+_GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 2
+_NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit", "index.html#audit")]
+
+
+def site_files(folder: Path, state: State) -> Iterator[tuple[str, bytes]]:
+    """The whole site: each file's address and contents."""
+    site = _Site(folder, state)
+    yield from ((address, make()) for address, make in site.replays().items())
+    yield from site.pages()
+
+
+def rebuild_site(folder: Path, state: State) -> None:
+    replace_folder(folder / REPORT, site_files(folder, state))
+
+
+def update_site(folder: Path, state: State) -> None:
+    """Makes only the replays that are new, and writes only the pages that have changed. Hold the site's lock.
+
+    Whatever a page links to is written before it and removed after it, so the site is whole at all times.
+    """
+    site = _Site(folder, state)
+    replays, home = site.replays(), inside(folder, f"{REPORT}/replays")
+    home.mkdir(parents=True, exist_ok=True)
+    present = {f"replays/{name}" for name in os.listdir(home)}
+    for address in sorted(replays.keys() - present):
+        write_whole(folder / REPORT / address, replays[address]())
+    for address, data in site.pages():
+        write_if_changed(inside(folder, f"{REPORT}/{address}"), data)
+    for address in present - replays.keys():
+        (folder / REPORT / address).unlink()
+
+
+def ladder_html(state: State) -> str:
+    """The ladder as it stands in `index.html`."""
+    return _render("season_ladder.html", ladder=ladder_view(state), link=_Links(_addresses(state), set(), ""))
+
+
+def _render(template: str, **values: Any) -> str:
+    return environment(TEMPLATES).get_template(template).render(values)
+
+
+def _addresses(state: State) -> dict[str, str]:
+    return {name: f"teams/{slug(number, name)}.html" for number, name in enumerate(state.teams, 1)}
+
+
+@dataclass(frozen=True)
+class _Links:
+    teams: dict[str, str]
+    replayed: set[str]
+    root: str
+
+    def __call__(self, kind: str, what: Any) -> str | None:
+        if kind == "team":
+            return self.root + self.teams[what]
+        return f"{self.root}replay.html#game={what.key}" if what.key in self.replayed else None
+
+
+class _Site:
+    def __init__(self, folder: Path, state: State) -> None:
+        self._folder, self._state = folder, state
+        self._addresses = _addresses(state)
+        self._stores: dict[int, GameStore] = {}
+        self._front: list[SeasonGame] = []
+        self._by_team: dict[str, list[SeasonGame]] = defaultdict(list)
+        for game in self._recent_games():
+            # The front page shows one game of a deal, for variety.
+            if len(self._front) < _GAMES_ON_THE_FRONT and game.id.endswith("-g1"):
+                self._front.append(game)
+            for bot in game.bots:
+                if len(self._by_team[bot]) < _GAMES_OF_A_TEAM:
+                    self._by_team[bot].append(game)
+        chosen = (game for games in self._by_team.values() for game in games[:_REPLAYS_OF_A_TEAM])
+        self._replayed = {game.key: game for game in (*self._front, *chosen)}
+
+    def _recent_games(self) -> Iterator[SeasonGame]:
+        seen = 0
+        for batch in reversed(self._state.finished[-_RECENT_BATCHES:]):
+            if seen < _RECENT_GAMES:
+                with suppress(
+                    CheckFailed
+                ):  # a damaged batch is for `verify` to report, and must not stop play
+                    yield from reversed(games_of(self._folder, self._state, batch))
+            seen += batch.games
+
+    def replays(self) -> dict[str, Callable[[], bytes]]:
+        games = sorted(self._replayed.values(), key=lambda game: (game.batch, game.id))
+        return {f"replays/{game.key}.js": partial(self._replay, game) for game in games}
+
+    def _replay(self, game: SeasonGame) -> bytes:
+        folder, slot = inside(self._folder, batch_name(game.batch)), Slot.parse(game.id)
+        if slot is None:
+            raise CheckFailed(f"{folder / 'games.csv'}: it is damaged. `windcity verify` tells more.")
+        if game.batch not in self._stores:
+            self._stores = {game.batch: open_store(folder, read_manifest(folder).config)}
+        extras = Extras(
+            title=f"Batch {game.batch:,}, table {slot.table}, game {slot.rotation}",
+            pages=[self._addresses[bot] for bot in game.bots],
+            listing="index.html#games",
+        )
+        return game_script(self._stores[game.batch].read(slot), extras)
+
+    def pages(self) -> Iterator[tuple[str, bytes]]:
+        state, ladder, replayed = self._state, ladder_view(self._state), set(self._replayed)
+        site = {"name": state.settings.name, "version": __version__, "nav": _NAV}
+        render = partial(_render, site=site, utc=utc_text)
+        yield from ((f"assets/{name}", data) for name, data in assets().items())
+        yield "replay.html", render("replay.html", root="").encode()
+        links = _Links(self._addresses, replayed, "../")
+        for name, address in self._addresses.items():
+            view, games = team_view(state, name, ladder.rows), self._by_team.get(name, [])
+            yield address, render("season_team.html", root="../", view=view, games=games, link=links).encode()
+        yield "assets/bots.js", bot_index(self._addresses)
+        front = render(
+            "season_index.html",
+            root="",
+            state=state,
+            ladder=ladder,
+            ladder_html=ladder_html(state),
+            games=self._front,
+            final=self._final_standings(),
+            has_final_site=(self._folder / FINAL / REPORT / "index.html").exists(),
+            link=_Links(self._addresses, replayed, ""),
+        )
+        yield "index.html", front.encode()
+
+    def _final_standings(self) -> list[tuple[int, str]]:
+        if self._state.final != "finished":
+            return []
+        path = inside(self._folder, f"{FINAL}/{LEADERBOARD}")
+        try:
+            rows = json.loads(decode(read_bytes(path, 32 * 2**20), str(path)))["standings"]
+            return [(int(row["rank"]), row["bot"]) for row in rows if row["bot"] in self._addresses]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise CheckFailed(
+                f"{path}: it is damaged. `windcity leaderboard` on its folder writes it again."
+            ) from None

@@ -1,0 +1,353 @@
+"""What a season's journal adds up to, and the rules of what may follow. It needs no other file."""
+
+import copy
+from array import array
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from windcity_arena.entries.names import same_name_key
+from windcity_arena.inputs.text import quote
+from windcity_arena.results.manifest import MAX_BOTS, StoredEntrant
+from windcity_arena.season import events
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.events import Settings
+from windcity_arena.season.journal import Position
+from windcity_arena.season.seeds import preceding
+
+ANCHOR_RATING = 1500
+_MOST_SNAPSHOTS = 120
+
+
+class AgainstTheRules(Exception):
+    """An event cannot follow those before it. The message is for whoever asked for it."""
+
+
+class Rating(NamedTuple):
+    rating: int
+    low: int
+    high: int
+
+
+UNRATED = Rating(ANCHOR_RATING, ANCHOR_RATING - 1000, ANCHOR_RATING + 1000)
+
+
+@dataclass(frozen=True)
+class Version:
+    player: int
+    number: int
+    entrant: StoredEntrant
+    entered: datetime
+
+    @property
+    def team(self) -> str:
+        return self.entrant.name
+
+    @property
+    def sha256(self) -> str | None:
+        return self.entrant.sha256
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    house: bool
+    chosen: datetime
+    """When it last chose a version, or withdrew."""
+    versions: tuple[Version, ...] = ()
+    current: Version | None = None
+    """None if it has withdrawn."""
+    struck: str | None = None
+    """Why, if it is."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    number: int
+    finished: datetime
+    seed: str
+    games: int
+    players: "array[int]"
+    games_by_player: "array[int]"
+
+
+@dataclass(frozen=True)
+class RunningBatch:
+    number: int
+    tables: tuple[tuple[int, ...], ...]
+    settings: Settings
+    """As they were when it was paired."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The ladder after a batch, for charts: each team's version and its rating."""
+
+    batch: int
+    time: datetime
+    ratings: dict[str, tuple[int, Rating]]
+
+
+class State:
+    """Lists with `_of` in their names go by player. Only `apply` changes a state."""
+
+    def __init__(self, opened: events.Opened, position: Position) -> None:
+        self.opened = opened
+        self.commitment = position.head
+        self.position = position
+        self.settings = opened.settings
+        self.teams: dict[str, Team] = {}
+        self.version_of: list[Version] = []
+        self.rating_of: list[Rating] = []
+        self.games_of: list[int] = []
+        self.milliseconds_of: list[int] = []
+        self.last_batch_of: list[int] = []
+        self.anchor = 0
+        """The player whose rating is fixed: the first house bot."""
+        self.finished: list[Batch] = []
+        self.running: RunningBatch | None = None
+        self.games = 0
+        self.paused = False
+        self.closed: datetime | None = None
+        self.final: Literal["none", "running", "finished"] = "none"
+        self.final_started: events.FinalStarted | None = None
+        self.receipts: dict[str, int] = {}
+        self.rulings: list[events.Ruled] = []
+        self.snapshots: list[Snapshot] = []
+        self._names: dict[str, str] = {}
+        self._snapshot_stride = 1
+        self._seat_house(opened.settings, opened.time)
+
+    def copy(self) -> "State":
+        twin = copy.copy(self)
+        vars(twin).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, list | dict)})
+        return twin
+
+    @property
+    def head(self) -> str:
+        return self.position.head
+
+    @property
+    def batches(self) -> int:
+        return len(self.finished)
+
+    @property
+    def last_seed(self) -> str:
+        return self.finished[-1].seed if self.finished else self.opened.seeds
+
+    @property
+    def deadline(self) -> datetime | None:
+        return min(filter(None, (self.closed, self.settings.closes)), default=None)
+
+    def is_closed(self, now: datetime) -> bool:
+        return self.final != "none" or (self.deadline is not None and now > self.deadline)
+
+    def find(self, name: str) -> Team | None:
+        """The team of this name, in whatever letter case."""
+        return self.teams.get(self._names.get(same_name_key(name), ""))
+
+    def field(self) -> list[Version]:
+        """The versions that are on the ladder."""
+        return [team.current for team in self.teams.values() if team.current and team.struck is None]
+
+    def finalists(self) -> tuple[int, ...]:
+        return tuple(version.player for version in self.field() if not self.teams[version.team].house)
+
+    def table_size(self) -> int | None:
+        """The settings', or while there are too few bots, the ruleset's largest that they fill."""
+        most = min(self.settings.table_size, len(self.field()))
+        return max((size for size in self.settings.rules().table_sizes if size <= most), default=None)
+
+    def entry_problem(self, name: str, received: datetime) -> str | None:
+        """Why this team could not enter at that time."""
+        team = self.find(name)
+        if team and team.house:
+            return f"{quote(team.name)} is a house bot. Choose another name."
+        if team and team.struck is not None:
+            return f"{team.name} is struck from the season: {team.struck}"
+        if self.deadline and received > self.deadline:
+            return f"The season closed at {utc_text(self.deadline)}."
+        if self.final != "none":
+            return "The final has started."
+        if not (team and team.current) and len(self.field()) >= MAX_BOTS - events.MAX_HOUSE:
+            return f"The ladder is full: it has {len(self.field()):,} bots."
+        return None
+
+    def apply(self, event: events.AnyEvent, position: Position) -> None:
+        """Raises `AgainstTheRules`, and is then of no more use."""
+        match event:
+            case events.Opened():
+                raise AgainstTheRules("A season opens only once.")
+            case events.SettingsChanged():
+                self._change_settings(event)
+            case events.Entered():
+                self._enter(event)
+            case events.WentBack():
+                self._go_back(event)
+            case events.Withdrawn():
+                _require(self.final == "none", "The final has started. To remove a team now, strike it.")
+                self._update(self._team(event.team), current=None, chosen=event.time)
+            case events.Ruled():
+                self._update(self._team(event.team), struck=event.why if event.struck else None)
+                self.rulings.append(event)
+                self._rate(event.figures)
+            case events.Paused():
+                self.paused = event.paused
+            case events.BatchStarted():
+                self._start_batch(event)
+            case events.BatchFinished():
+                self._finish_batch(event)
+            case events.Closed():
+                _require(self.closed is None, "The season is closed already.")
+                self.closed = min(event.time, self.deadline or event.time)
+            case events.FinalStarted():
+                _require(self.closed is not None, "The season is not closed.")
+                _require(self.final == "none" and not self.running, "A batch or the final has been started.")
+                _require(event.players == self.finalists(), "The finalists are not the current versions.")
+                _require(
+                    self.settings.final in ({}, event.config), "This is not the final that was announced."
+                )
+                self.final, self.final_started = "running", event
+            case events.FinalFinished():
+                _require(self.final == "running", "No final is being played.")
+                self.final = "finished"
+        self.position = position
+
+    def _team(self, name: str) -> Team:
+        _require(name in self.teams, f"There is no team {quote(name)}.")
+        _require(not self.teams[name].house, f"{name} is a house bot. To remove one, edit season.yaml.")
+        return self.teams[name]
+
+    def _update(self, team: Team, **changes: object) -> None:
+        self.teams[team.name] = replace(team, **changes)  # type: ignore[arg-type]
+
+    def _version(self, entrant: StoredEntrant, time: datetime, house: bool) -> Version:
+        """The team's version with these bytes, which is added if it is new, as is the team."""
+        name = self._names.setdefault(same_name_key(entrant.name), entrant.name)
+        team = self.teams.setdefault(name, Team(name, house, time))
+        _require(
+            name == entrant.name and team.house == house, f"The name {quote(entrant.name)} is another's."
+        )
+        for version in team.versions:
+            if _identity(version.entrant) == _identity(entrant):
+                return version
+        version = Version(len(self.version_of), len(team.versions) + 1, entrant, time)
+        self._update(team, versions=(*team.versions, version))
+        self.version_of.append(version)
+        self.rating_of.append(UNRATED)
+        self.games_of.append(0)
+        self.milliseconds_of.append(self.milliseconds_of[team.current.player] if team.current else 0)
+        self.last_batch_of.append(0)
+        return version
+
+    def _seat_house(self, settings: Settings, time: datetime) -> None:
+        for team in [team for team in self.teams.values() if team.house]:
+            self._update(team, current=None)
+        versions = [self._version(entrant, time, house=True) for entrant in settings.house]
+        for version in versions:
+            self._update(self.teams[version.team], current=version)
+        self.rating_of[self.anchor], self.anchor = UNRATED, versions[0].player
+        self.rating_of[self.anchor] = Rating(ANCHOR_RATING, ANCHOR_RATING, ANCHOR_RATING)
+
+    def _change_settings(self, event: events.SettingsChanged) -> None:
+        old, new = self.settings, event.settings
+        _require(self.final == "none", "The final has started, so the settings stay as they are.")
+        if self.finished or self.running:
+            since = "Games have been played, so ratings would lose their meaning. Put it back."
+            _require(new.ruleset == old.ruleset, f"The ruleset cannot change. {since}")
+            same_anchor = new.house[0].name == old.house[0].name
+            same_anchor &= _identity(new.house[0]) == _identity(old.house[0])
+            _require(same_anchor, f"The first house bot cannot change. {since}")
+        self._seat_house(new, event.time)
+        if new.closes != old.closes and (new.closes is None or new.closes > event.time):  # it opens again
+            self.closed = None
+        self.settings = new
+
+    def _enter(self, event: events.Entered) -> None:
+        if problem := self.entry_problem(event.entrant.name, event.received):
+            raise AgainstTheRules(problem)
+        _require(event.receipt not in self.receipts, "This upload has been entered already.")
+        _require(event.entrant.sha256 is not None, "An entry has no hash.")
+        version = self._version(event.entrant, event.received, house=False)
+        if not self.games_of[version.player]:
+            self.milliseconds_of[version.player] = max(
+                self.milliseconds_of[version.player], event.milliseconds
+            )
+        if event.receipt is not None:
+            self.receipts[event.receipt] = version.player
+        # Checks can finish in another order than their uploads came.
+        if event.received >= (team := self.teams[version.team]).chosen:
+            self._update(team, current=version, chosen=event.received)
+
+    def _go_back(self, event: events.WentBack) -> None:
+        team = self._team(event.team)
+        if problem := self.entry_problem(team.name, event.time):
+            raise AgainstTheRules(problem)
+        _require(
+            1 <= event.version <= len(team.versions),
+            f"{team.name} has no version {event.version}. Its last is {len(team.versions)}.",
+        )
+        self._update(team, current=team.versions[event.version - 1], chosen=event.time)
+
+    def _start_batch(self, event: events.BatchStarted) -> None:
+        _require(self.closed is None and not self.paused, "The season is closed or paused.")
+        _require(not self.running and event.number == self.batches + 1, "This batch is out of turn.")
+        _require(
+            all(2 <= len(set(table)) == len(table) == len(event.tables[0]) <= 5 for table in event.tables)
+            and 0 <= max(chain(*event.tables), default=-1) < len(self.version_of),
+            "These are no tables of the season's players.",
+        )
+        self.running = RunningBatch(event.number, event.tables, self.settings)
+
+    def _finish_batch(self, event: events.BatchFinished) -> None:
+        if not self.running or self.running.number != event.number:
+            raise AgainstTheRules("This batch was not started.")
+        _require(preceding(event.seed) == self.last_seed, "This batch's seed is not the one committed to.")
+        tables, self.running = self.running.tables, None
+        size, seats = len(tables[0]), Counter(chain(*tables))
+        _require(
+            len(event.places) == len(tables)
+            and all(len(words) == size * size + size - 1 for words in event.places),
+            "These are not the results of the batch's tables.",
+        )
+        _require(all(player in seats for player, _ in event.milliseconds), "A stranger's time is given.")
+        for player, taken in event.milliseconds:
+            # A bot that has been slow is believed to be quick again only bit by bit.
+            before = self.milliseconds_of[player] if self.games_of[player] else 0
+            self.milliseconds_of[player] = max(taken, (3 * before + taken) // 4)
+        for player, count in seats.items():
+            self.games_of[player] += count * size
+            self.last_batch_of[player] = event.number
+        games = array("i", [count * size for count in seats.values()])
+        self.finished.append(
+            Batch(event.number, event.time, event.seed, len(tables) * size, array("i", seats), games)
+        )
+        self.games += len(tables) * size
+        self._rate(event.figures)
+        if event.number % self._snapshot_stride == 0:
+            self.snapshots.append(self.snapshot())
+        if len(self.snapshots) > _MOST_SNAPSHOTS:
+            self._snapshot_stride *= 2
+            self.snapshots = [each for each in self.snapshots if each.batch % self._snapshot_stride == 0]
+
+    def snapshot(self) -> Snapshot:
+        rated = (version for version in self.field() if self.games_of[version.player])
+        ratings = {version.team: (version.number, self.rating_of[version.player]) for version in rated}
+        return Snapshot(self.batches, self.finished[-1].finished, ratings)
+
+    def _rate(self, figures: events.Figures) -> None:
+        for player, rating, low, high in figures:
+            if player == self.anchor or player >= len(self.rating_of) or not low <= rating <= high:
+                raise AgainstTheRules(f"These cannot be the figures of player {player}.")
+            self.rating_of[player] = Rating(rating, low, high)
+
+
+def _identity(entrant: StoredEntrant) -> tuple[object, ...]:
+    return (entrant.sha256 or entrant.source, entrant.bot, entrant.options)
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise AgainstTheRules(otherwise)
