@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
@@ -123,10 +124,10 @@ def test_a_commands_program_must_be_part_of_its_entry(arena, program):
     assert not (arena.folder / "results").exists()
 
 
-def test_a_program_that_may_not_be_executed_is_no_fault_of_its_bot(arena):
-    arena.write("bots/plain/bot.yaml", "command: [./run]")
-    arena.write("bots/plain/run", "")
-    assert "chmod +x" in arena("play", "plain", "random", status=1).stderr
+def test_a_program_without_its_run_bit_is_started(arena):
+    arena.write("bots/plain/bot.yaml", "command: [./echo, hello]")
+    shutil.copyfile(os.path.realpath("/bin/echo"), arena.folder / "bots/plain/echo")
+    assert "hello" in arena("play", "plain", "random").stderr  # it ran, and printed its argument
 
 
 def test_a_folder_whose_name_is_not_utf_8_can_hold_an_arena(arena):

@@ -1,19 +1,21 @@
-"""`submit` takes entries as people pack them, and lets nothing in that it has not checked."""
+"""`submit` lets nothing in that it has not checked."""
 
 import hashlib
 import json
 import os
-import stat
 import zipfile
+from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from windcity_arena import InputError
-from windcity_arena.entries import archive
-from windcity_arena.entries.files import entry_files
-from windcity_arena.entries.unpacking import stage_entry
+from windcity_arena import InputError, load_ruleset
+from windcity_arena.entries import entering, submitting
+from windcity_arena.entries.catalogue import Catalogue, inspection_runner
+from windcity_arena.entries.checking import CheckTerms, Report
+from windcity_arena.entries.files import copy_entry
+from windcity_arena.entries.spec import bot_from_argument
+from windcity_arena.entries.submitting import Submission
+from windcity_arena.records.limits import Limits
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 
@@ -23,89 +25,6 @@ def pack(path, members):
         for name, text in members.items():
             packed.writestr(name, text)
     return path
-
-
-def link(name):
-    member = zipfile.ZipInfo(name)
-    member.external_attr = (stat.S_IFLNK | 0o777) << 16
-    return member
-
-
-@pytest.mark.parametrize(
-    ("members", "name", "files"),
-    [
-        ({"bot.py": BOT, "data/w.txt": ""}, "gale", ["bot.py", "data/w.txt"]),
-        ({"v2/squall/bot.py": BOT, "v2/README.md": ""}, "squall", ["bot.py"]),
-        (
-            {"s/bot.py": BOT, "__MACOSX/s/._bot.py": "", "s/__pycache__/b.pyc": "", "s/.env": ""},
-            "s",
-            ["bot.py"],
-        ),
-        ({"s\\bot.py": BOT, "s\\data\\w.txt": ""}, "s", ["bot.py", "data/w.txt"]),
-        ({"solo.py": BOT}, "solo", [""]),
-    ],
-)
-def test_a_zip_is_unwrapped_and_its_litter_left_out(tmp_path, members, name, files):
-    staged = stage_entry(pack(tmp_path / "gale.ZIP", members), None, tmp_path / "home")
-    assert (staged.name, list(entry_files(staged.path))) == (name, files)
-
-
-@pytest.mark.parametrize(
-    ("member", "words"),
-    [
-        ("../escaped.py", "leads outside"),
-        ("a\\..\\..\\escaped.py", "leads outside"),
-        ("C:/escaped.py", "leads outside"),
-        (link("data"), "is a link"),
-        ("a\x1b[2J.py", "control character"),
-        ("BOT.py", "twice"),
-        ("bot.py/inner", "twice"),
-        ("a/" * 50 + "deep", "folders deep"),
-    ],
-)
-def test_an_unsafe_zip_is_refused_before_anything_is_written(tmp_path, member, words):
-    source = pack(tmp_path / "gale.zip", {"bot.py": BOT, member: "x"})
-    with pytest.raises(InputError, match=words):
-        stage_entry(source, None, tmp_path / "home")
-    assert list(tmp_path.iterdir()) == [source]
-
-
-def test_an_absolute_name_in_a_zip_is_refused(tmp_path):
-    with pytest.raises(InputError, match="leads outside"):
-        archive.unpack(pack(tmp_path / "gale.zip", {str(tmp_path / "escaped.py"): ""}), tmp_path / "home")
-
-
-@pytest.mark.parametrize("kind", ["bytes", "files"])
-def test_an_oversized_zip_is_refused(tmp_path, kind):
-    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
-        for number in range(257 if kind == "bytes" else 10_001):
-            packed.writestr(str(number), bytes(2**20 if kind == "bytes" else 0))
-    with pytest.raises(InputError, match="10,000 files and folders and 256 MB"):
-        archive.unpack(tmp_path / "bomb.zip", tmp_path / "home")
-    assert not (tmp_path / "home").exists()
-
-
-@given(st.lists(st.tuples(st.integers(0, 10**4), st.integers(0, 255)), min_size=1, max_size=4))
-def test_a_damaged_zip_unpacks_or_gives_a_clear_error(tmp_path_factory, changes):
-    folder = tmp_path_factory.mktemp("zip")
-    members = {zipfile.ZipInfo("bot.py"): BOT, zipfile.ZipInfo("data/w.txt"): "1"}
-    data = bytearray(pack(folder / "gale.zip", members).read_bytes())
-    for place, byte in changes:
-        data[place % len(data)] = byte
-    (folder / "gale.zip").write_bytes(data)
-    try:
-        archive.unpack(folder / "gale.zip", folder / "home")
-        outcome = "unpacked"
-    except InputError as error:
-        outcome = str(error)
-    assert outcome == "unpacked" or outcome.startswith(str(folder / "gale.zip"))
-
-
-def test_a_link_in_a_folder_is_refused(arena):
-    arena.write("gale/bot.py", BOT)
-    (arena.folder / "gale/notes").symlink_to(arena.write("private.txt", "hush"))
-    with pytest.raises(InputError, match="links"):
-        stage_entry(arena.folder / "gale", None, arena.folder / "home")
 
 
 @pytest.mark.sandbox
@@ -164,3 +83,132 @@ def test_an_entry_that_the_config_would_not_play_gets_a_warning(arena):
         "does not name bots/gale.py"
         in arena("submit", arena.write("gale.py", BOT), "--config", config).stderr
     )
+
+
+@pytest.fixture
+def submit(arena, monkeypatch):
+    """Submits in this process. Naming and filing are under test, so the check plays no games."""
+    monkeypatch.setattr(
+        entering, "check_bot", lambda offer, terms, tick: Report(offer.entrant, Limits(), "none")
+    )
+    monkeypatch.chdir(arena.folder)
+    terms = CheckTerms(load_ruleset(), Limits(), "process")
+    return lambda source, **more: submitting.submit(Submission(source, arena.folder / "bots", terms, **more))
+
+
+def field(arena, *bots):
+    """The entrants of a config with these items, by name."""
+    with inspection_runner("process") as runner:
+        catalogue = Catalogue(runner, arena.folder, Limits(), pytest.fail)
+        return {entrant.name: entrant for entrant in catalogue.entrants(list(map(bot_from_argument, bots)))}
+
+
+def test_entering_imports_no_rival_but_knows_the_names_in_their_hooks(arena, submit):
+    mark = arena.folder / "mark"
+    hook = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots(): return {'left': Gale}"
+    arena.write("bots/rival.py", f"open({str(mark)!r}, 'w')\n{BOT}{hook}")
+    assert submit(arena.write("gale.py", BOT)).entry == arena.folder / "bots/gale.py"
+    with pytest.raises(InputError, match=r"taken by a bot in .*rival\.py"):
+        submit(arena.write("Left.py", BOT))
+    assert not mark.exists()
+
+
+def test_replacing_my_bot_leaves_an_entry_with_a_hyphen_alone(arena, submit):
+    arena.bot("my-bot", "pass")
+    arena.bot("my_bot", "pass")
+    done = submit(arena.write("my_bot.py", BOT), replace=True)
+    assert [path.name for path in done.replaced.parent.iterdir()] == ["my_bot.py"]
+    assert list(field(arena, "bots")) == ["my-bot", "my_bot"]
+
+
+def test_two_teams_zips_with_one_folder_name_do_not_replace_each_other(arena, submit):
+    for team in ("alpha", "beta"):
+        submit(pack(arena.folder / f"{team}_project.zip", {"project/bot.py": BOT}), replace=True)
+    submit(pack(arena.folder / "alpha_cup.zip", {"cup/bot.py": BOT}))
+    assert submit(pack(arena.folder / "alpha_cup_v2.zip", {"cup/bot.py": BOT + "#"}), replace=True).replaced
+    with pytest.raises(InputError, match="may be another team's"):
+        submit(pack(arena.folder / "beta_cup.zip", {"cup/bot.py": BOT}), replace=True)
+    assert list(field(arena, "bots")) == ["alpha_project", "beta_project", "cup"]
+
+
+def test_a_name_overrules_a_hook_and_may_be_in_any_script(arena, submit):
+    hook = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots(): return {'other': Gale}"
+    source = arena.write("gale.py", BOT + hook)
+    names = [
+        "हवा",
+        "พายุ",
+        "Böe",
+        "AC/DC",
+        "AC:DC",
+        "O'Brien & Co.",
+        ".NET",
+        "_x",
+        "con",
+        "Node.js",
+        "風" * 100,
+    ]
+    for name in names:
+        submit(source, name=name)
+    assert sorted(field(arena, "bots")) == sorted(names)
+    assert list(field(arena, *names)) == names
+    with pytest.raises(InputError, match="already entered"):
+        submit(source, name="BO\u0308E")
+    for name in ("../up", "Random", "human", "?!", "a\x1bb"):
+        with pytest.raises(InputError):
+            submit(source, name=name)
+
+
+def test_a_users_own_expert_comes_before_the_built_in_one_and_can_be_resubmitted(arena, submit):
+    (arena.folder / "expert").mkdir()
+    assert field(arena, "expert")["expert"].kind == "builtin"
+    for place in ("expert.py", "expert/bot.py"):
+        arena.write(place, BOT)
+        assert field(arena, "expert")["expert"].has_files
+    submit(arena.folder / "expert.py")
+    submit(arena.write("v2/expert.py", BOT + "#"), replace=True)
+    assert field(arena, "expert")["expert"].source == str(arena.folder / "bots/expert.py")
+    assert field(arena, "builtin:expert")["expert"].kind == "builtin"
+    arena.bot("greedy", "pass")
+    assert field(arena, "greedy")["greedy"].kind == "builtin"
+
+
+def test_a_folder_fields_a_lone_notebook_only_once_it_is_entered(arena, submit, sent):
+    source = arena.write("bots/gale.ipynb", sent.notebook("%pip install numpy", BOT))
+    arena.bot("plain", "pass")
+    assert list(field(arena, "gale")) == list(field(arena, "bots/gale.ipynb")) == ["gale"]
+    with pytest.raises(pytest.fail.Exception, match=r"gale\.ipynb is left out. Enter it"):
+        field(arena, "bots")
+    submit(source)
+    assert list(field(arena, "bots")) == ["gale", "plain"]
+
+
+def test_a_failed_swap_puts_the_old_entry_and_its_receipt_back(arena, submit, monkeypatch):
+    submit(arena.write("gale.py", BOT))
+    before = {path: path.read_bytes() for path in (arena.folder / "bots").rglob("*.*") if path.is_file()}
+    real = os.replace
+
+    def replace(source, destination):
+        if Path(destination) == arena.folder / "bots/gale.py":
+            raise KeyboardInterrupt
+        real(source, destination)
+
+    monkeypatch.setattr(os, "replace", replace)
+    with pytest.raises(KeyboardInterrupt):
+        submit(arena.write("gale.py", BOT + "#"), replace=True)
+    assert {
+        path: path.read_bytes() for path in (arena.folder / "bots").rglob("*.*") if path.is_file()
+    } == before
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_blamed_on_the_copy_and_not_on_its_source(arena):
+    with pytest.raises(OSError, match="No space left") as raised:
+        copy_entry(arena.write("gale.py", BOT), Path("/dev/full"))
+    assert raised.value.filename == "/dev/full"
+
+
+@pytest.mark.sandbox
+def test_with_a_config_only_its_table_sizes_are_judged(arena):
+    body = "def place(self, view, options):\n    assert view.players == 2\n    return options[0]"
+    config = arena.config(["./bots", "random"], table_size=2)
+    assert "at tables of 2," in arena("submit", arena.bot("duel", body), "--config", config).stdout

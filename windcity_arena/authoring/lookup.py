@@ -57,13 +57,18 @@ def is_listed(entry: Path, config: Config) -> bool:
     return False
 
 
+def lists_folder(config: Config, folder: Path) -> bool:
+    """Whether the config fields everything in this folder of entries."""
+    return any(typed_path(spec.target, config.base).resolve() == folder.resolve() for spec in config.bots)
+
+
 def _label(spec: BotSpec) -> str:
     return spec.name or without_py(Path(spec.target).name)
 
 
 def refuse_configs_names(config: Config, names: list[str]) -> None:
     """An item that gives another bot one of these names would clash with the entry when the run starts."""
-    for spec in config.bots:
+    for spec in [*config.bots, *config.references]:
         name = fold(spec.name or "")
         if spec.name and name in map(fold, names) and name != fold(Path(spec.target).stem):
             raise spec.node.error(f"the name {quote(spec.name)} is taken here. Give the entry another.")

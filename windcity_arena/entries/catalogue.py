@@ -1,81 +1,65 @@
-"""Finds the bots that a config or a command names. Only a confined child looks into plugins."""
+"""Finds the bots that a config or a command names, by path or by bare name."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
 
-import msgspec
-
-from windcity_arena.entries.files import entry_files, hash_entry, is_litter
-from windcity_arena.entries.runner import EntryRunner
-from windcity_arena.entries.spec import BotSpec, read_command
+from windcity_arena.entries.layout import (
+    COMMAND_FILE,
+    LONE_SUFFIXES,
+    PYTHON_FILE,
+    WHAT_AN_ENTRY_IS,
+    entry_stem,
+    is_entry,
+    visible_paths,
+)
+from windcity_arena.entries.listing import entries_in, is_fielded, may_have_a_hook
+from windcity_arena.entries.loading import (
+    BUILTIN,
+    FIRST_BUILTINS,
+    Loader,
+    Offer,
+    builtin_entrant,
+    inspection_runner,
+    installed_plugins,
+)
+from windcity_arena.entries.names import file_stem
+from windcity_arena.entries.programs import command_entrant
+from windcity_arena.entries.receipts import read_receipt
+from windcity_arena.entries.spec import BotSpec
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.files import typed_path
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import composed, fold, name_problem, quote, shorten, suggest
-from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.referee.processes.programs import find_program, spelled_out
-from windcity_arena.referee.seat import Fault
-from windcity_arena.sdk.describe import PRELOADABLE
-from windcity_arena.sdk.hooks import BOT_GROUP
-from windcity_arena.sdk.loader import MAX_BOTS_IN_A_PLUGIN, plugin_name
-from windcity_arena.version import __version__
 
-BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)
-COMMAND_FILE = "bot.yaml"
-_WHAT_AN_ENTRY_IS = (
-    f"An entry's name ends in .py, or it is a folder with a bot.py or {COMMAND_FILE} at its top. "
-    "`windcity submit` unpacks a zip."
-)
+__all__ = [
+    "BUILTIN",
+    "Catalogue",
+    "Offer",
+    "builtin_entrant",
+    "entries_in",
+    "inspection_runner",
+    "installed_plugins",
+]
 
 
-class _Described(msgspec.Struct):
-    name: str
-    summary: str
-    options: list[str] | None
-    methods: list[str]
-    required: list[str]
+class Catalogue(Loader):
+    """`base` is the folder that paths are relative to.
 
-
-class _Listing(msgspec.Struct):
-    bots: Annotated[list[_Described], msgspec.Meta(max_length=MAX_BOTS_IN_A_PLUGIN)]
-    preload: list[str] = []
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A bot that a plugin offers. If the plugin could not be loaded, it stands for the plugin."""
-
-    entrant: Entrant
-    summary: str = ""
-    options: list[str] | None = None
-    """The keywords that it takes; None if any, or not known."""
-    methods: tuple[str, ...] = ()
-    """The public methods that it defines itself."""
-    required: tuple[str, ...] = ()
-    """The keywords that have no default."""
-    failure: str | None = None
-
-    def named(self, name: str) -> "Offer":
-        return replace(self, entrant=replace(self.entrant, name=name))
-
-
-class Catalogue:
-    """`base` is the folder that paths are relative to. `runner` gives the children that look into plugins."""
+    A bare name means the first of: `random`, `greedy` or `search`; an installed bot; an entry in bots/; a
+    file or folder at `base`; any other source file in bots/; a newer built-in bot.
+    """
 
     def __init__(self, runner: GameRunner, base: Path, limits: Limits, warn: Warn) -> None:
-        self._runner = runner
+        super().__init__(runner, limits)
         self._base = base
-        self._limits = limits
         self._warn = warn
-        self._known: dict[tuple[str, str], list[Offer]] = {}
 
     def entrants(self, specs: Sequence[BotSpec]) -> list[Entrant]:
         """A tournament's field. A plugin that fails to load enters and forfeits, like any bot that fails."""
@@ -106,201 +90,176 @@ class Catalogue:
                 raise spec.folder.error(
                     f"there is no folder {quote(str(folder))}. Paths start at the config."
                 )
-            offers = [_command(folder, spec.command, spec.node)]
+            offers = [Offer(command_entrant(folder, spec.command, spec.node))]
         else:
             offers = self._find(spec.reference, spec.node)
         if len(offers) > 1 and (spec.name or spec.options):
             raise _several(spec, offers)
         return [_configured(offer, spec) for offer in offers]
 
-    def installed(self) -> Iterator[Offer]:
-        """The built-in bots, then those of installed packages."""
-        for plugin in installed_plugins():
-            yield from self._offers(plugin)
-
     def everything(self) -> Iterator[Offer]:
-        """Every bot that a bare name can mean."""
-        yield from self.installed()
-        for folder in self._bots_folders():
-            for path in entries_in(folder):
-                try:
-                    yield from self.in_entry(path)
-                except InputError as error:
-                    yield Offer(Entrant(path.stem, "folder", str(path)), failure=str(error))
-
-    def in_entry(self, path: Path) -> list[Offer]:
-        """The bots of one file or one bot's folder."""
-        if os.path.isfile(path / COMMAND_FILE):
-            keys = read_yaml(path / COMMAND_FILE).fields(["command"], ["summary"])
-            offer = _command(path, read_command(keys["command"]), keys["command"])
-            return [replace(offer, summary=keys["summary"].text() if "summary" in keys else "")]
-        name = plugin_name("folder" if path.is_dir() else "file", os.path.abspath(path))
-        return self._offers(Entrant(name, "folder" if path.is_dir() else "file", str(path.resolve())))
+        """Every bot that a bare name can mean, in the order in which they are tried."""
+        names = set()
+        for offer in chain(self._first_builtins(), self.from_packages(), self._offers_in(self._entries())):
+            names.add(fold(offer.entrant.name))
+            yield offer
+        yield from (offer for offer in self.built_in() if fold(offer.entrant.name) not in names)
 
     def _find(self, reference: str, node: Node) -> list[Offer]:
         path = typed_path(reference, self._base)
         is_path = "/" in reference or "\\" in reference or reference.lower().endswith(".py")
         if offers := None if is_path else self._by_name(reference):
             return offers
-        if reference and os.path.exists(path):
+        newer_builtin = [] if is_path else _named(self.built_in(), reference)
+        if reference and os.path.exists(path) and not (newer_builtin and _holds_no_entry(path)):
             return self._at(path, node)
+        if is_path and (offers := _named(self._in_bots_folders(reference), reference)):
+            return offers  # a team with a slash in its name
         plugin, colon, name = reference.rpartition(":")
         if colon and ":" not in plugin[2:]:
-            inside = {offer.entrant.name: offer for offer in self._find(plugin, node)}
-            if name.strip() not in inside:
-                raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
-            return [inside[name.strip()]]
-        if not is_path and os.path.isfile(file := self._base / f"{reference}.py"):
-            return self._at(file, node)
-        if not is_path and (stray := _namesake(reference, self._bots_folders())):
-            raise node.error(f"{stray} is no entry. {_WHAT_AN_ENTRY_IS}")
-        if not is_path:
-            names = [offer.entrant.name for offer in self.everything()]
-            raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
-        if offers := self._by_name(reference[:-3]) if path.name == reference else None:
+            return [self._in_plugin(plugin, name, node)]
+        if is_path:
+            return self._near_path(reference, path, node)
+        if os.path.isfile(file := self._base / f"{reference}.py"):
+            return self.in_entry(file) or newer_builtin or self._at(file, node)
+        if offers := self._in_bots_folders(reference, entered_only=False) or newer_builtin:
             return offers
-        beside = [entry.name for entry in entries_in(path.parent)]
+        if reference.lower().endswith(LONE_SUFFIXES):
+            return self._near_path(reference, path, node)
+        for stray in (path for folder in self._bots_folders for path in visible_paths(folder)):
+            if not is_entry(stray) and fold(stray.name.partition(".")[0]) == fold(reference):
+                raise node.error(f"{stray} is no entry. {WHAT_AN_ENTRY_IS}")
+        names = [offer.entrant.name for offer in self.everything()]
+        raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
+
+    def _in_plugin(self, plugin: str, name: str, node: Node) -> Offer:
+        """For `plugin:name`. `builtin:expert` is the built-in bot, even beside a user's own `expert`."""
+        try:
+            offers = self._find(plugin, node)
+        except InputError:
+            if fold(plugin) != "builtin":
+                raise
+            offers = self.built_in()
+        inside = {offer.entrant.bot.strip(): offer for offer in offers if offer.entrant.bot}
+        inside |= {offer.entrant.name: offer for offer in offers}
+        if name.strip() not in inside:
+            raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
+        return inside[name.strip()]
+
+    def _near_path(self, reference: str, path: Path, node: Node) -> list[Offer]:
+        """For a path that leads nowhere: `gale.py` also means bots/gale.py."""
+        if path.name == reference and path.suffix.lower() == ".py":
+            if offers := self._by_name(path.stem):
+                return offers
+        elif path.name == reference:
+            for folder in self._bots_folders:
+                if is_entry(folder / reference):
+                    return self._at(folder / reference, node)
+        beside = [entry.name for entry in visible_paths(path.parent) if is_entry(entry)]
         cure = suggest(path.name, beside) if beside else "Paths in a config start at the config's folder."
         raise node.error(f"there is no file or folder {quote(str(path))}. {cure}")
 
     def _by_name(self, name: str) -> list[Offer]:
-        def named(offers: Iterator[Offer] | list[Offer]) -> list[Offer]:
-            alike = [offer for offer in offers if fold(offer.entrant.name) == fold(name)]
-            return ([offer for offer in alike if offer.entrant.name == name] or alike)[:1]
+        offers = _named(self._first_builtins(), name) or _named(self.from_packages(), name)
+        if offers := offers or self._in_bots_folders(name):
+            return offers
+        return _named(self._offers_in(filter(may_have_a_hook, self._entries())), name)
 
-        if offers := named(self._offers(BUILTIN)):
-            return offers
-        if offers := named(self.installed()):
-            return offers
-        for folder in self._bots_folders():
-            paths = [path for path in entries_in(folder) if fold(_stem(path)) == fold(name)]
-            paths = [path for path in paths if _stem(path) == name] or paths
+    def _in_bots_folders(self, name: str, entered_only: bool = True) -> list[Offer]:
+        """The bots of the entry that has this name."""
+        for by_stem in self._paths_by_stem:
+            stem = name if fold(name) in by_stem else file_stem(name)
+            paths = list(filter(is_fielded if entered_only else is_entry, by_stem.get(fold(stem), ())))
+            paths = [path for path in paths if composed(entry_stem(path)) == composed(stem)] or paths
             if len(paths) > 1:
                 raise InputError(f"{quote(name)} could mean {paths[0]} or {paths[1]}. Give the path of one.")
             if paths and (offers := self.in_entry(paths[0])):
-                return named(offers) or offers
-        return named(self.everything())
+                return _named(offers, name) or offers
+        return []
 
+    def _first_builtins(self) -> list[Offer]:
+        return [offer for offer in self.built_in() if offer.entrant.name in FIRST_BUILTINS]
+
+    @cached_property
     def _bots_folders(self) -> list[Path]:
         base = self._base.resolve()
         folders = dict.fromkeys((home / "bots").resolve() for home in (Path(), base, base.parent))
         wanted = list(folders) if self._base != Path() else list(folders)[:1]
         return [folder for folder in wanted if os.path.isdir(folder)]
 
+    @cached_property
+    def _paths_by_stem(self) -> list[dict[str, list[Path]]]:
+        indexes: list[dict[str, list[Path]]] = []
+        for folder in self._bots_folders:
+            indexes.append({})
+            for path in visible_paths(folder):
+                indexes[-1].setdefault(fold(entry_stem(path)), []).append(path)
+        return indexes
+
+    def _entries(self) -> Iterator[Path]:
+        return chain.from_iterable(map(entries_in, self._bots_folders))
+
+    def _offers_in(self, entries: Iterable[Path]) -> Iterator[Offer]:
+        for path in entries:
+            try:
+                yield from self.in_entry(path)
+            except InputError as error:
+                yield Offer(Entrant(entry_stem(path), "folder", str(path)), failure=str(error))
+
     def _at(self, path: Path, node: Node) -> list[Offer]:
-        if _is_entry(path):
+        if is_entry(path) and not self._is_a_field_in_a_project(path):
             offers = self.in_entry(path)
             if not offers:
                 raise node.error(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
             return offers
         if not path.is_dir():
-            raise node.error(f"{path} is no entry. {_WHAT_AN_ENTRY_IS}")
-        offers = []
-        for entry in entries_in(path):
-            found = self.in_entry(entry)
-            if not found:
-                self._warn(f"{entry} is left out: it defines no subclass of Bot.")
-            offers += found
-        for other in _listed(path):
-            if not _is_entry(other) and (other.is_dir() or other.name.lower().endswith((".zip", ".py.txt"))):
-                self._warn(f"{other} is left out. {_WHAT_AN_ENTRY_IS}")
+            raise node.error(f"{path} is no entry. {WHAT_AN_ENTRY_IS}")
+        offers = [offer for inner in visible_paths(path) for offer in self._fielded(inner)]
         if not offers:
             raise node.error(
-                f"{path} holds no bot: no bot.py, no {COMMAND_FILE}, and no files that define one."
+                f"{path} holds no bot: no {PYTHON_FILE}, no {COMMAND_FILE}, and no files that define one."
             )
         return offers
 
-    def _offers(self, plugin: Entrant) -> list[Offer]:
-        key = plugin.kind, plugin.source
-        if key not in self._known:
-            if plugin.has_files:
-                plugin = replace(plugin, sha256=hash_entry(Path(plugin.source)))
-            self._known[key] = self._look_into(plugin)
-        return self._known[key]
+    def _is_a_field_in_a_project(self, folder: Path) -> bool:
+        """A Cargo.toml or go.mod does not make one entry of a folder whose parts are bots."""
+        if not _is_a_bare_project(folder):
+            return False
+        parts = [part for part in entries_in(folder) if not _is_a_bare_project(part)]
+        return any(not offer.failure for offer in self._offers_in(parts))
 
-    def _look_into(self, plugin: Entrant) -> list[Offer]:
+    def _fielded(self, path: Path) -> list[Offer]:
+        """The bots of one item in a folder of entries. If it has none, a warning says why."""
+        if not is_fielded(path):
+            why = "Enter it with `windcity submit`, or name it in the config." if is_entry(path) else None
+            self._warn(f"{path} is left out. {why or WHAT_AN_ENTRY_IS}")
+            return []
         try:
-            listing = msgspec.convert(self._runner.describe(plugin, self._limits), _Listing)
-        except (Fault, msgspec.ValidationError) as error:
-            detail = error.detail if isinstance(error, Fault) else "it sent nonsense."
-            return [Offer(plugin, failure=shorten(detail.removeprefix("in start-up, ").rstrip(), 2000))]
-        preload = tuple(library for library in PRELOADABLE if library in listing.preload)
-        return [
-            Offer(
-                replace(plugin, name=bot.name.strip(), bot=bot.name, preload=preload),
-                shorten(bot.summary, 200),
-                bot.options,
-                tuple(bot.methods),
-                tuple(bot.required),
-            )
-            for bot in listing.bots
-        ]
+            offers = self.in_entry(path)
+        except InputError as error:
+            if not _is_a_bare_project(path) or read_receipt(path):
+                raise
+            self._warn(f"{path} is left out. {error}")
+            return []
+        if not offers:
+            self._warn(f"{path} is left out: it defines no subclass of Bot.")
+        return offers
 
 
-def builtin_entrant(name: str) -> Entrant:
-    """The built-in bot of that name, whatever else is called so."""
-    return replace(BUILTIN, name=name, bot=name, preload=(BUILTIN.source,))
+def _is_a_bare_project(path: Path) -> bool:
+    """Whether only a Cargo.toml or go.mod makes it an entry. Such a folder need not be a bot at all."""
+    is_declared = any(os.path.isfile(path / name) for name in (PYTHON_FILE, COMMAND_FILE))
+    return os.path.isdir(path) and is_entry(path) and not is_declared
 
 
-@cache
-def installed_plugins() -> list[Entrant]:
-    """The built-in bots' plugin, then the others in the entry-point group."""
-    from importlib.metadata import entry_points
-
-    return [BUILTIN] + [
-        Entrant(entry.name, "installed", entry.value, version=entry.dist.version if entry.dist else None)
-        for entry in sorted(entry_points(group=BOT_GROUP), key=lambda entry: entry.value)
-        if entry.value != BUILTIN.source
-    ]
+def _holds_no_entry(path: Path) -> bool:
+    return not is_entry(path) and not entries_in(path)
 
 
-def _namesake(name: str, folders: list[Path]) -> Path | None:
-    paths = (path for folder in folders for path in _listed(folder) if not _is_entry(path))
-    return next((path for path in paths if fold(path.name.partition(".")[0]) == fold(name)), None)
-
-
-def _stem(path: Path) -> str:
-    return path.name if path.is_dir() else path.stem
-
-
-def _is_entry(path: Path) -> bool:
-    if os.path.isdir(path):
-        return os.path.isfile(path / "bot.py") or os.path.isfile(path / COMMAND_FILE)
-    return path.suffix.lower() == ".py" and os.path.isfile(path)
-
-
-def entries_in(folder: Path) -> list[Path]:
-    return list(filter(_is_entry, _listed(folder)))
-
-
-def _listed(folder: Path) -> list[Path]:
-    try:
-        names = sorted(
-            name for name in os.listdir(folder) if not is_litter(name) and not name.startswith("_")
-        )
-    except OSError:
-        return []
-    return [folder / name for name in names]
-
-
-def _command(folder: Path, command: tuple[str, ...], node: Node) -> Offer:
-    source = folder.resolve()
-    needed = spelled_out(command, str(source))
-    if find_program(needed, str(source)) is None:
-        cure = "Install it; a version manager's shim does not count."
-        raise node.error(
-            f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
-            + ("Put commas between the command's words." if " " in needed[0] else cure)
-        )
-    program = find_program(command, str(source)) or ""
-    is_own = not os.path.isabs(command[0]) and program == os.path.abspath(source / command[0])
-    if is_own and Path(program) not in entry_files(source).values():
-        raise node.error(
-            f"the program {quote(command[0])} is hidden or outside {folder}, so no part of the entry. "
-            "Move it into that folder, under a name that does not start with a dot."
-        )
-    name = os.path.basename(os.path.abspath(folder))
-    return Offer(Entrant(name, "command", str(source), command=command, sha256=hash_entry(source)))
+def _named(offers: Iterable[Offer], name: str) -> list[Offer]:
+    """The one offer with that name, or else the first whose name differs only in case, `_` and `-`."""
+    alike = [offer for offer in offers if fold(offer.entrant.name) == fold(name)]
+    return ([offer for offer in alike if offer.entrant.name == name] or alike)[:1]
 
 
 def _several(spec: BotSpec, offers: list[Offer]) -> InputError:
@@ -323,8 +282,3 @@ def _configured(offer: Offer, spec: BotSpec) -> Offer:
     if missing := [key for key in offer.required if key not in options]:
         offer = replace(offer, failure=f"it needs the option {quote(missing[0])}. Give that under `options`.")
     return replace(offer, entrant=replace(offer.entrant, name=name, options=options))
-
-
-def inspection_runner(isolation: Isolation) -> GameRunner:
-    """The runner on which a `Catalogue` looks into plugins."""
-    return EntryRunner("process" if isolation == "none" else isolation)

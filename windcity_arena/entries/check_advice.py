@@ -9,6 +9,7 @@ from windcity_arena.game.values import KINDS
 from windcity_arena.records.limits import MB
 
 _TIGHT = 0.7  # of a limit: a tournament has many more games than a check, perhaps on a slower machine
+_NOTICEABLE_IDLE = 1.0  # seconds in a game
 
 
 class Use(NamedTuple):
@@ -34,6 +35,8 @@ def uses(report: Report) -> list[Use]:
         Use("bank", peak.bank_used, limits.bank),
         Use("startup", peak.startup, limits.startup),
     ]
+    if limits.game_idle is not None:
+        times.append(Use("game_idle", peak.idle, limits.game_idle))
     return [*times, Use("memory", peak.memory / MB, limits.memory / MB)] if peak.memory else times
 
 
@@ -51,12 +54,16 @@ def warnings(report: Report) -> Iterator[str]:
     if report.isolation == "none" and not report.entrant.command:
         yield "Without isolation no limit is enforced. Check again without `--isolation none`."
     missing = ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
-    if report.entrant.kind == "file" and any(
-        name in fault.detail for fault in report.faults for name in missing
-    ):
+    tracebacks = [fault.detail for fault in report.faults if fault.reason == "crash"]
+    if report.entrant.kind == "file" and any(name in text for text in tracebacks for name in missing):
         yield "A one-file bot sees no file beside it. For modules or data, make it a folder's bot.py."
     if report.faults:
         return
+    if report.peak.idle > _NOTICEABLE_IDLE:
+        yield (
+            f"It slept or waited for {report.peak.idle:.1f} s in one game. That holds up its whole table, "
+            "and a tournament may limit it with `game_idle`."
+        )
     for use in uses(report):
         # Going over `move` is no fault while there is a bank to pay for it.
         if use.used > _TIGHT * use.limit and (use.name != "move" or report.limits.bank < use.limit):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 
 from windcity_arena.entries.check_advice import uses
-from windcity_arena.entries.checking import FaultFound, Report
+from windcity_arena.entries.checking import START_UP, FaultFound, Report
 from windcity_arena.entries.forced_decisions import STEERED_BY
 from windcity_arena.game.values import KINDS
 from windcity_arena.inputs.text import count, shorten
@@ -27,6 +27,8 @@ def summary_lines(report: Report) -> list[str]:
         "Decisions   " + ", ".join(f"{kind} {report.decisions[kind]:,}" for kind in KINDS),
         "Most used   " + ", ".join(map(str, uses(report))),
     ]
+    if report.limits.game_idle is None:
+        lines[-1] += f", idle {report.peak.idle:.1f} s a game"
     if report.repeatable:
         lines.append("Repeatable  two runs of a seed are the same")
     for index, (rival, size, points) in enumerate([] if report.faults else strength(report)):
@@ -38,7 +40,7 @@ def summary_lines(report: Report) -> list[str]:
 
 
 def fault_headline(fault: FaultFound, show_path: Callable[[str], str] = str) -> str:
-    when = "start-up" if fault.kind == "start-up" else f"`{fault.kind}`"
+    when = START_UP if fault.kind == START_UP else f"`{fault.kind}`"
     where = f", at {show_path(fault.line[0])}:{fault.line[1]}" if fault.line else ""
     return f"{fault.reason} in {when}{where} ({count(fault.games, 'game')})"
 

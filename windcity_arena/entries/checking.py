@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from windcity_arena.entries.catalogue import Offer, builtin_entrant
 from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
+from windcity_arena.entries.loading import Offer, builtin_entrant
 from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.entries.source_hints import misspelt_methods, own_line
 from windcity_arena.game.ruleset import Ruleset
@@ -22,10 +22,11 @@ from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import steps
 
 DEALS = {"random": 5, "greedy": 10, "search": 2}
-"""Against each built-in at the smallest table. `search` takes its time."""
+"""How many deals are played against each built-in bot at the smallest table. `search` is slow."""
 PATIENCE = 30
-"""Seconds after which only the games that a check cannot do without are played."""
+"""Seconds after which only the essential games are played: each table size and each kind of decision once."""
 MOST_FAULTS = 5
+START_UP = "start-up"
 _STEERED_GAMES = 12
 _ENOUGH = 3  # decisions of a kind that was steered to
 
@@ -52,7 +53,10 @@ class CheckTerms:
 
 @dataclass(frozen=True)
 class Trial:
-    """One game of a check: the bot in `seat`, and a `rival` in every other."""
+    """One game of a check: the bot in `seat`, and a `rival` in every other.
+
+    With a `goal`, some of the bot's answers are replaced so that it meets a decision of that kind.
+    """
 
     size: int
     seat: int
@@ -88,6 +92,9 @@ class Report:
     decisions: Counter[str] = field(default_factory=Counter)
     faults: list[FaultFound] = field(default_factory=list)
     peak: Usage = field(default_factory=Usage)
+    """The most that any one game used."""
+    seconds: float = 0.0
+    """The bot's CPU and idle time in all games together."""
     points: dict[tuple[str, int], list[float]] = field(default_factory=dict)
     """Each game's, by rival and table size."""
     repeatable: bool | None = None
@@ -156,7 +163,7 @@ class _Check:
         entrants[trial.seat] = self._report.entrant
         job = Job(tuple(entrants), trial.seed, self._ruleset, self._report.limits)
         game = new_game(job)
-        # The rivals are patient: under tight limits they must not forfeit, and so differ between two runs.
+        # The rivals' clocks are off: a chance timeout of theirs would make two runs of one seed differ.
         rivals = [seat for seat in range(trial.size) if seat != trial.seat]
         with self._runner.seats(job, game, patient=rivals) as seats:
             seats[trial.seat] = seat = SteeredSeat(seats[trial.seat], trial.goal)
@@ -175,23 +182,24 @@ class _Check:
         report.games += 1
         report.sizes.add(trial.size)
         report.decisions += seat.asked
-        for name in ("startup", "slowest", "bank_used", "memory"):
+        for name in ("startup", "slowest", "bank_used", "idle", "memory"):
             setattr(report.peak, name, max(getattr(report.peak, name), getattr(own.usage, name)))
-        if own.fault is None:
+        report.seconds += own.usage.startup + own.usage.cpu + own.usage.idle
+        if (fault := own.forfeit) is None:
             return
-        (kind, turn), detail = seat.last, own.detail.partition(": ")[2].rstrip()
-        if detail.startswith("in start-up, "):
-            kind, detail = "start-up", detail.removeprefix("in start-up, ")
+        kind, detail = START_UP if fault.in_start_up else fault.decision, fault.detail.rstrip()
         line = own_line(report.entrant, detail, kind if kind in KINDS else "__init__")
         for earlier in report.faults:
-            if (earlier.reason, earlier.kind, earlier.line) == (own.fault, kind, line):
+            if (earlier.reason, earlier.kind, earlier.line) == (fault.kind, kind, line):
                 earlier.games += 1
                 return
         report.faults.append(
-            FaultFound(trial, own.fault, kind, turn, detail, line, own.printed, outcome.log, seat.replaced)
+            FaultFound(
+                trial, fault.kind, kind, fault.turn, detail, line, own.printed, outcome.log, seat.replaced
+            )
         )
         # Each further timeout would take the whole limit, and a bot that cannot start shows nothing more.
-        hopeless = own.fault in ("timeout", "memory") or kind == "start-up"
+        hopeless = fault.kind in ("timeout", "memory") or fault.in_start_up
         self._given_up = hopeless or len(report.faults) == MOST_FAULTS
 
     def _repeat(self, trial: Trial, first: bytes) -> None:

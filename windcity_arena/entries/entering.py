@@ -5,22 +5,25 @@ itself, because it lets one file offer several bots.
 """
 
 import os
+import re
+import sys
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.entries.catalogue import Catalogue, Offer, inspection_runner
 from windcity_arena.entries.check_advice import warnings
 from windcity_arena.entries.check_text import fault_headline, fault_lines, summary_lines
 from windcity_arena.entries.checking import CheckTerms, Report, Tick, check_bot
 from windcity_arena.entries.files import hash_entry
+from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
+from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import team_name
 from windcity_arena.entries.store import EntryStore
-from windcity_arena.entries.unpacking import Staged, stage_entry
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, shorten
+from windcity_arena.inputs.text import printable, quote, shorten
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.referee.processes.programs import find_program
 
 STORED_STEM = "entry"
 """The file name of every entry that `enter` stores. So two teams that send the same bytes share one copy."""
@@ -38,6 +41,8 @@ class Verdict:
     """None if no bot was found in the hand-in."""
     entrant: Entrant | None
     """If it is accepted: named after the team, and playing from the store."""
+    seconds: float = 0.0
+    """The bot's mean CPU and idle time in a game of its check; 0 if it played none."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +71,14 @@ def enter(
     hand-in gives a refusal; an `ArenaError` or `OSError` is the machine's trouble.
     """
     with tempfile.TemporaryDirectory(prefix="windcity-entry-", ignore_cleanup_errors=True) as scratch:
-        home, sha256, entrant = Path(scratch).resolve(), None, None
+        home, sha256, entrant, seconds = Path(scratch).resolve(), None, None, 0.0
         lines: list[str] = []
+        shown_as = ""
         try:
             team = team_name(team)
             staged = stage_entry(hand_in, STORED_STEM, home)
             lines += staged.notes
+            shown_as = staged.main if staged.path.is_file() else shown_as
             sha256 = hash_entry(staged.path)
             examined = examine(
                 staged, terms, lambda offers: [_only_bot(offers, team)], play=sha256 not in known, tick=tick
@@ -81,6 +88,7 @@ def enter(
             lines.append(f"Refused: {why}")
         else:
             lines += _report_lines(examined)
+            seconds = sum(report.seconds / report.games for report in examined.reports)
             if examined.passed:
                 why, entrant = "", store.add(examined.offers[0].entrant)
                 lines.append(f"Accepted. SHA-256: {sha256}")
@@ -89,10 +97,10 @@ def enter(
                 lines.append("\nRefused: it has a fault.")
 
     def tidy(text: str) -> str:
-        return printable(_without_local_paths(text, hand_in, home), keep="\n\t")
+        return printable(_without_local_paths(text, hand_in, home, shown_as), keep="\n\t")
 
     why = shorten(" ".join(tidy(why).split()), 500)
-    return Verdict(team, entrant is not None, why, tidy("\n".join(lines)) + "\n", sha256, entrant)
+    return Verdict(team, entrant is not None, why, tidy("\n".join(lines)) + "\n", sha256, entrant, seconds)
 
 
 def examine(
@@ -108,14 +116,29 @@ def examine(
     `admit` gets the bots before any game. It returns them as they will play, or raises an `InputError`.
     """
     with inspection_runner(terms.isolation) as runner:
-        offers = Catalogue(runner, Path(), terms.limits, lambda _: None).in_entry(staged.path)
+        offers = Loader(runner, terms.limits).in_entry(staged.path)
     if not offers:
         raise InputError(f"{staged.path} defines no subclass of Bot. `windcity new NAME` writes an example.")
+    _refuse_foreign_program(offers[0].entrant)
     examined = Examined(admit(offers), [])
     for offer in examined.offers:
         if play and examined.passed:
             examined.reports.append(check_bot(offer, terms, tick=tick))
     return examined
+
+
+def _refuse_foreign_program(entrant: Entrant) -> None:
+    """The sandbox lets a bot read its program, so an entry must not name just any file as that."""
+    if entrant.command and os.path.dirname(entrant.command[0]):
+        program = find_program(entrant.command, entrant.source)
+        if program is None:  # its build will make it
+            return
+        is_common = os.path.dirname(program) in os.get_exec_path() or program == sys.executable
+        if not is_common and not Path(program).is_relative_to(entrant.source):
+            raise InputError(
+                f"{entrant.source}: the program {quote(entrant.command[0])} lies outside the entry. Name "
+                "one of its own files, or a program on PATH."
+            )
 
 
 def _only_bot(offers: list[Offer], team: str) -> Offer:
@@ -154,11 +177,15 @@ def _cause(report: Report) -> str:
     return f"{fault_headline(fault)}: {telling.strip()}"
 
 
-def _without_local_paths(text: str, hand_in: Path, home: Path) -> str:
+def _without_local_paths(text: str, hand_in: Path, home: Path, lone_file: str) -> str:
     """A team is told of its own files, and nothing of where this machine keeps them."""
-    staged = os.path.join(home, "entry", "")
-    for prefix in (os.path.join(staged, STORED_STEM, ""), staged, os.path.join(home, "")):
-        text = text.replace(prefix, "")
-    for path in (os.path.abspath(hand_in), str(hand_in)):
-        text = text.replace(path, hand_in.name)
-    return text
+    staged = os.path.join(home, "entry", STORED_STEM)
+    names = {
+        staged + os.path.splitext(lone_file)[1].lower(): lone_file or hand_in.name,
+        staged + os.sep: "",
+        os.path.join(home, ""): "",
+        os.path.abspath(hand_in): hand_in.name,
+        str(hand_in): hand_in.name,
+    }
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(longest_first, lambda match: names[match[0]], text)

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-import shutil
 import stat
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from windcity_arena.inputs.errors import InputError
@@ -20,7 +20,7 @@ def is_litter(name: str) -> bool:
     return name.startswith(".") or name in _LITTER
 
 
-def entry_files(source: Path) -> dict[str, Path]:
+def entry_files(source: Path, list_folder: Callable[[Path], list[str]] = os.listdir) -> dict[str, Path]:
     """An entry's files by their path within it, sorted. A one-file entry has just the key `""`."""
     files: dict[str, Path] = {}
     pending, size, seen = [("", source)], 0, 0
@@ -28,9 +28,9 @@ def entry_files(source: Path) -> dict[str, Path]:
         name, path = pending.pop()
         try:
             status = os.lstat(path)
-            inner = os.listdir(path) if stat.S_ISDIR(status.st_mode) else None
+            inner = list_folder(path) if stat.S_ISDIR(status.st_mode) else None
         except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+            raise _unreadable(path, error) from error
         if inner is not None:
             pending += [(f"{name}/{part}".lstrip("/"), path / part) for part in inner if not is_litter(part)]
         elif stat.S_ISREG(status.st_mode):
@@ -66,16 +66,43 @@ def _hash_file(path: Path) -> str:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+        raise _unreadable(path, error) from error
 
 
 def copy_entry(source: Path, target: Path, executable: bool = False) -> None:
     """Copies what `hash_entry` covers. A command's files are made `executable`: archives lose that."""
     if source.is_dir():
         target.mkdir(parents=True, exist_ok=True)
-    for name, path in entry_files(source).items():
+    copy_files(entry_files(source), target)
+    if executable:
+        make_executable(target)
+
+
+def copy_files(files: Mapping[str, Path], target: Path) -> None:
+    """Copies each file to its key's place under `target`. An error names the side that failed."""
+    for name, path in files.items():
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, target / name)
-        if executable:
-            mode = (target / name).stat().st_mode
-            (target / name).chmod(mode | (mode & 0o444) >> 2)
+        try:
+            with open(target / name, "wb") as copy:
+                copy.writelines(_chunks(path))
+        except OSError as error:  # a failed write, as on a full disk, names no file by itself
+            raise OSError(error.errno, error.strerror, str(target / name)) from None
+
+
+def make_executable(entry: Path) -> None:
+    for path in entry_files(entry).values():
+        mode = path.stat().st_mode
+        path.chmod(mode | (mode & 0o444) >> 2)
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    try:
+        with open(path, "rb") as file:
+            while chunk := file.read(2**18):
+                yield chunk
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.")

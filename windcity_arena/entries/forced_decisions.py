@@ -18,15 +18,12 @@ class SteeredSeat(Seat):
     def __init__(self, seat: Seat, goal: str | None) -> None:
         self.usage = seat.usage
         self.asked: Counter[str] = Counter()
-        self.last = ("", 0)
-        """The kind and turn of the latest decision."""
         self.replaced = False
         self._seat = seat
         self._goal = goal
 
     def ask(self, game: Game, decision: Decision) -> Any:
         self.asked[decision.kind] += 1
-        self.last = decision.kind, game.turn
         answer = self._seat.ask(game, decision)
         if self._goal is None or decision.kind != STEERED_BY[self._goal]:
             return answer

@@ -1,18 +1,20 @@
 """Which files and folders are entries, told from their names alone."""
 
 import os
+import re
 from pathlib import Path
 
+from windcity_arena.entries.building import recipes
 from windcity_arena.entries.files import is_litter
 
 COMMAND_FILE = "bot.yaml"
 PYTHON_FILE = "bot.py"
-PROJECT_FILES = ("Cargo.toml", "go.mod")
 NOTEBOOK = ".ipynb"
-SOURCE_SUFFIXES = (".c", ".cpp", ".rs", ".go", ".java", ".js")
-LONE_SUFFIXES = (".py", NOTEBOOK, *SOURCE_SUFFIXES)
+LONE_SUFFIXES = (".py", NOTEBOOK, *recipes.SOURCE_SUFFIXES)
+PROJECT_FILES = recipes.PROJECT_FILES
+ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|tgz|gz|bz2|xz|rar|7z)$", re.IGNORECASE)
 WHAT_AN_ENTRY_IS = (
-    f"An entry is one source file ({', '.join(LONE_SUFFIXES)}), or a folder with a {PYTHON_FILE}, "
+    f"An entry is one source file or notebook, or a folder with a {PYTHON_FILE}, "
     f"{COMMAND_FILE}, Cargo.toml or go.mod at its top. `windcity submit` finds the bot in an archive or "
     "in another folder."
 )
@@ -32,6 +34,17 @@ def is_self_evident(entry: Path) -> bool:
 def entry_stem(entry: Path) -> str:
     """A folder's name, or a file's without its suffix."""
     return entry.name if os.path.isdir(entry) else entry.stem
+
+
+def without_suffix(file_name: str) -> str:
+    """`gale`, for `gale.py`, `gale.py.txt` and `gale.tar.gz` alike."""
+    if ARCHIVE_SUFFIX.search(file_name):
+        file_name = ARCHIVE_SUFFIX.sub("", file_name)
+    elif not file_name.lower().removesuffix(".txt").endswith(LONE_SUFFIXES):
+        return os.path.splitext(file_name)[0]
+    elif file_name.lower().endswith(".txt"):
+        file_name = file_name[: -len(".txt")]
+    return os.path.splitext(file_name)[0] if file_name.lower().endswith(LONE_SUFFIXES) else file_name
 
 
 def visible_paths(folder: Path) -> list[Path]:

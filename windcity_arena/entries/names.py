@@ -1,16 +1,15 @@
 """What an entry may be called, so that every name in an arena means one bot."""
 
 import hashlib
-import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from pathlib import Path
 
-from windcity_arena.entries.catalogue import Catalogue, entries_in
 from windcity_arena.entries.files import is_litter
-from windcity_arena.entries.layout import LONE_SUFFIXES
+from windcity_arena.entries.layout import LONE_SUFFIXES, visible_paths
+from windcity_arena.entries.listing import entries_in, names_in
+from windcity_arena.entries.loading import FIRST_BUILTINS, Loader
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import composed, fold, name_problem, quote
 
@@ -19,9 +18,7 @@ _FILE_NAME = re.compile(r"[^\W_]([\w .+()-]*[\w+)])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _UNSAFE_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*]')
 _MAX_STEM_BYTES = 120
-_RESERVED = {"human": "a person's seat in `windcity play`"} | dict.fromkeys(
-    ("random", "greedy", "search"), "a built-in bot"
-)
+_RESERVED = {"human": "a person's seat in `windcity play`"} | dict.fromkeys(FIRST_BUILTINS, "a built-in bot")
 
 
 def team_name(typed: str, cure: str = "Choose another name.") -> str:
@@ -69,8 +66,9 @@ def without_py(name: str) -> str:
 
 
 def check_file_name(name: str, cure: str) -> None:
-    """Refuses a name that cannot be that of a file or folder in bots/ on every system."""
-    if not _FILE_NAME.fullmatch(name) or len(name) > MAX_LENGTH or ".." in name:
+    """Refuses a name for a new bot that would not do as a file's name on every system, or in a shell."""
+    letters = "".join(character for character in name if unicodedata.category(character)[0] != "M")
+    if not _FILE_NAME.fullmatch(letters) or len(name) > MAX_LENGTH or ".." in name:
         problem = (
             f"a name has up to {MAX_LENGTH} letters, digits, spaces and `_-+.()`, and starts with a letter "
             "or digit"
@@ -85,25 +83,26 @@ def check_file_name(name: str, cure: str) -> None:
 
 
 def namesakes(bots: Path, name: str) -> list[Path]:
-    """What `name` already means in the folder `bots`, whatever its letter case."""
-    present = sorted(os.listdir(bots)) if bots.is_dir() else []
-    return [bots / entry for entry in present if entry[0] != "_" and fold(without_py(entry)) == fold(name)]
+    """What a command line's `name` could mean in the folder `bots`, whatever its case, `_` and `-`."""
+    return [path for path in visible_paths(bots) if fold(without_py(path.name)) == fold(name)]
 
 
 def refuse_taken(
-    names: Iterable[str], catalogue: Catalogue, bots: Path, cure: str, leaving: Collection[Path] = ()
+    names: Iterable[str], loader: Loader, bots: Path, cure: str, leaving: Collection[Path] = ()
 ) -> None:
-    """Refuses a name that is in use, but not by the entries that are `leaving` the folder `bots`."""
-    taken = {"human": "a person's seat in `windcity play`"}
-    for offer in catalogue.installed():
-        built_in = offer.entrant.kind == "builtin"
-        taken[fold(offer.entrant.name)] = "a built-in bot" if built_in else "an installed bot"
-    for path in entries_in(bots):
-        if path not in leaving:
-            taken.setdefault(fold(without_py(path.name)), str(path))
-            with suppress(InputError):  # an entry that is broken offers no more names
-                for offer in catalogue.in_entry(path):
-                    taken.setdefault(fold(offer.entrant.name), f"a bot in {path}")
-    for name in names:
-        if fold(name) in taken:
-            raise InputError(f"The name {quote(name)} is taken by {taken[fold(name)]}. {cure}")
+    """Refuses a name that is in use, but not by the entries that are `leaving` the folder `bots`.
+
+    None of the entries in `bots` is imported. A built-in bot that is newer than the first release takes no
+    name, since a user's own bot may have had it first.
+    """
+    reserved = dict(_RESERVED)
+    for offer in loader.from_packages():
+        reserved.setdefault(fold(offer.entrant.name), "an installed bot")
+    wanted = {same_name_key(name): name for name in names}
+    for name in wanted.values():
+        if fold(name) in reserved:
+            raise InputError(f"The name {quote(name)} is taken by {reserved[fold(name)]}. {cure}")
+    for entry in entries_in(bots):
+        for used in map(same_name_key, () if entry in leaving else names_in(entry)):
+            if used in wanted:
+                raise InputError(f"The name {quote(wanted[used])} is taken by a bot in {entry}. {cure}")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from windcity_arena.entries.catalogue import Offer
 from windcity_arena.entries.files import entry_files
+from windcity_arena.entries.loading import Offer
 from windcity_arena.game.values import KINDS
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode, read_bytes

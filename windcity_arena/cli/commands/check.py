@@ -4,7 +4,7 @@ import click
 
 from windcity_arena.authoring.lookup import find_bot
 from windcity_arena.cli import common
-from windcity_arena.cli.terminal.check_report import Findings, as_argument
+from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
 from windcity_arena.entries.checking import CheckTerms, check_bot
 from windcity_arena.inputs.errors import CheckFailed
@@ -34,11 +34,11 @@ def command(
     offer = find_bot(bot, terms.config, terms.isolation, warn)
     with progress("Games") as update:
         report = check_bot(offer, CheckTerms(terms.ruleset, terms.limits, terms.isolation), seed, update)
-    findings = Findings(report, as_argument(offer.entrant), config, ruleset)
+    printer = CheckPrinter(report, as_argument(offer.entrant), config, ruleset)
     if as_json:
-        say_json(findings.as_json())
+        say_json(printer.as_json())
     else:
-        findings.show()
+        printer.show()
     if report.faults:
         raise CheckFailed(f"{offer.entrant.name} has {count(len(report.faults), 'fault')}.")
     if not as_json:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +9,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from windcity_arena.cli.terminal.output import say, shell
-from windcity_arena.entries.catalogue import COMMAND_FILE
+from windcity_arena.cli.terminal.output import quote_word, say, shell
 from windcity_arena.entries.check_advice import uses, warnings
 from windcity_arena.entries.check_text import fault_headline, fault_lines, strength, summary_lines
 from windcity_arena.entries.checking import FaultFound, Report
+from windcity_arena.entries.programs import program_entrant
 from windcity_arena.entries.source_hints import has_hook
-from windcity_arena.entries.spec import read_command
 from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.yaml_file import read_yaml
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.records.entrant import Entrant
 
 
@@ -43,14 +41,16 @@ def as_argument(entrant: Entrant) -> str:
 
 
 def _has_its_command(entrant: Entrant) -> bool:
-    file = Path(entrant.source, COMMAND_FILE)
-    if not file.is_file():
+    """Whether its files alone say how it is started."""
+    try:
+        own = program_entrant(Path(entrant.source))
+    except InputError:
         return False
-    return read_command(read_yaml(file).fields(["command"], ["summary"])["command"]) == entrant.command
+    return own is not None and own.command == entrant.command
 
 
 @dataclass
-class Findings:
+class CheckPrinter:
     """`bot`, `config` and `ruleset` are as the commands that bring a fault back must name them."""
 
     report: Report
@@ -71,7 +71,7 @@ class Findings:
         terms = [*config, "--isolation", self.report.isolation]
         debug = ["windcity debug", shell(log), f"--seat {trial.seat} --bot", shell(self.bot)]
         bots = [shell(self.bot) if seat == trial.seat else trial.rival for seat in range(trial.size)]
-        play = ["windcity play", *bots, "--seed", shlex.quote(trial.seed)]
+        play = ["windcity play", *bots, "--seed", quote_word(trial.seed)]
         play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
         has_pdb = self.offer_pdb and not self.report.entrant.command
         return {

@@ -1,0 +1,36 @@
+"""The options and set-up that `submit` and `intake` share."""
+
+import signal
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli import common
+from windcity_arena.cli.terminal.output import warn
+from windcity_arena.entries.checking import CheckTerms
+from windcity_arena.game.arena import arena_ruleset
+from windcity_arena.game.ruleset_reader import built_in_ruleset
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.records.limits import Limits
+from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
+from windcity_arena.tournament.config import Config, read_config, table_sizes
+
+config_option = click.option(
+    "--config", type=common.PATH, help="Check under this tournament's ruleset, limits and table sizes."
+)
+no_sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Check unconfined. Only for bots that you trust."
+)
+
+
+def entry_terms(arena: Path, config: Path | None, no_sandbox: bool) -> tuple[CheckTerms, Config | None]:
+    """The sandbox, whatever the config says. Without a config, the arena's own ruleset."""
+    if not no_sandbox and (obstacle := sandbox_obstacle()):
+        raise InputError(f"There is no sandbox here: {obstacle}. If you trust this bot, pass --no-sandbox.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    isolation: Isolation = "process" if no_sandbox else "sandbox"
+    if config is None:
+        ruleset = arena_ruleset(arena.resolve(), warn) or built_in_ruleset("classic")
+        return CheckTerms(ruleset, Limits(), isolation), None
+    parsed = read_config(config)
+    return CheckTerms(parsed.ruleset, parsed.limits, isolation, table_sizes(parsed)), parsed

@@ -1,0 +1,212 @@
+"""Picks the one bot out of a hand-in's files, without running any of them."""
+
+import filecmp
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from windcity_arena.entries.files import entry_files
+from windcity_arena.entries.hand_ins.archives import Allowance, is_archive, unpack
+from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
+from windcity_arena.entries.hand_ins.file_roles import (
+    Files,
+    folders_above,
+    side_words,
+    stem,
+    suffix,
+    under,
+)
+from windcity_arena.entries.hand_ins.other_languages import program_candidate, program_files
+from windcity_arena.entries.hand_ins.python_bots import PythonBots
+from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PROJECT_FILES, PYTHON_FILE
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import printable, shorten
+
+MAX_NESTING = 3
+"""Of archives in archives."""
+MAX_ARCHIVES = 20
+_MAX_COMPARED = 20
+_COMMAND_FILES = (COMMAND_FILE, "bot.yml")
+_SHIPPED_BOTS = {"breeze", "careful.py", "gust", "package-example", "surveyor", "thrifty.py"}
+
+# From the likeliest to be meant. A word such as `test` or `old` in the path counts before any of these.
+_OWN_CODE, _NOTEBOOK, _UNCHANGED_STARTER, _INITS_STARTER = range(4)
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """A file at which a bot starts. Only the best are worked out as candidates."""
+
+    main: str
+    rank: tuple[int, int]
+    candidate: Callable[[], Candidate]
+
+
+def find_bot_in(files: Files, label: str, scratch: Path, allowance: Allowance) -> Candidate:
+    """Archives among the files are unpacked in `scratch`. Messages call the hand-in `label`."""
+    search = _Search(label, scratch, allowance)
+    leads = search.leads(files, "", 0)
+    if not leads and search.problems:
+        raise search.problems[0]
+    if not leads and len(search.sources) == 1:
+        return search.sources[0]  # the check will say what is wrong with it
+    if not leads:
+        raise InputError(
+            f"{label}: this is no entry: it holds {_listed(search.seen) or 'no files'}, and no bot. A bot is "
+            "a Python class that extends Bot, or a program with a `main`, or has a bot.yaml."
+        )
+    best = min(lead.rank for lead in leads)
+    leads = [lead for lead in leads if lead.rank == best]
+    if len(leads) <= _MAX_COMPARED:
+        candidates = [lead.candidate() for lead in leads]
+        fullest = max(candidates, key=lambda candidate: len(candidate.files))
+        if all(_is_part_of(candidate, fullest) for candidate in candidates):
+            return fullest
+    raise InputError(
+        f"{label}: it holds {len(leads)} bots ({_listed([lead.main for lead in leads])}), and nothing says "
+        f"which one plays. Hand in only that one, or give it a {PYTHON_FILE} or {COMMAND_FILE} at the top."
+    )
+
+
+class _Search:
+    def __init__(self, label: str, scratch: Path, allowance: Allowance) -> None:
+        self._label = label
+        self._scratch = scratch
+        self._allowance = allowance
+        self._archives = count(1)
+        self.problems: list[InputError] = []
+        """With archives. They matter only if no bot is found: a `.zip` may as well be a bot's data."""
+        self.sources: list[Candidate] = []
+        """Every source file, as a lone entry."""
+        self.seen: list[str] = []
+
+    def leads(self, files: Files, prefix: str, nesting: int) -> list[_Lead]:
+        """`prefix` is the path of the archive that the files came in, with a slash."""
+        files = _with_proper_names(files)
+        declared = _declared_folders(files)
+        searched = [
+            name
+            for name in files
+            if declared.keys().isdisjoint(folders_above(name)) and _may_be_the_bot(name, files)
+        ]
+        leads: list[_Lead] = []
+        for name in [name for name in searched if is_archive(name) and not _beside_a_bot_py(name, files)]:
+            if inner := self._leads_in_archive(files[name], prefix + name, nesting + 1):
+                leads += inner
+                del files[name]
+        searched = [name for name in searched if name in files]
+        self.seen += [prefix + name for name in files]
+
+        def lead(main: str, kind: int, candidate: Callable[[], Candidate]) -> _Lead:
+            return _Lead(
+                prefix + main, (side_words(prefix + main), kind), lambda: _within(prefix, candidate())
+            )
+
+        for folder, main in declared.items():
+            if _may_be_the_bot(main, files):
+                leads.append(lead(main, _OWN_CODE, partial(_whole_folder, main, folder, files)))
+        python = PythonBots(files, searched)
+        for main in python.main_files():
+            kind = _NOTEBOOK if suffix(main) == NOTEBOOK else _OWN_CODE
+            if python.sources[main].is_unchanged_starter:
+                kind = _INITS_STARTER if stem(main) == "starter" else _UNCHANGED_STARTER
+            leads.append(lead(main, kind, partial(python.candidate, main)))
+        mains = program_files(files, [name for name in searched if not _beside_a_bot_py(name, files)])
+        for main in mains:
+            leads.append(lead(main, _OWN_CODE, partial(program_candidate, main, mains, files, searched)))
+        for name in searched:
+            if suffix(name) in LONE_SUFFIXES:
+                self.sources.append(_within(prefix, Candidate(name, {LONE: files[name]}, name)))
+        return leads
+
+    def _leads_in_archive(self, archive: Path, name: str, nesting: int) -> list[_Lead]:
+        number, label = next(self._archives), f"{self._label}: {name}"
+        target = self._scratch / str(number)
+        try:
+            if nesting > MAX_NESTING or number > MAX_ARCHIVES:
+                raise InputError(
+                    f"{label}: at most {MAX_ARCHIVES} archives are opened, {MAX_NESTING} deep. "
+                    "Pack the bot once."
+                )
+            unpack(archive, target, self._allowance, label)
+            return self.leads(entry_files(target), f"{name}/", nesting)
+        except InputError as error:
+            self.problems.append(error)
+            return []
+
+
+def _with_proper_names(files: Files) -> Files:
+    """Windows and some course sites add `.txt` to a source file's name."""
+    proper = dict(files)
+    for name in files:
+        bare = name[: -len(".txt")]
+        is_source = suffix(bare) in LONE_SUFFIXES or posixpath.basename(bare).lower() in _COMMAND_FILES
+        if suffix(name) == ".txt" and is_source and bare not in files and not _beside_a_bot_py(name, files):
+            proper[bare] = proper.pop(name)
+    return proper
+
+
+def _declared_folders(files: Files) -> dict[str, str]:
+    """The outermost folders that a bot.yaml, a Cargo.toml or a go.mod makes one program, with that file."""
+    found: dict[str, str] = {}
+    for name in sorted(files, key=lambda name: (name.count("/"), posixpath.basename(name) != COMMAND_FILE)):
+        folder, base = posixpath.split(name)
+        if base.lower() not in _COMMAND_FILES and base not in PROJECT_FILES:
+            continue
+        above = folders_above(name)[1:] if base == COMMAND_FILE else folders_above(name)
+        in_a_python_bot = any(posixpath.join(outer, PYTHON_FILE) in files for outer in above)
+        if not in_a_python_bot and found.keys().isdisjoint(folders_above(name)):
+            found[folder] = name
+    return found
+
+
+def _whole_folder(main: str, folder: str, files: Files) -> Candidate:
+    inner, name = under(files, folder), posixpath.basename(main)
+    if name in (COMMAND_FILE, *PROJECT_FILES):
+        return Candidate(main, inner, folder)
+    inner[COMMAND_FILE] = inner.pop(name)
+    return Candidate(main, inner, folder, note=f"{name} was renamed {COMMAND_FILE}.")
+
+
+def _beside_a_bot_py(name: str, files: Files) -> bool:
+    """Whether it is in or below a folder with a bot.py, and so a part of that bot."""
+    return any(posixpath.join(folder, PYTHON_FILE) in files for folder in folders_above(name))
+
+
+def _may_be_the_bot(name: str, files: Files) -> bool:
+    """Not in someone else's library. In a copy of the arena's repository, only what the author added."""
+    parts = name.split("/")
+    if "node_modules" in parts or "site-packages" in parts:
+        return False
+    for depth in range(len(parts)):
+        top, inner = "/".join(parts[:depth]), parts[depth:]
+        if posixpath.join(top, "windcity_arena/__init__.py") in files:
+            is_repository = posixpath.join(top, "bots/careful.py") in files
+            is_added = len(inner) == 1 or (inner[0] == "bots" and inner[1] not in _SHIPPED_BOTS)
+            return is_added if is_repository else inner[0] != "windcity_arena"
+    return True
+
+
+def _within(prefix: str, candidate: Candidate) -> Candidate:
+    return replace(candidate, main=prefix + candidate.main, top=(prefix + candidate.top).rstrip("/"))
+
+
+def _is_part_of(part: Candidate, whole: Candidate) -> bool:
+    """Whether `whole` is the same bot, perhaps with more files: it was handed in twice."""
+    if part is whole:
+        return True
+    if LONE in part.files:
+        main = whole.files.get(LONE) or whole.files.get(whole.main[len(whole.top) :].lstrip("/"))
+        main = main or whole.files.get(PYTHON_FILE)
+        return main is not None and filecmp.cmp(part.files[LONE], main, shallow=False)
+    return part.written == whole.written and all(
+        name in whole.files and filecmp.cmp(path, whole.files[name], shallow=False)
+        for name, path in part.files.items()
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return printable(shorten(", ".join(sorted(names)[:50]), 200))

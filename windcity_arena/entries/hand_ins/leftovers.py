@@ -1,0 +1,42 @@
+"""What tools leave in an author's folder and no bot needs: environments, build caches and results.
+
+These are dropped before any limit applies, since a virtual environment alone holds links and thousands of
+files.
+"""
+
+from collections.abc import Callable, Collection
+
+from windcity_arena.entries.files import is_litter
+from windcity_arena.entries.layout import COMMAND_FILE
+
+Parts = tuple[str, ...]
+ListFolder = Callable[[Parts], Collection[str]]
+"""The names in a folder of the hand-in; none for a file."""
+
+_VENV_PARTS = {"pyvenv.cfg", "bin", "lib", "lib64", "include", "share", "etc", "scripts", "cachedir.tag"}
+_CARGO_CACHES = {"deps", "build", "incremental", "examples"}
+_MAC_FOLDER_ICON = "Icon\r"
+
+
+def wanted_names(folder: Parts, list_folder: ListFolder) -> list[str]:
+    """The names in `folder` that may belong to a bot."""
+    names = {name for name in list_folder(folder) if not is_litter(name) and name != _MAC_FOLDER_ICON}
+    is_results = {"manifest.json", "games"} <= names and bool({"leaderboard.json", "seed.secret"} & names)
+    if is_results or "conda-meta" in names:
+        return []
+    if _is_venv(folder, names, list_folder):  # `python -m venv .` puts these beside the author's own files
+        names = {name for name in names if name.lower() not in _VENV_PARTS}
+    if "Cargo.toml" in names and COMMAND_FILE not in names:  # a bot.yaml may name a program in there
+        names.discard("target")
+    if "target" in folder[-3:-1] and {"deps", "incremental"} <= names:
+        names -= _CARGO_CACHES
+    return sorted(names)
+
+
+def _is_venv(folder: Parts, names: set[str], list_folder: ListFolder) -> bool:
+    if "pyvenv.cfg" in names:
+        return True
+    if not folder or "env" not in folder[-1].lower():  # elsewhere, libraries were put there on purpose
+        return False
+    libraries = [(*folder, "Lib"), *((*folder, "lib", python) for python in list_folder((*folder, "lib")))]
+    return any("site-packages" in list_folder(library) for library in libraries)

@@ -1,0 +1,147 @@
+"""Finds the Python bots among a hand-in's files, and shapes each as an entry."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
+from windcity_arena.entries.hand_ins.file_roles import (
+    Files,
+    folders_above,
+    is_paper,
+    is_test,
+    is_within,
+    side_words,
+    source_text,
+    stem,
+    suffix,
+    under,
+)
+from windcity_arena.entries.hand_ins.python_source import PythonSource, bot_classes
+from windcity_arena.entries.layout import NOTEBOOK, PYTHON_FILE
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.sdk.notebook import notebook_source
+
+_FORWARDER = '''\
+"""Written when this bot was entered. It lies in a folder below, and uses files from around that."""
+
+import importlib
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), {folder!r}))
+_main = importlib.import_module({module!r})
+globals().update({{name: getattr(_main, name) for name in {names} if hasattr(_main, name)}})
+'''
+
+
+class PythonBots:
+    """`files` is all of a hand-in, and `searched` those of its paths at which a bot may lie."""
+
+    def __init__(self, files: Files, searched: list[str]) -> None:
+        self._files = files
+        self.sources = {
+            name: PythonSource(self._code(name)) for name in searched if suffix(name) in (".py", NOTEBOOK)
+        }
+        self._classes = bot_classes(self.sources)
+
+    def _code(self, name: str) -> str:
+        if suffix(name) != NOTEBOOK:
+            return source_text(self._files[name])
+        try:
+            return notebook_source(self._files[name].read_bytes(), name)
+        except (InputError, SyntaxError):
+            return ""  # if it is all that there is, the check says what is wrong with it
+
+    def main_files(self) -> list[str]:
+        """The files that define a bot, but for those that are only a part of another bot."""
+        named = {name for name in self.sources if posixpath.basename(name).lower() == PYTHON_FILE}
+        homes = {posixpath.dirname(name) for name in named}
+        homes |= {posixpath.dirname(home) for home in homes if posixpath.basename(home) == "src"}
+        mains = [name for name in sorted(named) if not self._below_a_bot_py(name, named)]
+        for name, source in self.sources.items():
+            if (name in self._classes or source.has_hook) and homes.isdisjoint(folders_above(name)):
+                mains.append(name)
+        parts = self._parts_of_other_bots(mains)
+        return [name for name in mains if name not in parts] or mains
+
+    @staticmethod
+    def _below_a_bot_py(name: str, named: set[str]) -> bool:
+        others = (posixpath.join(folder, PYTHON_FILE) for folder in folders_above(name))
+        return any(other != name and other in named for other in others)
+
+    def _parts_of_other_bots(self, mains: list[str]) -> set[str]:
+        """A file whose class another bot extends, or plays against in its own search, is part of that bot."""
+        files_by_class: dict[str, list[str]] = {}
+        for name in mains:
+            for bot in self._classes.get(name, ()):
+                files_by_class.setdefault(bot, []).append(name)
+        parts = set()
+        for user in mains:
+            source = self.sources[user]
+            borrowed = (source.words_in_play & files_by_class.keys()) - set(self._classes.get(user, ()))
+            for name in (name for bot in borrowed for name in files_by_class[bot]):
+                is_imported = stem(name) in source.text
+                if is_imported and side_words(user) <= side_words(name) and suffix(user) != NOTEBOOK:
+                    parts.add(name)
+        return parts
+
+    def candidate(self, main: str) -> Candidate:
+        folder, name = posixpath.split(main)
+        if posixpath.basename(folder) == "bots" and name != PYTHON_FILE:  # each file there is a bot by itself
+            return Candidate(main, {LONE: self._files[main]}, main)
+        if suffix(main) == ".py" and (outer := self._outer_folder(main)) is not None:
+            return self._forwarded(main, outer)
+        files = under(self._files, folder)
+        if name == PYTHON_FILE:
+            return Candidate(main, files, folder)
+        files = {path: file for path, file in files.items() if path == name or self._is_needed(path, main)}
+        if len(files) == 1:
+            return Candidate(main, {LONE: self._files[main]}, main)
+        if suffix(main) == NOTEBOOK:
+            del files[name]
+            note = f"The code of {name} plays as {PYTHON_FILE}."
+            return Candidate(main, files, folder, {PYTHON_FILE: self.sources[main].text}, note=note)
+        # As under `python agent.py`, the file is the main module, and can also be imported by its own name.
+        files[PYTHON_FILE] = files.pop(name) if name.lower() == PYTHON_FILE else files[name]
+        return Candidate(main, files, folder, note=f"{name} plays as {PYTHON_FILE}.")
+
+    def _is_needed(self, path: str, main: str) -> bool:
+        """Papers, tests and notebooks are left out, unless the bot's own file names them."""
+        source = self.sources[main]
+        if is_paper(path) or suffix(path) == NOTEBOOK:
+            return re.search(f"{re.escape(posixpath.basename(path))}['\"]", source.text) is not None
+        return not (is_test(path) and suffix(path) == ".py") or stem(path.partition("/")[0]) in source.imports
+
+    def _outer_folder(self, main: str) -> str | None:
+        """The folder above the bot's own from which it imports, or whose files it names with `..`."""
+        folder, *above = folders_above(main)
+        sources = [
+            source for name, source in self.sources.items() if is_within(name, folder) and not is_test(name)
+        ]
+        own = {stem(name) for name in self._names_in(folder)}
+        imports = {module for source in sources for module in source.imports} - own - {"windcity_arena"}
+        climbing = [source.text for source in sources if re.search(r"\.\.|\.parent|dirname", source.text)]
+        quoted = {word for text in climbing for word in re.findall(r"(?<=['\"/])[\w .-]+(?=['\"/])", text)}
+        for outer in above:
+            if posixpath.basename(outer) == "bots":
+                break
+            names = {name for name in self._names_in(outer) if not is_paper(name)}
+            modules = {stem(name) for name in names if suffix(name) in ("", ".py")}
+            beside = {name for name in names if not is_within(main, posixpath.join(outer, name))}
+            if imports & modules or quoted & beside - set(self._names_in(folder)):
+                return outer
+        return None
+
+    def _names_in(self, folder: str) -> Iterator[str]:
+        return (name.partition("/")[0] for name in under(self._files, folder))
+
+    def _forwarded(self, main: str, outer: str) -> Candidate:
+        inner = main[len(outer) :].lstrip("/")
+        names = repr([*self._classes.get(main, ()), "windcity_bots"])
+        if main not in self._classes:
+            names = '[name for name in dir(_main) if not name.startswith("_")]'
+        module = inner[: -len(".py")].replace("/", ".")
+        text = _FORWARDER.format(folder=posixpath.dirname(inner), module=module, names=names)
+        files = {name: path for name, path in under(self._files, outer).items() if not is_paper(name)}
+        return Candidate(main, files, outer, {PYTHON_FILE: text}, note=f"A new {PYTHON_FILE} starts {inner}.")

@@ -1,0 +1,161 @@
+"""Enters one hand-in into an arena's bots/, as `windcity submit` does."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from windcity_arena.entries.bots_folder import new_receipt, occupants, one_at_a_time, place
+from windcity_arena.entries.checking import CheckTerms, Report, Tick
+from windcity_arena.entries.entering import examine
+from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
+from windcity_arena.entries.layout import entry_stem, without_suffix
+from windcity_arena.entries.loading import Loader, Offer, inspection_runner
+from windcity_arena.entries.names import refuse_taken, same_name_key, without_py
+from windcity_arena.entries.receipts import read_receipt
+from windcity_arena.inputs.errors import InputError
+
+_VERSION_WORDS = re.compile(
+    r"v?\d+|final|new|newer|latest|fixed|fix|copy|update|updated|main|master|old|[\W_]"
+)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What `submit` is asked to do."""
+
+    source: Path
+    bots: Path
+    terms: CheckTerms
+    name: str | None = None
+    replace: bool = False
+    approve: Callable[[list[str]], None] | None = None
+    """Gets the bots' names before any game, and may refuse them with an `InputError`."""
+
+
+@dataclass(frozen=True)
+class Submitted:
+    reports: list[Report]
+    notes: tuple[str, ...]
+    entry: Path | None
+    """Its place in bots/; None if it has a fault."""
+    replaced: Path | None = None
+    """Where the entry that it replaces is kept."""
+
+
+def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
+    """Unlike a team's entry, this one may offer several bots. No other entry of the arena is imported."""
+    home = Path(tempfile.mkdtemp(prefix="windcity-submit-")).resolve()
+    keep_home = False
+    try:
+        name = submission.name and without_py(submission.name.strip())
+        staged = stage_entry(submission.source, name, home)
+        with inspection_runner(submission.terms.isolation) as runner:
+            arrival = _Arrival(submission, staged, Loader(runner, submission.terms.limits))
+            arrival.refuse_clashes([])
+            examined = examine(staged, submission.terms, arrival.admit, tick=tick)
+            entry = arrival.target if examined.passed else None
+            replaced = arrival.enter(examined.offers) if entry else None
+        lasting = staged.origin if staged.origin and staged.origin.exists() else entry
+        keep_home = lasting is None  # the commands that bring a fault back need the unpacked files
+        for report in examined.reports:
+            _point_at(report, str(staged.path), str((lasting or staged.path).absolute()))
+        return Submitted(examined.reports, staged.notes, entry, replaced)
+    finally:
+        if not keep_home:
+            shutil.rmtree(home, ignore_errors=True)
+
+
+class _Arrival:
+    """A staged entry on its way into bots/."""
+
+    def __init__(self, submission: Submission, staged: Staged, loader: Loader) -> None:
+        self._submission = submission
+        self._staged = staged
+        self._loader = loader
+        self._team: str | None = None
+        self._sent_as = without_suffix(submission.source.name)
+        self.target = submission.bots / staged.path.name
+        origin, bots = staged.origin and staged.origin.resolve(), submission.bots.resolve()
+        if origin and bots.is_relative_to(origin):
+            raise InputError(
+                f"{submission.bots} lies inside the bot's folder. Name an arena elsewhere with --to."
+            )
+        self._is_in_place = origin == bots / staged.path.name
+
+    def admit(self, offers: list[Offer]) -> list[Offer]:
+        staged = self._staged
+        names = [offer.entrant.name for offer in offers]
+        if len({same_name_key(name) for name in names}) < len(names):
+            raise InputError(f"Two of the bots in {staged.name} have one name. Change it in windcity_bots().")
+        # A hook names the bot, unless --name does. Otherwise its name is the entry's, not its safe file name.
+        if len(names) == 1 and (self._submission.name or names == [entry_stem(staged.path)]):
+            self._team = staged.name if names != [staged.name] else None
+            offers = [offers[0].named(staged.name)]
+        if self._is_in_place and not self._submission.name and (receipt := read_receipt(self.target)):
+            self._team = receipt.team or self._team
+            offers = [offers[0].named(self._team)] if self._team else offers
+        names = [offer.entrant.name for offer in offers]
+        self.refuse_clashes(names)
+        if self._submission.approve:
+            self._submission.approve(names)
+        return offers
+
+    def refuse_clashes(self, names: list[str]) -> list[Path]:
+        """Returns the entries that this one replaces."""
+        staged, bots = self._staged, self._submission.bots
+        present = occupants(
+            bots, entry_stem(staged.path), staged.path.suffix if staged.path.is_file() else ""
+        )
+        leaving = [path for path in present if not (self._is_in_place and path == self.target)]
+        if leaving and not self._submission.replace:
+            raise InputError(
+                f"{leaving[0]} is already entered. Pass --replace, which keeps the old one, or another "
+                "--name."
+            )
+        for path in leaving if self._submission.name is None else ():
+            self._refuse_anothers_entry(path)
+        if names in ([], [staged.name]):
+            refuse_taken([staged.name], self._loader, bots, "Give another with --name.", present)
+        else:
+            cure = "Change it in the entry's windcity_bots()."
+            refuse_taken([staged.name, *names], self._loader, bots, cure, present)
+        return leaving
+
+    def _refuse_anothers_entry(self, entry: Path) -> None:
+        """`alpha_cup.zip` and `beta_cup.zip` may both hold a folder `cup/`, and are still two teams'."""
+        receipt = read_receipt(entry)
+        if receipt is None or receipt.sent_as is None:
+            return
+        name = self._staged.name.casefold()
+        before, now = (
+            _VERSION_WORDS.sub("", sent_as.casefold().replace(name, " "))
+            for sent_as in (receipt.sent_as, self._sent_as)
+        )
+        if before and now and before != now:
+            raise InputError(
+                f"{entry} came in {receipt.sent_as}, and may be another team's. To replace it, pass "
+                f"--name with that name; to enter this one beside it, give another."
+            )
+
+    def enter(self, offers: list[Offer]) -> Path | None:
+        names, sha256 = [offer.entrant.name for offer in offers], offers[0].entrant.sha256
+        assert sha256 is not None
+        sent_as = None if self._sent_as == self._staged.name or self._staged.origin else self._sent_as
+        receipt = new_receipt(
+            self.target, names, sha256, self._submission.terms.isolation, team=self._team, sent_as=sent_as
+        )
+        with one_at_a_time(self._submission.bots):
+            leaving = self.refuse_clashes(names)  # another entry may have come during the check
+            return place(None if self._is_in_place else self._staged.path, self.target, receipt, leaving)
+
+
+def _point_at(report: Report, copy: str, origin: str) -> None:
+    """Makes a report name the files that the author edits, in place of the copy that was checked."""
+    report.entrant = replace(report.entrant, source=origin)
+    for fault in report.faults:
+        fault.detail, fault.printed = fault.detail.replace(copy, origin), fault.printed.replace(copy, origin)
+        if fault.line:
+            fault.line = fault.line[0].replace(copy, origin), fault.line[1]
