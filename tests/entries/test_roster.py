@@ -1,0 +1,58 @@
+"""A roster reads the same however a spreadsheet saved it, and finds each hand-in's team."""
+
+import pytest
+
+from windcity_arena import InputError
+from windcity_arena.entries.hand_ins.senders import Sender
+from windcity_arena.entries.roster import parse_roster
+
+CLEAN = 'student,id,team\n"Doe, Jane",101,Böe\nRoe Ann,102,"Hail, Storm"\nPoe Al,103,Böe\n'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("ö", "o\u0308").encode("utf-16"),
+        "sep=;\nStudent;ID;Team Name;;\nDoe, Jane;101.0;Böe;;\n;;;;\nRoe Ann;102;Hail, Storm;;\n".encode(),
+        "Class\nTEAM \tFirst name\tSurname\nBöe\u00a0\tJane\tDoe\nHail, Storm\tAnn\tRoe\n".encode(),
+        "Class\n\n TEAM\tFirst name\tLast\nBöe\xa0\tJane\tDoe\nHail, Storm\tAnn\tRoe\n".encode(),
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(data):
+    roster = parse_roster(data, "class.csv")
+    assert roster.teams == ["Böe", "Hail, Storm"]
+    senders = Sender("doejane", "101"), Sender("Ann Roe", "9"), Sender("Group 2-Ann Roe", "9"), Sender("boe")
+    assert list(map(roster.team_of, senders)) == ["Böe", "Hail, Storm", "Hail, Storm", "Böe"]
+    assert roster.team_of(Sender("stranger", "7")) is None
+
+
+@pytest.mark.parametrize("heading", ["", "Team\n", "Our teams\nname\n"])
+def test_a_bare_list_is_a_roster(heading):
+    roster = parse_roster(f'{heading}हवा\nHail, Storm\n"Calm, Sea"\n007\nNo\n'.encode(), "class.csv")
+    assert roster.teams == ["हवा", "Hail, Storm", "Calm, Sea", "007", "No"]
+
+
+def test_two_students_of_one_name_are_told_apart_by_id_or_not_at_all():
+    roster = parse_roster(b"name,id,team\nJo Lee,1001,North\nJo Lee,1002,South\n", "class.csv")
+    assert roster.team_of(Sender("leejo", "1002")) == "South"
+    with pytest.raises(InputError, match="both 'North' and 'South'"):
+        roster.team_of(Sender("leejo", "5"))
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "lists no team"),
+        (b"PK\x03\x04", "this is a workbook"),
+        (b"doejane,North\nroeann,South\n", "no column is headed `team`"),
+        (b"student,team\nDoe, Jane,North\nRoe,South\n", "line 2: it has more cells"),
+        (b"student,team\nDoe,North\nRoe,Greedy\n", "line 3: The name 'Greedy' is taken"),
+        (b'student,team\nDoe,"North\nRoe,South\n', "line 2: a quotation mark is not closed"),
+    ],
+)
+def test_an_unclear_roster_is_refused_with_the_place(data, words):
+    with pytest.raises(InputError, match=words):
+        parse_roster(data, "class.csv")

@@ -1,0 +1,96 @@
+import textwrap
+from collections import Counter
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import click
+
+from windcity_arena.authoring.lookup import lists_folder, refuse_configs_names
+from windcity_arena.cli import common
+from windcity_arena.cli.entry_terms import config_option, entry_terms, no_sandbox_option
+from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
+from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
+from windcity_arena.entries.bots_folder import bots_folder
+from windcity_arena.entries.intake import Intake, TeamOutcome, report_path
+from windcity_arena.entries.roster import read_roster
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.execution.pool import MAX_WORKERS, ProcessPool
+from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.text import count, shorten
+
+
+@click.command("intake")
+@click.argument("download", type=common.PATH)
+@click.option("--to", type=common.PATH, default=".", metavar="DIR", help="The arena.  [default: this folder]")
+@config_option
+@click.option(
+    "--roster", type=common.PATH, metavar="CSV", help="Who is in which team, and who should hand in."
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    metavar="N",
+    help="Checks at a time.  [default: one a core]",
+)
+@no_sandbox_option
+@common.json_option
+def command(
+    download: Path,
+    to: Path,
+    config: Path | None,
+    roster: Path | None,
+    workers: int | None,
+    no_sandbox: bool,
+    as_json: bool,
+) -> None:
+    """Checks every hand-in in a course's DOWNLOAD, and enters one bot for each team into the arena's bots/.
+
+    DOWNLOAD is a folder or an archive: from Canvas, from Moodle, or with a file or folder for each team. Run
+    it again on a later download, and it checks only what has changed. The exit status is 1 if a team is
+    refused.
+
+    \b
+    Example:
+      windcity intake submissions.zip --config configs/tournament.yaml --roster class.csv
+    """
+    if to == Path():
+        refuse_a_second_bots_folder()
+    terms, parsed = entry_terms(to, config, no_sandbox)
+    teams = read_roster(roster) if roster else None
+    for warning in teams.warnings if teams else ():
+        warn(warning)
+    if download.exists() and not to.exists() and to.parent.is_dir():
+        to.mkdir()
+    bots = bots_folder(to)
+    intake = Intake(bots, terms, warn, teams, partial(refuse_configs_names, parsed) if parsed else None)
+    with ProcessPool(workers or default_workers()) as pool, progress("Teams") as update:
+        outcomes = intake.take(download, pool.map_unordered, update)
+    refused = [outcome for outcome in outcomes if outcome.status == "refused"]
+    if as_json:
+        say_json({"entries": [asdict(outcome) for outcome in outcomes]})
+    else:
+        _show(outcomes, refused, bots)
+    if parsed and not lists_folder(parsed, bots):
+        warn(f"{config} does not name the folder {bots}. Add it under `bots`, or check --to.")
+    if refused:
+        folder = report_path(bots, refused[0].team).parent
+        raise CheckFailed(
+            f"{count(len(refused), 'team is', 'teams are')} refused. The reports are in {folder}."
+        )
+
+
+def _show(outcomes: list[TeamOutcome], refused: list[TeamOutcome], bots: Path) -> None:
+    for outcome in refused:
+        say(f"{outcome.team} ({report_path(bots, outcome.team)})", fg="red", bold=True)
+        say(textwrap.indent(outcome.report, "  "))
+    titles = ["Team", "Status", "SHA-256", "Why"]
+    rows = [[each.team, each.status, (each.sha256 or "")[:12], shorten(each.why, 160)] for each in outcomes]
+    show_table(titles, rows, left=titles)
+    totals = Counter(outcome.status for outcome in outcomes)
+    order = ("entered", "unchanged", "refused", "missing")
+    say(
+        f"\n{count(len(outcomes), 'team')}: "
+        + ", ".join(f"{totals[s]:,} {s}" for s in order if totals[s])
+        + "."
+    )
