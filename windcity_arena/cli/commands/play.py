@@ -10,8 +10,7 @@ from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.results.logs import parse_log, read_log
-from windcity_arena.results.store import packed
+from windcity_arena.results.logs import gzipped, parse_log, read_log
 
 _HUMAN = Entrant("human", "builtin", "")
 
@@ -55,7 +54,7 @@ def command(
     job = Job(entrants, seed, terms.ruleset, terms.limits)
     outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
     if log is not None:
-        write_file(log, packed(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
+        write_file(log, gzipped(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
     _show(job, outcome)
     if log is not None:
         say(f"Watch it: windcity replay {shell(log)}")
