@@ -53,7 +53,7 @@ def enter_version(
                     entrant=StoredEntrant.of(entrant),
                     received=received,
                     receipt=receipt,
-                    milliseconds=round(1000 * getattr(verdict, "seconds", 0)),
+                    milliseconds=round(1000 * verdict.seconds),
                 )
                 try:
                     state = books.record(event)
