@@ -12,7 +12,8 @@ C = '#include <math.h>\n#include <stdio.h>\nint main(int n, char **_) { printf("
 GO = 'package main\nimport "os"\nfunc main() { os.Stdout.WriteString("7") }'
 JAVA = """package team.böe;  // public class Decoy { void main(
     class Helper { String s = "public class Other {"; char c = '{'; }
-    public final class Zephyr { static class Inner {} public static void main(String[] a) { System.out.print(7); } }"""
+    public final class Zephyr { static class Inner {}
+        public static void main(String[] a) { System.out.print(7); } }"""
 CRATE = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2021"\n'
 LOCK = """version = 3
 [[package]]
