@@ -27,6 +27,7 @@ STRATEGY_FILES = {
 }
 
 _FILES = Path(__file__).with_name("files")
+_PYTHON_TEMPLATE = Path(__file__).parents[1] / "templates" / "bot.template"
 ENGINE = _FILES / "engine" / "windcity_engine.h"
 _TOOLS = {"js": "node", "java": "javac", "cpp": "c++", "rust": "cargo", "go": "go"}
 
@@ -53,7 +54,7 @@ def python_starter(name: str) -> str:
     title = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", name))
     if not title.isidentifier() or keyword.iskeyword(title) or title == "Bot":
         title = f"My{title}Bot"
-    return Template((_FILES / "bot.py.template").read_text(encoding="utf-8")).substitute(name=title)
+    return Template(_PYTHON_TEMPLATE.read_text(encoding="utf-8")).substitute(name=title)
 
 
 def missing_toolchain(language: str, search: bool = False) -> str | None:
