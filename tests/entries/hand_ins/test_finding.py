@@ -3,7 +3,9 @@
 import pytest
 
 from windcity_arena import InputError
+from windcity_arena.authoring.scaffold import init_arena
 from windcity_arena.entries.files import entry_files
+from windcity_arena.entries.hand_ins.python_source import PythonSource, fingerprint
 from windcity_arena.entries.hand_ins.staging import stage_entry
 from windcity_arena.entries.loading import Loader, inspection_runner
 from windcity_arena.records.limits import Limits
@@ -129,3 +131,10 @@ def test_cargos_target_and_a_venv_in_the_bots_own_folder_are_left_out(stage, sen
         "lib64": sent.Link("lib"),
     }
     assert list(entry_files(stage({"team": tree}).path)) == ["Cargo.toml", "src/main.rs"]
+
+
+def test_todays_starter_is_known_by_its_fingerprint(tmp_path):
+    init_arena(tmp_path)
+    text = (tmp_path / "bots/starter.py").read_text()
+    assert PythonSource(text).is_unchanged_starter, f"add {fingerprint(text)} to _STARTERS"
+    assert not PythonSource(text + "DEPTH = 2").is_unchanged_starter

@@ -3,8 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
 _CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*\(([^()]{0,500})\)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*import[ \t]+([^\n#;]{1,500})", re.MULTILINE)
@@ -13,8 +12,8 @@ _FROM_IMPORT = re.compile(
 )
 _MAIN_GUARD = re.compile(r"^if[ \t]+__name__", re.MULTILINE)
 _ARENA_BOTS = {"Bot", "Greedy", "RandomBot", "Search", "Expert", "PolicyBot"}
-_RELEASED_STARTERS = {"8ddebddb11414730"}
-"""The fingerprints of the first bots that earlier releases wrote."""
+_STARTERS = {"8ddebddb11414730"}
+"""The `fingerprint` of the first bot that each release writes. A test holds that today's is among them."""
 
 
 class PythonSource:
@@ -61,7 +60,7 @@ class PythonSource:
     @property
     def is_unchanged_starter(self) -> bool:
         """Whether it is what `windcity init` or `windcity new` wrote."""
-        return fingerprint(self.text) in _starters()
+        return fingerprint(self.text) in _STARTERS
 
 
 def bot_classes(sources: dict[str, PythonSource]) -> dict[str, list[str]]:
@@ -90,9 +89,3 @@ def fingerprint(text: str) -> str:
     """The same for every name of the class, and for any spacing."""
     words = re.sub(r"(?m)^class [\w$]+", "class", text).split()
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]
-
-
-@cache
-def _starters() -> set[str]:
-    template = files("windcity_arena").joinpath("authoring/templates/bot.template")
-    return _RELEASED_STARTERS | {fingerprint(template.read_text(encoding="utf-8"))}
