@@ -1,0 +1,1 @@
+"""The contest server: accounts, uploads, pages and an HTTP API around a season, which holds every rule."""
