@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import click
+
+from windcity_arena.cli.common import PATH, json_option
+from windcity_arena.cli.server_extra import require_server_extra
+from windcity_arena.cli.terminal.output import say, say_json, warn
+from windcity_arena.entries.roster import read_roster
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import count, shorten
+from windcity_arena.season import Season
+from windcity_arena.server.address import parse_address
+from windcity_arena.server.folders import Folders
+
+_DEFAULT_ADDRESS = "http://127.0.0.1:8000/"
+
+
+@click.command("invite")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("teams", metavar="[TEAM]...", nargs=-1)
+@click.option("--roster", type=PATH, metavar="CSV", help="Also invite the teams in this file that are new.")
+@click.option("--organiser", is_flag=True, help="Make a new sign-in link for the organiser.")
+@click.option("--url", metavar="URL", help="The address in the links.  [default: the server's last]")
+@json_option
+def command(
+    folder: Path, teams: tuple[str, ...], roster: Path | None, organiser: bool, url: str | None, as_json: bool
+) -> None:
+    """Makes each TEAM a token and a sign-in link for the contest in DIR, whether or not it is being served.
+
+    A TEAM that has a token gets a new one, and the old one stops working. They are shown only this once.
+
+    \b
+    Example:
+      windcity invite contest "Gale Force" Zephyr
+    """
+    require_server_extra()
+    from windcity_arena.server.database import explaining_database_errors, open_database
+
+    if not (teams or roster or organiser):
+        raise InputError("Name a team, or give --roster or --organiser.")
+    given, listed = url and parse_address(url), roster and read_roster(roster)
+    for warning in listed.warnings if listed else []:
+        warn(warning)
+    season, folders = Season(folder, warn=warn), Folders(folder.resolve())
+    open_database(folders)
+    from windcity_arena.server import accounts
+    from windcity_arena.server.invitations import invite_teams
+    from windcity_arena.server.models import Setting
+
+    with explaining_database_errors(folders):
+        address = str(given or Setting.read("address") or _DEFAULT_ADDRESS)
+        invited = invite_teams(season, address, listed.teams if listed else [], anew=teams)
+        link = accounts.make_link(accounts.organiser(), address) if organiser else None
+    if skipped := invited.skipped:
+        warn(f"Left as they are, since they have a token: {shorten(', '.join(skipped), 300)}.")
+    for replaced in (each for each in invited.invitations if each.replaces):
+        warn(f"The earlier token of {replaced.team} no longer works.")
+    if as_json:
+        tokens = {each.team: each.token for each in invited.invitations}
+        links = {each.team: each.link for each in invited.invitations}
+        say_json({"tokens": tokens, "links": links} | ({"organiser": link} if link else {}))
+        return
+    for each in invited.invitations:
+        say(each.team, bold=True)
+        say(f"  Link   {each.link}\n  Token  {each.token}")
+    if link:
+        say("The organiser", bold=True)
+        say(f"  Link   {link}")
+    if invited.invitations or link:
+        say(f"A link works once, within {count(accounts.LINK_DAYS, 'day')}.", dim=True)

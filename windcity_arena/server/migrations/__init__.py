@@ -1,0 +1,1 @@
+"""The database's history. A released migration never changes."""

@@ -1,0 +1,134 @@
+"""Starts a contest server, and runs it until it is interrupted."""
+
+import contextlib
+import fcntl
+import resource
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from socket import gethostname
+from typing import Any
+
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.referee.isolation import sandbox_obstacle
+from windcity_arena.referee.sandbox.paths import exposing
+from windcity_arena.season import Season, is_season
+from windcity_arena.server import listener, log
+from windcity_arena.server.address import Address, in_url, is_loopback
+from windcity_arena.server.database import explaining_database_errors, open_database
+from windcity_arena.server.folders import Folders
+from windcity_arena.server.web_settings import web_settings
+
+_OPEN_FILES = 4 * listener.CONNECTIONS
+
+
+@dataclass(frozen=True)
+class Options:
+    host: str
+    port: int
+    address: Address | None
+    """Where teams reach the server, if that is not where it listens."""
+    workers: int | None
+    cluster: str | None
+    max_upload: int
+
+
+@dataclass(frozen=True)
+class Started:
+    name: str
+    commitment: str
+    address: Address
+    listening: Address
+    organiser_link: str | None
+    """A new one at each start, until the organiser has signed in."""
+
+
+def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Started], None]) -> None:
+    """Once in a process, and in its main thread."""
+    _refuse_unsafe_place(folder)
+    with contextlib.ExitStack() as stack:
+        socket = stack.enter_context(listener.bind(options.host, options.port))
+        listening = Address("http", in_url(_reachable(options.host)), socket.getsockname()[1])
+        address = options.address or listening
+        opening = Season if is_season(folder) else Season.create
+        season = opening(folder, warn=warn, require_sandbox=True)
+        season.isolation()
+        folders = Folders(folder.resolve())
+        folders.make()
+        stack.enter_context(_only_server(folders))
+        if address.scheme == "http" and not is_loopback(options.host):
+            warn(
+                "Without TLS, others on the network can read tokens and bots. See docs/server.md for a proxy."
+            )
+        _allow_open_files()
+        log.to_standard_error()
+        state, any_host = season.state(), options.address is None and not is_loopback(options.host)
+        open_database(folders, **web_settings(folders, address, any_host, state.commitment))
+
+        # These need the models, and so the database.
+        from windcity_arena.server import accounts, uploads
+        from windcity_arena.server.contest import Contest
+        from windcity_arena.server.middleware import judge_large_body
+        from windcity_arena.server.models import Setting
+        from windcity_arena.server.workers.checkers import Checkers
+        from windcity_arena.server.workers.ladder import Ladder
+
+        workers, link = options.workers or default_workers(), None
+        with explaining_database_errors(folders):
+            uploads.remove_leftovers(folders)
+            Setting.write("address", str(address))
+            if (organiser := accounts.organiser()).last_sign_in is None:
+                link = accounts.make_link(organiser, str(address))
+            checkers, ladder = Checkers(folders, workers), Ladder(season, folders, workers, options.cluster)
+        tempfile.tempdir = str(folders.scratch)  # waitress keeps large bodies there, and /tmp may be memory
+        is_given = options.address is not None
+        contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder)
+        gate = partial(judge_large_body, contest)
+        server = listener.make_server(_application(contest), socket, address, gate, proxied=is_given)
+        for supervisor in (checkers, ladder):
+            stack.callback(supervisor.close)
+            supervisor.start()
+        announce(Started(state.settings.name, state.commitment, address, listening, link))
+        server.run()
+
+
+def _application(contest: Any) -> Any:
+    from django.core.handlers.wsgi import WSGIHandler
+    from django.urls import resolve
+
+    from windcity_arena.server.visit import CONTEST
+
+    handler = WSGIHandler()
+    resolve("/")  # imports every view now, and not during the first request
+    return lambda environ, start_response: handler(environ | {CONTEST: contest}, start_response)
+
+
+def _refuse_unsafe_place(folder: Path) -> None:
+    if obstacle := sandbox_obstacle():
+        raise InputError(f"A server runs strangers' bots, and there is no sandbox here: {obstacle}.")
+    if readable := exposing(folder, []):
+        raise InputError(f"{folder} lies in {readable}, which bots can read. Keep the contest elsewhere.")
+
+
+@contextlib.contextmanager
+def _only_server(folders: Folders) -> Iterator[None]:
+    with open(folders.private / "server.lock", "a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{folders.season} is being served already. Stop that server first.") from None
+        yield
+
+
+def _reachable(host: str) -> str:
+    """A name to put in links, for a server that listens on every address."""
+    return gethostname() if host in ("0.0.0.0", "::") else host
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < _OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard), hard))

@@ -1,0 +1,59 @@
+// Keeps a page current without reloading it. Every page also works without this.
+
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+
+function inWords(seconds) {
+  const index = UNITS.findIndex(([, size]) => seconds >= size);
+  if (index < 0) return "none";
+  const parts = UNITS.slice(index, index + 2).map(([name, size]) => {
+    const number = Math.floor(seconds / size);
+    seconds -= number * size;
+    return `${number} ${name}${number === 1 ? "" : "s"}`;
+  });
+  return parts.join(" ");
+}
+
+// Counts down from what the server said, since this computer's clock may be wrong.
+function countDown() {
+  for (const element of document.querySelectorAll("[data-seconds-left]")) {
+    element.endsAt ??= Date.now() + 1000 * element.dataset.secondsLeft;
+    element.textContent = inWords((element.endsAt - Date.now()) / 1000);
+  }
+}
+
+// An element with `data-live="N"` is fetched again every N seconds, and replaced if it has changed.
+async function follow(id) {
+  let element = document.getElementById(id);
+  let shown = element.outerHTML;
+  while (element.dataset.live) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * element.dataset.live));
+    if (document.hidden || element.querySelector(":focus-visible, details[open]")) continue;
+    try {
+      const text = await (await fetch(location.href)).text();
+      const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
+      if (!fresh || fresh.outerHTML === shown) continue;
+      shown = fresh.outerHTML;
+      element.replaceWith(fresh);
+      element = fresh;
+    } catch {
+      // The server is restarting, or the network is away. The next round tries again.
+    }
+  }
+}
+
+for (const element of document.querySelectorAll("[data-live]")) follow(element.id);
+countDown();
+setInterval(countDown, 1000);
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.maxBytes) return;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  const most = Number(target.dataset.maxBytes);
+  target.setCustomValidity(size > most ? `An upload may have ${most / 2 ** 20} MB.` : "");
+  target.reportValidity();
+});

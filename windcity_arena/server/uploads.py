@@ -1,0 +1,107 @@
+"""The queue of uploads: a row in the database, and until it is checked a file in the season's queue/.
+
+The file is written before its row and removed after its verdict, so a queued row always has its file,
+whenever the server was killed.
+"""
+
+import math
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from pathlib import Path
+
+from django.db import transaction
+
+from windcity_arena.inputs.text import printable
+from windcity_arena.season import Season
+from windcity_arena.server.folders import Folders, sync_folder
+from windcity_arena.server.models import Account, Upload
+from windcity_arena.server.refusals import Refused
+
+MAX_QUEUED = 10
+"""Of one team."""
+_MAX_NAME_BYTES = 200
+
+
+def refusal(season: Season, account: Account, now: datetime) -> Refused | None:
+    """Why the team may not upload at this moment, if it may not."""
+    own = Upload.objects.filter(account=account)
+    recent = own.filter(received__gt=now - timedelta(days=1)).values_list("received", flat=True)
+    if rule := season.upload_refusal(account.name, now, recent):
+        if rule.reason != "limit":
+            return Refused(HTTPStatus.FORBIDDEN, rule.message)
+        wait = math.ceil((rule.retry_at - now).total_seconds()) if rule.retry_at else None
+        return Refused(HTTPStatus.TOO_MANY_REQUESTS, rule.message, wait)
+    if own.filter(status=Upload.QUEUED).count() >= MAX_QUEUED:
+        message = f"A team may have {MAX_QUEUED} uploads in the queue. Wait until one is checked."
+        return Refused(HTTPStatus.TOO_MANY_REQUESTS, message, 10)
+    return None
+
+
+def add(
+    season: Season,
+    folders: Folders,
+    account: Account,
+    name: str,
+    content: Iterable[bytes],
+    received: datetime,
+) -> Upload:
+    """Once this returns, the upload survives a power cut."""
+    if refused := refusal(season, account, received):
+        raise refused
+    upload = Upload(receipt=secrets.token_hex(8), account=account, file_name=_usable(name), received=received)
+    staged, queued = Path(tempfile.mkdtemp(dir=folders.scratch)), folders.queue / upload.receipt
+    try:
+        with open(staged / upload.file_name, "wb") as file:
+            file.writelines(content)
+            file.flush()
+            os.fsync(file.fileno())
+            upload.size = file.tell()
+        sync_folder(staged)
+        staged = staged.rename(queued)
+        sync_folder(folders.queue)
+        with transaction.atomic():
+            if refused := refusal(season, account, received):  # another may have come in the meantime
+                raise refused
+            upload.save()
+    except BaseException:
+        shutil.rmtree(staged, ignore_errors=True)
+        raise
+    return upload
+
+
+def file_of(folders: Folders, upload: Upload) -> Path:
+    return folders.queue / upload.receipt / upload.file_name
+
+
+def finish(folders: Folders, upload: Upload, accepted: bool, report: str, sha256: str | None) -> None:
+    status = Upload.ACCEPTED if accepted else Upload.REFUSED
+    Upload.objects.filter(pk=upload.pk).update(status=status, report=report, sha256=sha256)
+    shutil.rmtree(folders.queue / upload.receipt, ignore_errors=True)
+
+
+def queued() -> list[Upload]:
+    """The earliest first."""
+    waiting = Upload.objects.filter(status=Upload.QUEUED).select_related("account")
+    return list(waiting.order_by("received", "pk"))
+
+
+def remove_leftovers(folders: Folders) -> None:
+    """What a killed server left: files that were never acknowledged, or that have their verdict."""
+    wanted = {upload.receipt for upload in queued()}
+    stale = [path for path in folders.queue.iterdir() if path.name not in wanted]
+    for path in [*stale, *folders.scratch.iterdir()]:
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()
+
+
+def _usable(name: str) -> str:
+    """The name tells the language by its ending, and for Java the class. Django has removed any folder."""
+    name = printable(name).replace("\\", "_").replace("/", "_").strip().lstrip(".")
+    return name.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip(".") or "entry"

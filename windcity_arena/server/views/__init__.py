@@ -1,0 +1,1 @@
+"""What answers each route. `urls.py` says who may ask."""

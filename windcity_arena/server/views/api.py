@@ -1,0 +1,67 @@
+"""The HTTP API, as openapi.yaml describes it."""
+
+import json
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+import yaml
+from django.http import HttpResponse, JsonResponse
+
+from windcity_arena.server.models import Setting, Upload
+from windcity_arena.server.views.team import own_upload, take_upload
+from windcity_arena.server.visit import Visit
+from windcity_arena.version import __version__
+
+
+def upload(visit: Visit) -> HttpResponse:
+    taken = take_upload(visit)
+    headers = {"Location": f"{visit.root}api/entries/{taken.receipt}"}
+    return JsonResponse(_described(visit, taken), status=HTTPStatus.ACCEPTED, headers=headers)
+
+
+def entry(visit: Visit, receipt: str) -> HttpResponse:
+    return JsonResponse(_described(visit, own_upload(visit, receipt)))
+
+
+def team(visit: Visit) -> HttpResponse:
+    return JsonResponse({"team": visit.team.name, "max_upload_bytes": visit.contest.max_upload})
+
+
+def leaderboard(visit: Visit) -> HttpResponse:
+    contest = visit.contest
+    text = contest.kept("leaderboard", lambda: json.dumps(contest.season.leaderboard()).encode())
+    return HttpResponse(text, "application/json")
+
+
+def description(visit: Visit) -> HttpResponse:
+    return JsonResponse(_description() | {"servers": [{"url": visit.address.rstrip("/")}]})
+
+
+def health(visit: Visit) -> HttpResponse:
+    contest = visit.contest
+    contest.season.state()
+    Setting.read("address")
+    is_well = contest.folders.disk().has_room_for_games() and not (
+        contest.ladder.trouble or contest.checkers.setbacks
+    )
+    return JsonResponse({"status": "ok" if is_well else "degraded"})
+
+
+def _described(visit: Visit, upload: Upload) -> dict[str, Any]:
+    return {
+        "id": upload.receipt,
+        "status": upload.status,
+        "report": upload.report,
+        "sha256": upload.sha256,
+        "received": upload.received.isoformat(),
+        "place": visit.contest.checkers.place(upload),
+    }
+
+
+@cache
+def _description() -> dict[str, Any]:
+    document: dict[str, Any] = yaml.safe_load((Path(__file__).parents[1] / "openapi.yaml").read_bytes())
+    document["info"]["version"] = __version__
+    return document

@@ -1,0 +1,133 @@
+"""Files: styles and scripts, starters, the final's site, and the public part of the season."""
+
+import hashlib
+import io
+import mimetypes
+import threading
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+
+import yaml
+from django.core.exceptions import SuspiciousFileOperation
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.utils._os import safe_join
+from django.utils.cache import get_conditional_response
+
+from windcity_arena.authoring.starters import LANGUAGES, starter_files
+from windcity_arena.records.limits import MB
+from windcity_arena.results.layout import REPORT
+from windcity_arena.season.layout import FINAL
+from windcity_arena.season.site import assets
+from windcity_arena.server.refusals import Refused, not_found
+from windcity_arena.server.visit import Visit
+
+DOWNLOADS_AT_ONCE = 2
+"""Of the season. Each holds one of the listener's threads for as long as it lasts."""
+_DOWNLOADS = threading.BoundedSemaphore(DOWNLOADS_AT_ONCE)
+_STARTER = "my_bot"
+
+
+def asset(visit: Visit, name: str) -> HttpResponseBase:
+    if name not in _assets():
+        raise not_found("file")
+    content, tag = _assets()[name]
+    kind = f"{mimetypes.guess_type(name)[0]}; charset=utf-8"
+    response = HttpResponse(content, kind, headers={"ETag": tag, "Cache-Control": "max-age=300"})
+    return get_conditional_response(visit.request, tag, response=response) or response
+
+
+def final_site(visit: Visit, name: str) -> HttpResponseBase:
+    if visit.state.final != "finished":
+        raise not_found("page until the final has been played")
+    try:
+        return FileResponse(open(safe_join(visit.contest.folders.season / FINAL / REPORT, name), "rb"))
+    except (OSError, ValueError, SuspiciousFileOperation):
+        raise not_found() from None
+
+
+def starter(visit: Visit, language: str) -> HttpResponse:
+    if language not in LANGUAGES:
+        raise not_found("starter")
+    content = b"".join(zipped(starter_files(language, _STARTER).items()))
+    return HttpResponse(content, headers=_attachment(f"{_STARTER}-{language}.zip", "application/zip"))
+
+
+def conditions(visit: Visit) -> HttpResponse:
+    """A config with which `check`, `play` and `compare` use this contest's ruleset and limits."""
+    settings = visit.state.settings
+    limits = {
+        name: f"{value:g}s" for name, value in asdict(settings.game_limits()).items() if value is not None
+    }
+    limits["memory"] = f"{settings.limits.memory / MB:g}MB"
+    config = {
+        "name": settings.name,
+        "bots": ["greedy", "random"],
+        "limits": limits,
+        "ruleset": settings.ruleset,
+    }
+    text = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    return HttpResponse(text, headers=_attachment("contest.yaml", "application/yaml"))
+
+
+def season(visit: Visit) -> HttpResponseBase:
+    if not _DOWNLOADS.acquire(blocking=False):
+        raise Refused(
+            HTTPStatus.TOO_MANY_REQUESTS, "Others are downloading it now. Try again in a minute.", 60
+        )
+
+    def files() -> Iterator[tuple[str, Path | bytes]]:
+        for name, content in visit.contest.season.public_files():
+            yield f"season/{name}", content
+
+    return _SeasonDownload(zipped(files()), headers=_attachment("season.zip", "application/zip"))
+
+
+class _SeasonDownload(StreamingHttpResponse):
+    def close(self) -> None:
+        if not self.closed:
+            _DOWNLOADS.release()
+        super().close()
+
+
+def zipped(files: Iterable[tuple[str, Path | bytes]]) -> Iterator[bytes]:
+    """A zip, piece by piece, so that it needs neither the disk nor much memory."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files:
+            if isinstance(content, bytes):
+                archive.writestr(name, content)
+            else:
+                archive.write(content, name, zipfile.ZIP_STORED if name.endswith(".gz") else None)
+            yield pipe.take()
+    yield pipe.take()
+
+
+class _Pipe(io.RawIOBase):
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:  # type: ignore[override]
+        self._pieces.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._pieces = b"".join(self._pieces), []
+        return taken
+
+
+def _attachment(name: str, kind: str) -> dict[str, str]:
+    return {"Content-Type": kind, "Content-Disposition": f'attachment; filename="{name}"'}
+
+
+@cache
+def _assets() -> dict[str, tuple[bytes, str]]:
+    """Each file, with its ETag."""
+    own = {path.name: path.read_bytes() for path in (Path(__file__).parents[1] / "static").iterdir()}
+    return {
+        name: (data, f'"{hashlib.sha256(data).hexdigest()[:16]}"') for name, data in (assets() | own).items()
+    }

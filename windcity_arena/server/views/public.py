@@ -1,0 +1,91 @@
+"""The pages that need no account."""
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+
+from windcity_arena.authoring.starters import LANGUAGES
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.report.how_to_play import rule_figures
+from windcity_arena.report.viewer.extras import Extras
+from windcity_arena.report.viewer.storyboard import encode_script, storyboard
+from windcity_arena.results.turns import read_turns
+from windcity_arena.season.site.views import ladder_view, team_view
+from windcity_arena.season.state import Team
+from windcity_arena.server import accounts
+from windcity_arena.server.refusals import not_found
+from windcity_arena.server.visit import Visit
+
+_GAMES_A_PAGE = 50
+_LAST_PAGE = 200
+"""Older games are in the download."""
+
+
+def ladder(visit: Visit) -> HttpResponse:
+    season = visit.contest.season
+
+    def tables() -> str:
+        values = {"ladder": ladder_view(season.state()), "games": season.games(limit=8)}
+        return render_to_string(
+            "server/ladder_tables.html", values | {"link": visit.link, "root": visit.root}
+        )
+
+    return visit.page("ladder", tables=visit.contest.kept("ladder", tables))
+
+
+def team(visit: Visit) -> HttpResponse:
+    found = _team(visit, visit.request.GET.get("name", ""))
+    games = visit.contest.season.games(found.name, limit=10)
+    return visit.page("team", team=found, view=team_view(visit.state, found.name), games=games)
+
+
+def games(visit: Visit) -> HttpResponse:
+    query = visit.request.GET
+    name = _team(visit, query["team"]).name if "team" in query else None
+    typed = query.get("page", "1")
+    if not (typed.isdecimal() and len(typed) < 9 and 1 <= (page := int(typed)) <= _LAST_PAGE):
+        raise not_found()
+    found = visit.contest.season.games(name, offset=(page - 1) * _GAMES_A_PAGE, limit=_GAMES_A_PAGE + 1)
+    has_more = len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
+    return visit.page("games", name=name, games=found[:_GAMES_A_PAGE], page=page, has_more=has_more)
+
+
+def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
+    """A team that played in the game also gets its own seat's output, and nobody gets another's."""
+    season, account = visit.contest.season, visit.account
+    number = int(batch) if batch.isdecimal() and len(batch) < 10 else batch
+    own = visit.state.find(account.name) if account and not account.is_organiser else None
+    try:
+        log = season.read_log(number, game)
+        private = season.read_output(number, game, own.name) if own else {}
+    except InputError:
+        raise not_found("finished game") from None
+    extras = Extras(
+        title="The final" if batch == "final" else f"Batch {number}",
+        pages=[visit.link("team", bot) if visit.state.find(bot) else None for bot in log.header.bots],
+        listing=f"{visit.root}games",
+        private=private,
+    )
+    return visit.page("replay", game=encode_script(storyboard(log, list(read_turns(log)), extras)).decode())
+
+
+def rules(visit: Visit) -> HttpResponse:
+    ruleset = visit.state.settings.rules()
+    return visit.page(
+        "rules", ruleset=ruleset, figures=rule_figures(ruleset), max_upload=visit.contest.max_upload
+    )
+
+
+def how_to_enter(visit: Visit) -> HttpResponse:
+    return visit.page(
+        "enter", languages=LANGUAGES, address=visit.address, can_join=bool(accounts.join_code())
+    )
+
+
+def audit(visit: Visit) -> HttpResponse:
+    return visit.page("audit")
+
+
+def _team(visit: Visit, name: str) -> Team:
+    if found := visit.state.find(name):
+        return found
+    raise not_found("team on the ladder")

@@ -1,0 +1,80 @@
+"""What a team does once it has signed in."""
+
+from http import HTTPStatus
+
+from django.http import HttpResponse
+
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.season.site.views import team_view
+from windcity_arena.server import accounts, uploads
+from windcity_arena.server.models import Upload
+from windcity_arena.server.rate_limit import RateLimit
+from windcity_arena.server.refusals import Refused, disk_full, not_found, too_large
+from windcity_arena.server.visit import Visit
+
+_UPLOADS_SHOWN = 20
+_RETURNS = RateLimit(20, 3600)  # each is a line in the journal
+
+
+def home(visit: Visit) -> HttpResponse:
+    contest, team = visit.contest, visit.state.find(visit.team.name)
+    latest = Upload.objects.filter(account=visit.team).defer("report").order_by("-pk")[:_UPLOADS_SHOWN]
+    return visit.page(
+        "me",
+        team=team,
+        view=team and team_view(visit.state, team.name),
+        games=contest.season.games(team.name, limit=10) if team else [],
+        uploads=[(upload, contest.checkers.place(upload)) for upload in latest],
+        refusal=uploads.refusal(contest.season, visit.team, visit.received),
+        max_upload=contest.max_upload,
+    )
+
+
+def upload(visit: Visit) -> HttpResponse:
+    return visit.go_to(f"entries/{take_upload(visit).receipt}")
+
+
+def entry(visit: Visit, receipt: str) -> HttpResponse:
+    found = own_upload(visit, receipt)
+    return visit.page("entry", upload=found, place=visit.contest.checkers.place(found))
+
+
+def go_back(visit: Visit) -> HttpResponse:
+    typed = visit.field("version")
+    if not typed.isdecimal() or len(typed) > 9:
+        raise InputError("Choose one of your versions.")
+    if wait := _RETURNS.wait(visit.team.pk):
+        message = f"A team may change versions {_RETURNS.most} times an hour. Try again later."
+        raise Refused(HTTPStatus.TOO_MANY_REQUESTS, message, wait)
+    visit.contest.season.go_back(visit.team.name, int(typed))
+    _RETURNS.count(visit.team.pk)
+    return visit.go_to("me", f"Version {int(typed)} plays from the next batch, with the games that it has.")
+
+
+def new_token(visit: Visit) -> HttpResponse:
+    token = accounts.replace_token(visit.team)
+    accounts.sign_in(visit.request.session, visit.team)
+    return visit.page("token", token=token, address=visit.address)
+
+
+def take_upload(visit: Visit) -> Upload:
+    contest, files = visit.contest, visit.request.FILES.getlist("entry")
+    if len(files) != 1:
+        raise InputError("Send one file, with its name, in the form field `entry`. Zip a folder first.")
+    [file] = files
+    if (file.size or 0) > contest.max_upload:
+        raise too_large(contest.max_upload)
+    if not contest.folders.disk().has_room_for_upload(0):
+        raise disk_full()
+    taken = uploads.add(
+        contest.season, contest.folders, visit.team, file.name or "", file.chunks(), visit.received
+    )
+    contest.checkers.add(taken)
+    return taken
+
+
+def own_upload(visit: Visit, receipt: str) -> Upload:
+    """A rival's is not found, just as one that does not exist."""
+    if found := Upload.objects.filter(account=visit.team, receipt=receipt).first():
+        return found
+    raise not_found("upload of your team")

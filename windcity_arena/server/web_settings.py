@@ -1,0 +1,82 @@
+"""Django's settings for serving pages. `database.py` has the rest."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+
+from windcity_arena.inputs.text import count
+from windcity_arena.report.templating import configure
+from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.site import TEMPLATES
+from windcity_arena.server.address import Address
+from windcity_arena.server.folders import Folders
+from windcity_arena.server.listener import SMALL_BODY
+
+SESSION_DAYS = 60
+_LOOPBACK_NAMES = [".localhost", "127.0.0.1", "[::1]"]
+
+
+def web_settings(folders: Folders, address: Address, any_host: bool, commitment: str) -> dict[str, Any]:
+    """Unless `any_host`, other names are refused, so that no site can point its own at a private server."""
+    is_secure, path = address.scheme == "https", f"{address.prefix}/"
+    templates = {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [Path(__file__).with_name("templates"), TEMPLATES],
+        "OPTIONS": {"environment": f"{__name__}.environment"},
+    }
+    return {
+        "ROOT_URLCONF": "windcity_arena.server.urls",
+        "MIDDLEWARE": [
+            "django.middleware.security.SecurityMiddleware",
+            "windcity_arena.server.middleware.protect",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "windcity_arena.server.middleware.answer_refused_bodies",
+            "django.middleware.csrf.CsrfViewMiddleware",
+        ],
+        "TEMPLATES": [templates],
+        "LOGGING_CONFIG": None,
+        "MESSAGE_STORAGE": "django.contrib.messages.storage.cookie.CookieStorage",
+        "ALLOWED_HOSTS": ["*"] if any_host else [address.host, *_LOOPBACK_NAMES],
+        # Browsers do not keep cookies apart by port, so each contest has a name of its own for them.
+        "SESSION_COOKIE_NAME": f"windcity_{commitment[:8]}",
+        "SESSION_COOKIE_AGE": SESSION_DAYS * 86400,
+        "SESSION_COOKIE_PATH": path,
+        "SESSION_COOKIE_SECURE": is_secure,
+        "CSRF_COOKIE_PATH": path,
+        "CSRF_COOKIE_SECURE": is_secure,
+        "CSRF_COOKIE_HTTPONLY": True,
+        "CSRF_TRUSTED_ORIGINS": [address.origin],
+        "CSRF_FAILURE_VIEW": "windcity_arena.server.views.errors.forged_request",
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": SMALL_BODY,
+        "DATA_UPLOAD_MAX_NUMBER_FIELDS": 20,
+        "DATA_UPLOAD_MAX_NUMBER_FILES": 2,
+        "FILE_UPLOAD_MAX_MEMORY_SIZE": SMALL_BODY,
+        "FILE_UPLOAD_TEMP_DIR": str(folders.scratch),
+    }
+
+
+def environment(**options: Any) -> Environment:
+    jinja = configure(Environment(**options))
+    jinja.filters |= {"moment": utc_text, "minute": _minute, "duration": _duration, "bytes": _bytes}
+    return jinja
+
+
+def _minute(time: datetime) -> str:
+    return utc_text(time.replace(second=0))
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= size:
+            return count(int(seconds // size), unit)
+    return count(int(seconds), "second")
+
+
+def _bytes(size: int) -> str:
+    for unit, scale in (("GB", 2**30), ("MB", 2**20), ("KB", 2**10)):
+        if size >= scale:
+            return f"{size / scale:,.1f}".removesuffix(".0") + f" {unit}"
+    return count(size, "byte")

@@ -1,0 +1,99 @@
+"""Keeps the season playing, in a worker process: batch after batch, and the final once it is asked for."""
+
+import json
+import threading
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from windcity_arena.execution.pool import ProcessPool
+from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.season import Season
+from windcity_arena.server import log
+from windcity_arena.server.folders import Folders
+from windcity_arena.server.models import Setting
+from windcity_arena.server.workers.tasks import LadderPlayer
+
+_RETRY_SECONDS = 10
+_TIME_TO_STORE = timedelta(seconds=3)
+
+
+class Ladder:
+    def __init__(self, season: Season, folders: Folders, workers: int, cluster: str | None) -> None:
+        self.workers = workers
+        self.cluster = cluster
+        self.trouble = ""
+        """Why no games are being played, if something is wrong."""
+        self.final_trouble = ""
+        """Why the final that was last asked for could not start."""
+        self._season = season
+        self._folders = folders
+        self._player = partial(LadderPlayer, folders.season, workers, cluster)
+        self._pool = ProcessPool(1, self._player)
+        self._closed = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._pool.close()
+
+    @property
+    def is_final_asked_for(self) -> bool:
+        return bool(Setting.read("final"))
+
+    def ask_for_final(self, beacon: str | None) -> None:
+        """It starts when the batch under way is done and the queue is empty, also after a restart."""
+        Setting.write("final", json.dumps({"beacon": beacon}))
+        self.final_trouble = ""
+
+    def call_off_final(self) -> None:
+        Setting.write("final", "")
+
+    def _work(self) -> None:
+        while not self._closed.is_set():
+            try:
+                wait, self.trouble = self._step(), ""
+            except Exception as error:
+                if self._closed.is_set():
+                    return
+                if self.trouble != log.describe(error):
+                    log.failure("No games can be played", error)
+                wait, self.trouble = _RETRY_SECONDS, log.describe(error)
+                self._pool.close()  # a new process, since this one may have lost its workers or its cluster
+                self._pool = ProcessPool(1, self._player)
+            self._closed.wait(wait)
+
+    def _step(self) -> float:
+        """Plays what is due, and returns the seconds until it should look again."""
+        final = self._season.state().final
+        if final == "finished":
+            self._pool.close()
+            return 3600
+        if not self._folders.disk().has_room_for_games():
+            raise ArenaError("The disk is almost full. Free some space, and the games go on.")
+        if final == "running" or self.is_final_asked_for:
+            return self._play_final(is_started=final == "running")
+        [wait] = self._pool.map(LadderPlayer.step, [None])
+        return min(wait, 1)
+
+    def _play_final(self, is_started: bool) -> float:
+        if not is_started and self._may_an_upload_be_unchecked():
+            return 0.5
+        beacon = json.loads(Setting.read("final") or "{}").get("beacon")
+        try:
+            [_] = self._pool.map(LadderPlayer.final, [beacon])
+        except InputError as error:
+            if self._season.state().final != "none":
+                raise
+            self.call_off_final()  # such as for too few teams, which waiting will not cure
+            self.final_trouble = str(error)
+            log.failure("The final cannot start", error)
+        return 0
+
+    def _may_an_upload_be_unchecked(self) -> bool:
+        """One that came just in time may still be on its way from the listener to the queue."""
+        deadline = self._season.state().deadline
+        if deadline and timedelta() <= datetime.now(UTC) - deadline < _TIME_TO_STORE:
+            return True
+        return any(self._folders.scratch.iterdir()) or any(self._folders.queue.iterdir())

@@ -1,0 +1,77 @@
+"""What runs in the worker processes. They never open the database, and the web process never runs this."""
+
+import contextlib
+import os
+import time
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from windcity_arena.entries.entering import Verdict
+from windcity_arena.season import Season
+from windcity_arena.season.player import Player
+from windcity_arena.server import log
+from windcity_arena.server.folders import Folders
+from windcity_arena.tournament.running import Spectator
+
+_NICENESS = 3  # pages come first, but games must not starve on a machine that has other work
+_PAUSE_FOR_CHECKS = 0.25
+
+
+class HandIn(NamedTuple):
+    season: Path
+    file: Path
+    team: str
+    received: datetime
+    receipt: str
+
+
+def check(hand_in: HandIn) -> Verdict:
+    season = _season(hand_in.season)
+    return season.enter(hand_in.file, hand_in.team, received=hand_in.received, receipt=hand_in.receipt)
+
+
+class LadderPlayer(Spectator):
+    """Keeps the season's player, with its workers and its fit, from one batch to the next."""
+
+    def __init__(self, folder: Path, workers: int, cluster: str | None) -> None:
+        self._folder = folder
+        self._workers = workers
+        self._cluster = cluster
+        self._stack = contextlib.ExitStack()
+        self._player: Player | None = None
+
+    def step(self, _: None) -> float:
+        return self._opened().step()
+
+    def final(self, beacon: str | None) -> None:
+        self._opened().final(beacon=beacon)
+
+    def warn(self, message: str) -> None:
+        log.logger.warning(message)
+
+    def game_done(self, played: bool) -> None:
+        """While uploads wait for a free checker, the batch under way slows to a trickle."""
+        if played and not self._cluster and len(os.listdir(Folders(self._folder).queue)) > self._workers:
+            time.sleep(_PAUSE_FOR_CHECKS)
+
+    def _opened(self) -> Player:
+        if self._player is None:
+            workers = None if self._cluster else self._workers
+            opening = _season(self._folder).player(workers=workers, cluster=self._cluster, spectator=self)
+            self._player = self._stack.enter_context(opening)
+        return self._player
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+
+@cache
+def _season(folder: Path) -> Season:
+    os.nice(_NICENESS)
+    log.to_standard_error()
+    return Season(folder, warn=log.logger.warning, require_sandbox=True)
