@@ -1,0 +1,80 @@
+"""A contest in one tar file, taken while it runs. Unpacked, it is a folder that `serve` goes on with.
+
+The database and the queue are copied first, and the season after them. So every upload in the copy is either
+still in its queue or already in its journal, and one that is in both is entered only once.
+"""
+
+import io
+import os
+import sqlite3
+import tarfile
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.season import Season
+from windcity_arena.server.folders import Folders, sync_folder
+
+
+def back_up(season: Season, folders: Folders, target: Path) -> None:
+    """`target` appears whole or not at all, and only its owner can read it, since it holds the secrets."""
+    if os.path.lexists(target):
+        raise InputError(f"{target} exists already, and is left as it is. Give another name.")
+    if target.resolve().is_relative_to(folders.season):
+        raise InputError(
+            f"{target} lies in the contest's folder, and would be lost with it. Put it elsewhere."
+        )
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as scratch, ExitStack() as opened:
+        partial = Path(scratch, "partial")
+        own = list(_database_and_queue(folders, Path(scratch), opened))
+        with open(partial, "wb") as file:
+            with tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as archive:
+                for name, content in chain(own, season.all_files()):
+                    _add(archive, name, content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.chmod(0o600)
+        partial.rename(target)
+    sync_folder(target.parent)
+
+
+def _database_and_queue(
+    folders: Folders, scratch: Path, opened: ExitStack
+) -> Iterator[tuple[str, Path | BinaryIO]]:
+    if not folders.database.exists():
+        return
+    copy = scratch / "database"
+    try:
+        with (
+            closing(sqlite3.connect(folders.database, timeout=60)) as writer,
+            closing(sqlite3.connect(folders.database, timeout=60)) as reader,
+            closing(sqlite3.connect(copy)) as target,
+        ):
+            # While this holds the write lock no upload gets its verdict, so none loses its file.
+            writer.execute("BEGIN IMMEDIATE")
+            reader.backup(target)
+            queued = target.execute("SELECT receipt, file_name FROM server_upload WHERE status = 'queued'")
+            for receipt, name in queued.fetchall():
+                path = folders.queue / receipt / name
+                yield str(path.relative_to(folders.season)), opened.enter_context(path.open("rb"))
+    except sqlite3.Error as error:
+        raise ArenaError(f"{folders.database} could not be copied: {error}. Check the disks.") from error
+    yield str(folders.database.relative_to(folders.season)), copy
+
+
+def _add(archive: tarfile.TarFile, name: str, content: Path | BinaryIO | bytes) -> None:
+    member = tarfile.TarInfo(name)
+    member.mtime, member.mode = int(time.time()), 0o600
+    if isinstance(content, Path):
+        member.mode |= content.stat().st_mode & 0o100  # a command bot's programs must stay executable
+        content = content.open("rb")
+    with io.BytesIO(content) if isinstance(content, bytes) else content as file:
+        member.size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        archive.addfile(member, file)
