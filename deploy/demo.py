@@ -1,0 +1,47 @@
+"""Sets up a demo contest from the example bots, serves it and opens it. `make serve` runs this.
+
+    python deploy/demo.py DIR [options of `windcity serve`]
+
+A DIR that has its teams already is served as it is.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from windcity_arena.season import Season, is_season
+
+BOTS = Path(__file__).resolve().parents[1] / "bots"
+TEAMS = {"Careful": "careful.py", "Thrifty": "thrifty.py", "Surveyor": "surveyor", "Breeze": "breeze"}
+SETTINGS = """\
+name: Wind City Open
+table_size: 2
+house: [greedy, random]
+batch: 60
+entries_a_day: 50
+final: {format: round-robin, deals: 20}
+"""
+
+
+def set_up(folder: Path) -> None:
+    if not is_season(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / "season.yaml").exists():
+            (folder / "season.yaml").write_text(SETTINGS, encoding="utf-8")
+        Season.create(folder)
+    season = Season(folder)
+    for team, bot in TEAMS.items():
+        if not season.state().find(team):
+            verdict = season.enter(BOTS / bot, team)
+            print(
+                f"{team} is entered." if verdict.accepted else f"{team} is refused: {verdict.why}", flush=True
+            )
+
+
+def main(folder: str, *options: str) -> None:
+    set_up(Path(folder))
+    os.execv(sys.executable, [sys.executable, "-m", "windcity_arena", "serve", folder, "--open", *options])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
