@@ -3,6 +3,7 @@
 COMMANDS = {
     "Tournaments": {
         "run": "Play a tournament, or resume one.",
+        "season": "Run a standing ladder that takes entries for weeks.",
         "leaderboard": "Rebuild the standings from the logs.",
         "report": "Rebuild the results site from the logs.",
         "strike": "Disqualify a bot after play, on the record.",
@@ -10,6 +11,11 @@ COMMANDS = {
         "submit": "Check a bot and enter it in an arena.",
         "secret": "Commit to a secret before entries close.",
         "doctor": "Show what this machine can enforce.",
+    },
+    "A contest on the web": {
+        "serve": "Serve a season: teams upload bots to a live ladder.",
+        "invite": "Give teams their tokens and sign-in links.",
+        "backup": "Copy a contest into one file, even while it runs.",
     },
     "Writing a bot": {
         "new": "Write a first bot.",

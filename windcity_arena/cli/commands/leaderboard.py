@@ -11,6 +11,7 @@ from windcity_arena.report.reporters import write_tables
 from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import read_manifest
 from windcity_arena.results.tables import leaderboard_json
+from windcity_arena.season.layout import is_season
 from windcity_arena.tournament.reading import read_results
 
 
@@ -26,6 +27,10 @@ def command(folder: Path, as_json: bool) -> None:
     Example:
       windcity leaderboard results/demo --json
     """
+    if is_season(folder):
+        from windcity_arena.cli.commands import season_folder
+
+        return season_folder.leaderboard(folder, as_json)
     with as_bad_input(), ExitStack() as lock:
         if read_manifest(folder).seed is not None:
             with suppress(OSError):  # then it cannot be written either

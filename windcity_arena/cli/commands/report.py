@@ -9,6 +9,7 @@ from windcity_arena.report.reporters import ReportOptions, find_reporters, publi
 from windcity_arena.results.layout import REPORT
 from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import read_manifest
+from windcity_arena.season.layout import is_season
 from windcity_arena.tournament.reading import read_results
 
 
@@ -23,6 +24,10 @@ def command(folder: Path, bot_output: bool, workers: int | None) -> None:
     Example:
       windcity report results/demo
     """
+    if is_season(folder):
+        from windcity_arena.cli.commands import season_folder
+
+        return season_folder.report(folder, bot_output)
     reporters = find_reporters(ReportOptions(True, bot_output, workers or default_workers()))
     with as_bad_input():
         read_manifest(folder)  # so that only a results folder is locked

@@ -1,14 +1,18 @@
+from collections.abc import Generator
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import click
 
-from windcity_arena.audit.reproduce import find_games, reproduce
+from windcity_arena.audit.reproduce import Rerun, find_games, reproduce
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import count
-from windcity_arena.referee.isolation import sandbox_obstacle
+from windcity_arena.records.game_record import Slot
+from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
+from windcity_arena.season.layout import is_season
 
 _OVERRUNS_SHOWN = 10
 
@@ -19,7 +23,7 @@ _OVERRUNS_SHOWN = 10
 @click.option("--strict", is_flag=True, help="Fail, too, if a timeout or memory fault does not come back.")
 @click.option("--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for a folder that you trust.")
 def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> None:
-    """Runs the stored bots again, for a results folder or one of its logs, and names the first difference.
+    """Runs the stored bots again, for a season, a results folder or one log, and names the first difference.
 
     A recorded timeout or memory fault is replayed; if it does not come back, it is listed as unconfirmed.
 
@@ -28,14 +32,15 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
       windcity reproduce results/demo/games/r01/r01-t001-d001-g1.jsonl
     """
     refuse_what_is_no_log(path)
-    folder, logs = find_games(path)
+    found = _season_games(path) if is_season(path) else [find_games(path)]
+    total = sum(len(slots) for _, slots in found)
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox.")
     confirmed = unconfirmed = overruns = 0
-    reruns = reproduce(folder, logs, "process" if no_sandbox else "sandbox", workers, warn)
+    reruns = _reruns(found, "process" if no_sandbox else "sandbox", workers)
     with progress("Games") as update, closing(reruns):
         for done, rerun in enumerate(reruns, 1):
-            update(done, len(logs))
+            update(done, total)
             confirmed += rerun.confirmed
             unconfirmed += len(rerun.unconfirmed)
             for fault in rerun.unconfirmed:
@@ -56,10 +61,26 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
     faults = f" {count(confirmed, 'fault')} came back." if confirmed else ""
     if unconfirmed:
         summary = (
-            f"{count(len(logs), 'game')} played the same, but with {count(unconfirmed, 'unconfirmed fault')}."
+            f"{count(total, 'game')} played the same, but with {count(unconfirmed, 'unconfirmed fault')}."
         )
         if strict:
             raise CheckFailed(summary + faults)
         say(summary + faults, fg="yellow")
     else:
-        say(f"OK: {count(len(logs), 'game')} played the same, decision for decision.{faults}", fg="green")
+        say(f"OK: {count(total, 'game')} played the same, decision for decision.{faults}", fg="green")
+
+
+def _season_games(folder: Path) -> list[tuple[Path, list[Slot]]]:
+    from windcity_arena.season.tournaments import results_folders
+
+    if not (folders := results_folders(folder)):
+        raise InputError(f"{folder}: no batch of this season is finished. Play one first.")
+    return list(map(find_games, folders))
+
+
+def _reruns(
+    found: list[tuple[Path, list[Slot]]], isolation: Isolation, workers: int | None
+) -> Generator[Rerun, None, None]:
+    warn_once = cache(warn)
+    for folder, slots in found:
+        yield from reproduce(folder, slots, isolation, workers, warn_once)

@@ -6,6 +6,7 @@ from windcity_arena.api import strike
 from windcity_arena.cli.common import PATH, as_bad_input
 from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.cli.terminal.standings import show_standings
+from windcity_arena.season.layout import is_season
 
 
 @click.command("strike")
@@ -23,6 +24,10 @@ def command(folder: Path, bot: str, why: str, undo: bool) -> None:
     Example:
       windcity strike results/winter gale --why "Copied from another entry"
     """
+    if is_season(folder):
+        from windcity_arena.cli.commands import season_folder
+
+        return season_folder.strike(folder, bot, why, undo)
     with as_bad_input():
         results = strike(folder, bot, why, undo=undo, warn=warn)
     show_standings(results)

@@ -10,6 +10,7 @@ from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import count, quote
 from windcity_arena.results.logs import read_log
 from windcity_arena.results.recheck import recheck
+from windcity_arena.season.layout import is_season
 
 
 @click.command("verify")
@@ -19,11 +20,11 @@ from windcity_arena.results.recheck import recheck
     "commitments",
     metavar="HEX",
     multiple=True,
-    help="A commitment that the organiser published: the run's or the secret's. Can be repeated.",
+    help="A published commitment: a run's, a secret's, or any head of a season's journal. Can be repeated.",
 )
 @workers_option
 def command(path: Path, commitments: tuple[str, ...], workers: int | None) -> None:
-    """Referees a log, or audits a whole results folder. It runs no bot.
+    """Referees a log, or audits a whole results folder or season. It runs no bot.
 
     \b
     Examples:
@@ -50,7 +51,12 @@ def _commitment(typed: str) -> str:
 
 def _verify_folder(folder: Path, commitments: list[str], workers: int | None) -> None:
     with progress("Refereeing logs") as update:
-        audit = audit_folder(folder, commitments, update, workers)
+        if is_season(folder):
+            from windcity_arena.season.audit import audit_season
+
+            audit = audit_season(folder, commitments, update, workers)
+        else:
+            audit = audit_folder(folder, commitments, update, workers)
     show_audit(folder, audit)
 
 
