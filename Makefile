@@ -3,10 +3,13 @@ PYTHON ?= python3
 PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
 SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
 
-.PHONY: demo test test-compiled lint bench
+.PHONY: demo serve test test-extended test-compiled lint bench
 
 demo: .venv/has-arena
 	.venv/bin/windcity run configs/round-robin.yaml
+
+serve: .venv/has-server
+	.venv/bin/python deploy/demo.py results/demo-contest $(ARGS)
 
 # The checkout, whose engine is plain Python.
 test: .venv/has-test

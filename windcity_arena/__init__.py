@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from windcity_arena.api import load_results as load_results
     from windcity_arena.api import run_tournament as run_tournament
+    from windcity_arena.api import strike as strike
     from windcity_arena.game.game import Game as Game
     from windcity_arena.game.ruleset import Action as Action
     from windcity_arena.game.ruleset import Card as Card
@@ -34,13 +35,14 @@ if TYPE_CHECKING:
     from windcity_arena.results.tally import Tally as Tally
     from windcity_arena.sdk.bot import Bot as Bot
     from windcity_arena.sdk.hooks import hookimpl as hookimpl
+    from windcity_arena.season.season import Season as Season
     from windcity_arena.tournament.formats.base import Field as Field
     from windcity_arena.tournament.formats.base import Format as Format
     from windcity_arena.tournament.formats.base import Round as Round
     from windcity_arena.tournament.formats.base import SettingError as SettingError
 
 _HOMES = {
-    "api": ("load_results", "run_tournament"),
+    "api": ("load_results", "run_tournament", "strike"),
     "game.game": ("Game",),
     "game.ruleset": ("Action", "Card", "Ruleset"),
     "game.ruleset_reader": ("load_ruleset",),
@@ -51,6 +53,7 @@ _HOMES = {
     "results.tally": ("Match", "Tallies", "Tally"),
     "sdk.bot": ("Bot",),
     "sdk.hooks": ("hookimpl",),
+    "season.season": ("Season",),
     "tournament.formats.base": ("Field", "Format", "Round", "SettingError"),
 }
 
@@ -60,6 +63,8 @@ if not TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> "Any":
+    if name == "season":
+        return import_module(f"{__name__}.season")
     for home, names in _HOMES.items():
         if name in names:
             value = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)

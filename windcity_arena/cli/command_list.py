@@ -9,6 +9,7 @@ COMMANDS = {
         "strike": "Disqualify a bot after play, on the record.",
         "init": "Set up an arena: bots/, configs/ and results/.",
         "submit": "Check a bot and enter it in an arena.",
+        "intake": "Enter a whole class from a course's download.",
         "secret": "Commit to a secret before entries close.",
         "doctor": "Show what this machine can enforce.",
     },

@@ -1,5 +1,8 @@
 """The organiser's own plugins: formats and reporters."""
 
+import sys
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from types import ModuleType
 
 import pluggy
@@ -11,14 +14,18 @@ from windcity_arena.tournament import formats
 from windcity_arena.tournament.formats.base import Format
 
 
+@cache
+def _installed(path: tuple[str, ...]) -> list[EntryPoint]:
+    """Reading every package's entry points is slow, so it is done once for each `sys.path`."""
+    return sorted(entry_points(group=ORGANISER_GROUP), key=lambda entry: entry.value)
+
+
 def organiser_plugins(defaults: ModuleType) -> pluggy.PluginManager:
     """`defaults`, registered as any plugin is, and everything installed in the organiser's group."""
-    from importlib.metadata import entry_points
-
     manager = pluggy.PluginManager(PROJECT)
     manager.add_hookspecs(OrganiserHooks)
     manager.register(defaults)
-    for entry in sorted(entry_points(group=ORGANISER_GROUP), key=lambda entry: entry.value):
+    for entry in _installed(tuple(sys.path)):
         try:
             if not manager.is_registered(plugin := entry.load()):
                 manager.register(plugin, entry.value)

@@ -1,5 +1,0 @@
-"""Kept until `play` imports `gzipped` from `logs`."""
-
-from windcity_arena.results.logs import gzipped
-
-packed = gzipped
