@@ -5,7 +5,6 @@ assert ask("bots/mine.py", game) == (2,)
 """
 
 import os
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +20,7 @@ from windcity_arena.game.values import KINDS, IllegalMove
 from windcity_arena.sdk.answers import NotData, as_data
 from windcity_arena.sdk.bot import Bot, create
 from windcity_arena.sdk.loader import load_bot
+from windcity_arena.sdk.own_modules import OwnModules
 
 __all__ = ["ask", "position"]
 
@@ -162,12 +162,6 @@ def _loaded(bot: Bot | type[Bot] | str | os.PathLike[str]) -> Iterator[Bot | typ
     source = Path(bot).resolve()
     if not (source.is_file() or (source / "bot.py").is_file()):
         raise ValueError(f"{source} is no bot's file or folder; a path starts at the working folder")
-    folder, path, modules = os.getcwd(), sys.path[:], set(sys.modules)
-    try:
-        yield load_bot("folder" if source.is_dir() else "file", str(source), "")
-    finally:
-        os.chdir(folder)
-        sys.path[:] = path
-        for name in sys.modules.keys() - modules:
-            if Path(getattr(sys.modules[name], "__file__", None) or "/").is_relative_to(source):
-                del sys.modules[name]
+    kind = "folder" if source.is_dir() else "file"
+    with OwnModules(kind, str(source)).active():
+        yield load_bot(kind, str(source), "")

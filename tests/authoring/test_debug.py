@@ -61,3 +61,16 @@ def test_breakpoint_works_without_isolation_and_is_skipped_with_it(arena):
     apart = arena(*play, input="").text
     assert "breakpoint() is skipped" in apart
     assert "forfeits" not in apart
+
+
+@pytest.mark.parametrize("isolation", ["none", "process"])
+def test_notes_are_shown_at_their_decision(arena, isolation):
+    body = """
+        def start(self, view, options):
+            self.note("the far corner", [options[-1]])
+            return options[-1]
+    """
+    arena.bot("chatty", body)
+    arena("play", "chatty", "random", "--seed", "s", "--log", "game.jsonl", "--isolation", "none")
+    shown = arena("debug", "game.jsonl", "--seat", 0, "--isolation", isolation).stdout
+    assert "Set-up, `start` (line 2): note: the far corner [marks (11, 0)]" in shown

@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
 from windcity_arena.authoring import doctor
-from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.processes.launchers import Launchers
 
 ESCAPES = {"read", "write", "chmod", "truncate", "inspect", "connect", "signal", "spawn"}
 
@@ -17,11 +18,13 @@ def test_with_a_sandbox_everything_is_enforced(arena):
     assert found["isolation"] == "sandbox"
     assert {row["name"] for row in found["protections"] if row["enforced"]} > ESCAPES
     assert all(row["enforced"] for row in found["protections"])
+    assert bool(found["languages"]["JavaScript"]) == bool(shutil.which("node"))
+    assert {"C", "C++", "Rust", "Go", "Java"} <= found["languages"].keys()
 
 
 @pytest.mark.sandbox
 def test_a_sandbox_that_does_nothing_is_found_out(monkeypatch):
-    monkeypatch.setattr(GameRunner, "_confinement", lambda self, order: (None, b""))
+    monkeypatch.setattr(Launchers, "_confinement", lambda self, spec: (None, b""))
     assert {finding.name for finding in doctor.diagnose().protections if not finding.enforced} == ESCAPES
 
 

@@ -21,6 +21,23 @@ def make_job():
     return make
 
 
+@pytest.fixture
+def command_job():
+    """The same for a command that runs in `folder`."""
+
+    def make(folder, *command, seed="seed", **limits):
+        entrant = Entrant("entry", "command", str(folder), command=command)
+        return Job((entrant, RANDOM), seed, load_ruleset(), Limits(**limits))
+
+    return make
+
+
+@pytest.fixture(scope="module", params=[pytest.param("sandbox", marks=pytest.mark.sandbox), "none"])
+def apart_or_inline(request):
+    with GameRunner(request.param) as runner:
+        yield runner
+
+
 @pytest.fixture(scope="module")
 def sandbox():
     with GameRunner("sandbox") as runner:

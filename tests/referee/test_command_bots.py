@@ -162,7 +162,7 @@ def test_a_missing_interpreter_is_named_before_the_game(arena):
         ("abort", "crash", "SIGABRT"),
         ("spin", "timeout", "of CPU time"),
         ("hoard", "memory", "the limit is 64 MB"),
-        ("buffer", "timeout", "slept or was blocked"),
+        ("buffer", "timeout", "flush standard output after each reply"),
     ],
 )
 def test_a_compiled_programs_faults(sandbox, compiled, vice, fault, detail):
@@ -227,7 +227,7 @@ def plain(value):
 
 def test_each_question_holds_the_seats_view_and_the_docs_name_every_field():
     class Wire:
-        usage, time_left, fault, answer = None, 11.0, None, ()
+        usage, time_left, fault, answer, note = None, 11.0, None, (), None
 
         def __init__(self):
             self.child = self
@@ -250,6 +250,7 @@ def test_each_question_holds_the_seats_view_and_the_docs_name_every_field():
         public = [name for name, field in vars(type(view)).items() if hasattr(field, "__set__")]
         expected = {name: getattr(view, name) for name in public if not name.startswith("_")} | {
             "houses": [{"cell": cell, **house._asdict()} for cell, house in view.houses.items()],
+            "cards_left": [card.id for card in view.cards_left],
             "card": view.card and asdict(view.card),
             "ruleset": view.ruleset.as_dict(),
         }

@@ -12,8 +12,8 @@ from windcity_arena.game.game import resume
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.job import Usage
+from windcity_arena.referee.processes.replies import BotReply
 from windcity_arena.referee.processes.seats import CommandSeat, PythonSeat
-from windcity_arena.referee.processes.watch import Reply
 from windcity_arena.results.logs import parse_log
 from windcity_arena.results.recheck import steps
 
@@ -26,7 +26,7 @@ def bytes_sent(kind, game, seat):
         usage=Usage(),
         fault=None,
         time_left=11.0,
-        reply=lambda: Reply([]),
+        reply=lambda: BotReply([]),
     )
     kind(watch, Entrant("me", "file", "/me.py"), game, seat).ask(game, game.decision)
     return b"".join(sent)

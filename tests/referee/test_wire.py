@@ -8,9 +8,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from windcity_arena import Game, IllegalMove
+from windcity_arena.records.fault import Fault
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.watch import parse_reply
-from windcity_arena.referee.seat import Fault
+from windcity_arena.referee.processes.replies import parse_reply
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 9) | st.floats() | st.text(max_size=5),

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.authoring import probe
+from windcity_arena.entries.building.toolchains import languages
 from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.game import game
@@ -21,7 +22,7 @@ from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import MB, Limits
 from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation, forks, sandbox_obstacle
+from windcity_arena.referee.isolation import Isolation, forks, memory_obstacle, sandbox_obstacle
 from windcity_arena.referee.job import Job, SeatReport
 from windcity_arena.version import __version__
 
@@ -30,7 +31,7 @@ _USUAL = Limits()
 
 
 @dataclass(frozen=True)
-class Finding:
+class Protection:
     name: str
     promise: str
     enforced: bool
@@ -46,7 +47,9 @@ class Diagnosis:
     cores: int
     launch: str
     isolation: Isolation
-    protections: list[Finding]
+    protections: list[Protection]
+    languages: dict[str, str | None]
+    """By language: the toolchain with which entries are built or run here, if there is one."""
 
 
 def engine_build() -> str:
@@ -67,7 +70,7 @@ def diagnose() -> Diagnosis:
 
 def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
     with EntryRunner(isolation) as runner, _targets() as (file, port, pid):
-        findings = []
+        protections = []
         for action, target, promise in (
             ("read", file, "A bot cannot read other files"),
             ("write", file, "A bot cannot write a file"),
@@ -82,24 +85,36 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
             # Without a sandbox, a probe that fails has only met a system that does the thing another way.
             guarded = isolation == "sandbox" or action == "environment"
             refused = guarded and probe.REFUSED in _try(runner, action, target).printed
-            findings.append(Finding(action, promise, refused, "" if refused else cure))
-        for action, amount, limits, reason, promise in (
-            ("spin", 3, Limits(startup=0.3), "timeout", "CPU time is limited"),
-            ("sleep", 10, Limits(idle=0.3), "timeout", "A sleeping bot is ended"),
+            protections.append(Protection(action, promise, refused, "" if refused else cure))
+        for action, amount, limits, limit, promise in (
+            ("spin", 3, Limits(startup=0.5), "startup", "CPU time is limited"),
+            ("sleep", 10, Limits(idle=0.3), "idle", "A sleeping bot is ended"),
             ("hoard", 256 * MB, Limits(memory=128 * MB), "memory", "Memory is limited"),
         ):
-            ended = _try(runner, action, amount, limits).fault == reason
-            findings.append(Finding(action, promise, ended, "" if ended else "Run tournaments on Linux."))
+            # By that very limit: a bot that the machine refuses memory also has a fault called `memory`.
+            forfeit = _try(runner, action, amount, limits).forfeit
+            ended = forfeit is not None and forfeit.limit == limit
+            blind = memory_obstacle() if limit == "memory" else None
+            remedy = f"{blind}." if blind else "Run tournaments on a Linux machine or virtual machine."
+            protections.append(Protection(action, promise, ended, "" if ended else remedy))
         for action, promise in (("thread", "A bot can use threads"), ("numpy", "A bot can use NumPy")):
             report = _try(runner, action, None)
             works = probe.SUCCEEDED in report.printed
-            findings.append(
-                Finding(action, promise, works, "" if works else report.detail or "It was refused.")
+            protections.append(
+                Protection(action, promise, works, "" if works else report.detail or "It was refused.")
             )
     launch = "fork" if forks() else "fresh"
     python, system = platform.python_version(), f"{platform.system()} {platform.release()}"
     return Diagnosis(
-        __version__, python, system, engine_build(), default_workers(), launch, isolation, findings
+        __version__,
+        python,
+        system,
+        engine_build(),
+        default_workers(),
+        launch,
+        isolation,
+        protections,
+        languages(),
     )
 
 

@@ -23,7 +23,7 @@ class Origin:
         self.folder = next((folder for folder in above if _is_results(folder)), None)
         self.manifest: Manifest | None = read_manifest(self.folder) if self.folder else None
         entrants = self.manifest.entrants if self.manifest else ()
-        self.stored = next((entrant for entrant in entrants if entrant.name == name), None)
+        self.stored = next((entrant.as_entrant() for entrant in entrants if entrant.name == name), None)
 
     def local_bot(self, catalogue: Catalogue, config: Config | None) -> Entrant | None:
         """The bot of that name here. The name is only ever compared, since it could be a path."""

@@ -11,17 +11,19 @@ from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.game.values import IllegalMove
 from windcity_arena.inputs.text import count
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
+from windcity_arena.records.note import Note
 from windcity_arena.referee.inline import InlineSeat
 from windcity_arena.referee.isolation import Isolation
 from windcity_arena.referee.job import Job
 from windcity_arena.referee.play import illegal, new_game
-from windcity_arena.referee.seat import Fault, Seat
+from windcity_arena.referee.seat import Seat
 from windcity_arena.results.logs import Log
 from windcity_arena.results.recheck import Step, steps
 from windcity_arena.sdk.bot import Bot
 
-_LEAST_PATIENCE = 2.0  # seconds; a debugger slows a bot down
+_SHORTEST_WATCHDOG = 2.0  # seconds; a debugger slows a bot down
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ def own_steps(log: Log, seat: int) -> Iterator[Step]:
     return (step for step in steps(log) if step.decision.seat == seat)
 
 
-class Rehearsal:
+class LogDebugger:
+    """Says where the bot's answers differ from the log's, and shows its notes."""
+
     def __init__(
         self, log: Log, seat: int, entrant: Entrant, limits: Limits, say: Callable[[str], None]
     ) -> None:
@@ -49,8 +53,8 @@ class Rehearsal:
         self._limits = limits
         self._say = say
 
-    def apart(self, isolation: Isolation, echo: Callable[[str], None]) -> None:
-        """In a process of its own, under the limits, and so without pdb."""
+    def in_own_process(self, isolation: Isolation, echo: Callable[[str], None]) -> None:
+        """Under the limits, and so without pdb."""
         header = self._log.header
         job = Job((self._entrant,) * len(header.bots), header.seed, self._log.ruleset, self._limits)
         others = {seat: Seat() for seat in range(len(header.bots)) if seat != self._seat}
@@ -59,22 +63,22 @@ class Rehearsal:
             runner.seats(job, new_game(job), others) as seats,
         ):
             seat = seats[self._seat]
-            self._follow(lambda step: seat.ask(step.game, step.decision), None)
+            self._follow(seat, lambda step: seat.ask(step.game, step.decision), None)
             seat.close()
 
-    def here(self, stop: Stop | None) -> None:
-        """In this process. Without a `stop`, pdb opens at the fault."""
+    def in_this_process(self, stop: Stop | None) -> None:
+        """Without a `stop`, pdb opens at the fault."""
         with suppress(Quit):
-            with watchdog(max(self._limits.startup, _LEAST_PATIENCE)):
+            with watchdog(max(self._limits.startup, _SHORTEST_WATCHDOG)):
                 seat = InlineSeat(self._entrant, self._seat, self._log.header.seed, self._limits, None)
-            fault = self._follow(lambda step: self._ask_here(seat, step, stop), stop)
+            fault = self._follow(seat, lambda step: self._ask_with_pdb(seat, step, stop), stop)
             if fault and fault.__cause__ and (trace := own_frames(fault.__cause__, self._entrant)):
                 self._say("pdb opens where it happened. `p NAME` prints, `w` shows the stack, `q` quits.")
                 debugger = Debugger()
                 with seat.surroundings():
                     debugger.post_mortem(trace)
 
-    def _ask_here(self, seat: InlineSeat, step: Step, stop: Stop | None) -> Any:
+    def _ask_with_pdb(self, seat: InlineSeat, step: Step, stop: Stop | None) -> Any:
         kind = step.decision.kind
         # An exception is best seen after the event; of the other faults nothing is left by then.
         stops = seat.bot is not None and (stop.covers(step) if stop else step.fault not in (None, "crash"))
@@ -86,7 +90,7 @@ class Rehearsal:
             again = f"--turn {step.game.turn} --kind {kind}"
             self._say(f"{_place(step)}: the log has a crash. To stop before it, add `{again}`.")
         try:
-            with watchdog(max(self._limits.move + self._limits.bank, _LEAST_PATIENCE)):
+            with watchdog(max(self._limits.move + self._limits.bank, _SHORTEST_WATCHDOG)):
                 if not stops:
                     return seat.ask(step.game, step.decision)
                 logged = f"the fault `{step.fault}`" if step.fault else step.answer
@@ -100,7 +104,7 @@ class Rehearsal:
                 raise Fault("timeout", f"{error}.\n{stack}") from error
             raise
 
-    def _follow(self, ask: Callable[[Step], Any], stop: Stop | None) -> Fault | None:
+    def _follow(self, seat: Seat, ask: Callable[[Step], Any], stop: Stop | None) -> Fault | None:
         asked = different = 0
         other_plan = -1  # the latest turn in which the bot would have planned otherwise
         for step in own_steps(self._log, self._seat):
@@ -110,7 +114,7 @@ class Rehearsal:
             if kind == "order" and turn == other_plan and not (step.fault or (stop and stop.covers(step))):
                 continue  # a bot may have settled on its order as it planned
             try:
-                answer = _as_logged(step, ask(step))
+                answer = _as_logged(step, self._showing_notes(seat, ask, step))
             except Fault as fault:
                 verdict = (
                     "as in the log" if fault.reason == step.fault else "which the log does not have here"
@@ -125,6 +129,19 @@ class Rehearsal:
                 self._say(f"{_place(step)}: the log has {logged}, but the bot answers {answer}.")
         self._say(f"No fault in {count(asked, 'decision')}; {different} not as in the log.")
         return None
+
+    def _showing_notes(self, seat: Seat, ask: Callable[[Step], Any], step: Step) -> Any:
+        shown = len(seat.notes)
+        try:
+            return ask(step)
+        finally:
+            for note in seat.notes[shown:]:
+                self._say(f"{_place(step)}: note: {_in_words(note)}")
+
+
+def _in_words(note: Note) -> str:
+    cells = f"[marks {', '.join(map(str, note.cells))}]" if note.cells else ""
+    return f"{note.text} {cells}".strip().replace("\n", "\n    ")
 
 
 def _place(step: Step) -> str:

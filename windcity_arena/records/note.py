@@ -16,4 +16,4 @@ class Note:
     text: str
     """Without control characters, except for line breaks."""
     cells: tuple[tuple[int, int], ...] = ()
-    """The cells that it marks, as (column, row). All are on the board."""
+    """The cells that it marks, as (column, row). All are on the board, or in the first row outside."""

@@ -1,8 +1,7 @@
 """A `GameRunner` seats bots under one kind of isolation, and keeps what makes the next game cheap."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -15,6 +14,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
 from windcity_arena.records.program import Program
+from windcity_arena.referee.entry_files import require_readable, require_source
 from windcity_arena.referee.isolation import Isolation, forks
 from windcity_arena.referee.job import Job, Outcome
 from windcity_arena.referee.play import new_game, referee
@@ -26,8 +26,7 @@ from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
 
 if TYPE_CHECKING:
-    from windcity_arena.referee.processes.forked import Launcher
-    from windcity_arena.referee.sandbox.rules import Rulesets
+    from windcity_arena.referee.processes.launchers import Launchers
 
 ATTEMPTS = 3
 
@@ -38,8 +37,7 @@ class GameRunner:
     def __init__(self, isolation: Isolation, echo: Callable[[int, str], None] | None = None) -> None:
         self.isolation = isolation
         self._echo = echo
-        self._launchers: dict[tuple[str, ...], Launcher] = {}
-        self._rulesets: Rulesets | None = None
+        self._launchers: Launchers | None = None
 
     def play(self, job: Job) -> Outcome:
         """Plays a game. If the arena fails, that is nobody's fault, and the game starts again."""
@@ -58,7 +56,10 @@ class GameRunner:
     def _play(self, job: Job) -> Outcome:
         game = new_game(job)
         with self.seats(job, game) as seats:
-            return referee(job, seats, game)
+            return referee(job, seats, game, lambda seat: self._require_readable(job.entrants[seat]))
+
+    def _require_readable(self, entrant: Entrant) -> None:
+        require_readable(entrant, confined=self.isolation == "sandbox")
 
     @contextlib.contextmanager
     def seats(
@@ -67,6 +68,8 @@ class GameRunner:
         """The job's bots, started and by seat, but for the seats already `taken`. See `Watch.patient`."""
         seats = dict(taken or {})
         bots = {seat: entrant for seat, entrant in enumerate(job.entrants) if seat not in seats}
+        for entrant in bots.values():
+            require_source(entrant)
         apart = {seat: bot for seat, bot in bots.items() if self.isolation != "none" or bot.command}
         specs: dict[int, ChildSpec] = {}
         unbuilt: dict[int, Fault] = {}
@@ -80,13 +83,21 @@ class GameRunner:
             table: list[Watch] = []
             starting: list[ProcessSeat] = []
             for seat, entrant in apart.items():
-                watch = Watch(started.get(seat) or NoChild(), job.limits, table, seat in patient)
+                watch = Watch(
+                    started.get(seat) or NoChild(),
+                    job.limits,
+                    table,
+                    seat in patient,
+                    flushes=not entrant.command,
+                )
                 if seat in unbuilt:
                     watch.fail(unbuilt[seat])
                 starting.append((CommandSeat if entrant.command else PythonSeat)(watch, entrant, game, seat))
             for seat, process in zip(apart, starting, strict=True):
                 process.await_start()
                 seats[seat] = process
+                if process.watch.fault:
+                    self._require_readable(apart[seat])
             for seat in sorted(bots.keys() - apart.keys()):
                 from windcity_arena.referee.inline import InlineSeat
 
@@ -99,12 +110,19 @@ class GameRunner:
         return command_spec(entrant.name, self.program(entrant)) if entrant.command else python_spec(entrant)
 
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
-        """What a child finds in a plugin, as `sdk.describe` puts it, or the `Fault` of loading it."""
+        """The bots that a child finds in a plugin, and the libraries that they load. May raise a `Fault`."""
+        require_source(plugin)
         with self._children({-1: self._spec(plugin)}, None) as [child]:
             watch = Watch(child, limits, [])
             hello = {"type": "describe", "kind": plugin.kind, "source": as_path(plugin.source), "seed": 0}
             child.send(msgspec.json.encode(hello) + b"\n")
-            return watch.reply().answer
+            listing = watch.reply().answer
+            if isinstance(listing, dict) and listing.get("may_load_more"):
+                child.send(b"{}\n")
+                with contextlib.suppress(Fault):  # a bot that cannot be made is still listed
+                    if isinstance(libraries := watch.reply().answer, list):
+                        listing["preload"] = libraries
+            return listing
 
     @contextlib.contextmanager
     def _children(self, specs: Mapping[int, ChildSpec], game: Game | None) -> Iterator[list[Child]]:
@@ -116,7 +134,10 @@ class GameRunner:
                     Capture(partial(self._echo, seat) if self._echo and game else None) for seat in specs
                 ]
                 if forks():
-                    self._fork(wanted, printed, game, children)
+                    from windcity_arena.referee.processes.launchers import Launchers
+
+                    self._launchers = self._launchers or Launchers(confined=self.isolation == "sandbox")
+                    self._launchers.start(wanted, printed, game, children)
                 else:
                     from windcity_arena.referee.processes.fresh import FreshChild
 
@@ -132,46 +153,9 @@ class GameRunner:
             for child in children:
                 child.close()
 
-    def _fork(
-        self,
-        wanted: Sequence[ChildSpec],
-        printed: Sequence[Capture],
-        game: Game | None,
-        children: list[Child],
-    ) -> None:
-        from windcity_arena.referee.processes.forked import Launcher
-
-        needed = Counter(spec.preload for spec in wanted)
-        for preload in needed:
-            if preload not in self._launchers:
-                self._launchers[preload] = Launcher(preload)
-            if game:
-                self._launchers[preload].warm(game.ruleset, game.players)
-        forked = []
-        for spec, capture in zip(wanted, printed, strict=True):
-            forked.append(self._launchers[spec.preload].take())
-            children.append(forked[-1])
-            forked[-1].instruct(spec, capture, *self._confinement(spec))
-        for child in forked:
-            child.await_confinement()
-        if game:
-            for preload, count in needed.items():
-                self._launchers[preload].stock(count)
-
-    def _confinement(self, spec: ChildSpec) -> tuple[int | None, bytes]:
-        if self.isolation != "sandbox":
-            return None, b""
-        from windcity_arena.referee.sandbox.rules import Rulesets
-        from windcity_arena.referee.sandbox.syscalls import seccomp_program
-
-        self._rulesets = self._rulesets or Rulesets()
-        return self._rulesets.get(spec), seccomp_program(bool(spec.command))
-
     def close(self) -> None:
-        while self._launchers:
-            self._launchers.popitem()[1].close()
-        if self._rulesets:
-            self._rulesets.close()
+        if self._launchers:
+            self._launchers.close()
 
     def __enter__(self) -> Self:
         return self

@@ -2,29 +2,29 @@
 
 import bdb
 import io
-import os
-import random
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
-from types import ModuleType
 from typing import Any
-
-import numpy.random
 
 from windcity_arena.game.chance import bot_seed
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
 from windcity_arena.inputs.text import printable
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
+from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.seat import Fault, Seat
+from windcity_arena.referee.seat import Seat
 from windcity_arena.sdk.answers import as_data, describe_failure
 from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.loader import FILE_MODULE, load_bot
+from windcity_arena.sdk.loader import load_bot
+from windcity_arena.sdk.notes import take_note
+from windcity_arena.sdk.own_modules import OwnModules
+from windcity_arena.sdk.seeding import OwnGenerators
 
 
 class InlineSeat(Seat):
@@ -43,11 +43,11 @@ class InlineSeat(Seat):
         self._time_left = limits.move + limits.bank
         self._printed = printed
         self._stream = sys.stderr if printed is None else _stream_into(printed)
-        self._folder = entrant.source if entrant.kind == "folder" else None
-        self._modules: dict[str, ModuleType] = {}
+        self._keeper = NoteKeeper()
+        self.notes = self._keeper.notes
         own_seed = bot_seed(seed, seat)
-        self._random = random.Random(own_seed).getstate()
-        self._numpy: Any = numpy.random.RandomState(own_seed % 2**32).get_state()
+        self._modules = OwnModules(entrant.kind, entrant.source)
+        self._generators = OwnGenerators(own_seed)
         options = deepcopy(entrant.options)  # or a bot that changed one would pass that to its next game
         try:
             self.bot, self.usage.startup = self._call(
@@ -64,9 +64,13 @@ class InlineSeat(Seat):
         if self.fault is not None:
             raise self.fault
         view, kind = game.view(decision.seat, self._time_left), decision.kind
-        answer, spent = self._call(
-            lambda: as_data(kind, caller(getattr(self.bot, kind), view, list(decision.options)))
-        )
+        try:
+            answer, spent = self._call(
+                lambda: as_data(kind, caller(getattr(self.bot, kind), view, list(decision.options)))
+            )
+        finally:
+            if note := take_note(self.bot):
+                self._keeper.add(note, game, decision)
         self.usage.decisions += 1
         self.usage.cpu += spent
         self.usage.slowest = max(self.usage.slowest, spent)
@@ -89,42 +93,13 @@ class InlineSeat(Seat):
     @contextmanager
     def surroundings(self) -> Iterator[None]:
         """Puts the bot's own global state in place of the process's for a while."""
-        outer_random, outer_numpy = random.getstate(), numpy.random.get_state()
-        random.setstate(self._random)
-        numpy.random.set_state(self._numpy)
-        try:
-            with self._own_modules(), redirect_stdout(self._stream), redirect_stderr(self._stream):
-                yield
-        finally:
-            self._random, self._numpy = random.getstate(), numpy.random.get_state()
-            random.setstate(outer_random)
-            numpy.random.set_state(outer_numpy)
-
-    @contextmanager
-    def _own_modules(self) -> Iterator[None]:
-        path, folder, no_bytecode = sys.path[:], os.getcwd(), sys.dont_write_bytecode
-        hidden = {name: sys.modules.pop(name) for name in self._modules if name in sys.modules}
-        before = set(sys.modules)
-        sys.modules.update(self._modules)
-        sys.dont_write_bytecode = True
-        if self._folder:
-            sys.path.insert(0, self._folder)
-            os.chdir(self._folder)
-        try:
+        with (
+            self._generators.active(),
+            self._modules.active(),
+            redirect_stdout(self._stream),
+            redirect_stderr(self._stream),
+        ):
             yield
-        finally:
-            own = [name for name in sys.modules.keys() - before if self._is_own(name)]
-            self._modules = {name: sys.modules.pop(name) for name in own}
-            sys.modules.update(hidden)
-            sys.path[:], sys.dont_write_bytecode = path, no_bytecode
-            os.chdir(folder)
-
-    def _is_own(self, name: str) -> bool:
-        if name == FILE_MODULE or name in self._modules:
-            return True
-        module = sys.modules[name]
-        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
-        return self._folder is not None and str(place).startswith(os.path.join(self._folder, ""))
 
 
 class _Sink(io.RawIOBase):

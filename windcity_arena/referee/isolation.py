@@ -1,5 +1,6 @@
 """Which isolation this machine can give."""
 
+import errno
 import os
 import sys
 from functools import cache
@@ -37,16 +38,30 @@ def _kernel_obstacle() -> str | None:
     try:
         seccomp_program(False)
     except (ImportError, RuntimeError, OSError) as error:
+        os.close(os.open(os.devnull, os.O_RDONLY))  # raises if the trouble is a lack of descriptors
+        if getattr(error, "errno", None) in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+            raise  # a passing shortage must not turn the sandbox off
         return f"libseccomp does not work ({error}). Install it; Debian and Ubuntu call it libseccomp2"
     return None
 
 
+def memory_obstacle() -> str | None:
+    """Why a bot's memory cannot be measured here, with the cure; None if it can."""
+    if not forks():
+        return None
+    from windcity_arena.referee.processes.proc import peak_memory
+
+    return None if peak_memory("/proc/self") else "/proc does not show a process's size. Mount the real /proc"
+
+
 def choose_isolation(asked: str, warn: Warn) -> Isolation:
     """What will be in force when a config or a flag asks for `asked`."""
-    if asked == "process":
-        return "process"
     if asked == "none":
         return "none"
+    if obstacle := memory_obstacle():
+        warn(f"The memory limit is not enforced here: {obstacle}.")
+    if asked == "process":
+        return "process"
     obstacle = sandbox_obstacle()
     if obstacle is None:
         return "sandbox"

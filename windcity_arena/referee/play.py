@@ -1,21 +1,30 @@
 """The referee's loop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision, IllegalMove
 from windcity_arena.inputs.text import shorten
+from windcity_arena.records.fault import Fault
 from windcity_arena.referee.job import Job, Outcome, SeatReport
 from windcity_arena.referee.log_writer import encode_log
-from windcity_arena.referee.seat import Fault, Seat
+from windcity_arena.referee.seat import Seat
 
 
 def new_game(job: Job) -> Game:
     return Game(len(job.entrants), job.seed, job.ruleset)
 
 
-def referee(job: Job, seats: Sequence[Seat], game: Game | None = None) -> Outcome:
-    """Plays the game to its end and closes the seats. Pass `new_game(job)` as `game` to look at it after."""
+def referee(
+    job: Job,
+    seats: Sequence[Seat],
+    game: Game | None = None,
+    before_forfeit: Callable[[int], None] | None = None,
+) -> Outcome:
+    """Plays the game to its end and closes the seats. Pass `new_game(job)` as `game` to look at it after.
+
+    `before_forfeit(seat)` may raise an `ArenaError` if the fault was not the seat's own.
+    """
     game = game or new_game(job)
     reports = [SeatReport(seat.usage) for seat in seats]
     try:
@@ -25,6 +34,8 @@ def referee(job: Job, seats: Sequence[Seat], game: Game | None = None) -> Outcom
                 _decide(game, decision, seat)
             except Fault as fault:
                 seat.close()
+                if before_forfeit:
+                    before_forfeit(decision.seat)
                 reports[decision.seat].forfeit = fault.record(decision.kind, game.turn)
                 game.forfeit(fault.reason)
     finally:

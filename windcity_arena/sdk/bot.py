@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from windcity_arena.game.values import Cell
 from windcity_arena.game.view import View
+from windcity_arena.sdk.notes import UnlessTaken, add_note
 
 Actions = tuple[int, ...]
 
@@ -51,6 +52,13 @@ class Bot:
     def build(self, view: View, options: Sequence[Cell]) -> Cell:
         """Which house becomes a duplex."""
         return options[0]
+
+    def note(self, text: object, cells: Iterable[Sequence[int]] = ()) -> None:
+        """Remarks on the decision being made, and marks `cells`. Replays and `debug` show the note."""
+        add_note(self, text, cells)
+
+    if not TYPE_CHECKING:
+        note = UnlessTaken(note)
 
 
 def create(bot_class: type[Bot], seed: int, options: dict[str, Any]) -> Bot:

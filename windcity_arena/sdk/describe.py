@@ -1,21 +1,15 @@
 """What a seat's process tells the referee about a plugin, which the referee never imports."""
 
 import inspect
-import sys
 from typing import Any
 
 from windcity_arena.inputs.text import printable
 from windcity_arena.sdk.bot import Bot
-
-PRELOADABLE = ("numpy", "windcity_arena.builtin")
-"""The only libraries that a launcher, which is not confined, will import on an entrant's behalf."""
+from windcity_arena.sdk.libraries import PRELOADABLE as PRELOADABLE
 
 
-def describe_plugin(bots: dict[str, type[Bot]]) -> dict[str, Any]:
-    return {
-        "bots": [_describe(name, bot) for name, bot in bots.items()],
-        "preload": [library for library in PRELOADABLE if library in sys.modules],
-    }
+def describe_bots(bots: dict[str, type[Bot]]) -> list[dict[str, Any]]:
+    return [_describe(name, bot) for name, bot in bots.items()]
 
 
 def _describe(name: str, bot: type[Bot]) -> dict[str, Any]:

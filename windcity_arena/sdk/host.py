@@ -4,6 +4,7 @@ The referee sends JSON lines: a greeting, then `[kind, options, time_left, new e
 with cells as numbers and events packed. Each line gets one reply.
 """
 
+import contextlib
 import json
 import os
 import sys
@@ -14,10 +15,14 @@ from windcity_arena.game.board import board_for
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.ruleset_reader import ruleset_from_json
 from windcity_arena.game.view import View
+from windcity_arena.inputs.text import printable
 from windcity_arena.sdk.answers import as_data, describe_failure
-from windcity_arena.sdk.bot import create
-from windcity_arena.sdk.describe import describe_plugin
+from windcity_arena.sdk.bot import Bot, create
+from windcity_arena.sdk.describe import describe_bots
+from windcity_arena.sdk.libraries import in_use, may_load_more
 from windcity_arena.sdk.loader import NoBots, load_bot, load_bots
+from windcity_arena.sdk.notes import take_note
+from windcity_arena.sdk.own_modules import OwnModules
 from windcity_arena.sdk.seeding import seed_globals
 
 _decode = json.JSONDecoder().raw_decode
@@ -32,21 +37,30 @@ def serve(questions: int, replies: int) -> None:
     try:
         hello = next(messages)
         seed_globals(hello["seed"])
+        OwnModules(hello["kind"], hello["source"]).enter()
         if hello["type"] == "describe":
-            _reply(replies, _describe(hello))
+            _describe(hello, messages, replies)
         else:
             play(hello, messages, replies)
         os.read(questions, 1)  # stay until ended, so that the referee can still read the clocks
     except BaseException as error:
-        reason, detail = describe_failure(error)
-        _reply(replies, {"fault": reason, "detail": detail})
+        _reply(replies, _failure(error))
 
 
-def _describe(hello: dict[str, Any]) -> dict[str, Any]:
+def _describe(hello: dict[str, Any], messages: Iterator[Any], replies: int) -> None:
+    """Lists the bots. If it is then asked again, it makes each one, to see which libraries that loads."""
+    source = hello["source"]
     try:
-        return {"answer": describe_plugin(load_bots(hello["kind"], hello["source"]))}
+        bots = load_bots(hello["kind"], source)
     except NoBots:
-        return {"answer": {"bots": []}}
+        return _reply(replies, {"answer": {"bots": []}})
+    listing = {"bots": describe_bots(bots), "preload": in_use(source), "may_load_more": may_load_more(source)}
+    _reply(replies, {"answer": listing})
+    next(messages)
+    for bot in bots.values():
+        with contextlib.suppress(Exception):  # it may need options
+            create(bot, 0, {})
+    _reply(replies, {"answer": in_use(source)})
 
 
 def play(hello: dict[str, Any], questions: Iterator[Any], replies: int) -> None:
@@ -59,7 +73,22 @@ def play(hello: dict[str, Any], questions: Iterator[Any], replies: int) -> None:
         observer.seen.extend(events)
         view = View(seat, time_left, None, observer, len(observer.seen))
         options = list(map(tuple, numbers) if kind in ("plan", "order") else board.named(tuple(numbers)))
-        _reply(replies, {"answer": as_data(kind, getattr(bot, kind)(view, options))})
+        try:
+            reply = {"answer": as_data(kind, getattr(bot, kind)(view, options))}
+        except BaseException as error:
+            reply = _failure(error)
+        _reply(replies, _with_note(reply, bot))
+
+
+def _with_note(reply: dict[str, Any], bot: Bot) -> dict[str, Any]:
+    if note := take_note(bot):
+        reply["note"] = note | {"text": printable(note["text"], keep="\n")}  # JSON has no lone surrogates
+    return reply
+
+
+def _failure(error: BaseException) -> dict[str, Any]:
+    reason, detail = describe_failure(error)
+    return {"fault": reason, "detail": detail}
 
 
 def _messages(descriptor: int) -> Iterator[Any]:

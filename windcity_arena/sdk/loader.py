@@ -5,17 +5,18 @@ import os
 import sys
 from collections.abc import Mapping
 from importlib.util import module_from_spec, spec_from_file_location
-from types import ModuleType
+from inspect import isroutine
+from types import CodeType, ModuleType
 
 import pluggy
 
 from windcity_arena.inputs.text import name_problem, quote, suggest
 from windcity_arena.sdk.bot import Bot
 from windcity_arena.sdk.hooks import PROJECT, BotHooks
+from windcity_arena.sdk.own_modules import FILE_MODULE as FILE_MODULE
+from windcity_arena.sdk.own_modules import module_name
 
 MAX_BOTS_IN_A_PLUGIN = 100
-FILE_MODULE = "windcity_bot"
-"""A one-file bot's module name. Its own could be `random` or `json`, and hide the real one."""
 
 
 class PluginError(Exception):
@@ -53,11 +54,7 @@ def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
     if source in _preloaded:
         return _preloaded[source]
     plugin = _import(kind, source)
-    _manager.register(plugin, "plugin")
-    try:
-        offers = _manager.hook.windcity_bots() if _manager.hook.windcity_bots.get_hookimpls() else None
-    finally:
-        _manager.unregister(name="plugin")
+    offers = _ask_hook(plugin)
     if offers is None:
         return {plugin_name(kind, source): _only_bot(plugin, source)}
     bots = offers[0] if offers else None
@@ -76,6 +73,21 @@ def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
     return dict(bots)
 
 
+def _ask_hook(plugin: object) -> list[object] | None:
+    """What the plugin's `windcity_bots` gives; None if it has no such hook."""
+    if type(plugin) is ModuleType and not any(map(_is_hook, vars(plugin).values())):
+        return None  # most have none, and registering inspects every name
+    _manager.register(plugin, "plugin")
+    try:
+        return _manager.hook.windcity_bots() if _manager.hook.windcity_bots.get_hookimpls() else None
+    finally:
+        _manager.unregister(name="plugin")
+
+
+def _is_hook(value: object) -> bool:
+    return callable(value) and isroutine(value) and hasattr(value, f"{PROJECT}_impl")
+
+
 def load_bot(kind: str, source: str, name: str) -> type[Bot]:
     bots = load_bots(kind, source)
     if not name and len(bots) == 1:
@@ -89,9 +101,10 @@ def _import(kind: str, source: str) -> object:
     if kind == "file":
         return _import_file(FILE_MODULE, source, None)
     if kind == "folder":
-        sys.path.insert(0, source)
-        os.chdir(source)
-        return _import_file("bot", os.path.join(source, "bot.py"), [source])
+        if sys.path[:1] != [source]:  # else its `OwnModules` are in place, as in a seat
+            sys.path.insert(0, source)
+            os.chdir(source)
+        return _import_file(module_name(kind, source), os.path.join(source, "bot.py"), [source])
     module, _, attributes = source.partition(":")
     plugin: object = importlib.import_module(module)
     for attribute in filter(None, attributes.split(".")):
@@ -109,9 +122,17 @@ def _import_file(name: str, path: str, package: list[str] | None) -> ModuleType:
     with open(path, "rb") as file:
         data = file.read()
     # From the source every time: a cached .pyc could be stale, or be other code than was hashed.
-    text: str | bytes = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
-    exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+    exec(_compile(data, path), module.__dict__)
     return module
+
+
+def _compile(data: bytes, path: str) -> CodeType:
+    if path.lower().endswith(".ipynb"):
+        from windcity_arena.sdk.notebook import compile_notebook
+
+        return compile_notebook(data, path)
+    text: str | bytes = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
+    return compile(text, path, "exec", dont_inherit=True)
 
 
 def _only_bot(plugin: object, source: str) -> type[Bot]:
@@ -122,6 +143,8 @@ def _only_bot(plugin: object, source: str) -> type[Bot]:
     found = own or [bot for bot in classes if _file_of(bot).startswith(os.path.join(source, ""))]
     if not found:
         raise NoBots("it defines no subclass of Bot. Add one; `windcity new NAME` writes an example.")
+    # A class that another extends is its base, and not a second bot.
+    found = [bot for bot in found if not any(bot in other.__mro__[1:] for other in found)]
     if len(found) > 1:
         names = ", ".join(bot.__name__ for bot in found)
         raise PluginError(

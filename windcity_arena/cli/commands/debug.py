@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from windcity_arena.authoring.log_bots import Origin
-from windcity_arena.authoring.log_debugger import Rehearsal, Stop, own_steps
+from windcity_arena.authoring.log_debugger import LogDebugger, Stop, own_steps
 from windcity_arena.authoring.lookup import find_bot
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import as_argument, near
@@ -18,7 +18,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import ISOLATIONS, Isolation, choose_isolation, sandbox_obstacle
 from windcity_arena.referee.processes.interpreter import environment
-from windcity_arena.results.logs import Log, read_log
+from windcity_arena.results.logs import Log, is_log, read_log
 from windcity_arena.results.recheck import recheck
 from windcity_arena.tournament.config import Config, read_config
 
@@ -47,7 +47,8 @@ def command(
 ) -> None:
     """Runs a bot in this process, unconfined, on the views that a seat had in LOG.
 
-    It says where the answers differ from the log's, and opens pdb at the fault or in the chosen turn.
+    It says where the answers differ from the log's, shows the bot's notes, and opens pdb at the fault or in
+    the chosen turn.
 
     \b
     Example:
@@ -60,7 +61,7 @@ def command(
         origin = Origin(path, log.header.bots[seat])
     stop = _stop(log, seat, turn, kind)
     parsed = read_config(config) if config else None
-    limits = parsed.limits if parsed else origin.manifest.config.limits if origin.manifest else Limits()
+    limits = parsed.limits if parsed else origin.manifest.limits() if origin.manifest else Limits()
     chosen = choose_isolation(isolation, warn)
     safest: Isolation = "process" if sandbox_obstacle() else "sandbox"
     if bot is None:
@@ -77,11 +78,11 @@ def command(
     what = near(entrant.source) if entrant.has_files else entrant.name
     options = f" with {shorten(str(entrant.options), 200)}" if entrant.options else ""
     say(f"Running {what}{options} for seat {seat} ({origin.name}), {place}.")
-    rehearsal = Rehearsal(log, seat, entrant, limits, say)
+    debugger = LogDebugger(log, seat, entrant, limits, say)
     if chosen == "none":
-        rehearsal.here(stop)
+        debugger.in_this_process(stop)
     else:
-        rehearsal.apart(chosen, lambda text: click.echo(text, err=True, nl=False))
+        debugger.in_own_process(chosen, lambda text: click.echo(text, err=True, nl=False))
 
 
 def _hash_as_bots_do(log: Path) -> None:
@@ -89,7 +90,7 @@ def _hash_as_bots_do(log: Path) -> None:
     wanted = {"PYTHONHASHSEED": environment()["PYTHONHASHSEED"]}
     # A program that merely calls this command must not be started again.
     is_whole_process = sys.argv[1:2] == ["debug"] and os.name == "posix"
-    if is_whole_process and log.is_file() and not wanted.items() <= os.environ.items():
+    if is_whole_process and is_log(log) and not wanted.items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | wanted)
 
 

@@ -18,6 +18,8 @@ _ENGINES = {
 def command(as_json: bool) -> None:
     """Enters a bot that tries each forbidden thing, and shows what this machine stopped.
 
+    It also lists the languages in which entries can be built here.
+
     The exit status is 1 if there is a sandbox and it let something through.
 
     \b
@@ -25,19 +27,22 @@ def command(as_json: bool) -> None:
       windcity doctor --json
     """
     diagnosis = diagnose()
-    failed = [finding for finding in diagnosis.protections if not finding.enforced]
+    failed = [protection for protection in diagnosis.protections if not protection.enforced]
     if as_json:
         say_json(asdict(diagnosis))
     else:
         say(f"windcity {diagnosis.version}, Python {diagnosis.python}, {diagnosis.system}")
         say(f"Engine: {_ENGINES[diagnosis.engine]}")
         say(f"Isolation: {diagnosis.isolation}, on {count(diagnosis.cores, 'core')}\n")
-        for finding in diagnosis.protections:
+        for protection in diagnosis.protections:
             say(
-                f"  {'yes' if finding.enforced else 'NO '}  {finding.promise}",
-                fg=None if finding.enforced else "red",
+                f"  {'yes' if protection.enforced else 'NO '}  {protection.promise}",
+                fg=None if protection.enforced else "red",
             )
-        for cure in dict.fromkeys(finding.cure for finding in failed):
+        say("\nLanguages besides Python:")
+        for language, toolchain in diagnosis.languages.items():
+            say(f"  {'yes' if toolchain else 'no '}  {language}: {toolchain or 'no toolchain is installed'}")
+        for cure in dict.fromkeys(protection.cure for protection in failed):
             say(f"\n{cure}")
         if not failed:
             say("\nThis machine can run strangers' bots.", fg="green")

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import select
 import signal
 import socket
@@ -14,40 +13,57 @@ from collections import deque
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
+from windcity_arena.referee.processes.child import Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
-from windcity_arena.referee.processes.launcher import FORK, REAP, STATUS, WARM
+from windcity_arena.referee.processes.launcher import FORK, PING, REAP, STATUS, WARM
+from windcity_arena.referee.processes.preload import LIGHT
+from windcity_arena.referee.processes.proc import peak_memory, read, threads_of
 
 _CHUNK = 2**16
 _CROWDING = 8  # a thread's waits are forgotten when it ends, so threads are taken to have shared a core
-_MEMORY_FIELDS = re.compile(rb"^(VmHWM|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
-
-
-def _read(path: str) -> bytes:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(_CHUNK)
-    except (FileNotFoundError, ProcessLookupError):
-        return b""
+_LONGEST_LOAD = 300  # seconds
 
 
 class Launcher:
     """The referee's end of one launcher process."""
 
-    def __init__(self, preload: tuple[str, ...]) -> None:
+    def __init__(self, libraries: tuple[str, ...], confined: bool) -> None:
+        self._spares: deque[ForkedChild] = deque()
+        self._warm: set[tuple[Ruleset, int]] = set()
+        light = tuple(library for library in libraries if library in LIGHT)
+        if light != libraries:
+            self._start(libraries, confined, quiet=True)
+            if self._has_loaded():
+                return
+            self.close()  # its bots will load what they need themselves, and meet any error there
+        self._start(light, confined, quiet=False)
+
+    def _start(self, libraries: tuple[str, ...], confined: bool, quiet: bool) -> None:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                command_line("launcher", theirs.fileno(), preload),
+                command_line("launcher", theirs.fileno(), libraries, confined),
                 pass_fds=[theirs.fileno()],
                 env=environment(),
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL if quiet else None,
                 start_new_session=True,  # Ctrl-C must not reach a bot, where it would look like a crash
             )
-        self._spares: deque[ForkedChild] = deque()
-        self._warm: set[tuple[Ruleset, int]] = set()
+
+    def _has_loaded(self) -> bool:
+        try:
+            self._socket.send(PING)
+            waiting = select.poll()
+            waiting.register(self._socket, select.POLLIN)
+            return bool(waiting.poll(_LONGEST_LOAD * 1000)) and self._socket.recv(1) == PING
+        except ConnectionError:
+            return False
+        except BaseException:
+            self._process.kill()
+            self.close()
+            raise
 
     def warm(self, ruleset: Ruleset, players: int) -> None:
         if (ruleset, players) not in self._warm:
@@ -55,7 +71,7 @@ class Launcher:
             self.request(WARM + b"%d" % players + ruleset.json.encode())
 
     def stock(self, count: int) -> None:
-        """Has children forked ahead of time. Until it gets its order, one child is as good as another."""
+        """Has children forked ahead of time. They are all alike until each gets its `ChildSpec`."""
         while len(self._spares) < count:
             self._spares.append(ForkedChild(self))
 
@@ -178,37 +194,28 @@ class ForkedChild(Child):
             raise self._launcher.failure() from None
 
     def memory(self) -> int:
-        fields = dict(_MEMORY_FIELDS.findall(self._read("status")))
-        if b"VmHWM" not in fields:  # its first thread has ended, so ask another
-            for thread in self._threads():
-                fields |= dict(_MEMORY_FIELDS.findall(self._read(f"task/{thread}/status")))
-                if b"VmHWM" in fields:
-                    break
-        threads = int(fields.pop(b"Threads", 0))
-        return sum(map(int, fields.values())) * 1024 + threads * THREAD_BYTES
+        return peak_memory(f"/proc/{self._pid}")
 
     def is_asleep(self) -> bool:
         states = (self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] for thread in self._threads())
         return b"R" not in states
 
     def busy(self) -> float:
-        own = _read("/proc/thread-self/schedstat").split()
+        own = read("/proc/thread-self/schedstat").split()
         if not own:
             return super().busy()
         threads = self._threads()
-        self._threaded |= len(threads) > 1
         waits = [self._read(f"task/{thread}/schedstat").split()[1:2] for thread in threads]
         nanoseconds = int(own[0]) + int(own[1]) + sum(int(wait[0]) for wait in waits if wait)
         return nanoseconds / 1e9 + self.cpu() * (_CROWDING if self._threaded else 1)
 
     def _threads(self) -> list[str]:
-        try:
-            return os.listdir(f"/proc/{self._pid}/task")
-        except (FileNotFoundError, ProcessLookupError):
-            return []
+        threads = threads_of(f"/proc/{self._pid}")
+        self._threaded |= len(threads) > 1
+        return threads
 
     def _read(self, name: str) -> bytes:
-        return _read(f"/proc/{self._pid}/{name}")
+        return read(f"/proc/{self._pid}/{name}")
 
     def status(self) -> int | None:
         status = self._launcher.status(self._pid)

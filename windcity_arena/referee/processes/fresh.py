@@ -7,9 +7,10 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 import psutil
 
@@ -18,25 +19,44 @@ from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
 
+if sys.platform == "win32":
+    from windcity_arena.referee.processes import windows
+
+# A CPU clock may move in steps of 16 ms. A child is asleep once it has done no work for two of those.
+_CLOCK_STEPS = 0.035
+_LEAST_WORK = 0.002
+
 
 class FreshChild(Child):
     """Not every system can poll a pipe, so a thread serves each of the three."""
 
     def __init__(self, spec: ChildSpec, printed: Capture) -> None:
         self.printed = printed
+        command = list(spec.command) or command_line("fresh_host")
+        variables = environment() | dict(spec.environment)
+        apart: dict[str, Any]  # so that Ctrl-C does not reach a bot, where it would look like a crash
+        if sys.platform == "win32":
+            command, more = windows.past_redirector(command)
+            variables |= more
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
+            apart = {"start_new_session": True, "preexec_fn": _tie_to_this_process()}
         self._process = subprocess.Popen(
-            spec.command or command_line("fresh_host"),
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
-            env=environment() | dict(spec.environment),
+            env=variables,
             cwd=spec.working_folder if spec.command else os.path.abspath(os.sep),
-            start_new_session=True,
-            preexec_fn=_tie_to_this_process(),
+            **apart,
         )
-        self._figures = psutil.Process(self._process.pid)
-        self._cpu = self._cpu_when_looked_at = 0.0
+        self._kill_all = _killer(self._process)
+        self._figures: psutil.Process | None = None
+        with contextlib.suppress(psutil.NoSuchProcess):  # only Linux keeps one that has ended at once
+            self._figures = psutil.Process(self._process.pid)
+        self._cpu = self._cpu_when_awake = 0.0
+        self._awake_at = time.monotonic()
         self._questions: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=8)
         self._open = True
@@ -60,6 +80,7 @@ class FreshChild(Child):
                     data = data[pipe.write(data) :]
 
     def send(self, data: bytes) -> None:
+        self._awake_at = time.monotonic()
         self._questions.put(data)
 
     def receive(self, timeout: float) -> bytes | None:
@@ -73,23 +94,29 @@ class FreshChild(Child):
 
     def cpu(self) -> float:
         with contextlib.suppress(psutil.Error):
-            times = self._figures.cpu_times()
-            self._cpu = times.user + times.system
+            if self._figures:
+                times = self._figures.cpu_times()
+                self._cpu = times.user + times.system
         return self._cpu
 
     def memory(self) -> int:
-        try:
-            return int(self._figures.memory_info().rss + self._figures.num_threads() * THREAD_BYTES)
-        except psutil.Error:
-            return 0
+        with contextlib.suppress(psutil.Error):
+            if self._figures:
+                sizes = self._figures.memory_info()
+                return int(
+                    getattr(sizes, "peak_wset", sizes.rss) + self._figures.num_threads() * THREAD_BYTES
+                )
+        return 0
 
     def is_asleep(self) -> bool:
-        before, self._cpu_when_looked_at = self._cpu_when_looked_at, self.cpu()
+        now, running = time.monotonic(), False
         with contextlib.suppress(psutil.Error):
             # Only Linux tells a process that waits for a core from one that sleeps.
-            if sys.platform == "linux" and self._figures.status() == psutil.STATUS_RUNNING:
-                return False
-        return self._cpu == before
+            if sys.platform == "linux" and self._figures:
+                running = self._figures.status() == psutil.STATUS_RUNNING
+        if running or self.cpu() - self._cpu_when_awake >= _LEAST_WORK:
+            self._cpu_when_awake, self._awake_at = self.cpu(), now
+        return now - self._awake_at > _CLOCK_STEPS
 
     def status(self) -> int | None:
         return self._process.poll()
@@ -98,13 +125,25 @@ class FreshChild(Child):
         if not self._open:
             return
         self._open = False
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        with contextlib.suppress(OSError):
+            self._kill_all()
         self._process.kill()
         self._process.wait()
         self._questions.put(b"")
         self._printer.join(1)
+
+
+def _killer(process: subprocess.Popen[bytes]) -> Callable[[], None]:
+    """A function that kills the process and those that it has started."""
+    if sys.platform == "win32":
+        try:
+            return windows.JobObject(process.pid).close
+        except OSError:
+            if process.poll() is None:
+                process.kill()
+                raise
+            return process.kill  # it has ended already
+    return partial(os.killpg, process.pid, signal.SIGKILL)
 
 
 def _tie_to_this_process() -> Callable[[], None] | None:

@@ -16,14 +16,15 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     faulthandler.enable()
-    threading.Thread(target=_exit_when_orphaned, args=[os.getppid()], daemon=True).start()
+    if sys.platform != "win32":  # there a job object does it
+        threading.Thread(target=_exit_when_orphaned, args=[os.getppid()], daemon=True).start()
     os.write(replies, b"\n")  # the interpreter's own start is not the bot's to pay for
     serve(questions, replies)
     os._exit(1)
 
 
 def _exit_when_orphaned(parent: int) -> None:
-    """A busy bot would not notice that its wire has closed, and only Linux kills an orphan on request."""
+    """A busy bot would not notice that its wire has closed, and macOS kills no orphan on request."""
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(1)

@@ -23,6 +23,7 @@ def environment() -> dict[str, str]:
         "USER": "bot",
         "LANG": "C.UTF-8",
         "TZ": "UTC",
+        "ORT_DISABLE_TELEMETRY": "1",  # onnxruntime would write to HOME, and report to its maker
         "VECLIB_MAXIMUM_THREADS": "1",
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
         **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},

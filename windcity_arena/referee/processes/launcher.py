@@ -6,6 +6,7 @@ request, so the referee can use its pid until then without meeting another proce
 
 import contextlib
 import faulthandler
+import fcntl
 import gc
 import json
 import os
@@ -13,29 +14,28 @@ import resource
 import signal
 import socket
 import sys
-from importlib import import_module
 from typing import NoReturn
 
 from windcity_arena.game.ruleset_reader import ruleset_from_json
+from windcity_arena.referee.processes import preload
 from windcity_arena.referee.processes.warm_up import warm_up
 from windcity_arena.referee.sandbox import kernel
-from windcity_arena.referee.sandbox.mappings import make_anonymous_mappings_private
+from windcity_arena.referee.sandbox.adapters import adapt_libraries, make_anonymous_mappings_private
 from windcity_arena.sdk.host import serve
-from windcity_arena.sdk.loader import preload_plugin
 
-FORK, REAP, STATUS, WARM = b"f", b"r", b"s", b"w"
+FORK, PING, REAP, STATUS, WARM = b"f", b"p", b"r", b"s", b"w"
 MAX_MESSAGE = 2**17
 _QUESTIONS, _REPLIES = 3, 4
 _ONE_DESCRIPTOR = socket.CMSG_LEN(4)
 
 
-def main(descriptor: int, preload: list[str]) -> None:
+def main(descriptor: int, libraries: list[str], confined: bool) -> None:
     # Out of the way of the low numbers, which a child needs for its wire.
-    requests = socket.socket(fileno=os.dup2(descriptor, 60 if descriptor != 60 else 61, inheritable=False))
+    requests = socket.socket(fileno=fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _REPLIES + 1))
     os.close(descriptor)
     for number in (_QUESTIONS, _REPLIES):
         os.dup2(0, number, inheritable=False)
-    _prepare(preload)
+    _prepare(libraries, confined)
     children: set[int] = set()
     try:
         while True:
@@ -50,6 +50,8 @@ def main(descriptor: int, preload: list[str]) -> None:
                 ended = os.waitid(os.P_PID, int(argument), os.WEXITED | os.WNOWAIT | os.WNOHANG)
                 status = ended and ended.si_status * (1 if ended.si_code == os.CLD_EXITED else -1)
                 requests.send(json.dumps(status).encode())
+            elif verb == PING:
+                requests.send(PING)
             elif verb == WARM:  # a ruleset is public, and its tables cost more to make than a fork
                 warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
                 gc.freeze()
@@ -63,14 +65,9 @@ def main(descriptor: int, preload: list[str]) -> None:
     os._exit(0)
 
 
-def _prepare(preload: list[str]) -> None:
+def _prepare(libraries: list[str], confined: bool) -> None:
     """Whatever is done here is not done again by each child."""
     make_anonymous_mappings_private()
-    for library in preload:
-        if library == "numpy":
-            import_module("numpy.random")
-        else:
-            preload_plugin(library)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     faulthandler.enable()
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
@@ -82,6 +79,9 @@ def _prepare(preload: list[str]) -> None:
     # If the machine runs out of memory after all, the kernel should pick a bot.
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
+    if confined:
+        adapt_libraries()
+    preload.load(libraries, confined)
     gc.freeze()
 
 
@@ -107,7 +107,7 @@ def _fork(requests: socket.socket, descriptors: list[int]) -> int:
 
 
 def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output: int) -> NoReturn:
-    """Waits for its order on `control`, which is closed before any of a bot's code runs."""
+    """Waits for its `ChildSpec` on `control`, which is closed before any of a bot's code runs."""
     kernel.die_with_parent(launcher)
     os.setpgid(0, 0)
     os.dup2(output, 1)
@@ -115,8 +115,8 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
         os.dup2(descriptor, number, inheritable=number == 2)
         os.close(descriptor)
     os.set_inheritable(control, False)
-    orders = socket.SocketType(fileno=control)  # without the Python wrapper, which is dear in a new child
-    message, rulesets, _, _ = orders.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
+    channel = socket.SocketType(fileno=control)  # without the Python wrapper, which is dear in a new child
+    message, rulesets, _, _ = channel.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
     command, _, program = message.partition(b"\n")
     if not message:  # a spare that was never needed
         os._exit(0)
@@ -129,7 +129,7 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
         os.write(control, f"the sandbox could not be set up ({error})".encode())
         os._exit(1)
     os.write(control, b"%d" % os.getpid())
-    orders.close()
+    channel.close()
     if command:
         _execute(*json.loads(command))
     serve(_QUESTIONS, _REPLIES)

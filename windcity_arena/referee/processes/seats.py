@@ -1,18 +1,24 @@
 """Seats whose bots have a process of their own, and all that those are sent."""
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
+from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.feed import news_for, numbered_options
+from windcity_arena.game.feed import events_since, news_for, numbered_options
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
 from windcity_arena.game.view import View
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
+from windcity_arena.referee.notes import NoteKeeper
+from windcity_arena.referee.processes.replies import BotReply, optional
 from windcity_arena.referee.processes.watch import Watch
-from windcity_arena.referee.seat import Fault, Seat
+from windcity_arena.referee.seat import Seat
 
 PROTOCOL = 1
 """The version of the command protocol in docs/protocol.md."""
@@ -30,6 +36,9 @@ class ProcessSeat(Seat):
         self.watch = watch
         self.usage = watch.usage
         self._seat = seat
+        self._events_sent = 0
+        self._keeper = NoteKeeper()
+        self.notes = self._keeper.notes
         hello = {
             "type": "hello",
             "seat": seat,
@@ -47,19 +56,31 @@ class ProcessSeat(Seat):
 
     def await_start(self) -> None:
         """A fault in start-up is kept until the seat is first asked."""
-        try:
-            if not self.watch.reply().ready:
+        with suppress(Fault):
+            reply = self.watch.reply()
+            if reply.ready:
+                self._agree(reply)
+            else:
                 self.watch.fail(Fault("illegal", 'its reply to the greeting was not {"ready": true}.'))
-        except Fault:
-            pass
+
+    def _agree(self, reply: BotReply) -> None:
+        """Takes note of what the bot asked for in its reply to the greeting."""
 
     def ask(self, game: Game, decision: Decision) -> Any:
-        if self.watch.fault is None:
-            self.watch.child.send(_encode(self._question(game, decision)) + b"\n")
-        answer = self.watch.reply().answer
-        if answer is msgspec.UNSET:
+        watch = self.watch
+        if watch.fault is None:
+            watch.child.send(_encode(self._question(game, decision)) + b"\n")
+        try:
+            reply = watch.reply()
+        except Fault:
+            if watch.failed_reply:  # a note made just before a crash is the one that its author wants most
+                self._keeper.add(optional(watch.failed_reply.note), game, decision)
+            raise
+        if reply.note:
+            self._keeper.add(optional(reply.note), game, decision)
+        if reply.answer is msgspec.UNSET:
             raise Fault("illegal", 'its reply has no "answer".')
-        return answer
+        return reply.answer
 
     def close(self) -> str:
         self.watch.close()
@@ -68,8 +89,6 @@ class ProcessSeat(Seat):
 
 class PythonSeat(ProcessSeat):
     """Speaks to `sdk.host`, which builds views from the events that it is sent."""
-
-    _known = 0
 
     def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
         return {
@@ -81,25 +100,42 @@ class PythonSeat(ProcessSeat):
         }
 
     def _question(self, game: Game, decision: Decision) -> object:
-        events = news_for(self._seat, game, self._known)
-        self._known += len(events)
+        events = news_for(self._seat, game, self._events_sent)
+        self._events_sent += len(events)
         return decision.kind, numbered_options(game), self.watch.time_left, events
 
 
 class CommandSeat(ProcessSeat):
-    """Speaks the public protocol, with a whole view in each question."""
+    """Speaks the public protocol of docs/protocol.md."""
+
+    _wants_only_news = False
+    _wants_previews = True
 
     def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
+        self._history: list[msgspec.Raw] = []
         return {"protocol": PROTOCOL, "ruleset": msgspec.Raw(game.ruleset.json)}
+
+    def _agree(self, reply: BotReply) -> None:
+        self._wants_only_news = optional(reply.history) == "new"
+        self._wants_previews = optional(reply.previews) is not False
 
     def _question(self, game: Game, decision: Decision) -> object:
         view = game.view(self._seat, self.watch.time_left)
+        board, events = board_for(game.ruleset, game.players), events_since(game, self._events_sent)
+        self._events_sent += len(events)
+        news = [event.seen_by(self._seat).as_dict(board) for event in events]
+        if self._wants_only_news:
+            fields = _view_fields(view, news)
+        else:
+            self._history += (msgspec.Raw(_encode(line)) for line in news)
+            fields = _view_fields(view, self._history) | {"ruleset": msgspec.Raw(game.ruleset.json)}
         return {
             "type": "decision",
             "kind": decision.kind,
             "options": decision.options,
-            "view": _whole(view),
-            "previews": _previews(view, decision),
+            "view": fields
+            | {"all_money": view.all_money, "cards_left": [card.id for card in view.cards_left]},
+            "previews": _previews(view, decision) if self._wants_previews else [],
         }
 
 
@@ -115,12 +151,11 @@ def _previews(view: View, decision: Decision) -> list[dict[str, Any]]:
     ]
 
 
-def _whole(view: View) -> dict[str, Any]:
-    plain = (
-        "seat players turn mover bankrupt money card plan stone stations bank rows reach history time_left"
-    )
+def _view_fields(view: View, history: Sequence[object]) -> dict[str, Any]:
+    plain = "seat players turn mover bankrupt money card plan stone stations bank rows reach"
     return {
         **{name: getattr(view, name) for name in plain.split()},
+        "history": history,
+        "time_left": view.time_left,
         "houses": [{"cell": cell, **house._asdict()} for cell, house in view.houses.items()],
-        "ruleset": msgspec.Raw(view.ruleset.json),
     }

@@ -8,7 +8,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.program import Program
 from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.processes.programs import find_program, spelled_out
-from windcity_arena.sdk.describe import PRELOADABLE
+from windcity_arena.sdk.libraries import PRELOADABLE
 
 
 def python_spec(entrant: Entrant) -> ChildSpec:

@@ -1,94 +1,49 @@
 """Holds a child to its limits, from outside."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from time import monotonic, sleep
 
-import msgspec
-
-from windcity_arena.inputs.text import printable, quote
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import MB, Limits
 from windcity_arena.referee.job import Usage
 from windcity_arena.referee.processes.child import Child, describe_ending
-from windcity_arena.referee.seat import Fault
+from windcity_arena.referee.processes.idle import LAG, IdleMeter
+from windcity_arena.referee.processes.replies import (
+    MAX_REPLY,
+    BotReply,
+    NotAReply,
+    flush_advice,
+    parse_reply,
+    reported_fault,
+    with_output,
+)
 
 TICK = 0.01
-MAX_REPLY = 256 * 1024
-_LONGEST_NAP = 0.25  # a longer gap between ticks means that the referee itself was held up
-_LAG = 1.0  # how late the system may be in telling what a child has done
-_CPU_BETWEEN_WEIGHINGS = 0.002  # in less, a bot cannot have touched more than a few MB
-
-
-class Reply(msgspec.Struct):
-    answer: Any = msgspec.UNSET
-    ready: bool = False
-    fault: Literal["crash", "illegal", "memory"] | None = None
-    detail: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
-
-
-_decoder = msgspec.json.Decoder(Reply)
-
-
-def parse_reply(line: bytes) -> Reply:
-    """A bot's line as data, or the `Fault` that it is or reports."""
-    try:
-        reply = _decoder.decode(line)
-    except (msgspec.MsgspecError, RecursionError, ValueError):
-        text = quote(line[:200].decode(errors="replace"))
-        raise Fault(
-            "illegal",
-            f'it sent {text}, which is not a JSON object such as {{"ready": true}} or '
-            '{"answer": [1]}. Print anything else to standard error.',
-        ) from None
-    if reply.fault:
-        raise Fault(reply.fault, printable(reply.detail, keep="\n\t"))
-    brackets = line.count(b"[") + line.count(b"{")
-    if brackets > 2000 or (brackets > 6 and _depth(reply.answer) > 5):
-        raise Fault("illegal", "its answer is far larger or deeper than any option.")
-    return reply
-
-
-def _depth(value: Any, above: int = 0) -> int:
-    if above > 5 or not isinstance(value, list | dict):
-        return above
-    items = value.values() if isinstance(value, dict) else value
-    return max([_depth(item, above + 1) for item in items if type(item) is not int], default=above + 1)
+"""Seconds between two checks of every child at the table."""
+_SHORT_TICK = 0.002  # at the start of a wait, for a child that may be taking naps shorter than a tick
+_CPU_BETWEEN_MEMORY_READINGS = 0.002  # in less, a bot cannot have touched more than a few MB
+_LAST_WORDS = 0.3  # seconds for which a program that fails in start-up may go on printing
 
 
 def relaxed(limits: Limits) -> Limits:
     """Limits that a slower machine still meets, but that end a bot that has hung."""
     seconds = {name: 20 * getattr(limits, name) + 10 for name in ("move", "bank", "startup")}
-    return replace(limits, **seconds, idle=2 * limits.idle + 10, memory=2 * limits.memory + 64 * MB)
-
-
-class _Doze:
-    """How long a child has slept in one decision.
-
-    Looking at each tick is enough for a child that is silent. One that prints between naps wakes the referee
-    itself, and so is always found awake; the scheduler's accounts catch that, though they lag a little.
-    """
-
-    def __init__(self, child: Child) -> None:
-        self._child = child
-        self._seen = self._waited = 0.0
-        self._busy = child.busy()
-
-    def after(self, seconds: float) -> float:
-        self._waited += seconds
-        if self._child.is_asleep():
-            self._seen += seconds
-        unexplained = self._waited - _LAG
-        if unexplained > self._seen:
-            unexplained -= self._child.busy() - self._busy
-        return max(self._seen, unexplained)
+    game_idle = None if limits.game_idle is None else 2 * limits.game_idle + 10
+    memory = 2 * limits.memory + 64 * MB
+    return replace(limits, **seconds, idle=2 * limits.idle + 10, game_idle=game_idle, memory=memory)
 
 
 class Watch:
-    """One child's clocks. All CPU time since its last reply counts towards its next one."""
+    """One child's clocks. All CPU time since its last reply counts towards its next one.
 
-    def __init__(self, child: Child, limits: Limits, table: list["Watch"], patient: bool = False) -> None:
+    `table` holds the watches of a game's seats. Whichever is waiting for a reply checks them all.
+    """
+
+    def __init__(
+        self, child: Child, limits: Limits, table: list["Watch"], patient: bool = False, flushes: bool = True
+    ) -> None:
         self.child = child
         self.usage = Usage()
         self.fault: Fault | None = None
@@ -96,14 +51,17 @@ class Watch:
         """While set, the child is ended only at the `relaxed` limits."""
         self.overrun: Fault | None = None
         """The first fault that patience has let pass."""
+        self.failed_reply: BotReply | None = None
+        """The reply in which the bot reported its own fault."""
         self._limits = limits
         self._table = table
+        self._flushes = flushes  # whether our own code writes its replies
         self._starting = True
-        self._closed = False
+        self._closed = self._hung_up = self._may_nap = self._was_noisy = False
         self._buffer = b""
-        self._mark = self._weighed_at = child.cpu()
-        self._idle = 0.0
-        self._last_tick = time.monotonic()
+        self._cpu_at_reply = self._cpu_at_memory_reading = child.cpu()
+        self._idle: IdleMeter | None = None
+        self._asked_at = self._ticked_at = monotonic()
         table.append(self)
 
     @property
@@ -111,75 +69,101 @@ class Watch:
         return self._allowance(self._limits)
 
     def _allowance(self, limits: Limits) -> float:
-        return (
-            limits.startup if self._starting else limits.move + max(limits.bank - self.usage.bank_used, 0.0)
-        )
+        if self._starting:
+            return limits.startup
+        return limits.move + max(limits.bank - self.usage.bank_used, 0.0)
 
-    def reply(self) -> Reply:
+    def reply(self) -> BotReply:
         """Waits for the child's next line. Raises its `Fault`, also one from before it was asked."""
         if self.fault is None:
+            line = b""
             try:
                 line = self._next_line()
                 self._charge()
                 reply = parse_reply(line)
+                if reply.fault:
+                    self.failed_reply = reply
+                    raise reported_fault(reply)
                 self._starting = False
                 return reply
             except Fault as fault:
-                self.fail(fault)
+                self.fail(self._explained(fault, line))
         assert self.fault is not None
         raise self.fault
 
     def _next_line(self) -> bytes:
-        self._idle = 0.0
-        since = time.monotonic()
-        doze: _Doze | None = None
-        while True:
-            line, newline, rest = self._buffer.partition(b"\n")
-            if len(line) > MAX_REPLY:
-                raise Fault("illegal", f"it sent a line of more than {MAX_REPLY // 1024} KB.")
-            if newline:
-                self._buffer = rest
-                return line
-            data = self.child.receive(TICK)
-            if data:
-                self._buffer += data
-            elif data is not None:
+        if not self._starting:
+            self._asked_at = monotonic()
+        now = sampled_at = self._asked_at
+        while self._awaits_line():
+            if self._hung_up:
                 raise Fault("crash", describe_ending(self._last_status()))
-            now = time.monotonic()
-            if now - self._last_tick >= TICK:
-                answered = b"\n" in self._buffer
+            step = _SHORT_TICK if self._may_nap and now - self._asked_at < TICK else TICK
+            listened_at = now
+            answered = self._listen(step)
+            now = monotonic()
+            if not answered:
+                self._was_noisy |= now - listened_at < step
+                if now - sampled_at >= step:
+                    sampled_at = now
+                    self._sample_idle(now)
+            if now - self._ticked_at >= TICK:
+                self._tick(now)
                 if not answered:
-                    doze = doze or _Doze(self.child)
-                    self._idle = doze.after(min(now - max(since, self._last_tick), _LONGEST_NAP))
-                self._tick(now, answered)
+                    self._check(self.child.cpu())
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        if len(line) > MAX_REPLY:
+            raise Fault("illegal", f"it sent a line of more than {MAX_REPLY // 1024} KB.")
+        return line
+
+    def _awaits_line(self) -> bool:
+        return b"\n" not in self._buffer and len(self._buffer) <= MAX_REPLY
+
+    def _listen(self, timeout: float) -> bool:
+        """Takes what the child has sent. True once there is no more to wait for."""
+        data = self.child.receive(timeout)
+        if data is None:
+            return False
+        self._buffer += data
+        self._hung_up = not data
+        return b"\n" in data or not data
+
+    def _sample_idle(self, now: float) -> None:
+        asleep = self.child.is_asleep()
+        if asleep and self._listen(0):
+            return  # it fell asleep after replying
+        self._idle = self._idle or IdleMeter(self.child, self._asked_at)
+        self._idle.sample(now, asleep)
 
     def _last_status(self) -> int | None:
         """A process's wire closes just before it ends, unless its bot has closed that."""
-        deadline = time.monotonic() + _LAG
-        while (status := self.child.status()) is None and (now := time.monotonic()) < deadline:
+        deadline = monotonic() + LAG
+        while (status := self.child.status()) is None and (now := monotonic()) < deadline:
             if self.child.memory() > self._limits.memory:
                 break
-            self._tick(now, answered=True)
-            time.sleep(0.001)
+            self._tick(now)
+            sleep(0.001)
         return status
 
-    def _tick(self, now: float, answered: bool) -> None:
-        """Looks at the whole table, since a thread can work and print while its seat is not asked."""
+    def _tick(self, now: float) -> None:
+        """Checks the other seats, since a thread can work and print while its seat is not asked."""
         for watch in self._table:
-            watch._last_tick = now
+            watch._ticked_at = now
             if watch is not self:
                 watch.look_in()
-        if not answered:
-            self._check(self.child.cpu())
 
     def look_in(self) -> None:
         """Checks a child that is not being asked. If it is over a limit, it is ended and its fault kept."""
-        if not self._closed:
-            self.child.drain()
-            try:
-                self._check(self.child.cpu())
-            except Fault as fault:
-                self.fail(fault)
+        if self._closed:
+            return
+        self.child.drain()
+        # All seats start at once, so each one's sleep counts from then, whichever the referee waits for.
+        if self._starting and self._awaits_line() and not self._hung_up and not self._listen(0):
+            self._sample_idle(monotonic())
+        try:
+            self._check(self.child.cpu())
+        except Fault as fault:
+            self.fail(self._explained(fault, b""))
 
     @contextmanager
     def excused(self) -> Iterator[None]:
@@ -187,53 +171,88 @@ class Watch:
         before = 0.0 if self._closed else self.child.cpu()
         yield
         if not self._closed:
-            self._mark += self.child.cpu() - before
+            self._cpu_at_reply += self.child.cpu() - before
 
     def _charge(self) -> None:
-        cpu = self.child.cpu()
+        cpu, now = self.child.cpu(), monotonic()
+        if self._idle:
+            self._idle.seconds = self._idle.finish(now, TICK, self._was_noisy)
         self._check(cpu)
-        self._account(cpu - self._mark)
-        self._mark = cpu
-        self._idle = 0.0
+        spent = cpu - self._cpu_at_reply
+        self._account(spent)
+        self._cpu_at_reply = cpu
+        self._may_nap = now - self._asked_at - spent > _SHORT_TICK
+        self._was_noisy = False
 
     def _account(self, spent: float) -> None:
         usage = self.usage
+        if self._idle:
+            usage.idle += self._idle.seconds
+            self._idle = None
         if self._starting:
             usage.startup = spent
-        else:
-            usage.decisions += 1
-            usage.cpu += spent
-            usage.slowest = max(usage.slowest, spent)
-            usage.bank_used += max(spent - self._limits.move, 0.0)
+            return
+        usage.decisions += 1
+        usage.cpu += spent
+        if spent > usage.slowest:
+            usage.slowest = spent
+        if spent > self._limits.move:
+            usage.bank_used += spent - self._limits.move
 
     def _check(self, cpu: float) -> None:
-        if cpu - self._weighed_at > _CPU_BETWEEN_WEIGHINGS or not self.usage.memory:
-            self._weighed_at = cpu
+        if cpu - self._cpu_at_memory_reading > _CPU_BETWEEN_MEMORY_READINGS or not self.usage.memory:
+            self._cpu_at_memory_reading = cpu
             self.usage.memory = max(self.usage.memory, self.child.memory())
-        fault = self._breach(cpu - self._mark, self._limits)
-        if fault and (not self.patient or self._breach(cpu - self._mark, relaxed(self._limits))):
-            self._account(cpu - self._mark)
-            raise fault
-        self.overrun = self.overrun or fault
+        spent = cpu - self._cpu_at_reply
+        if fault := self._breach(spent, self._limits):
+            if not self.patient or self._breach(spent, relaxed(self._limits)):
+                self._account(spent)
+                raise fault
+            self.overrun = self.overrun or fault
 
     def _breach(self, spent: float, limits: Limits) -> Fault | None:
         if self.usage.memory > limits.memory:
-            used = f"{self.usage.memory / MB:.0f} MB"
-            return Fault(
-                "memory", f"it used {used} of memory, and the limit is {limits.memory / MB:g} MB.", "memory"
-            )
+            used, most = f"{self.usage.memory / MB:.0f} MB", f"{limits.memory / MB:g} MB"
+            return Fault("memory", f"it used {used} of memory, and the limit is {most}.", "memory")
         if spent > (allowance := self._allowance(limits)):
             what = "to start" if self._starting else "for this decision, bank included"
-            return Fault(
-                "timeout",
-                f"it used {spent:.3f} s of CPU time, and had {allowance:.3f} s {what}.",
-                "startup" if self._starting else "move",
-            )
-        if self._idle > limits.idle:
+            detail = f"it used {spent:.3f} s of CPU time, and had {allowance:.3f} s {what}."
+            return Fault("timeout", detail, "startup" if self._starting else "move")
+        idle = self._idle.seconds if self._idle else 0.0
+        if idle > limits.idle:
             return Fault(
                 "timeout", f"it slept or was blocked for more than {limits.idle:g} s (`idle`).", "idle"
             )
+        if limits.game_idle is not None and self.usage.idle + idle > limits.game_idle:
+            detail = (
+                f"it slept or was blocked for more than {limits.game_idle:g} s in this game (`game_idle`)."
+            )
+            return Fault("timeout", detail, "game_idle")
         return None
+
+    def _explained(self, fault: Fault, line: bytes) -> Fault:
+        """With advice, and in start-up with what the program printed. `line` is its reply, if it sent one."""
+        # A bot that never flushes is stuck at its first line, under whichever idle limit is the lower.
+        stuck = fault.limit == "idle" or (fault.limit == "game_idle" and self._starting)
+        if stuck and not self._flushes and not line:
+            fault = Fault(fault.reason, fault.detail + flush_advice(self._buffer), fault.limit)
+        if not self._starting or self.failed_reply:
+            return fault
+        sent = b"" if stuck else self._buffer
+        if isinstance(fault, NotAReply):
+            self._hear_out()
+            sent = line + b"\n" + self._buffer
+        self.close()
+        return with_output(fault, sent, self.child.printed.text())
+
+    def _hear_out(self) -> None:
+        """A runtime's complaint comes a line at a time, and its first may be a mere `#`."""
+        deadline = monotonic() + _LAST_WORDS
+        while not self._hung_up and len(self._buffer) < 8192 and (now := monotonic()) < deadline:
+            self._listen(TICK)
+            self._tick(now)
+            if self.child.memory() > self._limits.memory:
+                break
 
     def fail(self, fault: Fault) -> None:
         self.fault = fault.during_start_up() if self._starting else fault

@@ -69,10 +69,12 @@ def _known_rights() -> int:
     return (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(landlock_version(), 16)) - 1
 
 
-def create_ruleset() -> int:
-    """A descriptor for a ruleset that denies all that this kernel's Landlock can deny."""
+def create_ruleset(but: int = 0) -> int:
+    """A descriptor for a ruleset that denies all that this kernel's Landlock can deny, `but` these rights."""
     version = landlock_version()
-    attributes = struct.pack("QQQ", _known_rights(), 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+    attributes = struct.pack(
+        "QQQ", _known_rights() & ~but, 3 if version >= 4 else 0, 3 if version >= 6 else 0
+    )
     return _checked(_syscall(_CREATE_RULESET, attributes, _long(len(attributes)), _long(0)), "Landlock")
 
 

@@ -10,7 +10,8 @@ from windcity_arena.referee.processes.interpreter import library_folders, packag
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /nix/store /etc/ld.so.cache
     /usr/share/nodejs /usr/share/perl /usr/share/perl5 /usr/share/lua /usr/share/ruby /usr/share/php
-    /usr/share/zoneinfo /etc/ssl/openssl.cnf /dev/urandom
+    /usr/share/zoneinfo /etc/ssl/openssl.cnf /dev/urandom /dev/random
+    /proc/cpuinfo /sys/devices/system/cpu
 """
 
 

@@ -6,13 +6,15 @@ from collections import OrderedDict
 from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.sandbox import kernel
 from windcity_arena.referee.sandbox.paths import libraries, runtime_of
+from windcity_arena.referee.sandbox.syscalls import no_sockets_program
 
-_KEPT = 64  # each is an open descriptor
+_KEPT = max(1, min(64, os.sysconf("SC_OPEN_MAX") // 16))  # each is an open descriptor
 
 
 class Rulesets:
     def __init__(self) -> None:
         self._open: OrderedDict[tuple[object, ...], int] = OrderedDict()
+        self._held: list[int] = []
 
     def get(self, spec: ChildSpec) -> int:
         """The descriptor of the ruleset for such a child."""
@@ -21,6 +23,9 @@ class Rulesets:
         # A rule belongs to a file and not to its name, so a file that was saved again needs a new one.
         key = program, *((path, os.stat(path).st_ino) for path in own)
         if key not in self._open:
+            if not self._open:
+                # The kernel forgets a file of /proc that nobody has open, and its rule is then lost.
+                self._held += [os.open(path, os.O_PATH) for path in libraries() if path.startswith("/proc/")]
             if len(self._open) == _KEPT:
                 os.close(self._open.popitem(last=False)[1])
             self._open[key] = _prepare(own, program)
@@ -30,6 +35,21 @@ class Rulesets:
     def close(self) -> None:
         while self._open:
             os.close(self._open.popitem()[1])
+        while self._held:
+            os.close(self._held.pop())
+
+
+def confine_launcher() -> None:
+    """Takes writing and the network from this process, so that a library that it loads has neither.
+
+    It keeps the right to read: its children can only ever have fewer rights than it has.
+    """
+    ruleset = kernel.create_ruleset(but=kernel.READ | kernel.EXECUTE)
+    try:
+        kernel.allow(ruleset, os.devnull, kernel.WRITE_FILE)
+        kernel.confine(ruleset, no_sockets_program())
+    finally:
+        os.close(ruleset)
 
 
 def _prepare(own: list[str], program: str | None) -> int:

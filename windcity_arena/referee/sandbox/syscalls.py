@@ -130,6 +130,15 @@ def bot_filter(may_exec: bool, architecture: int | None = None) -> Any:
     return rules
 
 
+def no_sockets_program() -> bytes:
+    """A filter for a launcher, which needs much that a bot may not do."""
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    rules.add_rule(seccomp.ERRNO(errno.EPERM), "socket")
+    return as_bpf(rules)
+
+
 def as_bpf(rules: Any) -> bytes:
     """A `pyseccomp.SyscallFilter` as the program that `kernel.confine` takes."""
     # libseccomp writes only to a descriptor, and not every Python has `os.memfd_create`. The longest

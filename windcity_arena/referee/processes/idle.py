@@ -1,0 +1,48 @@
+"""Measures how long a child sleeps while the referee waits for it."""
+
+from windcity_arena.referee.processes.child import Child
+
+LAG = 1.0
+"""How late the system may be in telling what a child has done, in seconds."""
+_LONGEST_GAP = 0.25  # a longer gap between two samples means that the referee itself was held up
+
+
+class IdleMeter:
+    """The seconds slept in one decision, or in start-up. Waiting for a core is not sleep.
+
+    It samples whether the child is asleep, which is enough for one that is silent. One that prints between
+    naps wakes the referee itself, and so is always found awake. For that there is a second estimate: the
+    time waited, less what the scheduler's accounts explain.
+    """
+
+    def __init__(self, child: Child, asked_at: float) -> None:
+        self.seconds = 0.0
+        self._child = child
+        self._sampled_at = asked_at
+        self._seen = self._waited = 0.0
+        self._was_asleep = False
+        self._accounted_from: tuple[float, float] | None = None
+
+    def sample(self, now: float, asleep: bool) -> None:
+        gap = min(now - self._sampled_at, _LONGEST_GAP)
+        self._sampled_at, self._was_asleep = now, asleep
+        self._waited += gap
+        self._seen += gap * asleep
+        if self._accounted_from is None:
+            self._accounted_from = self._waited, self._child.busy()
+        self.seconds = max(self.seconds, self._seen)
+        if self._waited - LAG > self.seconds:
+            self.seconds = max(self.seconds, self._unexplained(1) - LAG)
+
+    def finish(self, now: float, tick: float, was_noisy: bool) -> float:
+        """The total, now that the reply has come."""
+        # It woke at some moment since the last sample; on average, halfway.
+        total = max(self.seconds, self._seen + self._was_asleep * min(now - self._sampled_at, tick) / 2)
+        # The accounts no longer lag. They count double, since they leave out what a hypervisor took.
+        return max(total, self._unexplained(2) - tick) if was_noisy else total
+
+    def _unexplained(self, weight: float) -> float:
+        if self._accounted_from is None:
+            return 0.0
+        waited, busy = self._accounted_from
+        return self._waited - waited - weight * (self._child.busy() - busy)
