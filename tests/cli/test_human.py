@@ -15,6 +15,7 @@ import pytest
 
 from windcity_arena import Game
 from windcity_arena.cli.human.questions import Slip, question_for
+from windcity_arena.cli.human.screens import TallScreen, screen_for
 from windcity_arena.results.logs import read_log
 from windcity_arena.results.recheck import recheck
 
@@ -138,7 +139,7 @@ def test_every_option_can_be_typed_and_its_preview_comes_true(capsys):
             answer = rng.choice(decision.options)
         with pytest.raises(Slip):
             question.read("99 99")
-        question.show()
+        TallScreen(question, "", [], ([], [])).show_options()
         shown = capsys.readouterr().out
         if decision.kind == "plan":
             plans = re.findall(r"^(\d(?: \d)*)  +(\d+) ", shown, re.MULTILINE)
@@ -152,6 +153,48 @@ def test_every_option_can_be_typed_and_its_preview_comes_true(capsys):
             previews += 1
     assert len(kinds) == 7
     assert previews > 5
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_every_question_fits_80_by_24_and_more_reaches_every_option(capsys, monkeypatch, players):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+    monkeypatch.setenv("TERM", "dumb")  # so that no colour codes are counted
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    game, rng, paged = Game(players, "small"), Random(1), 0
+
+    def frame(show, *arguments):
+        show(*arguments)
+        lines = capsys.readouterr().out.splitlines()
+        assert len(lines) <= 23  # the prompt takes the last line
+        assert max(map(len, lines)) < 80
+        assert [int(line[:2]) for line in lines[: view.rows + 1]] == list(range(view.rows, -1, -1))
+        return lines
+
+    while (decision := game.decision) and game.turn < 8:
+        view = game.view(decision.seat)
+        question = question_for(view, decision)
+        screen = screen_for(
+            question, "Turn 10. You are human (A), with 40 money. Houses in the bank: 0.", [], ([], [])
+        )
+        lines = frame(screen.show)
+        if decision.kind == "plan":
+            for _ in decision.options:
+                if "`more`" not in "".join(lines) or re.search(r"-(\d+) of \1\.", "".join(lines)):
+                    break
+                lines += frame(screen.show_more)
+                paged += 1
+            listed = [match[1].split() for line in lines if (match := re.match(r"([\d ]{6})\$", line[41:]))]
+            assert sorted(tuple(sorted(map(int, plan))) for plan in listed) == sorted(decision.options)
+            question.read(f"show {' '.join(listed[0])}")
+            assert "If no insurance" in "".join(frame(screen.show_request))
+            assert "is no answer" in "".join(frame(screen.show_slip, "That is no answer."))
+        game.apply(
+            list(decision.options[:1])
+            if decision.kind in ("insure", "renew")
+            else rng.choice(decision.options)
+        )
+    assert paged > 0
 
 
 def test_a_person_is_told_each_turn_once_and_no_secret_before_the_end(arena):

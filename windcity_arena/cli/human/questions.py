@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from windcity_arena.builtin.routes import Actions, Route, routes
-from windcity_arena.cli.terminal.drawing import LETTERS, action_text, card_text, cell_text, show_board, tell
-from windcity_arena.cli.terminal.output import say, show_table
+from windcity_arena.cli.terminal.drawing import LETTERS, action_text, card_text, cell_text
 from windcity_arena.game.values import Cell, Decision
 from windcity_arena.game.view import View
 from windcity_arena.inputs.text import quote
@@ -17,20 +16,45 @@ class Slip(Exception):
     """What was typed is no answer. The message says what would be one."""
 
 
+class Choices(NamedTuple):
+    """The options as a table, for a tall terminal, and as short lines, best first, for a small one."""
+
+    titles: Sequence[str] = ()
+    left: Sequence[str] = ()
+    """The titles of the columns that hold text."""
+    rows: Sequence[Sequence[str]] = ()
+    lines: Sequence[str] = ()
+
+
+class Preview(NamedTuple):
+    """A path that the person asked to see."""
+
+    route: list[Cell]
+    lost: Sequence[Cell]
+    words: str
+
+
 class Question:
     how = ""
     """How to answer."""
+    hint = ""
+    """`how` in short."""
     marks: Mapping[Cell, str] = {}
     """What to point out on the board."""
+    preview: Preview | None = None
+    """Set by `read`."""
 
     def __init__(self, view: View, decision: Decision) -> None:
         self.view, self.kind, self.options = view, decision.kind, decision.options
 
-    def show(self) -> None:
+    def sentences(self) -> list[str]:
         raise NotImplementedError
 
+    def choices(self) -> Choices:
+        return Choices()
+
     def read(self, text: str) -> Any:
-        """The legal answer, or None if the text only asked to see something. Raises `Slip`."""
+        """The legal answer, or None if the text wants a `preview` or more `choices`. Raises `Slip`."""
         raise NotImplementedError
 
     def typed(self, answer: Any) -> str:
@@ -64,24 +88,25 @@ class CellQuestion(Question):
         super().__init__(view, decision)
         self.marks = dict.fromkeys(self.options, "+")
         self.how = f"Type a cell marked + as column,row, such as {cell_text(self.options[0])}."
+        self.hint = self.how
         if self.kind == "place":
+            self.hint += " `auto` places the rest."
             self.how += "\nType several to place them in turn, or `auto` to have the rest placed for you."
         self.later: list[Cell] = []
         """Further houses that were typed on the same line."""
 
-    def show(self) -> None:
+    def sentences(self) -> list[str]:
         view = self.view
         if self.kind == "start":
-            say("Where does the stone start?")
-        elif self.kind == "build":
-            say("Which house becomes a duplex? On the beach that adds no value.")
-        else:
-            setup = view.ruleset.setup(view.players)
-            placed = sum(house.owner == view.seat for house in view.houses.values())
-            say(
-                f"Place house {placed + 1} of {setup.strips * setup.houses_per_strip}: "
-                f"{setup.houses_per_strip} in each strip, with 1 to {setup.max_beach} on the beach."
-            )
+            return ["Where does the stone start?"]
+        if self.kind == "build":
+            return ["Which house becomes a duplex? On the beach that adds no value."]
+        setup = view.ruleset.setup(view.players)
+        placed = sum(house.owner == view.seat for house in view.houses.values())
+        return [
+            f"Place house {placed + 1} of {setup.strips * setup.houses_per_strip}: "
+            f"{setup.houses_per_strip} in each strip, with 1 to {setup.max_beach} on the beach."
+        ]
 
     def read(self, text: str) -> Cell:
         if self.kind == "start" and len(self._numbers(text)) == 1:
@@ -105,26 +130,29 @@ class CoverQuestion(Question):
         self._prices = {cell: prices.of(view.houses[cell]) for cell in self.options}
         self.marks = dict.fromkeys(set(view.reach) & set(self.options), "!")
         self.how = f"Type houses as column,row, such as {cell_text(self.options[0])}; or `all`, or `none`."
+        self.hint = self.how
 
-    def show(self) -> None:
+    def sentences(self) -> list[str]:
         view = self.view
         if view.card and view.plan:
             actions = ", ".join(action_text(view.card.action(number)) for number in view.plan)
-            say(f"Your plan is {actions}, and will cost {view.card.price(view.plan)}.")
-            say("Which houses stay insured? You pay the bank, and the others lapse.")
-        else:
-            say(f"{LETTERS[view.mover]} has a secret plan. Which houses do you insure? You pay that seat.")
-        worth = view.ruleset.house_value
-        rows = (
-            [
-                cell_text(cell),
-                str(worth.of(view.houses[cell])),
-                str(price),
-                "! in reach" * (cell in self.marks),
+            return [
+                f"Your plan is {actions}, and will cost {view.card.price(view.plan)}.",
+                "Which houses stay insured? You pay the bank, and the others lapse.",
             ]
+        return [f"{LETTERS[view.mover]} has a secret plan. Which houses do you insure? You pay that seat."]
+
+    def choices(self) -> Choices:
+        worth, houses = self.view.ruleset.house_value, self.view.houses
+        rows = [
+            [cell_text(cell), str(worth.of(houses[cell])), str(price), "! in reach" * (cell in self.marks)]
             for cell, price in self._prices.items()
-        )
-        show_table(["House", "Worth", "Price", ""], rows, left=["House", ""])
+        ]
+        lines = [
+            f"{cell:<5} ${price}, worth {value} {danger}".rstrip()
+            for cell, value, price, danger in sorted(rows, key=lambda row: not row[3])
+        ]
+        return Choices(["House", "Worth", "Price", ""], ["House", ""], rows, lines)
 
     def read(self, text: str) -> list[Cell]:
         if text in ("none", "no", "n", "-"):
@@ -151,25 +179,29 @@ class MoveQuestion(Question):
         self._routes = routes(view, self.options if view.plan is None else [view.plan], Random(0))
         example = self.typed(self.options[-1])
         self.how = f"Type the actions' numbers, such as {example}. `show {example}` draws that path."
+        self.hint = f"Type numbers, or `show {example}`."
+        self._every_order = self.kind == "order"
         if self.kind == "plan":
             self.how += "\nEach plan is listed in its best order; `all` lists every order."
 
-    def show(self) -> None:
-        tell(card_text(self._card))
+    def sentences(self) -> list[str]:
         if self.kind == "plan":
-            say("Which 1 to 3 actions do you plan? Their order comes after rivals have insured.")
-            self._list(list({route.plan: route for route in reversed(self._routes)}.values()))
-        else:
-            say("In which order do you make your moves?")
-            self._list(self._routes)
+            return [card_text(self._card), "Which 1 to 3 actions do you plan? Their order comes later."]
+        return [card_text(self._card), "In which order do you make your moves?"]
 
-    def _list(self, listed: Sequence[Route]) -> None:
-        rows = (
+    def choices(self) -> Choices:
+        best = {route.plan: route for route in reversed(self._routes)}
+        listed = [route for route in self._routes if self._every_order or best[route.plan] is route]
+        rows = [
             [self.typed(plan), str(self._card.price(plan)), self.typed(order) or "-", self._outcome(route)]
             for route in sorted(listed, key=lambda route: (len(route.plan), route.plan, route.order))
             for plan, order in [(route.plan, route.order)]
-        )
-        show_table(["Plan", "Price", "Order", "The stone"], rows, left=["Plan", "Order", "The stone"])
+        ]
+        lines = []
+        for route in listed:
+            actions = (*route.order, *(number for number in route.plan if number not in route.order))
+            lines.append(f"{self.typed(actions):<5} ${self._card.price(route.plan)} {self._outcome(route)}")
+        return Choices(["Plan", "Price", "Order", "The stone"], ["Plan", "Order", "The stone"], rows, lines)
 
     def _outcome(self, route: Route) -> str:
         view, move = self.view, route.move
@@ -192,8 +224,9 @@ class MoveQuestion(Question):
         return "; ".join(parts)
 
     def read(self, text: str) -> Actions | None:
+        self.preview = None
         if text == "all":
-            self._list(self._routes)
+            self._every_order = True
             return None
         showing = text.startswith("show")
         # A card has at most 8 actions, so `13` can only mean 1 and 3.
@@ -213,8 +246,8 @@ class MoveQuestion(Question):
         if not showing:
             return route.plan if self.kind == "plan" else route.order
         assert self.view.stone is not None
-        show_board(self.view, [self.view.stone, *route.move.path], route.move.lost)
-        say(f"If no insurance changes: {self._outcome(route)}.")
+        words = f"If no insurance changes: {self._outcome(route)}."
+        self.preview = Preview([self.view.stone, *route.move.path], route.move.lost, words)
         return None
 
     def typed(self, answer: Actions) -> str:

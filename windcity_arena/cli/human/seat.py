@@ -3,16 +3,17 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import click
 
 from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.cli.human.questions import CellQuestion, Question, Slip, question_for
-from windcity_arena.cli.terminal import story
-from windcity_arena.cli.terminal.drawing import cell_text, seat_names, show_board, show_legend, tell
+from windcity_arena.cli.human.screens import screen_for, show_help
+from windcity_arena.cli.terminal.drawing import cell_text, seat_names, show_board, tell
 from windcity_arena.cli.terminal.output import say
+from windcity_arena.cli.terminal.story import last_move
 from windcity_arena.game.chance import bot_seed
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Cell, Decision
@@ -29,7 +30,7 @@ from windcity_arena.results.turns import follow_turns
 from windcity_arena.sdk.bot import create
 
 _LONGEST_LINE = 4096
-_HELP = "Enter takes the suggestion in brackets. Also: board, options, help, quit."
+_REQUESTS = {"board": "show_board", "options": "show_options", "more": "show_more", "news": "show_news"}
 
 
 def play_with_people(runner: GameRunner, job: Job, people: Collection[int]) -> Outcome:
@@ -41,12 +42,11 @@ def play_with_people(runner: GameRunner, job: Job, people: Collection[int]) -> O
     }
     with runner.seats(job, game, taken) as seats:
         keyboard.watches = [seat.watch for seat in seats if isinstance(seat, ProcessSeat)]
-        show_legend()
-        say(_HELP, dim=True)
+        show_help(game.view(0))
         outcome = referee(job, seats, game)
     behind = min(taken, key=lambda seat: taken[seat].told)
     say()
-    taken[behind].catch_up(game.view(behind), {})
+    taken[behind].show_end(game.view(behind))
     return outcome
 
 
@@ -122,6 +122,7 @@ class HumanSeat(Seat):
         self._keyboard = keyboard
         self._names = names
         self._stations = stations
+        self._houses_told = 0
         self._last_move: tuple[list[Cell], list[Cell]] = [], []
         self._adviser = create(Greedy, seed, {})
         self._plots: list[Cell] = []  # typed ahead
@@ -146,7 +147,14 @@ class HumanSeat(Seat):
         return answer
 
     def _put(self, question: Question, suggestion: Any) -> Any:
-        self._show(question)
+        view = question.view
+        say()
+        news = self.catch_up(view)
+        when = f"Turn {view.turn}" if view.turn else "Set-up"
+        you = f"You are {self._names[view.seat]}, with {view.money} money"
+        status = f"{when}. {you}. Houses in the bank: {view.bank}."
+        screen = screen_for(question, status, news, self._last_move)
+        screen.show()
         while True:
             text = self._keyboard.read(f"{question.kind} [{question.typed(suggestion)}]> ")
             if not text:
@@ -154,43 +162,37 @@ class HumanSeat(Seat):
             if text == "auto" and question.kind == "place":
                 self._auto_place = True
                 return suggestion
-            if text == "board":
-                show_board(question.view, *self._last_move, question.marks)
-            elif text == "options":
-                question.show()
-            elif text in ("help", "h", "?"):
-                show_legend()
-                say(f"{question.how}\n{_HELP}")
+            if text in ("help", "h", "?"):
+                show_help(view)
+                tell(question.how.replace("\n", " "))
+            elif text in _REQUESTS:
+                getattr(screen, _REQUESTS[text])()
             else:
                 try:
                     if (answer := question.read(text)) is not None:
                         return answer
+                    screen.show_request()
                 except Slip as slip:
-                    say(str(slip), fg="yellow")
+                    screen.show_slip(str(slip))
 
-    def _show(self, question: Question) -> None:
-        view = question.view
-        say()
-        self.catch_up(view, question.marks)
-        when = f"Turn {view.turn}" if view.turn else "Set-up"
-        you = f"You are {self._names[view.seat]}, with {view.money} money"
-        say(f"{when}. {you}. Houses in the bank: {view.bank}.", bold=True)
-        question.show()
-        say(question.how, dim=True)
-
-    def catch_up(self, view: View, marks: Mapping[Cell, str]) -> None:
-        """Tells what has happened since the last time, and draws the board."""
-        lines = view.history
-        turns = list(follow_turns(view.ruleset, view.players, self._stations, lines))
+    def catch_up(self, view: View) -> list[str]:
+        """What has happened since the last time. A turn that is under way is told again when it is over."""
+        turns = list(follow_turns(view.ruleset, view.players, self._stations, view.history))
+        news = []
         for turn in turns[self.told :]:
             if turn.number == 0:
-                for seat in sorted({house.owner for house in turn.placed.values()}):
-                    plots = " ".join(
-                        cell_text(at) for at, house in turn.placed.items() if house.owner == seat
-                    )
-                    say(f"{self._names[seat]} builds on {plots}.")
+                placed = [*turn.placed.items()][self._houses_told :]
+                self._houses_told += len(placed)
+                for seat in sorted({house.owner for _, house in placed}):
+                    plots = " ".join(cell_text(cell) for cell, house in placed if house.owner == seat)
+                    news.append(f"{self._names[seat]} builds on {plots}.")
             elif sentence := turn_words(turn, self._names):
-                tell(f"Turn {turn.number}{'' if turn.settlement else ' so far'}: {sentence}")
+                news.append(f"Turn {turn.number}{'' if turn.settlement else ' so far'}: {sentence}")
         self.told = len(turns) - (turns[-1].settlement is None)
-        self._last_move = story.last_move(turns)
-        show_board(view, *self._last_move, marks)
+        self._last_move = last_move(turns)
+        return news
+
+    def show_end(self, view: View) -> None:
+        for line in self.catch_up(view):
+            tell(line)
+        show_board(view, *self._last_move)

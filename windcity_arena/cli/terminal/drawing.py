@@ -27,36 +27,50 @@ def tell(prose: str) -> None:
     console().print(Text(printable(prose)), soft_wrap=not sys.stdout.isatty())
 
 
-def show_legend() -> None:
-    say(_LEGEND, dim=True)
+def show_legend(narrow: bool = False) -> None:
+    say(_LEGEND.replace("[A] insured", "A# insured") if narrow else _LEGEND, dim=True)
 
 
 def show_board(
     view: View, route: Sequence[Cell] = (), lost: Collection[Cell] = (), marks: Mapping[Cell, str] = {}
 ) -> None:
-    """North is up. `route` is where the stone stood and then its path; it is drawn at the route's end."""
-    width = view.ruleset.board.width
-    signs = {cell: (mark, "") for cell, mark in marks.items()}
+    console().print(Text("\n").join(board_lines(view, route, lost, marks)), soft_wrap=True)
+
+
+def board_lines(
+    view: View, route: Sequence[Cell], lost: Collection[Cell], marks: Mapping[Cell, str], narrow: bool = False
+) -> list[Text]:
+    """North is up. `route` is where the stone stood and then its path; it is drawn at the route's end.
+
+    A cell takes 5 characters, or 3 on a `narrow` board, which also has no labels at its right.
+    """
+    width, size, gap = view.ruleset.board.width, 3 if narrow else 5, " " if narrow else "  "
     storm = {cell: _arrow(cell, following, width) for cell, following in pairwise(route)}
     storm |= dict.fromkeys(lost, "x")
-    if stone := route[-1] if route else view.stone:
-        storm[stone] = "@"
-    signs |= {cell: (sign, _STORM_STYLE) for cell, sign in storm.items()}
+    signs = {cell: (sign, _STORM_STYLE) for cell, sign in storm.items()}
+    signs |= {cell: (mark, "") for cell, mark in marks.items() if cell not in lost}
+    stone = route[-1] if route else view.stone
+    if stone:
+        signs[stone] = "@", _STORM_STYLE
     pieces = dict.fromkeys(view.stations, (" *", "bold"))
-    pieces |= {cell: (_house(house), _SEAT_STYLES[house.owner]) for cell, house in view.houses.items()}
+    pieces |= {
+        cell: (_house(house, narrow), _SEAT_STYLES[house.owner]) for cell, house in view.houses.items()
+    }
 
-    text = Text()
+    lines = []
     for row in range(view.rows, -1, -1):
         ground, ground_style, label = _terrain(view, row)
-        text.append(f"{row:>3}  ", "dim")
+        line = Text().append(f"{row:>{2 if narrow else 3}}{gap}", "dim")
         for column in range(width):
             piece, style = pieces.get(Cell(column, row), (" ", ""))
             bare = (ground, ground_style) if piece == " " else ("", "")
             sign, sign_style = signs.get(Cell(column, row), bare)
-            text.append(piece, style).append(sign.ljust(5 - len(piece)), sign_style)
-        text.append(f"{label}\n", "dim")
-    text.append("     " + "".join(f"{column:>2}   " for column in range(width)).rstrip(), "dim")
-    console().print(text, soft_wrap=True)
+            if len(piece) + len(sign) > size:
+                piece = piece.strip()[: size - 1] if sign == "@" else piece.strip()
+            line.append(piece, style).append(sign.ljust(size)[: size - len(piece)], sign_style)
+        lines.append(line if narrow else line.append(label, "dim"))
+    numbers = "".join(f"{column:>2}".ljust(size) for column in range(width))
+    return [*lines, Text(" " * size + numbers.rstrip(), "dim")]
 
 
 def _terrain(view: View, row: int) -> tuple[str, str, str]:
@@ -71,9 +85,11 @@ def _terrain(view: View, row: int) -> tuple[str, str, str]:
     return ".", "dim", f"strip {(row - board.sea_rows) // board.strip_rows + 1}"
 
 
-def _house(house: House) -> str:
+def _house(house: House, narrow: bool) -> str:
     letters = LETTERS[house.owner] * (2 if house.duplex else 1)
-    return f"[{letters}]" if house.insured else f" {letters}"
+    if not house.insured:
+        return f" {letters}"
+    return f"{letters}#".rjust(3) if narrow else f"[{letters}]"
 
 
 def _arrow(cell: Cell, following: Cell, width: int) -> str:
