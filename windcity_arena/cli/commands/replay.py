@@ -1,3 +1,4 @@
+import os
 import sys
 from math import inf
 from pathlib import Path
@@ -6,9 +7,11 @@ import click
 
 from windcity_arena.cli import common
 from windcity_arena.cli.files import is_a_page, prepare_file, write_file
-from windcity_arena.cli.terminal.output import say
+from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.cli.terminal.replay import TerminalReplay
 from windcity_arena.inputs.errors import InputError
+from windcity_arena.report.private import private_beside, read_notes
+from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.results.logs import Log, read_log
 
 _BACK = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # with the left arrow, as terminals send it
@@ -21,8 +24,13 @@ _JUMPS = {"g": -inf, "G": inf}
 @click.option("--seat", type=click.IntRange(0), metavar="N", help="Show only what this seat could know.")
 @click.option("--step", is_flag=True, help="In a terminal, show a turn at a time, from --turn if given.")
 @click.option("--html", type=common.PATH, metavar="FILE", help="Write the viewer, as one web page, instead.")
-def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Path | None) -> None:
+@click.option("--bot-output", is_flag=True, help="With --html, add a tournament's bots' output and notes.")
+def command(
+    path: Path, turn: int | None, seat: int | None, step: bool, html: Path | None, bot_output: bool
+) -> None:
     """Shows a game from its log: the board after each turn, what happened, the money and the result.
+
+    Bots' notes are shown if they lie beside the log, or in its results folder's output/.
 
     \b
     Example:
@@ -33,9 +41,14 @@ def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Pa
         raise InputError("--html writes a page with its own controls. Leave out --turn, --seat and --step.")
     with common.as_bad_input():
         log = read_log(path)
+        private = read_notes(log, warn)
+        if (
+            html is None or bot_output
+        ):  # a page gets passed on, so it has a tournament's secrets only if asked
+            private |= private_beside(log)
         if html is not None:
-            return _write_viewer(log, html)
-        replay = TerminalReplay(log, seat)
+            return _write_viewer(log, html, Extras(private=private))
+        replay = TerminalReplay(log, seat, private)
     if seat is not None and seat >= len(log.header.bots):
         raise InputError(f"{path}: the seats are 0 to {len(log.header.bots) - 1}. Give --seat one of those.")
     if turn is not None and turn > replay.last:
@@ -46,15 +59,16 @@ def command(path: Path, turn: int | None, seat: int | None, step: bool, html: Pa
         replay.show(turn or 0, replay.last if turn is None else turn)
 
 
-def _write_viewer(log: Log, target: Path) -> None:
+def _write_viewer(log: Log, target: Path, extras: Extras) -> None:
     from windcity_arena.report.viewer.page import viewer_html
 
-    if target.exists() and target.samefile(log.source):
+    if target.exists() and os.path.exists(log.source) and target.samefile(log.source):
         raise InputError(f"{target}: this is the log itself. Give --html another file.")
-    page = viewer_html(log).encode()
+    page = viewer_html(log, extras).encode()
     prepare_file(target, "--html", "a web page", is_a_page)
     write_file(target, page)
-    say(f"Wrote {target}. Open it in a browser.", err=target.is_symlink() or not target.is_file())
+    private = " It holds what is private to the bots' authors." if extras.private else ""
+    say(f"Wrote {target}. Open it in a browser.{private}", err=target.is_symlink() or not target.is_file())
 
 
 def _step(replay: TerminalReplay, turn: int) -> None:

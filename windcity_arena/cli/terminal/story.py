@@ -1,10 +1,10 @@
 """A game's moves and result, for the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from windcity_arena.cli.terminal.drawing import seat_names, tell
 from windcity_arena.cli.terminal.output import say, show_table
-from windcity_arena.game.values import Cell, Result
+from windcity_arena.game.values import Cell
 from windcity_arena.inputs.text import count
 from windcity_arena.report.words import ending_words
 from windcity_arena.results.logs import Log
@@ -26,22 +26,14 @@ def last_move(turns: Iterable[Turn]) -> tuple[list[Cell], list[Cell]]:
 def show_ending(log: Log) -> None:
     """How a game ended, who won and why."""
     turns = list(read_turns(log))
-    last, bots = turns[-1], log.header.bots
-    assert last.result is not None
+    last, bots, result = turns[-1], log.header.bots, turns[-1].result
+    assert result is not None
     reasons = {forfeit.seat: forfeit.reason for turn in turns for forfeit in turn.forfeits}
-    show_result(
-        last.result, last.number, log.header.seed, bots, [reasons.get(seat) for seat in range(len(bots))]
-    )
-    for sentence in ending_words(last.result, seat_names(bots), last.after.bankrupt_in, reasons):
-        tell(sentence)
-
-
-def show_result(
-    result: Result, turns: int, seed: str, bots: Sequence[str], faults: Sequence[str | None]
-) -> None:
-    say(f"{_ENDINGS[result.end]} after {count(turns, 'turn')}. Seed: {seed}")
+    say(f"{_ENDINGS[result.end]} after {count(last.number, 'turn')}. Seed: {log.header.seed}")
     rows = (
-        [str(result.places[seat]), str(seat), bots[seat], str(result.scores[seat]), faults[seat] or ""]
+        [str(result.places[seat]), str(seat), bots[seat], str(result.scores[seat]), reasons.get(seat, "")]
         for seat in sorted(range(len(bots)), key=result.places.__getitem__)
     )
     show_table(["Place", "Seat", "Bot", "Score", "Forfeit"], rows, left=["Bot", "Forfeit"])
+    for sentence in ending_words(result, seat_names(bots), last.after.bankrupt_in, reasons):
+        tell(sentence)

@@ -1,0 +1,98 @@
+"""Finds what is private to a seat's team in one game: its printing, its notes and why it forfeited."""
+
+import os
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.inputs.files import read_bytes
+from windcity_arena.records.game_record import Slot
+from windcity_arena.records.limits import MB
+from windcity_arena.records.note import Note
+from windcity_arena.report.viewer.extras import Remark, SeatOutput
+from windcity_arena.results.layout import GAMES, OUTPUT, inside, output_name, write_whole
+from windcity_arena.results.logs import JSON_ERRORS, Log
+from windcity_arena.results.output import read_details
+
+MAX_PRINTED = 32 * 2**10
+NOTES_SUFFIX = ".notes.json"
+
+
+def read_private(folder: Path, slot: Slot, seats: Iterable[int]) -> dict[int, SeatOutput]:
+    """From a results folder's `output/`. Seats that have nothing there are left out."""
+    found = {}
+    for seat in seats:
+        details, text = read_details(folder, slot, seat), _read_ends(inside(folder, output_name(slot, seat)))
+        fault = str(details.fault or "").rstrip()
+        # The text file begins with a heading and ends with the fault, which is shown apart.
+        printed = text.removeprefix(_heading(text, slot, seat)).rstrip("\n")
+        printed = printed.removesuffix(f"Forfeit: {fault}" if fault else "").strip("\n")
+        if printed or fault or details.notes:
+            found[seat] = SeatOutput(printed, fault, _remarks(details.notes))
+    return found
+
+
+def private_beside(log: Log) -> dict[int, SeatOutput]:
+    """From the `output/` of the folder that a tournament's log lies in, if there is one."""
+    slot = Slot.parse(log.header.id or "")
+    for folder in Path(os.path.abspath(log.source)).parents[:3]:
+        if slot and (folder / GAMES).is_dir() and (folder / OUTPUT).is_dir():
+            return read_private(folder, slot, range(len(log.header.bots)))
+    return {}
+
+
+class _NotesFile(msgspec.Struct):
+    format: Literal[1]
+    game: str
+    """A hash of the log's lines, so that notes are never shown with another game."""
+    seats: list[Sequence[Note]]
+
+
+def write_notes(path: Path, log: Log, notes: Sequence[Sequence[Note]]) -> None:
+    """Keeps the notes of a lone game, by seat, beside its log at `path`. The log itself never holds any."""
+    target = path.with_name(path.name + NOTES_SUFFIX)
+    if path.is_file() and not path.is_symlink() and any(notes):
+        write_whole(target, msgspec.json.encode(_NotesFile(1, _game_hash(log), list(notes))) + b"\n")
+
+
+def read_notes(log: Log, warn: Warn) -> dict[int, SeatOutput]:
+    """What `write_notes` kept for this log."""
+    path = Path(log.source + NOTES_SUFFIX)
+    if not os.path.isfile(path):
+        return {}
+    try:
+        stored = msgspec.json.decode(read_bytes(path, 16 * MB), type=_NotesFile)
+    except (InputError, *JSON_ERRORS):
+        warn(f"{path}: these notes are damaged or of a later release, so they are left out.")
+        return {}
+    seats = stored.seats[: len(log.header.bots)] if stored.game == _game_hash(log) else []
+    return {seat: SeatOutput(notes=_remarks(notes)) for seat, notes in enumerate(seats) if notes}
+
+
+def _game_hash(log: Log) -> str:
+    return sha256("\n".join([log.header.seed, *log.header.bots, *log.lines]).encode()).hexdigest()
+
+
+def _remarks(notes: Iterable[Note]) -> list[Remark]:
+    return [Remark(note.turn, note.decision, note.text, note.cells) for note in notes]
+
+
+def _heading(text: str, slot: Slot, seat: int) -> str:
+    first = text.partition("\n")[0]
+    return first if first.endswith(f", seat {seat} of game {slot.id}") else ""
+
+
+def _read_ends(path: Path) -> str:
+    """The start and the end of a long file, since a traceback comes last."""
+    if not path.is_file():
+        return ""
+    with open(path, "rb") as file:
+        data = file.read(MAX_PRINTED + 1)
+        if len(data) > MAX_PRINTED:
+            file.seek(-MAX_PRINTED // 2, os.SEEK_END)
+            data = data[: MAX_PRINTED // 2] + b"\n[the middle is left out]\n" + file.read(MAX_PRINTED // 2)
+    return data.decode(errors="replace").replace("\r\n", "\n")
