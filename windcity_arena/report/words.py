@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from windcity_arena.game.values import House, Result
 from windcity_arena.inputs.text import printable
+from windcity_arena.records.game_record import Slot
 from windcity_arena.results.turns import Cover, Forfeit, Leg, Move, Settlement, Turn
 
 FAULT_WORDS = {
@@ -16,13 +17,13 @@ FAULT_WORDS = {
     "memory": "used too much memory",
 }
 DECISION_WORDS = {
-    "start": "placing the stone",
-    "place": "placing a house",
-    "plan": "choosing a plan",
-    "renew": "renewing insurance",
-    "insure": "buying insurance",
-    "order": "ordering its moves",
-    "build": "building a duplex",
+    "start": "place the stone",
+    "place": "place a house",
+    "plan": "plan",
+    "renew": "renew its insurance",
+    "insure": "insure",
+    "order": "order its moves",
+    "build": "build a duplex",
 }
 END_WORDS = {
     "north": "the stone left the board",
@@ -34,6 +35,10 @@ _NOT_BUILT = {
     "too_far_north": "the stone is too far north",
     "no_site": "it has no uninsured single house north of the stone",
 }
+
+
+def game_title(slot: Slot) -> str:
+    return f"Round {slot.round}, table {slot.table}, deal {slot.deal}, game {slot.rotation}"
 
 
 def turn_words(turn: Turn, names: Sequence[str]) -> str:

@@ -1,86 +1,121 @@
-"""Writes `report/`, the static site of a results folder."""
+"""Makes `report/`, the static site of a results folder."""
 
-import os
-import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import msgspec
+
+from windcity_arena.execution.pool import parallel_map
+from windcity_arena.records.game_record import Slot
+from windcity_arena.report.folder import replace_folder
+from windcity_arena.report.forfeits import ListedForfeit
+from windcity_arena.report.site.bot_pages import BotFacts, bot_pages
 from windcity_arena.report.site.careers import read_careers
+from windcity_arena.report.site.downloads import Downloads
+from windcity_arena.report.site.headline import contenders
 from windcity_arena.report.site.pages import Pages
-from windcity_arena.report.site.replays import Order
-from windcity_arena.report.site.sitemap import Sitemap
-from windcity_arena.report.site.workers import read_batches
+from windcity_arena.report.site.record import RECORD, SiteRecord, builder
+from windcity_arena.report.site.replays import Replay, ReplaySettings, make_replays, replay_address
+from windcity_arena.report.site.sitemap import Sitemap, most_forfeits
 from windcity_arena.report.style import Style
-from windcity_arena.report.templating import assets
-from windcity_arena.results.layout import REPORT, inside, output_name
+from windcity_arena.report.templating import assets, bot_index
+from windcity_arena.report.viewer.extras import Extras
+from windcity_arena.report.words import game_title
+from windcity_arena.results.layout import REPORT
 from windcity_arena.results.model import Results
 
-_BATCH = 32
+# A worker takes as long to start as a few hundred logs take to read.
+_GAMES_PER_WORKER = 500
+_GAMES_PER_TASK = 100
 
 
 def write_site(results: Results, *, bot_output: bool = False, workers: int = 1) -> Path:
-    """Replaces the folder's `report/` and returns its front page. The old stays until the new is whole."""
-    target = results.folder / REPORT
-    new, old = results.folder / f".{REPORT}.new", results.folder / f".{REPORT}.old"
-    _remove(new)
-    _remove(old)
-    try:
-        new.mkdir()
-        _fill(new, results, bot_output, workers)
-        if os.path.lexists(target):
-            target.rename(old)
-        new.rename(target)
-    finally:
-        _remove(new)
-    _remove(old)
-    return target / "index.html"
+    """Replaces the folder's `report/` whole, and returns its front page. The caller holds the lock."""
+    with closing(Site(results, bot_output, workers).files()) as files:
+        replace_folder(results.folder / REPORT, files)
+    return results.folder / REPORT / "index.html"
 
 
-def _remove(path: Path) -> None:
-    """Removes links themselves, never what they lead to."""
-    if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
-    else:
-        shutil.rmtree(path)
+class Site:
+    """To check a published site, give its record as `published`. That fills in for a missing `output/`."""
 
+    def __init__(
+        self, results: Results, bot_output: bool, workers: int, published: SiteRecord | None = None
+    ) -> None:
+        self.unconfirmed: set[str] = set()
+        """What was taken from the published site, and so is not checked."""
+        self._results = results
+        self._workers = workers
+        self._published = published
+        self._careers, self._duels = read_careers(results, most_forfeits(results))
+        self.sitemap = Sitemap(results, (game for each in self._careers.values() for game in each.notable))
+        self._styles = defaultdict[str, Style](Style)
+        self._forfeits: dict[tuple[Slot, int], ListedForfeit] = {}
+        self._record = SiteRecord(
+            builder=builder(),
+            finished=results.finished,
+            bot_output=bot_output,
+            contenders=contenders(results, published.contenders if published else None),
+            times=results.times(),
+        )
+        if published and published.times and not self._record.times:
+            self._record.times = published.times
+            self.unconfirmed.add("times")
 
-def _fill(folder: Path, results: Results, bot_output: bool, workers: int) -> None:
-    careers = read_careers(results)
-    site = Sitemap(results, careers)
-    (folder / "assets").mkdir()
-    for name, data in assets().items():
-        (folder / "assets" / name).write_bytes(data)
-    (folder / "replays").mkdir()
-    styles: dict[str, Style] = defaultdict(Style)
-    orders = _orders(results, site, bot_output)
-    batches = iter(lambda: list(islice(orders, _BATCH)), [])
-    with closing(read_batches(batches, len(results.games), workers)) as done:
-        for batch in done:
-            for game, data in batch.replays:
-                (folder / "replays" / f"{game}.js").write_bytes(data)
-            for bot, style in batch.styles.items():
-                styles[bot].add(style)
-    for address, page in Pages(results, careers, site).write(styles):
-        (folder / address).parent.mkdir(exist_ok=True)
-        (folder / address).write_bytes(page.encode())
+    def files(self) -> Generator[tuple[str, bytes], None, None]:
+        """Each file's address and contents, one at a time. The same results give the same bytes."""
+        for name, data in (assets() | {"bots.js": bot_index(self._ranked_pages())}).items():
+            yield f"assets/{name}", data
+        yield from self._replays()
+        downloads = Downloads(self._results)
+        yield from downloads.files()
+        pages = Pages(self._results, self.sitemap, self._careers, self._duels)
+        yield from pages.files(self._record.contenders, downloads.links())
+        yield from bot_pages(pages, BotFacts(self._styles, self._record.times, self._forfeits))
+        yield RECORD, msgspec.json.encode(self._record) + b"\n"
 
+    def _ranked_pages(self) -> dict[str, str]:
+        return {bot: self.sitemap.bots[bot] for bot in self._careers}
 
-def _orders(results: Results, site: Sitemap, bot_output: bool) -> Iterator[Order]:
-    for index, game in enumerate(results.games):
-        slot, log = game.slot, str(results.log_path(game))
-        if slot not in site.replayed:
-            yield Order(log, None, [])
-            continue
-        extras = {
-            "id": slot.id,
-            "title": f"Round {slot.round}, table {slot.table}, deal {slot.deal}, game {slot.rotation}",
-            "pages": [site.bots[bot] for bot in game.bots],
-            "listing": site.listing(index),
-        }
-        if not results.finished:
-            extras["seed"] = ""  # a guess at the tournament's seed could be checked against it
-        seats = range(len(game.bots) if bot_output else 0)
-        yield Order(log, extras, [str(inside(results.folder, output_name(slot, seat))) for seat in seats])
+    def _replays(self) -> Iterator[tuple[str, bytes]]:
+        results, games = self._results, self._games()
+        published = results.folder / REPORT if self._published else None
+        settings = ReplaySettings(
+            results.store, results.manifest.config.limits, self._record.bot_output, published
+        )
+        tasks = iter(lambda: list(islice(games, _GAMES_PER_TASK)), [])
+        workers = max(1, min(self._workers, len(self.sitemap.games) // _GAMES_PER_WORKER))
+        with closing(parallel_map(partial(make_replays, settings), tasks, workers)) as done:
+            for replays, styles in done:
+                for bot, style in styles.items():
+                    self._styles[bot].add(style)
+                for replay in replays:
+                    self._list_forfeits(replay)
+                    if replay.unconfirmed_output:
+                        self.unconfirmed.add("bots' output")
+                    yield replay_address(replay.slot), replay.script
+
+    def _games(self) -> Iterator[tuple[Slot, Extras]]:
+        site = self.sitemap
+        for index, game in enumerate(site.games):
+            pages, title = [site.bots[bot] for bot in game.bots], game_title(game.slot)
+            yield (
+                game.slot,
+                Extras(title=title, pages=pages, listing=site.listing(index), show_seed=site.finished),
+            )
+
+    def _list_forfeits(self, replay: Replay) -> None:
+        slot = replay.slot
+        for turn, (seat, reason, decision), cause in replay.forfeits:
+            key = f"{slot.id}-seat{seat}"
+            if cause is None and self._published and (cause := self._published.causes.get(key)):
+                self.unconfirmed.add("causes of forfeits")
+            if cause:
+                self._record.causes[key] = cause
+            self._forfeits[slot, seat] = ListedForfeit(
+                game_title(slot), f"replay.html#game={slot.id}", seat, turn, decision, reason, cause or ""
+            )

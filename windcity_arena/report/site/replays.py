@@ -1,57 +1,94 @@
-"""Reads every log once: for the games' replays, and for how each bot plays."""
+"""Reads the logs of a site's games: for their replays, their forfeits and how each bot plays."""
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from windcity_arena.inputs.text import printable
+import msgspec
+
+from windcity_arena.inputs.text import shorten
+from windcity_arena.records.game_record import Slot
+from windcity_arena.report.folder import read_published
+from windcity_arena.report.forfeits import public_cause
+from windcity_arena.report.private import read_private
 from windcity_arena.report.style import Style, game_styles
 from windcity_arena.report.viewer.extras import Extras, SeatOutput
-from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.turns import read_turns
-
-MAX_OUTPUT = 32 * 2**10
-
-
-class Order(NamedTuple):
-    """One game to read. `extras` go into its replay; with None it gets no replay."""
-
-    log: str
-    extras: dict[str, Any] | None
-    outputs: list[str]
+from windcity_arena.report.viewer.page import SCRIPT_END, SCRIPT_START, game_script
+from windcity_arena.results.game_store import GameStore
+from windcity_arena.results.logs import JSON_ERRORS, MAX_LOG_BYTES
+from windcity_arena.results.manifest import StoredLimits
+from windcity_arena.results.output import read_details
+from windcity_arena.results.turns import Forfeit, read_turns
 
 
-class Batch(NamedTuple):
-    replays: list[tuple[str, bytes]]
-    styles: dict[str, Style]
+class ReplaySettings(NamedTuple):
+    store: GameStore
+    limits: StoredLimits
+    bot_output: bool
+    published: Path | None
+    """A site that is being checked. Bots' output that `output/` lacks is taken from its replays."""
 
 
-def read_batch(orders: list[Order]) -> Batch:
-    batch = Batch([], defaultdict(Style))
-    for order in orders:
-        log = read_log(Path(order.log))
-        turns = list(read_turns(log))
-        forfeited = {forfeit.seat for turn in turns for forfeit in turn.forfeits}
+class FoundForfeit(NamedTuple):
+    turn: int
+    forfeit: Forfeit
+    cause: str | None
+    """None if `output/` has nothing on it."""
+
+
+class Replay(NamedTuple):
+    slot: Slot
+    script: bytes
+    forfeits: list[FoundForfeit]
+    unconfirmed_output: bool
+
+
+def replay_address(slot: Slot) -> str:
+    return f"replays/{slot.id}.js"
+
+
+def make_replays(
+    settings: ReplaySettings, games: list[tuple[Slot, Extras]]
+) -> tuple[list[Replay], dict[str, Style]]:
+    """Also each bot's sums over these games. It writes nothing, so it can run in any process."""
+    replays, styles = [], defaultdict[str, Style](Style)
+    for slot, extras in games:
+        log = settings.store.read(slot)
+        turns, seats = list(read_turns(log)), range(len(log.header.bots))
+        forfeits = [
+            FoundForfeit(turn.number, forfeit, _cause(settings, slot, forfeit.seat))
+            for turn in turns
+            for forfeit in turn.forfeits
+        ]
         for seat, style in enumerate(game_styles(turns)):
-            if seat not in forfeited:  # the autopilot's play is not the bot's
-                batch.styles[log.header.bots[seat]].add(style)
-        if order.extras is not None:
-            given = dict(order.extras)
-            name, show_seed = given.pop("id"), given.pop("seed", True) != ""
-            private = {seat: SeatOutput(_printed(Path(at))) for seat, at in enumerate(order.outputs)}
-            extras = Extras(show_seed=show_seed, private=private, **given)
-            batch.replays.append((name, game_script(log, extras, turns)))
-    return batch
+            if all(found.forfeit.seat != seat for found in forfeits):  # the autopilot's play is not the bot's
+                styles[log.header.bots[seat]].add(style)
+        private = read_private(settings.store.folder, slot, seats) if settings.bot_output else {}
+        shown = _published_output(settings, slot) | private
+        script = game_script(log, msgspec.structs.replace(extras, private=shown), turns)
+        replays.append(Replay(slot, script, forfeits, len(shown) > len(private)))
+    return replays, styles
 
 
-def _printed(path: Path) -> str:
-    """The start and the end of a long output, since a traceback comes last."""
-    if not path.is_file():
-        return ""
-    with open(path, "rb") as file:
-        data = file.read(MAX_OUTPUT + 1)
-        if len(data) > MAX_OUTPUT:
-            file.seek(-MAX_OUTPUT // 2, 2)
-            data = data[: MAX_OUTPUT // 2] + b"\n[the middle is left out]\n" + file.read(MAX_OUTPUT // 2)
-    return printable(data.decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
+def _cause(settings: ReplaySettings, slot: Slot, seat: int) -> str | None:
+    fault = read_details(settings.store.folder, slot, seat).fault
+    if fault is None:
+        return None
+    last_line = fault.detail.strip().rpartition("\n")[2] if settings.bot_output and not fault.limit else ""
+    return f"{public_cause(fault, settings.limits)} {shorten(last_line.strip(), 300)}".strip()
+
+
+class _Script(msgspec.Struct):
+    private: dict[int, SeatOutput]
+
+
+def _published_output(settings: ReplaySettings, slot: Slot) -> dict[int, SeatOutput]:
+    if settings.published is None or not settings.bot_output:
+        return {}
+    data = read_published(settings.published, replay_address(slot), MAX_LOG_BYTES) or b""
+    try:
+        return msgspec.json.decode(
+            data.removeprefix(SCRIPT_START).removesuffix(SCRIPT_END), type=_Script
+        ).private
+    except JSON_ERRORS:
+        return {}

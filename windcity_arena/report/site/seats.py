@@ -1,9 +1,11 @@
 """What each seat is worth in one tournament."""
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from math import sqrt
+from operator import attrgetter
 
 from windcity_arena.records.game_record import PARTS, GameRecord
 
@@ -17,6 +19,11 @@ class SeatShare:
     deals: int = 0
     total: float = 0.0
     squares: float = 0.0
+
+    def add(self, points: float) -> None:
+        self.deals += 1
+        self.total += points
+        self.squares += points * points
 
     @property
     def mean(self) -> float:
@@ -32,17 +39,26 @@ class SeatShare:
         return student * sqrt(max(0.0, self.squares - self.total * self.mean) / freedom / self.deals)
 
 
-def seat_advantage(games: Iterable[GameRecord]) -> list[list[SeatShare]]:
-    """For each table size that was played, smallest first, a share for each seat."""
+def seat_advantage(games: Iterable[GameRecord], same_deals: bool = False) -> list[list[SeatShare]]:
+    """For each table size that was played, smallest first, a share for each seat.
+
+    With `same_deals` the tables of a round share their luck, so they make one observation of each deal.
+    """
     sizes: dict[int, list[SeatShare]] = {}
-    for _, group in groupby(games, key=lambda game: game.slot.unit):
-        deal = list(group)
-        size = len(deal[0].bots)
-        if size not in sizes:
-            sizes[size] = [SeatShare() for _ in range(size)]
-        for seat, share in enumerate(sizes[size]):
-            points = sum(game.parts(seat) for game in deal) / PARTS / len(deal)
-            share.deals += 1
-            share.total += points
-            share.squares += points * points
+    together = attrgetter("slot.round" if same_deals else "slot.unit")
+    for _, group in groupby(games, together):
+        # By table size, a row for each deal: the number of its games, and then each seat's parts.
+        sums: dict[int, array[int]] = {}
+        for game in group:
+            size = len(game.bots)
+            rows, start = sums.setdefault(size, array("i")), (game.slot.deal - 1) * (size + 1) * same_deals
+            rows.extend([0] * (start + size + 1 - len(rows)))
+            rows[start] += 1
+            for seat in range(size):
+                rows[start + 1 + seat] += game.parts(seat)
+        for size, rows in sums.items():
+            shares = sizes.get(size) or sizes.setdefault(size, [SeatShare() for _ in range(size)])
+            for start in range(0, len(rows), size + 1):
+                for seat, share in enumerate(shares if rows[start] else ()):
+                    share.add(rows[start + 1 + seat] / PARTS / rows[start])
     return [sizes[size] for size in sorted(sizes)]

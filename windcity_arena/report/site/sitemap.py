@@ -1,81 +1,79 @@
-"""Where each bot, table and game is in the site. Addresses are relative to its top folder."""
+"""Which games and tables a site shows, and where. Addresses are relative to its top folder.
+
+However many games were played, it holds a bounded number, so its files are bounded too.
+"""
 
 import heapq
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterable
+from zlib import crc32
 
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.report.site.careers import Career
+from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.report.addresses import page_of, slug
 from windcity_arena.results.model import Results
 from windcity_arena.results.tally import Match
 
 MAX_REPLAYS = 10_000
-PAGE_ROWS = 240
+"""Besides each bot's notable games."""
+MAX_TABLES = 24_000
+_FEWEST_FORFEITS = 5
 
 
-@dataclass(frozen=True)
-class Pager:
-    """One of the numbered pages of a long list."""
-
-    folder: str
-    number: int
-    last: int
-
-    def address(self, number: int) -> str:
-        return f"{self.folder}/{number}.html"
-
-    def nearby(self) -> list[int]:
-        """The pages to link to: neighbours, and ever longer jumps to either end."""
-        jumps = (0, 1, 2, 10, 100, 1000, 10_000)
-        numbers = {1, self.last, *(self.number + sign * jump for jump in jumps for sign in (-1, 1))}
-        return sorted(number for number in numbers if 1 <= number <= self.last)
-
-
-def pages(folder: str, rows: int) -> Iterator[tuple[Pager, slice]]:
-    last = max(1, -(-rows // PAGE_ROWS))
-    for number in range(1, last + 1):
-        yield Pager(folder, number, last), slice((number - 1) * PAGE_ROWS, number * PAGE_ROWS)
+def most_forfeits(results: Results) -> int:
+    """How many of each bot's forfeits are listed, each with its replay: all, unless the run is very large."""
+    if len(results.games) <= MAX_REPLAYS:
+        return 5 * MAX_REPLAYS
+    faultless = sum(not row["forfeits"] for row in results.standings)
+    return max(_FEWEST_FORFEITS, MAX_REPLAYS // (len(results.manifest.bots) - faultless or 1))
 
 
 class Sitemap:
-    def __init__(self, results: Results, careers: dict[str, Career]) -> None:
+    def __init__(self, results: Results, notable: Iterable[GameRecord]) -> None:
         self.name = results.name
+        self.finished = results.finished
+        self.version = results.manifest.version
         self.nav = [
             ("Leaderboard", "index.html#leaderboard"),
             ("Tables", "tables/1.html"),
             ("Games", "games/1.html"),
+            ("Rules", "rules.html"),
         ]
-        self.finished = results.finished
-        self.version = results.manifest.version
-        self.matches = [match for played in results.rounds for match in played.matches]
-        # The number keeps names apart that differ only in case, or in what a file name cannot hold.
-        self.bots = {
-            bot: f"bots/{'-'.join([str(number), *re.findall('[a-z0-9]+', bot.lower()[:32])])}.html"
-            for number, bot in enumerate(results.manifest.bots, 1)
-        }
-        self._games = results.games
-        # Every table gets its first deal before any gets its second, and later rounds go first.
-        chosen = heapq.nsmallest(
-            MAX_REPLAYS, results.games, key=lambda game: (game.slot.deal, -game.slot.round)
-        )
-        chosen += [game for career in careers.values() for game in career.notable]
-        self.replayed = {game.slot for game in chosen}
+        self.slugs = {bot: slug(number, bot) for number, bot in enumerate(results.manifest.bots, 1)}
+        self.bots = {bot: f"bots/{name}.html" for bot, name in self.slugs.items()}
+        self.match_count = sum(len(played.matches) for played in results.rounds)
+        self.matches = list(deque((m for played in results.rounds for m in played.matches), MAX_TABLES))
+        chosen = [*heapq.nsmallest(MAX_REPLAYS, results.games, key=_priority), *notable]
+        by_slot = {game.slot: game for game in chosen}
+        self._slots = sorted(by_slot)
+        self.games = [by_slot[slot] for slot in self._slots]
+        """Those that are listed and have a replay, in the order of the schedule."""
 
-    def replay(self, game: GameRecord) -> str | None:
-        return f"replay.html#game={game.slot.id}" if game.slot in self.replayed else None
+    def replay(self, game: GameRecord) -> str:
+        return f"replay.html#game={game.slot.id}"
 
-    def games_of(self, match: Match) -> str:
-        table = match.round, match.table
-        first = bisect_left(self._games, table, key=lambda game: (game.slot.round, game.slot.table))
-        return self.listing(first)
+    def games_of(self, table: Match | Slot) -> str | None:
+        """The table's place in the list of games, if any of its games is listed."""
+        first = bisect_left(self._slots, Slot(table.round, table.table, 0, 0))
+        if self._slots[first : first + 1] and self._slots[first].unit[:2] == (table.round, table.table):
+            return f"{page_of('games', first)}#r{table.round}-t{table.table}"
+        return None
 
     def listing(self, index: int) -> str:
-        """The place in the list of games that has the game with this index."""
-        slot = self._games[index].slot
-        return f"games/{index // PAGE_ROWS + 1}.html#r{slot.round}-t{slot.table}"
+        """The place in the list of games that has `games[index]`."""
+        return f"{page_of('games', index)}#r{self._slots[index].round}-t{self._slots[index].table}"
 
     def round(self, number: int) -> str:
         first = bisect_left(self.matches, number, key=lambda match: match.round)
-        return f"tables/{min(first, max(0, len(self.matches) - 1)) // PAGE_ROWS + 1}.html#r{number}"
+        if self.matches[first : first + 1] and self.matches[first].round == number:
+            return f"{page_of('tables', first)}#r{number}"
+        return page_of("tables", 0)
+
+
+def _priority(game: GameRecord) -> tuple[int, int, int]:
+    """Every table gets its first deal before any gets its second, and later rounds go first.
+
+    Tables go in a scrambled order, since those with the lowest numbers can all hold the same bot.
+    """
+    slot = game.slot
+    return slot.deal, -slot.round, crc32(slot.table.to_bytes(4))

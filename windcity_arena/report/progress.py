@@ -1,0 +1,82 @@
+"""Who went through: a tournament's stages, its knockout brackets and its rounds of elimination."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from windcity_arena.results.model import PlayedRound, PlayedStage, Results
+from windcity_arena.results.tally import Match
+
+MAX_BRACKET_ROWS = 32
+
+
+@dataclass(eq=False)
+class BracketNode:
+    """A match, or a bot that sat its round out, with what its bots came from in the round before."""
+
+    played: PlayedRound
+    match: Match | None
+    bots: tuple[str, ...]
+    earlier: list["BracketNode"] = field(default_factory=list)
+
+
+class Bracket(NamedTuple):
+    rounds: list[PlayedRound]
+    """The last ones, as many as fit."""
+    ends: list[BracketNode]
+    """The final, or else what has been played of the latest round."""
+
+
+class Cut(NamedTuple):
+    """A round after which some bots were out."""
+
+    played: PlayedRound
+    games: int
+    through: tuple[str, ...]
+    out: list[str]
+
+
+class Phase(NamedTuple):
+    """A stage, or a whole tournament that has none."""
+
+    stage: PlayedStage | None
+    rounds: list[PlayedRound]
+    bracket: Bracket | None
+    cuts: list[Cut]
+
+
+def read_phases(results: Results) -> list[Phase]:
+    phases = []
+    stages: list[PlayedStage | None] = [*results.stages] or [None]
+    for number, stage in enumerate(stages):
+        rounds = [played for played in results.rounds if played.stage == number]
+        if (stage.terms if stage else results.manifest.config).format == "knockout":
+            phases.append(Phase(stage, rounds, _bracket(rounds), []))
+        else:
+            phases.append(
+                Phase(stage, rounds, None, [_cut(each) for each in rounds if each.through is not None])
+            )
+    return phases
+
+
+def _bracket(rounds: list[PlayedRound]) -> Bracket | None:
+    fitting = [each for each in rounds if 0 < len(each.matches) + len(each.sat_out) <= MAX_BRACKET_ROWS]
+    latest: dict[str, BracketNode] = {}
+    ends: list[BracketNode] = []
+    for played in fitting:
+        ends = [BracketNode(played, match, match.bots) for match in played.matches]
+        ends += [BracketNode(played, None, (bot,)) for bot in played.sat_out]
+        for node in ends:
+            node.earlier = list(dict.fromkeys(latest[bot] for bot in node.bots if bot in latest))
+        latest = {bot: node for node in ends for bot in node.bots}
+    # While a round is unfinished, the bracket is drawn up to the round before it.
+    if len(fitting) > 1 and fitting[-1].through is None:
+        return _bracket(fitting[:-1])
+    return Bracket(fitting, ends) if ends else None
+
+
+def _cut(played: PlayedRound) -> Cut:
+    through = played.through or ()
+    seated = dict.fromkeys([*(bot for match in played.matches for bot in match.bots), *played.sat_out])
+    games = sum(sum(match.games) // len(match.bots) for match in played.matches)
+    staying = set(through)
+    return Cut(played, games, through, [bot for bot in seated if bot not in staying])
