@@ -1,0 +1,110 @@
+"""What goes into each team's feedback. A season fills these from its batches."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
+
+from windcity_arena.records.game_record import GameRecord
+from windcity_arena.report.templating import ordinal
+from windcity_arena.report.words import game_title
+from windcity_arena.results.game_list import MatchGames
+from windcity_arena.results.game_store import GameStore
+from windcity_arena.results.manifest import StoredLimits
+from windcity_arena.results.model import Results
+from windcity_arena.results.standings import Standing
+from windcity_arena.results.times import TimeSummary
+
+_SUMMED_TIMES = ("games", "decisions", "cpu", "idle")
+
+
+class Source(NamedTuple):
+    """A results folder that a team played in."""
+
+    part: str
+    """Tells apart the folders of a season, such as `batch-12`: letters, digits and hyphens. Else empty."""
+    store: GameStore
+    limits: StoredLimits
+    finished: bool
+
+
+class TeamGame(NamedTuple):
+    source: Source
+    record: GameRecord
+    seats: list[int]
+    """The team's own."""
+
+    @property
+    def id(self) -> str:
+        return "-".join(filter(None, [self.source.part, self.record.slot.id]))
+
+    @property
+    def title(self) -> str:
+        return ": ".join(filter(None, [self.source.part, game_title(self.record.slot)]))
+
+    @property
+    def forfeited(self) -> bool:
+        return any(self.record.faults[seat] for seat in self.seats)
+
+
+@dataclass
+class Team:
+    name: str
+    standing: str
+    """Such as `3rd of 12`."""
+    figures: dict[str, str] = field(default_factory=dict)
+    """By title."""
+    remarks: list[str] = field(default_factory=list)
+    """Sentences, such as what decides the rank."""
+    rank: int | None = None
+    times: TimeSummary | None = None
+    tables: list[tuple[Source, MatchGames]] = field(default_factory=list)
+
+    def games(self) -> Iterator[TeamGame]:
+        for source, table in self.tables:
+            for game in table:
+                yield TeamGame(source, game, [seat for seat, bot in enumerate(game.bots) if bot == self.name])
+
+
+def add_games(teams: Mapping[str, Team], results: Results, part: str = "") -> None:
+    """Gives each team, by the name that it played under, its games and times in `results`."""
+    source = Source(part, results.store, results.manifest.config.limits, results.finished)
+    for table in results.games.matches:
+        for bot in dict.fromkeys(table.bots):
+            if bot in teams:
+                teams[bot].tables.append((source, table))
+    for bot, times in results.times().items():
+        if bot in teams:
+            teams[bot].times = _together(teams[bot].times or TimeSummary(), times)
+
+
+def tournament_teams(results: Results) -> list[Team]:
+    """Every entrant, disqualified ones too. A benchmark's references are no teams."""
+    teams = {row["bot"]: _ranked_team(results, row) for row in results.standings}
+    for bot, why in results.struck.items():
+        teams[bot] = Team(bot, "Disqualified", remarks=[f"The organiser's reason: {why}"])
+    for mark in results.marks:
+        interval = f"{mark['points']:.3f} ({mark['low']:.2f} to {mark['high']:.2f})"
+        teams[mark["bot"]].figures[f"Mark against {mark['reference']}"] = interval
+    add_games(teams, results)
+    return list(teams.values())
+
+
+def _ranked_team(results: Results, row: Standing) -> Team:
+    ranking = results.ranking
+    figures = {ranking.title: ranking.figures[row["bot"]]} if ranking.title else {}
+    figures |= {
+        "Points": f"{row['points']:.3f}",
+        "Rating": f"{row['rating']:.0f} ({row['rating_low']:.0f} to {row['rating_high']:.0f})",
+        "Wins": f"{row['wins']:,} of {row['games']:,}",
+        "Mean score": f"{row['mean_score']:.1f}",
+        "Forfeits": f"{row['forfeits']:,}",
+    }
+    standing = f"{ordinal(row['rank'])} of {len(results.standings):,}{'' if results.finished else ' so far'}"
+    return Team(row["bot"], standing, figures, [ranking.rule], row["rank"])
+
+
+def _together(one: TimeSummary, other: TimeSummary) -> TimeSummary:
+    pairs = {each.name: (getattr(one, each.name), getattr(other, each.name)) for each in fields(TimeSummary)}
+    return TimeSummary(
+        **{name: sum(pair) if name in _SUMMED_TIMES else max(pair) for name, pair in pairs.items()}
+    )

@@ -1,0 +1,66 @@
+"""Writes `OUT/<team>/` for each team, without losing anything that is already in `OUT`."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import composed, quote
+from windcity_arena.report.feedback.files import SUMMARY, TeamFiles
+from windcity_arena.report.feedback.teams import Team
+from windcity_arena.report.folder import replace_folder
+from windcity_arena.results.locking import locked
+
+_OWN_NAMES = {SUMMARY, "index.html", "replay.html", "rules.html", "games.csv"}
+_OWN_NAMES |= {"assets", "replays", "games", "output", "parts"}
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_MAX_NAME_BYTES = 150
+
+
+def write_feedback(
+    out: Path, title: str, teams: Sequence[Team], progress: Callable[[int, int], None] | None = None
+) -> dict[str, Path]:
+    """Each team's folder, by its name. A folder from an earlier call is replaced whole."""
+    folders = {name: out / folder for name, folder in folder_names(team.name for team in teams).items()}
+    if os.path.lexists(out) and not out.is_dir():
+        raise InputError(f"{out}: this is not a folder. Give another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    with locked(out):
+        for folder in folders.values():
+            _refuse_to_lose(folder)
+        for done, team in enumerate(teams, 1):
+            replace_folder(folders[team.name], TeamFiles(title, team))
+            if progress:
+                progress(done, len(teams))
+    return folders
+
+
+def folder_names(names: Iterable[str]) -> dict[str, str]:
+    """A name as it is if every system takes it; else made safe, with a hash to keep it apart from others."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(composed(name).casefold(), []).append(name)
+    folders = {}
+    for alike in spellings.values():
+        for name in alike:
+            safe = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")
+            safe = safe.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+            if safe != name or len(alike) > 1 or _DEVICES.match(name):
+                safe = f"{safe.replace('.', '_') or 'team'}-{sha256(name.encode()).hexdigest()[:8]}"
+            folders[name] = safe
+    return folders
+
+
+def _refuse_to_lose(folder: Path) -> None:
+    if not os.path.lexists(folder):
+        return
+    if folder.is_symlink() or not folder.is_dir():
+        raise InputError(f"{folder}: this is in the way of a team's folder. Move it, or give another --out.")
+    names = {name for name in os.listdir(folder) if name not in (".DS_Store", "Thumbs.db", "desktop.ini")}
+    if foreign := sorted(names - _OWN_NAMES if SUMMARY in names else names):
+        raise InputError(
+            f"{folder}: {quote(foreign[0])} in it is no part of a feedback, and would be lost. "
+            "Move it, or give another --out."
+        )
