@@ -11,6 +11,7 @@ from windcity_arena.execution.executors import MAX_WORKERS, Executor, local_exec
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
+from windcity_arena.report.site.record import shows_bot_output
 from windcity_arena.results.layout import REPORT
 from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import read_manifest
@@ -76,7 +77,9 @@ def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: War
     manifest = read_manifest(home)
     if manifest.seed is None:
         raise InputError(f"{home}: the run is unfinished. Let it finish, and then strike the bot.")
-    reporters = find_reporters(ReportOptions((home / REPORT).is_dir(), False, default_workers()))
+    reporters = find_reporters(
+        ReportOptions((home / REPORT).is_dir(), shows_bot_output(home), default_workers())
+    )
     with publishing(home):
         rulings = read_rulings(home, competitors_of(manifest))
         rulings.append(new_ruling(manifest, rulings, bot, why, undo))

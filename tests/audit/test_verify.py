@@ -103,6 +103,29 @@ COOKED = {
     "another seed": ("manifest.json", lambda path: edit(path, lambda manifest: manifest.update(seed="x"))),
     "fewer rounds": ("manifest.json", lambda path: replace_in(path, '"rounds": 2', '"rounds": 1')),
     "other limits": ("manifest.json", lambda path: replace_in(path, '"move": 1.0', '"move": 9.0')),
+    "another version": (
+        "manifest.json",
+        lambda path: edit(path, lambda manifest: manifest.update(version="9")),
+    ),
+    "a key twice in the manifest": (
+        "manifest.json",
+        lambda path: replace_in(path, '"seed"', '"seed": "x", "seed"'),
+    ),
+    "a key twice in the leaderboard": (
+        "leaderboard.json",
+        lambda path: replace_in(path, '"rank"', '"rank": 4, "rank"'),
+    ),
+    "a key twice in a header": (FIRST, lambda path: replace_in(path, '"seed"', '"seed":"x","seed"')),
+    "a key twice in a result": (LAST, lambda path: replace_in(path, '"scores"', '"scores":[0,0],"scores"')),
+    "a key added to the leaderboard": (
+        "leaderboard.json",
+        lambda path: replace_in(path, '"rank"', '"prize": 1, "rank"'),
+    ),
+    "marks of no benchmark": ("marks.csv", Path.touch),
+    "a ruling on a stranger": (
+        "rulings.jsonl",
+        lambda path: path.write_text('{"action": "strike", "bot": "nobody", "why": "x", "time": ""}'),
+    ),
     "a broken manifest": ("manifest.json", lambda path: path.write_text('{"format": 1}')),
 }
 

@@ -14,6 +14,7 @@ from windcity_arena.execution.cores import default_workers
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import GameRecord
+from windcity_arena.report.site.check import check_site
 from windcity_arena.results.commitment import commit
 from windcity_arena.results.layout import ENTRANTS, MANIFEST, OUTPUT, files_under
 from windcity_arena.results.manifest import Manifest, read_manifest
@@ -85,7 +86,9 @@ def audit_folder(
         with audit.checking():
             _check_results(audit, folder, schedule, workers)
     else:
-        audit.unchecked.append("later rounds and the leaderboards, which depend on the logs at fault")
+        audit.unchecked.append(
+            "later rounds, the leaderboards and the site, which depend on the logs at fault"
+        )
     audit.unchecked.append(
         "that the bots really chose these moves and made these faults: see `windcity reproduce`"
     )
@@ -176,3 +179,8 @@ def _check_results(audit: Audit, folder: Path, schedule: Schedule, workers: int)
         audit.checked.append("who went through each stage follows from the logs")
     with audit.checking(f"the leaderboards{marks} and games.csv follow from {follows}"):
         check_tables(results)
+    site = check_site(results, workers)
+    audit.problems += site.problems
+    audit.checked += site.checked
+    audit.unchecked += site.unchecked
+    audit.left_out += [gap.partition(": ")[0] for gap in site.unchecked]

@@ -6,6 +6,7 @@ COMMANDS = {
         "season": "Run a standing ladder that takes entries for weeks.",
         "leaderboard": "Rebuild the standings from the logs.",
         "report": "Rebuild the results site from the logs.",
+        "feedback": "Write each team its private results and output.",
         "strike": "Disqualify a bot after play, on the record.",
         "init": "Set up an arena: bots/, configs/ and results/.",
         "submit": "Check a bot and enter it in an arena.",
