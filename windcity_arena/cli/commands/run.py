@@ -1,19 +1,25 @@
 import signal
+import time
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from windcity_arena.api import run_tournament
-from windcity_arena.cli.common import PATH, workers_option
-from windcity_arena.cli.terminal.output import progress, say, shell, warn
+from windcity_arena.cli.common import PATH, json_option, workers_option
+from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.cli.working_folder import is_in_a_subfolder
+from windcity_arena.execution.cores import default_workers
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import count
 from windcity_arena.results.layout import GAMES, REPORT
 from windcity_arena.results.manifest import Manifest
 from windcity_arena.results.tables import MARKS
+from windcity_arena.tournament.config import DEMO, read_config
 from windcity_arena.tournament.groups import competitors_of
+from windcity_arena.tournament.plan import make_plan
 from windcity_arena.tournament.running import Spectator
 
 
@@ -61,6 +67,8 @@ class _Terminal(Spectator):
 @click.option("--seed", metavar="S", help="Overrides the config's seed.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option("--report/--no-report", default=None, help="Whether to build the results site.  [default: yes]")
+@click.option("--dry-run", is_flag=True, help="Only count the games, and estimate their time and disk.")
+@json_option
 def command(
     config: Path | None,
     out: Path | None,
@@ -68,6 +76,8 @@ def command(
     seed: str | None,
     cluster: str | None,
     report: bool | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Plays the tournament in CONFIG, or the demo if there is none.
 
@@ -77,6 +87,14 @@ def command(
     Example:
       windcity run configs/swiss.yaml --out results/winter
     """
+    if dry_run:
+        if cluster is not None:
+            warn("The estimate is for this machine. A cluster is faster by its number of threads.")
+        return _dry_run(config, out, workers or default_workers(), seed, report, as_json)
+    if as_json:
+        raise InputError(
+            "--json goes with --dry-run. For a run's standings, use `windcity leaderboard --json`."
+        )
     if out is None and is_in_a_subfolder():
         warn("Results go to results/ here, not the arena's. To resume a run of the arena's, `cd ..` first.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -99,3 +117,33 @@ def command(
     if (site := results.folder / REPORT / "index.html").exists():
         say(f"Site         {site}")
     say(f"Audit        windcity verify {shell(results.folder)}")
+
+
+def _dry_run(
+    path: Path | None, out: Path | None, workers: int, seed: str | None, report: bool | None, as_json: bool
+) -> None:
+    from windcity_arena.authoring.dry_run import estimate
+
+    start = time.monotonic() - time.process_time()  # the arena's own start counts too
+    config = read_config(path or DEMO)
+    plan = make_plan(config, seed, warn)
+    site = config.site if report is None else report
+    found = estimate(plan, out or Path("results"), workers, site, time.monotonic() - start)
+    if as_json:
+        say_json(asdict(found))
+        return
+    say(describe_run(plan.draft, found.games))
+    say(f"Time  about {_duration(found.seconds)} on {count(workers, 'worker')}")
+    say(f"Disk  about {_disk(found.bytes)}")
+    say(f"Estimated from {count(found.sampled, 'game')} on other deals. Nothing was written.", dim=True)
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return count(max(round(seconds), 1), "second")
+
+
+def _disk(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 0.1):.1f} MB"
