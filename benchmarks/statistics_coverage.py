@@ -1,21 +1,18 @@
 """How often the ratings' 95% intervals hold the truth, in tournaments simulated from known strengths.
 
-Usage: python benchmarks/statistics_coverage.py [INTERVALS_PER_ROW]
+Usage: python benchmarks/statistics_coverage.py [INTERVALS_PER_ROW] [own|same]
 """
 
-import math
 import random
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from windcity_arena.records.game_record import GameRecord, Slot
+from simulation import simulate, true_ratings
+
+from windcity_arena import Results
 from windcity_arena.results.rating import rate
-from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats.base import Field
-from windcity_arena.tournament.formats.swiss import Swiss
 
 
 @dataclass(frozen=True)
@@ -24,100 +21,74 @@ class Scenario:
     seats: int
     deals: int
     luck: str = "game"
-    """What a deal's luck sticks to in all its rotations: the `seat`, the `bot`, or nothing (`game`)."""
-    rounds: int = 0
-    """Swiss rounds, or 0 for a round-robin."""
+    """What a deal's luck sticks to wherever it is played: the `seat`, the `bot`, or nothing (`game`)."""
+    format: str = "round-robin"
     spread: float = 150
     """The standard deviation of the true ratings."""
+    same_deals: bool = False
 
 
-SCENARIOS = [
+OWN_DEALS = [
     *(Scenario(6, seats, 10, luck) for seats in (2, 4) for luck in ("game", "seat", "bot")),
-    Scenario(6, 3, 10, "seat"),
     Scenario(6, 5, 10, "seat"),
     Scenario(6, 2, 10, spread=0),
     Scenario(6, 4, 10, spread=400),
     Scenario(2, 2, 1),
-    Scenario(2, 2, 5),
     Scenario(2, 2, 5, "bot"),
-    Scenario(4, 4, 1),
     Scenario(4, 4, 5),
-    Scenario(4, 4, 5, "bot"),
-    *(Scenario(32, seats, deals, rounds=5) for seats in (2, 4) for deals in (1, 10)),
-    *(Scenario(32, 4, deals, rounds=5, spread=50) for deals in (1, 10)),
-    Scenario(32, 4, 1, rounds=5, spread=400),
+    *(Scenario(32, seats, deals, format="swiss") for seats in (2, 4) for deals in (1, 10)),
+    Scenario(32, 4, 10, format="swiss", spread=50),
+    Scenario(32, 4, 1, format="swiss", spread=400),
+]
+SAME_DEALS = [
+    *(Scenario(6, seats, 10, luck, same_deals=True) for seats in (2, 4) for luck in ("game", "seat", "bot")),
+    *(Scenario(12, 2, deals, luck, same_deals=True) for deals in (1, 3) for luck in ("game", "bot")),
+    *(Scenario(20, 2, 10, luck, "gauntlet", same_deals=True) for luck in ("seat", "bot")),
+    *(Scenario(32, seats, 10, "bot", "swiss", same_deals=True) for seats in (2, 4)),
 ]
 
 
-def play_deal(
-    rng: random.Random, truth: dict[str, float], table: list[str], unit: tuple[int, int, int], luck: str
-) -> Iterator[GameRecord]:
-    """Gumbel luck makes every pair's odds exactly Elo's. Half of it sticks for the whole deal."""
-
-    def draw() -> float:
-        return -400 * math.log10(-math.log(rng.random()))
-
-    seats = len(table)
-    stuck = [draw() if luck != "game" and rng.random() < 0.5 else None for _ in table]
-    for rotation in range(seats):
-        bots = tuple(table[rotation:] + table[:rotation])
-        lucks = stuck[rotation:] + stuck[:rotation] if luck == "bot" else stuck
-        form = [truth[bot] + (draw() if own is None else own) for bot, own in zip(bots, lucks, strict=True)]
-        places = tuple(1 + sum(other > own for other in form) for own in form)
-        yield GameRecord(Slot(*unit, rotation + 1), bots, (0,) * seats, places, (None,) * seats, "", 0)
+def play_tournament(rng: random.Random, scenario: Scenario) -> tuple[dict[str, float], Results]:
+    truth = true_ratings(rng, scenario.bots, scenario.spread)
+    config = {"format": scenario.format, "table_size": scenario.seats, "deals": scenario.deals}
+    return truth, simulate(rng, config | {"same_deals": scenario.same_deals}, truth, scenario.luck)
 
 
-def play_tournament(rng: random.Random, scenario: Scenario) -> tuple[dict[str, float], list[GameRecord]]:
-    """True ratings with a mean of 1500, and games."""
-    drawn = [rng.gauss(0, scenario.spread) for _ in range(scenario.bots)]
-    shift = 1500 - fmean(drawn)
-    truth = {f"bot{number}": elo + shift for number, elo in enumerate(drawn)}
-    rounds = scenario.rounds or 1
-    swiss = Swiss(Field(tuple(truth), tuple(truth), scenario.seats, scenario.deals, {"rounds": rounds}))
-    tallies = Tallies.of(truth)
-    games = []
-    for round_ in range(1, rounds + 1):
-        tables = (
-            swiss.pair(round_, tallies).tables if scenario.rounds else combinations(truth, scenario.seats)
-        )
-        for number, table in enumerate(tables, 1):
-            match = [
-                game
-                for deal in range(1, scenario.deals + 1)
-                for game in play_deal(rng, truth, list(table), (round_, number, deal), scenario.luck)
-            ]
-            tallies.add_match(table, match)
-            games += match
-    return truth, games
+def measure(scenario: Scenario, intervals: int) -> tuple[float, float, float, float]:
+    """The share of intervals that cover, their mean half-width, and the share of pairs told apart.
 
-
-def measure(scenario: Scenario, intervals: int) -> tuple[float, float, float]:
-    """The share of intervals that cover, their mean half-width, and the share of pairs told apart."""
+    Last, the share that would cover if every table's deals were taken to be independent.
+    """
     rng = random.Random(repr(scenario))
-    covered, reach, apart = [], [], []
+    covered, half_widths, apart, naive = [], [], [], []
     while len(covered) < intervals:
-        truth, games = play_tournament(rng, scenario)
-        ratings = rate(list(truth), games)
-        for bot, rating in ratings.by_bot.items():
+        truth, results = play_tournament(rng, scenario)
+        unshared = rate(list(truth), results.games) if scenario.same_deals else results.ratings
+        for bot, rating in results.ratings.by_bot.items():
             covered.append(rating.low <= truth[bot] <= rating.high)
-            reach.append((rating.high - rating.low) / 2)
-        apart += [ratings.gap(a, b) > 1 for a, b in combinations(truth, 2)]
-    return fmean(covered), fmean(reach), fmean(apart)
+            half_widths.append((rating.high - rating.low) / 2)
+            naive.append(unshared.by_bot[bot].low <= truth[bot] <= unshared.by_bot[bot].high)
+        apart += [results.ratings.gap(a, b) > 1 for a, b in combinations(truth, 2)]
+    return fmean(covered), fmean(half_widths), fmean(apart), fmean(naive)
 
 
 def main() -> None:
     intervals = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    print("| Format | Bots | Seats | Deals | Spread | Luck sticks to | Covered | Half-width | Told apart |")
-    print("|---" * 9 + "|")
-    for s in SCENARIOS:
-        covered, reach, apart = measure(s, intervals)
-        name = f"Swiss, {s.rounds} rounds" if s.rounds else "round-robin"
-        luck = "nothing" if s.luck == "game" else s.luck
+    tables = {"own": OWN_DEALS, "same": SAME_DEALS}
+    for name in sys.argv[2:] or tables:
+        last = "Covered if taken as independent" if name == "same" else "Told apart"
         print(
-            f"| {name} | {s.bots} | {s.seats} | {s.deals} | {s.spread} | {luck} "
-            f"| {covered:.1%} | {reach:.0f} | {apart:.1%} |",
-            flush=True,
+            f"\n| Format | Bots | Seats | Deals | Spread | Luck sticks to | Covered | Half-width | {last} |"
         )
+        print("|---" * 9 + "|")
+        for s in tables[name]:
+            covered, half_width, apart, naive = measure(s, intervals)
+            print(
+                f"| {s.format} | {s.bots} | {s.seats} | {s.deals} | {s.spread} "
+                f"| {'nothing' if s.luck == 'game' else s.luck} | {covered:.1%} | {half_width:.0f} "
+                f"| {naive if s.same_deals else apart:.1%} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -1,44 +1,45 @@
-"""The time and memory that rating takes, for 1,000 bots at 10,000 and 100,000 games.
+"""The time that rating a large field takes.
 
 Usage: python benchmarks/statistics_scale.py
 """
 
 import random
 import time
-import tracemalloc
 
-from statistics_coverage import play_deal
+from simulation import Games, true_ratings
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.results.rating import rate
+from windcity_arena.tournament.schedule import Fixture
 
 
-def ten_random_rounds(seats: int, deals: int) -> tuple[dict[str, float], list[GameRecord]]:
+def ten_random_rounds(bots: int, seats: int, deals: int) -> tuple[list[str], list[GameRecord]]:
     rng = random.Random(0)
-    truth = {f"bot{number}": rng.gauss(1500, 150) for number in range(1000)}
-    games: list[GameRecord] = []
+    truth = true_ratings(rng, bots, 150)
+    play, games = Games(rng, truth).play, []
     for round_ in range(10):
-        order = rng.sample(list(truth), len(truth))
-        for first in range(0, len(order), seats):
-            for deal in range(deals):
-                games += play_deal(rng, truth, order[first : first + seats], (round_, first, deal), "game")
-    return truth, games
+        order = rng.sample(list(truth), bots)
+        for first in range(0, bots, seats):
+            table = order[first : first + seats]
+            for deal, turn in ((deal, turn) for deal in range(deals) for turn in range(seats)):
+                games.append(
+                    play(Fixture(0, Slot(round_, first, deal, turn), (*table[turn:], *table[:turn]), ""))
+                )
+    return list(truth), games
+
+
+def seconds_to_rate(bots: int, seats: int, deals: int) -> tuple[int, float]:
+    names, games = ten_random_rounds(bots, seats, deals)
+    start = time.process_time()
+    rate(names, games)
+    return len(games), time.process_time() - start
 
 
 def main() -> None:
-    print("| Seats | Games | Seconds | Extra MB |")
-    print("|---" * 4 + "|")
-    for seats, deals in ((4, 1), (4, 10), (2, 10), (5, 10)):
-        truth, games = ten_random_rounds(seats, deals)
-        start = time.process_time()
-        rate(list(truth), games)
-        seconds = time.process_time() - start
-        # Tracing slows the run, so memory is measured apart from time.
-        tracemalloc.start()
-        rate(list(truth), games)
-        _, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        print(f"| {seats} | {len(games):,} | {seconds:.1f} | {peak / 1e6:.0f} |", flush=True)
+    print("| Bots | Seats | Games | CPU seconds |\n|--:|--:|--:|--:|")
+    for bots, seats, deals in ((1000, 4, 1), (1000, 4, 10), (2000, 4, 1), (2000, 2, 5)):
+        games, seconds = seconds_to_rate(bots, seats, deals)
+        print(f"| {bots:,} | {seats} | {games:,} | {seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,10 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -105,3 +107,39 @@ def arena(tmp_path):
 def new_arena(tmp_path_factory):
     """For fixtures of a wider scope."""
     return lambda: Arena(tmp_path_factory.mktemp("arena"))
+
+
+@pytest.fixture(scope="session")
+def simulation():
+    """The benchmarks' simulated tournaments, and their measure of coverage."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
+        return SimpleNamespace(
+            **vars(import_module("simulation")) | vars(import_module("statistics_coverage"))
+        )
+
+
+@pytest.fixture
+def stopping():
+    """Runs a tournament in this process, and interrupts it once it has so many games, or calls `then`."""
+    from windcity_arena import run_tournament
+    from windcity_arena.tournament.running import Spectator
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    def run(config, out, games, then=interrupt):
+        class Counter(Spectator):
+            done = 0
+
+            def game_done(self, played):
+                self.done += 1
+                if self.done == games:
+                    then()
+
+        if then is not interrupt:
+            return run_tournament(config, out, workers=1, spectator=Counter())
+        with pytest.raises(KeyboardInterrupt):
+            run_tournament(config, out, workers=1, spectator=Counter())
+
+    return run

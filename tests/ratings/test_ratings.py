@@ -1,11 +1,8 @@
 import math
 import random
-import runpy
 from dataclasses import astuple, replace
 from itertools import combinations
-from pathlib import Path
 from statistics import NormalDist
-from types import SimpleNamespace
 
 import choix
 import pytest
@@ -15,12 +12,6 @@ from windcity_arena.records.game_record import GameRecord, Slot
 from windcity_arena.results.rating import rate
 
 ELO = 400 / math.log(10)
-
-
-@pytest.fixture(scope="module")
-def simulation():
-    script = Path(__file__).parents[2] / "benchmarks" / "statistics_coverage.py"
-    return SimpleNamespace(**runpy.run_path(str(script)))
 
 
 def game(deal, bots, places, *, rotation=1, table=1, forfeits=""):
@@ -66,8 +57,8 @@ def test_fit_with_ties_equals_choix_under_the_same_prior(seats):
 
 
 def test_four_seat_fit_is_near_plackett_luce(simulation):
-    truth, games = simulation.play_tournament(random.Random(1), simulation.Scenario(6, 4, 40))
-    names = list(truth)
+    truth, results = simulation.play_tournament(random.Random(1), simulation.Scenario(6, 4, 40))
+    names, games = list(truth), results.games
     rankings = [[names.index(bot) for _, bot in sorted(zip(g.places, g.bots, strict=True))] for g in games]
     ratings = [rating.rating for rating in rate(names, games).by_bot.values()]
     assert ratings == pytest.approx(1500 + ELO * choix.ilsr_rankings(6, rankings), abs=8)
@@ -75,16 +66,45 @@ def test_four_seat_fit_is_near_plackett_luce(simulation):
 
 @pytest.mark.parametrize(("seats", "luck"), [(2, "seat"), (2, "bot"), (4, "seat"), (4, "bot")])
 def test_intervals_cover_the_truth_when_rotations_share_their_luck(simulation, seats, luck):
-    covered, _, _ = simulation.measure(simulation.Scenario(6, seats, 10, luck), 1000)
+    covered, *_ = simulation.measure(simulation.Scenario(6, seats, 10, luck), 1000)
     assert 0.93 <= covered <= 0.97
 
 
-def test_order_of_games_and_bots_changes_nothing(simulation):
+def test_intervals_cover_the_truth_when_tables_share_their_deals(simulation):
+    covered, _, _, as_independent = simulation.measure(
+        simulation.Scenario(6, 2, 10, "bot", same_deals=True), 600
+    )
+    assert as_independent < 0.92 < covered < 0.98
+
+
+def test_two_bots_that_both_forfeit_have_not_drawn():
+    games = deals("w" * 10) + [game(deal, "bc", (1, 1), table=2, forfeits="bc") for deal in range(50)]
+    assert rate("abc", games, "bradley-terry/1").by_bot["c"].rating < 1400
+    assert rate("abc", games).by_bot["c"].rating == 1500
+
+
+def test_a_large_field_is_rated_alike_by_both_methods():
+    rng, names = random.Random(3), [f"b{number}" for number in range(300)]
+    games = []
+    for deal in range(6000):
+        a, b = rng.sample(range(300), 2)
+        places = (1, 2) if rng.random() < 1 / (1 + math.exp((b - a) / 60)) else (2, 1)
+        games.append(game(deal, [names[a], names[b]], places))
+    old, new = rate(names, games, "bradley-terry/1").by_bot, rate(names, games).by_bot
+    assert [astuple(old[bot])[:3] for bot in names] == [astuple(new[bot])[:3] for bot in names]
+    assert [new[bot].chance_best for bot in names] == pytest.approx(
+        [old[bot].chance_best for bot in names], abs=0.021
+    )
+
+
+def test_order_of_deals_and_bots_changes_nothing(simulation):
     rng = random.Random(2)
-    truth, games = simulation.play_tournament(rng, simulation.Scenario(6, 3, 2))
+    truth, results = simulation.play_tournament(rng, simulation.Scenario(6, 3, 2))
+    games = list(results.games)
     games += [game(9, ["bot0", "bot1"], (1, 1)), game(10, list(truth)[:5], (1, 2, 2, 4, 5))]
     names = list(truth)
-    first, second = rate(names, games), rate(names[::-1], rng.sample(games, len(games)))
+    shuffled = sorted(rng.sample(games, len(games)), key=lambda game: hash(game.slot.unit))
+    first, second = rate(names, games), rate(names[::-1], shuffled)
     assert first.by_bot == second.by_bot
     assert list(second.by_bot) == names[::-1]
     assert first.gap("bot0", "bot1") == second.gap("bot1", "bot0")
