@@ -3,6 +3,7 @@ name: Knockout cup
 format: knockout
 table_size: 2
 deals: 10
+same_deals: true       # every table of a round gets the same deals
 compress: true         # gzip the logs
 report: false          # leave out the site; `windcity report DIR` can build it later
 bots:

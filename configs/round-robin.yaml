@@ -4,6 +4,7 @@ name: Demo cup
 format: round-robin
 table_size: 3                     # 2 to 5
 deals: 5                          # for each table; each is played once in each rotation of the seats
+same_deals: true                  # every table gets the same deals, so luck treats all alike
 tables: all                       # or `balanced`, which needs far fewer games in a large field
 seed: a-public-seed-for-the-demo  # leave it out for a real contest, to get a fresh secret one
 bots:

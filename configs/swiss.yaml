@@ -4,6 +4,7 @@ format: swiss
 table_size: 2          # with an odd field, the lowest bot gets a bye
 rounds: 4              # default: from the size of the field
 deals: 5
+same_deals: true       # every table of a round gets the same deals
 bots:
   - random
   - greedy

@@ -1,0 +1,16 @@
+# Two groups, whose best two go on to a seeded knockout. It is one tournament, under one commitment.
+name: Cup with a final
+ruleset: contest
+table_size: 2
+deals: 3
+same_deals: true
+stages:
+  - {name: Groups, format: round-robin, groups: 2, advance: 2}  # advance: from each group
+  - {name: Final, format: knockout, deals: 5}
+bots:
+  - random
+  - greedy
+  - {name: search-20, bot: search, options: {rollouts: 20}}
+  - ../bots/thrifty.py
+  - ../bots/careful.py
+  - ../bots/surveyor
