@@ -12,6 +12,7 @@ import click
 import pytest
 
 from windcity_arena import load_results
+from windcity_arena.audit.verify import audit_folder
 from windcity_arena.cli import main
 from windcity_arena.tournament.config import read_config
 
@@ -66,6 +67,12 @@ def test_the_unfinished_folder_resumes_to_the_bytes_of_the_finished_one(stored):
     assert stored.fixed_bytes("folders/unfinished") == stored.fixed_bytes("folders/swiss")
     resumed, whole = (stored.folder / "folders" / name / "manifest.json" for name in ("unfinished", "swiss"))
     assert resumed.read_bytes() == whole.read_bytes()
+
+
+def test_a_later_field_cannot_be_slipped_into_its_manifest(stored):
+    path = stored.folder / "folders/swiss/manifest.json"
+    path.write_text(path.read_text().replace('"tables": 1', '"tables": 1, "scoring": 2'))
+    assert "not those that it committed to" in audit_folder(path.parent).problems[0]
 
 
 def starts_with(function, parameters):

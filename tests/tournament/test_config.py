@@ -157,3 +157,19 @@ def test_accents_mean_the_same_joined_or_parted(arena):
     text = "name: Café\nformat: gauntlet\nchallenger: Zoë\nbots: [greedy, {name: Zoë, bot: random}]"
     joined, parted = (plan_of(arena, unicodedata.normalize(form, text)).draft for form in ("NFC", "NFD"))
     assert joined == parted
+
+
+@pytest.mark.parametrize(
+    ("line", "warned"),
+    [
+        ("name: Cup #3", True),
+        ("seed: a #b", True),
+        ("name: Cup  # the title", False),
+        ("name: 'Cup #3'", False),
+    ],
+)
+def test_a_name_that_a_comment_cuts_short_gets_a_warning(arena, line, warned):
+    warnings = read_config(arena.write("cup.yaml", f"bots: [greedy, random]\n{line}\n")).warnings
+    assert [("line 2" in warning, "starts a comment" in warning) for warning in warnings] == [
+        (True, True)
+    ] * warned

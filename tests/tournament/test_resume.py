@@ -163,9 +163,8 @@ def test_a_second_run_and_every_change_are_refused_with_the_cause(arena):
     assert "the seed differs" in arena("run", "cup.yaml", "--seed", "other", status=2).stderr
     slow_cup(arena, limits={"move": 2})
     assert "`move` was 1.0" in arena("run", "cup.yaml", status=2).stderr
-    slow_cup(arena)
-    arena.bot("slow", SLOW, "import time  # improved")
-    assert "the bot a has other files" in arena("run", "cup.yaml", status=2).stderr
+    arena.config([{"name": name, "bot": "slow"} for name in "abd"] + ["random"], table_size=2, deals=3)
+    assert "the bot c is gone; the bot d is new" in arena("run", "cup.yaml", status=2).stderr
 
     slow_cup(arena)
     logs(arena)[0].write_bytes(b"")  # as a power cut can leave it

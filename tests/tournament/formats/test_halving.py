@@ -1,0 +1,43 @@
+import hashlib
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+
+from windcity_arena import InputError
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5])
+@pytest.mark.parametrize(("bots", "budget"), [(5, 90), (6, 200), (11, 500), (32, 700), (13, 3000)])
+def test_the_budget_is_spent_evenly_on_the_bots_that_are_left(made_up, bots, budget, size):
+    results = made_up(bots, format="halving", games=budget, table_size=size)
+    assert budget - size < len(results.games) <= budget
+    seated = [Counter(bot for match in played.matches for bot in match.bots) for played in results.rounds]
+    assert all(len(set(counts.values())) == 1 for counts in seated)
+    assert (len(seated[0]), len(seated[-1])) == (bots, size)
+    for played, (before, after) in zip(results.rounds, pairwise(seated), strict=False):
+        assert set(played.through) == set(after) < set(before)
+        assert len(after) == max(size, (len(before) + 1) // 2)
+    assert {len(game.bots) for game in results.games} == {size}
+    assert results.standings[0]["bot"] == f"b{bots - 1}"
+    assert {row["bot"] for row in results.standings[:size]} == set(seated[-1])
+
+
+def test_a_budget_that_is_too_small_is_refused_with_the_least_that_will_do(made_up):
+    with pytest.raises(InputError, match=r"games: .* at least `games: 26`"):
+        made_up(8, format="halving", games=25, table_size=2)
+    assert len(made_up(8, format="halving", games=26, table_size=2).games) == 26
+    with pytest.raises(InputError, match="needs a budget"):
+        made_up(8, format="halving")
+
+
+def test_a_released_version_keeps_its_pairings(made_up):
+    def luck(bot, fixture):
+        return hashlib.sha256(f"{bot}{fixture.slot.id}".encode()).digest()[0]
+
+    games = [
+        (game.slot.id, game.bots)
+        for size in (2, 4)
+        for game in made_up(21, luck, format="halving", games=900, table_size=size).games
+    ]
+    assert hashlib.sha256(repr(games).encode()).hexdigest()[:16] == "PIN"
