@@ -1,0 +1,69 @@
+"""Each starter builds and plays in the sandbox under the default limits, and beats `random`."""
+
+from dataclasses import replace
+
+import pytest
+
+from windcity_arena import load_ruleset
+from windcity_arena.authoring.starters import starter_files
+from windcity_arena.entries.catalogue import BUILTIN
+from windcity_arena.entries.programs import program_entrant
+from windcity_arena.entries.runner import EntryRunner
+from windcity_arena.referee.job import Job
+
+pytestmark = pytest.mark.sandbox
+
+RANDOM = replace(BUILTIN, name="random", bot="random")
+TOOLS = {"js": "node", "java": "javac", "cpp": "c++", "rust": "cargo", "go": "go"}
+
+
+def needing_tools(*languages):
+    return [pytest.param(language, marks=pytest.mark.needs(TOOLS[language])) for language in languages]
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with EntryRunner("sandbox") as runner:
+        yield runner
+
+
+def starter(folder, language, search=False):
+    for name, data in starter_files(language, "gale", search).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(data)
+    # Its JSON reader must get past any options that a config can give.
+    options = {"text": 'é "\\ \n\x01 🌀 ]}', "nested": [{"a": None}, [], -1.5e-7, True]}
+    return replace(program_entrant(folder), options=options)
+
+
+def play(runner, bot, ruleset, players, seat):
+    table = [RANDOM] * players
+    table[seat] = bot
+    outcome = runner.play(Job(tuple(table), f"{players}-{seat}", load_ruleset(ruleset)))
+    assert outcome.seats[seat].detail == "", outcome.seats[seat].printed
+    return outcome
+
+
+def assert_beats_random(runner, bot):
+    """Here in a few games, over which `random` would do this well once in 50 times.
+
+    benchmarks/languages.py plays hundreds.
+    """
+    tables = [(ruleset, *table) for ruleset in ("classic", "contest") for table in ((2, 0), (2, 1), (5, 3))]
+    places = [play(runner, bot, *table).result.places[table[2]] for table in tables]
+    assert sum(place - 1 for place in places) <= 1, places
+
+
+@pytest.mark.parametrize("language", needing_tools(*TOOLS))
+def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language):
+    bot = starter(tmp_path, language)
+    assert_beats_random(runner, bot)
+    first, again = (play(runner, bot, "contest", 3, 0) for _ in range(2))
+    assert first.log == again.log
+    assert all(note.text.startswith("Worth ") for note in first.seats[0].notes)
+    assert any(note.cells for note in first.seats[0].notes)
+
+
+@pytest.mark.parametrize("language", needing_tools("cpp", "rust", "go"))
+def test_a_searching_starter_plays_on_the_c_engine(runner, tmp_path, language):
+    assert_beats_random(runner, starter(tmp_path, language, search=True))
