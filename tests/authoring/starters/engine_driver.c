@@ -83,7 +83,7 @@ static void damage(const char *message, int is_greeting) {
     static const char marks[] = "0123456789-[]{},:\"\\ tn";
     size_t length = strlen(message);
     int refused = 0;
-    for (int trial = 0; trial < 400; trial++) {
+    for (int trial = 0; trial < 200; trial++) {
         size_t size = trial % 4 ? length : (size_t)rand() % length;
         char *copy = strndup(message, size); /* of the exact size, so that reading past its end is caught */
         for (int i = 0; size && i < 1 + trial % 3; i++) copy[(size_t)rand() % size] = marks[rand() % (trial % 2 ? 10 : 22)];

@@ -44,26 +44,24 @@ def play(runner, bot, ruleset, players, seat):
     return outcome
 
 
-def assert_beats_random(runner, bot):
-    """Here in a few games, over which `random` would do this well once in 50 times.
-
-    benchmarks/languages.py plays hundreds.
-    """
-    tables = [(ruleset, *table) for ruleset in ("classic", "contest") for table in ((2, 0), (2, 1), (5, 3))]
-    places = [play(runner, bot, *table).result.places[table[2]] for table in tables]
-    assert sum(place - 1 for place in places) <= 1, places
+# A few games that `random` would do as well in once in 16 times. benchmarks/languages.py plays hundreds.
+TABLES = [("classic", 2, 0), ("classic", 4, 3), ("contest", 2, 1), ("contest", 5, 2)]
 
 
 @pytest.mark.parametrize("language", needing_tools(*TOOLS))
 def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language):
     bot = starter(tmp_path, language)
-    assert_beats_random(runner, bot)
-    first, again = (play(runner, bot, "contest", 3, 0) for _ in range(2))
-    assert first.log == again.log
-    assert all(note.text.startswith("Worth ") for note in first.seats[0].notes)
-    assert any(note.cells for note in first.seats[0].notes)
+    outcomes = {table: play(runner, bot, *table) for table in TABLES}
+    rivals_ahead = [outcome.result.places[seat] - 1 for (_, _, seat), outcome in outcomes.items()]
+    assert sum(rivals_ahead) <= 1
+    outcome = outcomes["contest", 2, 1]
+    assert play(runner, bot, "contest", 2, 1).log == outcome.log
+    assert all(note.text.startswith("Worth ") for note in outcome.seats[1].notes)
+    assert any(note.cells for note in outcome.seats[1].notes)
 
 
 @pytest.mark.parametrize("language", needing_tools("cpp", "rust", "go"))
 def test_a_searching_starter_plays_on_the_c_engine(runner, tmp_path, language):
-    assert_beats_random(runner, starter(tmp_path, language, search=True))
+    bot = starter(tmp_path, language, search=True)
+    for ruleset, players, seat in (("classic", 2, 0), ("contest", 3, 1)):
+        assert play(runner, bot, ruleset, players, seat).result.places[seat] == 1

@@ -184,3 +184,17 @@ def test_after_kill_9_nothing_is_left_and_the_next_try_builds(script, build, tmp
 def test_it_cannot_pass_its_failure_off_as_the_machines(script, build):
     with pytest.raises(Fault, match="status 1"):
         build(script('print "No space left on device"; kill("KILL", $$); exit 1', "perl"), disk=MB)
+
+
+def test_it_builds_in_a_container_that_already_intercepts_system_calls(entry):
+    entrant = entry({"seven.c": "int main(void) { return 7; }"})
+    code = f"""if True:
+        import os, pathlib, pyseccomp
+        from windcity_arena.entries.programs import program_entrant
+        from windcity_arena.entries.runner import EntryRunner
+        container = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        container.add_rule(pyseccomp.NOTIFY, "acct")
+        container.load()
+        [program] = EntryRunner("sandbox").program(program_entrant(pathlib.Path({entrant.source!r}))).command
+        os.execv(program, [program])"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 7

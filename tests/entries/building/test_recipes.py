@@ -61,6 +61,10 @@ SHAPES = {
             "vendor/example.invalid/seven/seven.go": 'package seven\nconst Text = "7"',
         },
     ),
+    "make, with a stale program": (
+        "make",
+        {"bot.yaml": "build: make z LDLIBS=-lm\ncommand: ./z", "z": "#!/bin/sh\necho stale", "z.c": C},
+    ),
     "two commands": (
         "cc",
         {"bot.yaml": "build:\n- cc -c a.c\n- [cc, -o, gale, a.o, -lm]\ncommand: gale", "a.c": C},

@@ -16,6 +16,7 @@ from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.records.entrant import Entrant
 
 GO_CACHE = "go-cache"
+_LONG_AGO = 1_000_000_000
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/bin
     /usr/local/lib /usr/local/lib64 /usr/local/include /nix/store /etc/ld.so.cache /etc/ld.so.conf
@@ -36,8 +37,11 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
     if hash_entry(copy) != entrant.sha256:
         raise ArenaError(f"{source} changed while {entrant.name} was being built. Run the command again.")
     for file in filter(Path.is_file, folder.rglob("*")):
-        if file.suffix in SOURCE_SUFFIXES or file.name in PROJECT_FILES:
+        is_source = file.suffix in (*SOURCE_SUFFIXES, ".h", ".hpp") or file.name in PROJECT_FILES
+        if is_source:
             _save_as_utf8(file)
+        # make, Cargo and javac go by dates, and must not trust what the author's own last build left here.
+        os.utime(file, (_LONG_AGO + 3600 * is_source,) * 2)
 
 
 def _save_as_utf8(file: Path) -> None:
