@@ -1,6 +1,6 @@
 """Referees a log again: the engine replays its choices, and every line must be what the engine writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,7 +9,8 @@ from windcity_arena.game.feed import lines_so_far
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision, IllegalMove
 from windcity_arena.inputs.text import shorten
-from windcity_arena.results.logs import Log, LogError
+from windcity_arena.referee.log_writer import encode_log
+from windcity_arena.results.logs import JSON_ERRORS, Log, LogError
 
 _encoder = msgspec.json.Encoder()
 _ANSWER_FIELDS = {"plan": "actions", "order": "order", "renew": "cells", "insure": "cells"}
@@ -31,6 +32,39 @@ def recheck(log: Log) -> Game:
     for _ in _replay(log, game):
         pass
     return game
+
+
+class _Choice(msgspec.Struct, gc=False):
+    """Of any line of a log, the fields that can hold a bot's answer."""
+
+    type: str
+    cell: tuple[int, int] | None = None
+    cells: tuple[tuple[int, int], ...] = ()
+    actions: tuple[int, ...] = ()
+    order: tuple[int, ...] = ()
+    reason: str = ""
+
+
+_choice_decoder = msgspec.json.Decoder(_Choice)
+
+
+def replay_exactly(data: bytes, game: Game, bots: Sequence[str], labels: Mapping[str, Any]) -> bool:
+    """Plays a log's answers in a new `game`, and says whether that game's log is these very bytes.
+
+    This is the quick way through a log that is as the arena wrote it. For any other, use `recheck`, which
+    allows for other spacing and line ends, and says what is wrong.
+    """
+    try:
+        lines = _choice_decoder.decode_lines(data[data.index(b"\n") :])
+        apply = game.apply
+        while (kind := (line := lines[lines_so_far(game)]).type) != "result":
+            if kind == "fault":
+                game.forfeit(line.reason)
+            else:
+                apply(line.cell or line.order or line.actions or line.cells)
+    except (IllegalMove, IndexError, *JSON_ERRORS):
+        return False
+    return game.result is not None and encode_log(game, bots, labels) == data
 
 
 def steps(log: Log) -> Iterator[Step]:

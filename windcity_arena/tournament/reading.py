@@ -10,18 +10,19 @@ from typing import NamedTuple, Self
 
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.execution.pool import ProcessPool
+from windcity_arena.game.game import Game
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import Result
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import GameRecord
 from windcity_arena.results.game_store import GameStore, MissingLog, open_store
-from windcity_arena.results.layout import SEED
-from windcity_arena.results.logs import LogError
+from windcity_arena.results.layout import MANIFEST, SEED
+from windcity_arena.results.logs import Log, LogError
 from windcity_arena.results.manifest import Manifest, read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.results.packs import GAMES_PER_PACK
-from windcity_arena.results.recheck import recheck
+from windcity_arena.results.recheck import recheck, replay_exactly
 from windcity_arena.results.rulings import read_rulings
 from windcity_arena.tournament.groups import competitors_of
 from windcity_arena.tournament.ranking import results_of
@@ -40,7 +41,19 @@ def make_record(fixture: Fixture, result: Result, faults: Iterable[str | None], 
 
 def referee_log(store: GameStore, ruleset: Ruleset, fixture: Fixture) -> GameRecord:
     """The record of a fixture's log, which must be that very game and legal throughout."""
-    log = store.read(fixture.slot)
+    if len(fixture.bots) not in ruleset.table_sizes:
+        raise CheckFailed(
+            f"{store.folder / MANIFEST}: its ruleset has no setup for {len(fixture.bots)} players."
+        )
+    game = Game(len(fixture.bots), fixture.seed, ruleset)
+    if not replay_exactly(store.data(fixture.slot), game, fixture.bots, fixture.labels):
+        game = _referee_closely(store.read(fixture.slot), ruleset, fixture)
+    result = game.result
+    assert result is not None
+    return make_record(fixture, result, game.faults, game.turn)
+
+
+def _referee_closely(log: Log, ruleset: Ruleset, fixture: Fixture) -> Game:
     for key, expected in (fixture.labels | {"seed": fixture.seed, "bots": fixture.bots}).items():
         if (found := getattr(log.header, key)) != expected:
             raise LogError(
@@ -48,9 +61,7 @@ def referee_log(store: GameStore, ruleset: Ruleset, fixture: Fixture) -> GameRec
             )
     if log.ruleset.json != ruleset.json:
         raise LogError(log.source, 1, "its ruleset is not the tournament's.")
-    game = recheck(log)
-    assert game.result is not None
-    return make_record(fixture, game.result, game.faults, game.turn)
+    return recheck(log)
 
 
 class BadLog(NamedTuple):

@@ -40,4 +40,4 @@ def test_a_released_version_keeps_its_pairings(made_up):
         for size in (2, 4)
         for game in made_up(21, luck, format="halving", games=900, table_size=size).games
     ]
-    assert hashlib.sha256(repr(games).encode()).hexdigest()[:16] == "PIN"
+    assert hashlib.sha256(repr(games).encode()).hexdigest()[:16] == "0cd0e51cdfb74315"
