@@ -1,6 +1,6 @@
 """The arena beside its peers, measured in one run. `make bench` installs the compiled engine and runs this.
 
-python benchmarks/speed.py [engine] [copy] [game] [workers] [help] [scale]
+python benchmarks/speed.py [engine] [copy] [game] [workers] [help] [logs] [large] [ratings]
 """
 
 import platform
@@ -8,6 +8,7 @@ import sys
 
 import speed_arena
 import speed_engine
+import speed_scale
 
 from windcity_arena.authoring.doctor import engine_build
 from windcity_arena.execution.cores import default_workers
@@ -18,7 +19,9 @@ PARTS = {
     "game": speed_arena.one_game,
     "workers": speed_arena.two_workers,
     "help": speed_arena.start_up,
-    "scale": speed_arena.scale,
+    "logs": speed_scale.logs,
+    "large": speed_scale.large,
+    "ratings": speed_scale.ratings,
 }
 
 

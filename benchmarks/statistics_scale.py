@@ -9,7 +9,7 @@ import time
 from simulation import Games, true_ratings
 
 from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.rating import rate
+from windcity_arena.results.rating import NEWEST_RATING, rate
 from windcity_arena.tournament.schedule import Fixture
 
 
@@ -28,10 +28,10 @@ def ten_random_rounds(bots: int, seats: int, deals: int) -> tuple[list[str], lis
     return list(truth), games
 
 
-def seconds_to_rate(bots: int, seats: int, deals: int) -> tuple[int, float]:
+def seconds_to_rate(bots: int, seats: int, deals: int, method: str = NEWEST_RATING) -> tuple[int, float]:
     names, games = ten_random_rounds(bots, seats, deals)
     start = time.process_time()
-    rate(names, games)
+    rate(names, games, method)
     return len(games), time.process_time() - start
 
 
