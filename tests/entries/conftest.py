@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from windcity_arena.authoring.scaffold import init_arena
+from windcity_arena.entries import checking
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HELPED = "import helpers\n" + BOT.replace("pass", "depth = helpers.DEPTH")
@@ -70,6 +71,12 @@ class Sent:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.symlink_to(content) if isinstance(content, Link) else path.write_bytes(content)
         return Path(folder, next(iter(tree)))
+
+
+@pytest.fixture(autouse=True)
+def few_games(monkeypatch):
+    """A check in the tests' own process skips most games that only measure strength. A command's does not."""
+    monkeypatch.setattr(checking, "DEALS", {"greedy": 1})
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,9 @@ import os
 import shlex
 
 import pytest
+from click.testing import CliRunner
 
+from windcity_arena.cli import main
 from windcity_arena.game.values import KINDS
 
 
@@ -99,3 +101,41 @@ def test_play_that_depends_on_addresses_and_a_hidden_file_are_warnings(arena, ch
     found = check("hid")
     assert found["repeatable"] is False
     assert any("`.weights`" in warning for warning in found["warnings"])
+
+
+def test_idle_time_and_a_profile_are_reported_under_another_ruleset(arena, monkeypatch):
+    arena.write(
+        "bots/dozer/slow.py", "def churn():\n    total = 0\n    for n in range(40_000):\n        total += n"
+    )
+    source = """
+        import time
+        import slow
+        from windcity_arena import Bot
+
+        class Dozer(Bot):
+            def __init__(self):
+                self.rested = False
+
+            def plan(self, view, options):
+                assert view.ruleset.name == "contest"
+                slow.churn()
+                if not self.rested:
+                    self.rested = not time.sleep(0.03)
+                return options[0]
+    """
+    arena.write("bots/dozer/bot.py", source)
+    config = arena.config(["dozer", "random"], limits={"game_idle": 20})
+    options = "--config", config, "--ruleset", "contest", "--profile", "--json"
+    monkeypatch.chdir(arena.folder)
+    dozer = json.loads(CliRunner().invoke(main, ["check", "dozer", *map(str, options)]).stdout)
+    assert dozer["ok"]
+    assert dozer["headroom"]["game_idle"] == {"used": dozer["idle"], "limit": 20}
+    assert dozer["idle"] > 0.02
+
+    functions = {function["name"]: function for function in dozer["profile"]["functions"]}
+    assert next(name for name, function in functions.items() if function["file"]) == "churn"
+    assert functions["time.sleep"]["calls"] == dozer["profile"]["games"]
+    churn, plan = functions["churn"], functions["Dozer.plan"]
+    assert (churn["file"].endswith("bots/dozer/slow.py"), churn["line"]) == (True, 1)
+    assert churn["calls"] == plan["calls"] > 0
+    assert plan["own_seconds"] < churn["own_seconds"] < plan["total_seconds"]

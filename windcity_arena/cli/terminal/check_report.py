@@ -9,15 +9,19 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from windcity_arena.cli.terminal.output import quote_word, say, shell
+from windcity_arena.cli.terminal.output import quote_word, say, shell, show_table
 from windcity_arena.entries.check_advice import uses, warnings
 from windcity_arena.entries.check_text import fault_headline, fault_lines, strength, summary_lines
 from windcity_arena.entries.checking import FaultFound, Report
+from windcity_arena.entries.profiling import Profile
 from windcity_arena.entries.programs import program_entrant
 from windcity_arena.entries.source_hints import has_hook
 from windcity_arena.game.values import KINDS
 from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import count
 from windcity_arena.records.entrant import Entrant
+
+_PROFILE_ROWS = 15
 
 
 def near(path: str | Path) -> str:
@@ -104,6 +108,7 @@ class CheckPrinter:
             "decisions": {kind: report.decisions[kind] for kind in KINDS},
             "faults": [self._fault(number, fault) for number, fault in enumerate(report.faults, 1)],
             "headroom": {use.name: {"used": use.used, "limit": use.limit} for use in uses(report)},
+            "idle": report.peak.idle,
             "repeatable": report.repeatable,
             "misspelt": report.misspelt,
             "strength": [
@@ -124,3 +129,22 @@ class CheckPrinter:
             say(f"  Bring it back:  {commands['command']}")
             if commands["debug"]:
                 say(f"  Open it in pdb: {commands['debug']}")
+
+
+def show_profile(profile: Profile) -> None:
+    each = profile.seconds / max(profile.decisions, 1) * 1000
+    say(
+        f"\nProfile of {count(profile.decisions, 'decision')} in {count(profile.games, 'game')}: "
+        f"{each:.2f} ms each, with the profiler's overhead"
+    )
+    rows = [
+        [
+            f"{function.own_seconds / profile.seconds:.0%}",
+            f"{min(function.total_seconds / profile.seconds, 1):.0%}",
+            f"{function.calls:,}",
+            function.name,
+            f"{near(function.file)}:{function.line}" if function.file else "",
+        ]
+        for function in profile.functions[:_PROFILE_ROWS]
+    ]
+    show_table(["Itself", "With its calls", "Calls", "Function", "Where"], rows, left=["Function", "Where"])
