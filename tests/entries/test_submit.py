@@ -7,8 +7,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from windcity_arena import InputError, load_ruleset
+from windcity_arena.cli import main
 from windcity_arena.entries import entering, submitting
 from windcity_arena.entries.catalogue import Catalogue, inspection_runner
 from windcity_arena.entries.checking import CheckTerms, Report
@@ -212,3 +214,15 @@ def test_with_a_config_only_its_table_sizes_are_judged(arena):
     body = "def place(self, view, options):\n    assert view.players == 2\n    return options[0]"
     config = arena.config(["./bots", "random"], table_size=2)
     assert "at tables of 2," in arena("submit", arena.bot("duel", body), "--config", config).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--to", "http://127.0.0.1:9", "--replace"], "Leave out --replace"),
+        (["--to", "ftp://127.0.0.1"], "https://"),
+    ],
+)
+def test_an_upload_takes_a_web_address_and_no_local_option(arena, arguments, words):
+    done = CliRunner().invoke(main, ["submit", str(arena.write("gale.py", BOT)), *arguments])
+    assert (done.exit_code, words in done.stderr) == (2, True)

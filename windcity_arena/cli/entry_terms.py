@@ -1,16 +1,19 @@
 """The options and set-up that `submit` and `intake` share."""
 
 import signal
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from windcity_arena.builtin import windcity_bots
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import warn
 from windcity_arena.entries.checking import CheckTerms
 from windcity_arena.game.arena import arena_ruleset
 from windcity_arena.game.ruleset_reader import built_in_ruleset
 from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.text import fold
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
 from windcity_arena.tournament.config import Config, read_config, table_sizes
@@ -34,3 +37,9 @@ def entry_terms(arena: Path, config: Path | None, no_sandbox: bool) -> tuple[Che
         return CheckTerms(ruleset, Limits(), isolation), None
     parsed = read_config(config)
     return CheckTerms(parsed.ruleset, parsed.limits, isolation, table_sizes(parsed)), parsed
+
+
+def warn_of_hidden_builtins(names: Iterable[str]) -> None:
+    """A config that lists a newer built-in bot by its bare name will now get the entry in its place."""
+    for name in set(map(fold, names)) & set(windcity_bots()):
+        warn(f"In this arena `{name}` now means the entry. The built-in bot is `builtin:{name}`.")

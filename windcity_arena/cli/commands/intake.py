@@ -8,7 +8,12 @@ import click
 
 from windcity_arena.authoring.lookup import lists_folder, refuse_configs_names
 from windcity_arena.cli import common
-from windcity_arena.cli.entry_terms import config_option, entry_terms, no_sandbox_option
+from windcity_arena.cli.entry_terms import (
+    config_option,
+    entry_terms,
+    no_sandbox_option,
+    warn_of_hidden_builtins,
+)
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.entries.bots_folder import bots_folder
@@ -71,6 +76,7 @@ def command(
         say_json({"entries": [asdict(outcome) for outcome in outcomes]})
     else:
         _show(outcomes, refused, bots)
+    warn_of_hidden_builtins(outcome.team for outcome in outcomes if outcome.status == "entered")
     if parsed and not lists_folder(parsed, bots):
         warn(f"{config} does not name the folder {bots}. Add it under `bots`, or check --to.")
     if refused:

@@ -5,7 +5,12 @@ from pathlib import Path
 import click
 
 from windcity_arena.authoring.lookup import find_bot, is_listed, refuse_configs_names
-from windcity_arena.cli.entry_terms import config_option, entry_terms, no_sandbox_option
+from windcity_arena.cli.entry_terms import (
+    config_option,
+    entry_terms,
+    no_sandbox_option,
+    warn_of_hidden_builtins,
+)
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
@@ -16,7 +21,7 @@ from windcity_arena.entries.names import namesakes
 from windcity_arena.entries.submitting import Submission, submit
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
-from windcity_arena.referee.isolation import Isolation
+from windcity_arena.referee.isolation import Isolation, choose_isolation
 
 
 @click.command("submit")
@@ -45,6 +50,9 @@ def command(
     Example:
       windcity submit gale.zip --to arena --config arena/configs/tournament.yaml
     """
+    if "://" in to:
+        local = {"--name": name, "--replace": replace, "--config": config, "--no-sandbox": no_sandbox}
+        return _upload(bot, to, [option for option, value in local.items() if value])
     arena = Path(to)
     if arena == Path():
         refuse_a_second_bots_folder()
@@ -70,13 +78,27 @@ def command(
         warn(f"{config} does not name {done.entry} or its folder. Add it under `bots`, or check --to.")
     if name is not None and len(entrants) > 1:
         warn("--name named only the file. The entry's windcity_bots() names its bots.")
+    warn_of_hidden_builtins(entrant.name for entrant in entrants)
     for other in namesakes(bots, entry_stem(done.entry)):
         if other != done.entry:
             warn(f"{other} has nearly the same name. It is another entry, and stays.")
 
 
-def _source(bot: str, isolation: Isolation) -> Path:
-    """The file or folder that BOT means."""
+def _upload(bot: str, address: str, local_options: list[str]) -> None:
+    from windcity_arena.cli.upload import is_address, upload
+
+    if not is_address(address):
+        raise InputError(f"{quote(address)}: a server's address starts with https:// or http://.")
+    if local_options:
+        raise InputError(
+            f"Leave out {local_options[0]}. A server names the entry after your team, and checks it under "
+            "the contest's rules."
+        )
+    upload(_source(bot, None), address)
+
+
+def _source(bot: str, isolation: Isolation | None) -> Path:
+    """The file or folder that BOT means. Bots are loaded only if no file has that name."""
     if bot.strip() and os.path.lexists(bot):
         return Path(bot)
     if is_archive(bot):
@@ -84,7 +106,7 @@ def _source(bot: str, isolation: Isolation) -> Path:
     named = [path for path in visible_paths(Path("bots")) if entry_stem(path) == bot and is_entry(path)]
     if len(named) == 1:
         return named[0]
-    entrant = find_bot(bot, None, isolation, warn).entrant
+    entrant = find_bot(bot, None, isolation or choose_isolation("auto", warn), warn).entrant
     if not entrant.has_files or bot.lstrip().startswith("{"):
         raise InputError(f"{quote(bot)} is no file, folder or zip. A config lists such a bot under `bots`.")
     return Path(entrant.source)
