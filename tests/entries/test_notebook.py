@@ -38,7 +38,13 @@ def run(sent):
             BOT,
         ],
         [IMPORT, "class Gale(Bot): pass", "play(Gale)", "WEIGHT = 7", BOT],
-        [IMPORT, "xs = []\ndef train():\n    xs.append(3)", "train()\nxs.append(4)", "WEIGHT = sum(xs)", BOT],
+        [
+            IMPORT,
+            "xs = []\ndef step():\n    xs.append(3)\ndef train():\n    step()",
+            "train()\nxs.append(4)",
+            "WEIGHT = sum(xs)",
+            BOT,
+        ],
         [IMPORT, "import random\nrandom.seed(1)\nWEIGHT = random.randrange(1000) - 130", BOT],
         [IMPORT, "import functools\n@functools.cache\ndef f(é): return é\nWEIGHT = f(7)", BOT],
         [

@@ -2,9 +2,7 @@
 
 import os
 import shutil
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -18,6 +16,7 @@ from windcity_arena.entries.receipts import RECEIPTS, Receipt, read_receipt, rec
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.results.layout import write_whole
+from windcity_arena.results.locking import locked
 
 REPLACED, INCOMING = ".replaced", ".incoming"
 
@@ -31,21 +30,10 @@ def bots_folder(arena: Path) -> Path:
     return bots
 
 
-@contextmanager
-def one_at_a_time(bots: Path) -> Iterator[None]:
+def one_at_a_time(bots: Path) -> AbstractContextManager[None]:
     """Locks the folder, so that two entries that arrive at once cannot both find a name free."""
     bots.mkdir(exist_ok=True)
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    descriptor = os.open(bots, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    return locked(bots)
 
 
 def occupants(bots: Path, stem: str, suffix: str = "") -> list[Path]:

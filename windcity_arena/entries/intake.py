@@ -4,9 +4,8 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -25,20 +24,19 @@ from windcity_arena.entries.entering import Verdict, enter
 from windcity_arena.entries.files import hash_entry
 from windcity_arena.entries.hand_ins.archives import Allowance
 from windcity_arena.entries.hand_ins.download import Download, open_download
-from windcity_arena.entries.hand_ins.senders import Sender, Upload
 from windcity_arena.entries.listing import entries_in
 from windcity_arena.entries.loading import Loader, inspection_runner
-from windcity_arena.entries.names import file_stem, refuse_taken, same_name_key, team_name
+from windcity_arena.entries.names import file_stem, refuse_taken, same_name_key
 from windcity_arena.entries.receipts import Receipt, read_receipt
 from windcity_arena.entries.roster import Roster
 from windcity_arena.entries.store import EntryStore
+from windcity_arena.entries.teams import RENAME, Team, sort_into_teams
 from windcity_arena.inputs.errors import ArenaError, InputError, Warn
 from windcity_arena.inputs.text import printable, quote
 from windcity_arena.results.layout import write_whole
 
 REFUSED = ".refused"
 """The folder in bots/ that holds a report for each refused team."""
-_RENAME = "Give the team another name in a roster."
 
 Status = Literal["entered", "unchanged", "refused", "missing"]
 
@@ -67,14 +65,6 @@ RunChecks = Callable[[Callable[[Check], Verdict], Iterable[tuple[int, Check]]], 
 """Applies a function to numbered checks, in any order, as `ProcessPool.map_unordered` does."""
 
 
-@dataclass
-class _Team:
-    name: str
-    uploads: dict[Sender, list[Upload]] = field(default_factory=dict)
-    problem: str = ""
-    notes: list[str] = field(default_factory=list)
-
-
 def run_check(check: Check) -> Verdict:
     try:
         return enter(check.hand_in, check.team, check.store, check.terms, known=check.known)
@@ -100,7 +90,7 @@ class Intake:
             tempfile.TemporaryDirectory(prefix="windcity-intake-", ignore_cleanup_errors=True) as scratch,
             inspection_runner(self.terms.isolation) as runner,
         ):
-            teams = self._teams(download.uploads(self.warn))
+            teams = sort_into_teams(download.uploads(self.warn), self.roster, self.warn)
             run = _Run(self, download, teams, Path(scratch), Loader(runner, self.terms.limits), tick)
             for number, verdict in run_checks(run_check, run.checks()):
                 run.finish(number, verdict)
@@ -111,32 +101,6 @@ class Intake:
         outcomes = run.outcomes + [run.missing(name) for name in absent]
         return sorted(outcomes, key=lambda outcome: (same_name_key(outcome.team), outcome.status))
 
-    def _teams(self, uploads: list[Upload]) -> list[_Team]:
-        by_sender: dict[str, list[Upload]] = {}
-        for upload in uploads:
-            by_sender.setdefault(upload.sender.key, []).append(upload)
-        senders = [own[0].sender for own in by_sender.values()]
-        namesakes = Counter(same_name_key(sender.name) for sender in senders)
-        on_roster = {same_name_key(name) for name in self.roster.teams} if self.roster else set()
-        teams: dict[str, _Team] = {}
-        for sender in senders:
-            is_shared = sender.id and namesakes[same_name_key(sender.name)] > 1
-            own_name = f"{sender.name} ({sender.id})" if is_shared else sender.name
-            try:
-                listed = self.roster.team_of(sender) if self.roster else None
-                name = listed or team_name(own_name, _RENAME)
-                if not listed and same_name_key(name) == "bot":
-                    raise InputError(
-                        "A bot.py has no name of its own. Put it in a folder named after its team."
-                    )
-            except InputError as error:
-                teams[sender.key] = _Team(printable(own_name), {sender: []}, str(error))
-                continue
-            if self.roster and same_name_key(name) not in on_roster:
-                self.warn(f"{quote(name)} is not on the roster, and keeps the name that the download gives.")
-            teams.setdefault(same_name_key(name), _Team(name)).uploads[sender] = by_sender[sender.key]
-        return list(teams.values())
-
 
 class _Run:
     """One intake, from the teams that it found to their outcomes."""
@@ -145,7 +109,7 @@ class _Run:
         self,
         intake: Intake,
         download: Download,
-        teams: list[_Team],
+        teams: list[Team],
         scratch: Path,
         loader: Loader,
         tick: Tick | None,
@@ -176,7 +140,7 @@ class _Run:
                     raise InputError(team.problem)
                 current = self._current(team.name)
                 if current is None:
-                    refuse_taken([team.name], self._loader, self._bots, _RENAME)
+                    refuse_taken([team.name], self._loader, self._bots, RENAME)
                 if self._intake.approve:
                     self._intake.approve([team.name])
                 hand_in = self._gather(team, home / "sent" / file_stem(team.name))
@@ -186,7 +150,7 @@ class _Run:
             known = (current[1].sha256,) if current and current[1].checked_under == self._terms_hash else ()
             yield number, Check(hand_in, team.name, EntryStore(home / "checked"), self._intake.terms, known)
 
-    def _gather(self, team: _Team, folder: Path) -> Path:
+    def _gather(self, team: Team, folder: Path) -> Path:
         """If several members of a team handed in, each gets a folder, and their bots must be the same."""
         allowance = Allowance()
         for sender, uploads in team.uploads.items():
@@ -202,7 +166,8 @@ class _Run:
     def _current(self, name: str) -> tuple[Path, Receipt] | None:
         """The team's entry in bots/. A bot that was put there by hand is nobody's to replace."""
         for entry in occupants(self._bots, file_stem(name)):
-            if receipt := read_receipt(entry):
+            receipt = read_receipt(entry)
+            if receipt and same_name_key(receipt.team or name) == same_name_key(name):
                 return entry, receipt
         return None
 
@@ -218,6 +183,8 @@ class _Run:
             if status == "refused":
                 if self._current(team.name):
                     why, report = f"{why} Its earlier entry stays.", f"{report}Its earlier entry stays.\n"
+                for _, former in self._under_former_names(team):
+                    self._intake.warn(f"{quote(team.name)} is refused, and still plays as {quote(former)}.")
                 file.parent.mkdir(exist_ok=True)
                 write_whole(file, report.encode())
             else:
@@ -227,7 +194,7 @@ class _Run:
         if self._tick:
             self._tick(len(self.outcomes), len(self._teams))
 
-    def _enter(self, team: _Team, verdict: Verdict) -> Status:
+    def _enter(self, team: Team, verdict: Verdict) -> Status:
         assert verdict.entrant is not None
         assert verdict.sha256 is not None
         copy, stem = Path(verdict.entrant.source), file_stem(team.name)
@@ -243,23 +210,24 @@ class _Run:
         else:
             leaving = occupants(self._bots, stem, ending)
             if leaving and not current:
-                raise InputError(f"{leaving[0].name} is in the way in bots/. Move it. Or: {_RENAME}")
-            refuse_taken([team.name], self._loader, self._bots, _RENAME, leaving)
+                raise InputError(
+                    f"{leaving[0].name} is in the way in bots/. Move it away, or rename the team."
+                )
+            refuse_taken([team.name], self._loader, self._bots, RENAME, leaving)
             place(copy, target, receipt, leaving)
             status = "entered"
-        self._retire_former_names(team)
+        for entry, former in self._under_former_names(team):
+            shelve(entry)
+            self._intake.warn(f"{quote(former)} is now {quote(team.name)}. Its old entry is shelved.")
         return status
 
-    def _retire_former_names(self, team: _Team) -> None:
-        """A hand-in entered under another name, say before there was a roster, must not play twice."""
+    def _under_former_names(self, team: Team) -> Iterator[tuple[Path, str]]:
+        """Its members' entries that have another name, as they do if they came before there was a roster."""
         for sender in team.uploads:
             entry = self._entries_by_sender.get(sender.key)
             former = receipt.team if entry and entry.exists() and (receipt := read_receipt(entry)) else None
             if entry and former and same_name_key(former) not in self._names:
-                shelve(entry)
-                self._intake.warn(
-                    f"{quote(former)} is now called {quote(team.name)}. Its old entry is shelved."
-                )
+                yield entry, former
 
     def missing(self, name: str) -> TeamOutcome:
         stays = " Its earlier entry stays." if self._current(name) else ""

@@ -19,8 +19,8 @@ from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.isolation import Isolation
-from windcity_arena.sdk.describe import PRELOADABLE
 from windcity_arena.sdk.hooks import BOT_GROUP
+from windcity_arena.sdk.libraries import PRELOADABLE
 from windcity_arena.sdk.loader import MAX_BOTS_IN_A_PLUGIN, plugin_name
 from windcity_arena.version import __version__
 

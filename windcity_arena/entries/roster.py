@@ -151,7 +151,7 @@ def _table(text: str, source: str) -> tuple[list[str], list[Row]]:
         raise problem
     # With one column, a comma is part of a name unless most lines have one.
     lines = [(line, [cells[0].rstrip(",;|")]) for line, cells in rows(text, "\x1f", source)]
-    lines = [(line, cells) for line, cells in lines if cells[0] and not cells[0].startswith("#")]
+    lines = [(line, cells) for line, cells in lines if cells[0] and not cells[0].startswith("# ")]
     if best:
         return best[1], [row for row in lines if best[2] and row[0] >= best[2][0][0]]
     for separator in SEPARATORS:

@@ -31,7 +31,7 @@ def table_text(data: bytes, source: str, warn: Warn) -> str:
             f"{source} is not UTF-8, and was read as Windows-1252. "
             "If a name is garbled, save it as CSV UTF-8."
         )
-    text = text.rstrip("\x1a\0")
+    text = re.sub(r"(?m)^```\w*$", "", text.rstrip("\x1a\0"))  # a code fence that was pasted along
     return re.sub(r"\A\"?sep=.\"?[,;\t]*(?=\n)", "", text, flags=re.IGNORECASE)
 
 

@@ -13,15 +13,17 @@ from types import CodeType
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode
 
+MAX_NOTEBOOK = 64 * 2**20
 MAX_CODE = 2**20
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun")
-_MAGIC_LINE = re.compile(r"^([ \t]*)(?:(?:[\w, ]+=[ ]*)?(?:%[A-Za-z]|!(?!=))|pip3? install |[\w.]+\?+$).*")
+_MAGIC_LINE = re.compile(r"^([ \t]*+)(?:(?:[\w, ]++=[ ]*)?(?:%[A-Za-z]|!(?!=))|pip3? install |[\w.]+\?+$).*")
 _BOT_CLASS = re.compile(r"^class[ \t]+\w+[ \t]*\([^()]{0,300}(Bot|Greedy|Search|Expert)\b", re.MULTILINE)
 _WRITTEN_MODULE = """\
 import sys, types
 sys.modules[{name!r}] = types.ModuleType({name!r})
 exec(compile({code!r}, {name!r} + ".py", "exec"), vars(sys.modules[{name!r}]))
 """
+_ONLY_SHOW = ("print", "display", "plt", "sns", "len")
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -63,6 +65,8 @@ def notebook_source(data: bytes, path: str) -> str:
 
 
 def _code_cells(data: bytes, path: str) -> list[tuple[int, str]]:
+    if len(data) > MAX_NOTEBOOK:
+        raise InputError(f"{path}: it is over {MAX_NOTEBOOK // 2**20} MB. Clear its outputs, and save it.")
     try:
         cells = [
             (number, "".join(cell["source"]).replace("\r\n", "\n").replace("\r", "\n"))
@@ -109,19 +113,40 @@ def _needed(statements: list[ast.stmt]) -> set[int]:
     reads = [_names(statement, ast.Load) for statement in statements]
     bots = _bot_names(statements)
     variables = {name for s in statements if not isinstance(s, _DEFINITIONS) for name in _names(s, ast.Store)}
-    functions = {s.name: reads[index] for index, s in enumerate(statements) if isinstance(s, _DEFINITIONS)}
+    users: dict[str, list[str]] = {}  # for each name, the functions and classes whose code reads it
+    for statement, names in zip(statements, reads, strict=True):
+        if isinstance(statement, _DEFINITIONS):
+            for name in names:
+                users.setdefault(name, []).append(statement.name)
+    trial_names = _with_users(bots, users, set())
     writers: dict[str, list[int]] = {}
     for index, statement in enumerate(statements):
-        for name in _writes(statement) | _may_change(statement, reads[index], variables, functions, bots):
+        is_trial = not trial_names.isdisjoint(reads[index])  # a trial game changes nothing that a bot needs
+        for name in _writes(statement) | (set() if is_trial else _may_change(statement, variables)):
             writers.setdefault(name, []).append(index)
     pending = [*bots, "windcity_bots", "*", "sys"] if bots else []
     needed: set[int] = set()
+    followed: set[str] = set()
     while pending:
-        for index in writers.pop(pending.pop(), []):
+        name = pending.pop()
+        if name in variables:  # `train()` may change any variable that it, or what it calls, reads
+            pending += [f"{user}()" for user in _with_users({name}, users, followed)]
+        for index in writers.pop(name, []):
             if index not in needed:
                 needed.add(index)
                 pending += reads[index]
     return needed
+
+
+def _with_users(names: set[str], users: dict[str, list[str]], seen: set[str]) -> set[str]:
+    """These names and all that use them, directly or not, but for those already `seen`, which it adds to."""
+    found, pending = set(), list(names)
+    while pending:
+        if (name := pending.pop()) not in seen:
+            seen.add(name)
+            found.add(name)
+            pending += users.get(name, ())
+    return found
 
 
 def _bot_names(statements: list[ast.stmt]) -> set[str]:
@@ -158,21 +183,24 @@ def _writes(statement: ast.stmt) -> set[str]:
     return names
 
 
-def _may_change(
-    statement: ast.stmt, reads: set[str], variables: set[str], functions: dict[str, set[str]], bots: set[str]
-) -> set[str]:
-    """What its calls may change, as `model.fit()` and `random.seed(0)` do. A trial game changes nothing."""
-    if isinstance(statement, _DEFINITIONS):
-        return set()
+def _may_change(statement: ast.stmt, variables: set[str]) -> set[str]:
+    """What its calls may change, as `model.fit()` and `random.seed(0)` do. `f()` stands for a call of `f`."""
     changed = set()
-    for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
-        root = _root(call.func)
-        if root not in ("print", "display", "plt", "len"):
-            changed |= ({root} | _names(call, ast.Load) | functions.get(root, set())) & variables
-            if isinstance(statement, ast.Expr) and call is statement.value and root not in functions:
-                changed.add(root)
-    reached = reads.union(*(functions[name] for name in reads & functions.keys()))
-    return set() if reached & bots else changed
+    pending: list[ast.AST] = [] if isinstance(statement, _DEFINITIONS) else [statement]
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, ast.Call) or _root(node) in _ONLY_SHOW:
+            pending += ast.iter_child_nodes(node)
+            continue
+        changed |= _names(node, ast.Load) & variables
+        changed |= {f"{_root(call)}()" for call in ast.walk(node) if isinstance(call, ast.Call)}
+        if (
+            isinstance(statement, ast.Expr)
+            and node is statement.value
+            and isinstance(node.func, ast.Attribute)
+        ):
+            changed.add(_root(node))
+    return changed
 
 
 def _root(node: ast.expr) -> str:

@@ -87,6 +87,7 @@ def test_the_bot_is_told_from_what_lies_around_it(stage, tree, main, name):
         ({"gale.py": BOT, "gale.cpp": MAIN_C}, "2 bots"),
         ({"gale.py": BOT, "other.zip": {"bot.py": OTHER}}, r"gale.py, other.zip/bot.py"),
         ({"bots/starter.py": OTHER, "bots/mine.py": BOT}, "2 bots"),
+        ({f"{number}.ipynb": "" for number in range(33)}, "too much source code"),
         ({"report.pdf": "", "notes.txt": ""}, "holds notes.txt, report.pdf, and no bot"),
         ({"report.pdf": "", "gale.zip": b"cut"}, "gale.zip: this is not a whole zip"),
     ],
@@ -120,6 +121,22 @@ def test_several_sources_get_a_bot_yaml(stage, tree, files, in_the_recipe):
     staged = stage({"team": tree})
     assert list(entry_files(staged.path)) == files
     assert in_the_recipe in (staged.path / "bot.yaml").read_text()
+
+
+def test_a_folder_is_widened_only_for_files_that_the_bot_uses(tmp_path, sent):
+    trees = {
+        "library": ({"numpy/bot.py": "from numpy import array\n" + BOT, "data/w": ""}, ["bot.py"]),
+        "from the top": (
+            {"src/bot.py": 'open("data/w")\n' + BOT, "data/w": ""},
+            ["bot.py", "data/w", "src/bot.py"],
+        ),
+        "from within": ({"src/bot.py": 'open("../w")\n' + BOT, "w": ""}, ["bot.py", "src/bot.py", "w"]),
+    }
+    with inspection_runner("process") as runner:
+        for name, (tree, files) in trees.items():
+            staged = stage_entry(sent.write(tmp_path, {name: tree}), "gale", tmp_path / f"{name} home")
+            assert list(entry_files(staged.path)) == files
+            assert Loader(runner, Limits()).in_entry(staged.path)[0].failure is None
 
 
 def test_cargos_target_and_a_venv_in_the_bots_own_folder_are_left_out(stage, sent):

@@ -1,6 +1,7 @@
 """A course's bulk download, as a folder or an archive, from which one team's files are copied at a time."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -89,7 +90,7 @@ class Download(ABC):
         copies = {upload: copy for upload, copy in copies.items() if copy.exists()}
         notes = restore_names({upload: copy for upload, copy in copies.items() if upload.number is not None})
         for upload, copy in copies.items():
-            for path in list(copy.parent.iterdir()):  # renamed or removed by `restore_names`
+            for path in list(copy.parent.iterdir()):  # `restore_names` may have renamed or removed it
                 if path.is_dir() and not upload.name:
                     moves = {inner: inner.name for inner in path.iterdir()}
                 else:
@@ -138,10 +139,15 @@ class _Archive(Download):
         uploads = super().uploads(warn)
         depth = len(self._top)
         for parts, member in self._members:
-            # A path that leaves a team's folder refuses that team. One that has no team is the archive's own.
-            refuse_escape(replace(member, name="/".join(member.name.split("/")[: depth + 1])), str(self.path))
+            # A path that leaves a team's folder refuses that team. One that has no team refuses the download.
+            if member.name.startswith("/") or any(
+                re.fullmatch(r"\.\.|[A-Za-z]:", p) for p in parts[: depth + 1]
+            ):
+                refuse_escape(member, str(self.path))
             if parts[:depth] == self._top and len(parts) > depth:
-                name = "/".join(parts[depth:]) + ("/" if member.name.endswith("/") else "")
+                name = "/".join((_without_drive(parts[depth]), *parts[depth + 1 :])) + (
+                    "/" if member.name.endswith("/") else ""
+                )
                 self._by_item.setdefault(parts[depth], []).append(replace(member, name=name))
         return uploads
 
@@ -155,6 +161,8 @@ class _Archive(Download):
 
     def _copy(self, item: str, target: Path, allowance: Allowance) -> None:
         extract(self._by_item[item], target, self.path.name, allowance)
+        if os.path.lexists(target / _without_drive(item)):
+            os.rename(target / _without_drive(item), target / item)
 
 
 @contextmanager
@@ -169,6 +177,11 @@ def open_download(path: Path) -> Iterator[Download]:
     else:
         cure = " For one bot, use `windcity submit`." if suffix(path.name) in LONE_SUFFIXES else ""
         raise InputError(f"{path}: give a folder of hand-ins, or a .zip or .tar.gz of one.{cure}")
+
+
+def _without_drive(item: str) -> str:
+    """The team `Q: Wind` must not be taken for a path on the drive Q."""
+    return item.replace(":", "_")
 
 
 def _is_the_courses(file: str) -> bool:

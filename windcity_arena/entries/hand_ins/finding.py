@@ -28,6 +28,7 @@ from windcity_arena.inputs.text import printable, shorten
 MAX_NESTING = 3
 """Of archives in archives."""
 MAX_ARCHIVES = 20
+MAX_SEARCHED = 32 * 2**20
 _MAX_COMPARED = 20
 _COMMAND_FILES = (COMMAND_FILE, "bot.yml")
 _SHIPPED_BOTS = {"breeze", "careful.py", "gust", "package-example", "surveyor", "thrifty.py"}
@@ -77,6 +78,7 @@ class _Search:
         self._scratch = scratch
         self._allowance = allowance
         self._archives = count(1)
+        self._source_bytes = 0
         self.problems: list[InputError] = []
         """With archives. They matter only if no bot is found: a `.zip` may as well be a bot's data."""
         self.sources: list[Candidate] = []
@@ -92,6 +94,9 @@ class _Search:
             for name in files
             if declared.keys().isdisjoint(folders_above(name)) and _may_be_the_bot(name, files)
         ]
+        if PYTHON_FILE in searched:
+            searched = [PYTHON_FILE]
+        self._refuse_too_much_source(files, searched)
         leads: list[_Lead] = []
         for name in [name for name in searched if is_archive(name) and not _beside_a_bot_py(name, files)]:
             if inner := self._leads_in_archive(files[name], prefix + name, nesting + 1):
@@ -122,6 +127,18 @@ class _Search:
                 self.sources.append(_within(prefix, Candidate(name, {LONE: files[name]}, name)))
         return leads
 
+    def _refuse_too_much_source(self, files: Files, searched: list[str]) -> None:
+        sources = [name for name in searched if suffix(name) in LONE_SUFFIXES]
+        # Of any file, a megabyte at most is read as code; a notebook is also parsed, so it counts in full.
+        self._source_bytes += sum(
+            2**20 if suffix(name) == NOTEBOOK else min(files[name].stat().st_size, 2**20) for name in sources
+        )
+        if self._source_bytes > MAX_SEARCHED:
+            raise InputError(
+                f"{self._label}: it has too much source code to search for the bot. Remove what the bot does "
+                f"not need, or give it a {PYTHON_FILE} or {COMMAND_FILE} at the top."
+            )
+
     def _leads_in_archive(self, archive: Path, name: str, nesting: int) -> list[_Lead]:
         number, label = next(self._archives), f"{self._label}: {name}"
         target = self._scratch / str(number)
@@ -144,8 +161,14 @@ def _with_proper_names(files: Files) -> Files:
     for name in files:
         bare = name[: -len(".txt")]
         is_source = suffix(bare) in LONE_SUFFIXES or posixpath.basename(bare).lower() in _COMMAND_FILES
-        if suffix(name) == ".txt" and is_source and bare not in files and not _beside_a_bot_py(name, files):
-            proper[bare] = proper.pop(name)
+        if suffix(name) == ".txt" and is_source and bare not in files:
+            marks = (
+                posixpath.join(at, mark) for at in folders_above(name) for mark in (PYTHON_FILE, COMMAND_FILE)
+            )
+            if files.keys().isdisjoint(
+                marks
+            ):  # in a folder that is an entry as it stands, nothing is renamed
+                proper[bare] = proper.pop(name)
     return proper
 
 

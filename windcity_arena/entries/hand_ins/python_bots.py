@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 
 from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
 from windcity_arena.entries.hand_ins.file_roles import (
@@ -10,29 +9,20 @@ from windcity_arena.entries.hand_ins.file_roles import (
     folders_above,
     is_paper,
     is_test,
-    is_within,
     side_words,
     source_text,
     stem,
     suffix,
     under,
 )
+from windcity_arena.entries.hand_ins.outer_files import with_outer_files
 from windcity_arena.entries.hand_ins.python_source import PythonSource, bot_classes
 from windcity_arena.entries.layout import NOTEBOOK, PYTHON_FILE
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.sdk.notebook import notebook_source
+from windcity_arena.inputs.files import read_bytes
+from windcity_arena.sdk.notebook import MAX_NOTEBOOK, notebook_source
 
-_FORWARDER = '''\
-"""Written when this bot was entered. It lies in a folder below, and uses files from around that."""
-
-import importlib
-import os
-import sys
-
-sys.path.insert(0, os.path.join(os.path.dirname(__file__), {folder!r}))
-_main = importlib.import_module({module!r})
-globals().update({{name: getattr(_main, name) for name in {names} if hasattr(_main, name)}})
-'''
+_MAX_COMPARED = 100
 
 
 class PythonBots:
@@ -49,7 +39,7 @@ class PythonBots:
         if suffix(name) != NOTEBOOK:
             return source_text(self._files[name])
         try:
-            return notebook_source(self._files[name].read_bytes(), name)
+            return notebook_source(read_bytes(self._files[name], MAX_NOTEBOOK), name)
         except (InputError, SyntaxError):
             return ""  # if it is all that there is, the check says what is wrong with it
 
@@ -62,7 +52,7 @@ class PythonBots:
         for name, source in self.sources.items():
             if (name in self._classes or source.has_hook) and homes.isdisjoint(folders_above(name)):
                 mains.append(name)
-        parts = self._parts_of_other_bots(mains)
+        parts = self._parts_of_other_bots(mains) if len(mains) <= _MAX_COMPARED else set()
         return [name for name in mains if name not in parts] or mains
 
     @staticmethod
@@ -88,11 +78,13 @@ class PythonBots:
 
     def candidate(self, main: str) -> Candidate:
         folder, name = posixpath.split(main)
-        if posixpath.basename(folder) == "bots" and name != PYTHON_FILE:  # each file there is a bot by itself
-            return Candidate(main, {LONE: self._files[main]}, main)
-        if suffix(main) == ".py" and (outer := self._outer_folder(main)) is not None:
-            return self._forwarded(main, outer)
         files = under(self._files, folder)
+        is_in_an_arena = posixpath.basename(folder) == "bots" and name != PYTHON_FILE
+        if is_in_an_arena and not any(f"{module}.py" in files for module in self.sources[main].imports):
+            return Candidate(main, {LONE: self._files[main]}, main)  # what lies beside it is other bots
+        classes = self._classes.get(main, [])
+        if suffix(main) == ".py" and (outer := with_outer_files(main, classes, self._files, self.sources)):
+            return outer
         if name == PYTHON_FILE:
             return Candidate(main, files, folder)
         files = {path: file for path, file in files.items() if path == name or self._is_needed(path, main)}
@@ -112,36 +104,3 @@ class PythonBots:
         if is_paper(path) or suffix(path) == NOTEBOOK:
             return re.search(f"{re.escape(posixpath.basename(path))}['\"]", source.text) is not None
         return not (is_test(path) and suffix(path) == ".py") or stem(path.partition("/")[0]) in source.imports
-
-    def _outer_folder(self, main: str) -> str | None:
-        """The folder above the bot's own from which it imports, or whose files it names with `..`."""
-        folder, *above = folders_above(main)
-        sources = [
-            source for name, source in self.sources.items() if is_within(name, folder) and not is_test(name)
-        ]
-        own = {stem(name) for name in self._names_in(folder)}
-        imports = {module for source in sources for module in source.imports} - own - {"windcity_arena"}
-        climbing = [source.text for source in sources if re.search(r"\.\.|\.parent|dirname", source.text)]
-        quoted = {word for text in climbing for word in re.findall(r"(?<=['\"/])[\w .-]+(?=['\"/])", text)}
-        for outer in above:
-            if posixpath.basename(outer) == "bots":
-                break
-            names = {name for name in self._names_in(outer) if not is_paper(name)}
-            modules = {stem(name) for name in names if suffix(name) in ("", ".py")}
-            beside = {name for name in names if not is_within(main, posixpath.join(outer, name))}
-            if imports & modules or quoted & beside - set(self._names_in(folder)):
-                return outer
-        return None
-
-    def _names_in(self, folder: str) -> Iterator[str]:
-        return (name.partition("/")[0] for name in under(self._files, folder))
-
-    def _forwarded(self, main: str, outer: str) -> Candidate:
-        inner = main[len(outer) :].lstrip("/")
-        names = repr([*self._classes.get(main, ()), "windcity_bots"])
-        if main not in self._classes:
-            names = '[name for name in dir(_main) if not name.startswith("_")]'
-        module = inner[: -len(".py")].replace("/", ".")
-        text = _FORWARDER.format(folder=posixpath.dirname(inner), module=module, names=names)
-        files = {name: path for name, path in under(self._files, outer).items() if not is_paper(name)}
-        return Candidate(main, files, outer, {PYTHON_FILE: text}, note=f"A new {PYTHON_FILE} starts {inner}.")
