@@ -162,7 +162,7 @@ def _most_likely(pairs: _Pairs, strengths: Floats) -> tuple[Floats, Factorisatio
 
 def _prior_variance(deviations: Floats, information: Floats, variance: float) -> float:
     """The mean of deviation^2 + its uncertainty, which itself depends a little on the answer."""
-    for _ in range(20):
+    for _ in range(4):
         squares = float(deviations @ deviations + (1 / (information + 1 / variance)).sum())
         variance = (squares + _USUAL_PLAYERS * _USUAL_VARIANCE) / (len(deviations) + _USUAL_PLAYERS)
         variance = min(max(variance, _VARIANCE_BOUNDS[0]), _VARIANCE_BOUNDS[1])

@@ -96,6 +96,7 @@ class Bookkeeper:
         """Keeps other writers out, and gives the state that `record` will add to."""
         self.secret()
         with machine_trouble(self.folder), self.lock("journal"):
+            journal.end_last_line(self.journal, self.state().position)
             state = self.state()
             self.write_leaderboard(state)  # a crash may have left it one line behind; never let that be two
             yield state

@@ -79,6 +79,8 @@ class Opened(Event, frozen=True, kw_only=True, tag="open"):
 
 class SettingsChanged(Event, frozen=True, kw_only=True, tag="settings"):
     settings: Settings
+    reopens: bool
+    """Whether it sets a deadline that is yet to come, or none, and so takes back any close."""
 
 
 class Entered(Event, frozen=True, kw_only=True, tag="entry"):

@@ -61,10 +61,10 @@ def read_events(path: Path, after: Position | None = None) -> Iterator[tuple[Any
             raise CheckFailed(f"{path}: it has become shorter, but a journal only grows. Restore it.")
         file.seek(position.offset)
         while (line := file.readline(MAX_LINE)).endswith(b"\n"):
-            where = f"{path}, line {position.line + 1}"
-            event, head = _decoded(line, position, where)
-            position = Position(position.line + 1, position.offset + len(line), head)
-            yield event, position
+            if line.strip():
+                event, head = _decoded(line, position, f"{path}, line {position.line + 1}")
+                position = Position(position.line + 1, file.tell(), head)
+                yield event, position
         if len(line) == MAX_LINE:
             raise CheckFailed(f"{path}, line {position.line + 1}: it is over {MAX_LINE // 2**20} MB long.")
 
@@ -98,6 +98,15 @@ def _refuse_later_format(line: bytes, where: str) -> None:
         found = msgspec.json.decode(line, type=_Versioned).format
     if found > FORMAT:
         raise InputError(f"{where}: it has format {found}, and this release reads {FORMAT}. Upgrade it.")
+
+
+def end_last_line(path: Path, after: Position) -> None:
+    """Adds the line end to a last line that lacks nothing else, as a copy may. Hold the journal's lock."""
+    with open(path, "r+b") as file:
+        file.seek(after.offset)
+        with suppress(CheckFailed):
+            _decoded(file.read(MAX_LINE), after, "")
+            file.write(b"\n")
 
 
 def append(path: Path, line: bytes, after: Position) -> None:

@@ -138,13 +138,20 @@ def _players(state: State, size: int, tables: int) -> list[_Player]:
 
 
 def _games_of_replaced_versions(state: State, versions: list[Version]) -> Counter[str]:
-    """By team, of late. They count against its new version, so resubmitting buys no larger share."""
+    """By team, of late, but for the version that had most.
+
+    They count as its current version's, so one resubmission goes first and a stream of them does not.
+    """
     current = {version.player for version in versions}
-    spent: Counter[str] = Counter()
+    by_player: Counter[int] = Counter()
     for batch in state.finished[-_RECENT_BATCHES:]:
         for player, games in zip(batch.players, batch.games_by_player, strict=True):
             if player not in current:
-                spent[state.version_of[player].team] += games
+                by_player[player] += games
+    spent: Counter[str] = Counter()
+    for player, games in by_player.most_common():
+        team = state.version_of[player].team
+        spent[team] += games if team in spent else 0
     return spent
 
 

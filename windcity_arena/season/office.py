@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from windcity_arena.season.rating import Rater
 
 
+def settings_event(settings: Settings, sets_deadline: bool) -> events.SettingsChanged:
+    time = now()
+    reopens = sets_deadline and (settings.closes is None or settings.closes > time)
+    return events.SettingsChanged(time=time, settings=settings, reopens=reopens)
+
+
 class Office:
     def __init__(self, folder: Path, warn: Warn, require_sandbox: bool) -> None:
         self.folder = folder
@@ -57,7 +63,7 @@ class Office:
                     if state.settings != old:  # another process came between
                         continue
                     try:
-                        self.books.record(events.SettingsChanged(time=now(), settings=new))
+                        self.books.record(settings_event(new, new.closes != old.closes))
                     except InputError as error:
                         raise InputError(f"{path}: {error}") from None
             self._seen_settings = data

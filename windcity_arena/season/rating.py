@@ -16,6 +16,8 @@ from windcity_arena.season.state import ANCHOR_RATING, UNRATED, Rating, State
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _Z_95 = 1.959964
+_WIDENING = 1.04
+"""Pairing by rating feeds luck back into the fit. Without this, simulated intervals cover 93 to 94.5%."""
 _ROUNDING = 1
 RETIRED_DRIFT = 5
 """A version that is off the ladder keeps its figures until the fit has moved further than this from them."""
@@ -82,7 +84,7 @@ def _astray(state: State, fitted: dict[int, Rating], slack: int) -> Iterator[int
 
 def _in_elo(strength: float, error: float) -> Rating:
     """The ends are rounded outwards, so that no interval is rounded away."""
-    elo, reach = ANCHOR_RATING + _ELO_PER_LOGIT * strength, _ELO_PER_LOGIT * _Z_95 * error
+    elo, reach = ANCHOR_RATING + _ELO_PER_LOGIT * strength, _ELO_PER_LOGIT * _Z_95 * _WIDENING * error
     return Rating(round(elo), math.floor(elo - reach), math.ceil(elo + reach))
 
 

@@ -27,7 +27,7 @@ from windcity_arena.season.deadline import read_deadline, utc_text
 from windcity_arena.season.entering import enter_version
 from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
 from windcity_arena.season.layout import JOURNAL, is_season
-from windcity_arena.season.office import Office
+from windcity_arena.season.office import Office, settings_event
 from windcity_arena.season.opening import open_season
 from windcity_arena.season.standings import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.state import State, Team
@@ -218,8 +218,7 @@ class Season:
         moment = None if closes is None else read_deadline(Node(closes, "the deadline"))
         self._office.apply_settings_or_warn()
         with self._books.writing() as state:
-            settings = structs.replace(state.settings, closes=moment)
-            self._books.record(events.SettingsChanged(time=now(), settings=settings))
+            self._books.record(settings_event(structs.replace(state.settings, closes=moment), True))
 
     def apply_settings(self) -> None:
         """Puts any edit of `season.yaml` into the journal. `enter` and `play` do so too."""

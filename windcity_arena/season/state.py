@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from windcity_arena.entries.names import same_name_key
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.results.manifest import MAX_BOTS, StoredEntrant
 from windcity_arena.season import events
@@ -118,7 +119,7 @@ class State:
         self.snapshots: list[Snapshot] = []
         self._names: dict[str, str] = {}
         self._snapshot_stride = 1
-        self._seat_house(opened.settings, opened.time)
+        self._take_settings(opened.settings, opened.time)
 
     def copy(self) -> "State":
         twin = copy.copy(self)
@@ -242,7 +243,11 @@ class State:
         self.last_batch_of.append(0)
         return version
 
-    def _seat_house(self, settings: Settings, time: datetime) -> None:
+    def _take_settings(self, settings: Settings, time: datetime) -> None:
+        try:
+            settings.rules()
+        except InputError as error:
+            raise AgainstTheRules(str(error)) from None
         for team in [team for team in self.teams.values() if team.house]:
             self._update(team, current=None)
         versions = [self._version(entrant, time, house=True) for entrant in settings.house]
@@ -260,8 +265,8 @@ class State:
             same_anchor = new.house[0].name == old.house[0].name
             same_anchor &= _identity(new.house[0]) == _identity(old.house[0])
             _require(same_anchor, f"The first house bot cannot change. {since}")
-        self._seat_house(new, event.time)
-        if new.closes != old.closes and (new.closes is None or new.closes > event.time):  # it opens again
+        self._take_settings(new, event.time)
+        if event.reopens:
             self.closed = None
         self.settings = new
 
