@@ -26,7 +26,7 @@ def simulate(seed, table_size, entries, uniform, found):
     for team in range(TEAMS):
         season.enter(f"team {team}", rng.gauss(1550, 200))
     for _ in range(WARM_UP):
-        season.play(season.uniform_tables() if uniform else None, rate=not uniform)
+        season.play(season.uniform_tables() if uniform else None, figures=() if uniform else None)
 
     waiting, turn = {}, 0
     while turn < entries or waiting:

@@ -29,7 +29,7 @@ class SimulatedSeason:
 
     def __init__(self, seed, table_size=2, batch=200, deal_luck=0.1):
         self.random = random.Random(seed)
-        self.secret = f"simulation {seed:020}"
+        self.secret = "the secret of a simulation"
         self.time = datetime(2027, 1, 1, tzinfo=UTC)
         self.deal_luck = deal_luck
         self.true = list(HOUSE.values())
@@ -67,10 +67,10 @@ class SimulatedSeason:
         self.lines.append(line)
         self.state.apply(event, position)
 
-    def enter(self, team, rating, milliseconds=10):
+    def enter(self, team, rating, milliseconds=10, entrant=None):
         """Gives the new version's number as a player."""
         digest = sha256(str(len(self.true)).encode()).hexdigest()
-        entrant = StoredEntrant.of(Entrant(team, "file", "entry.py", "bot", sha256=digest))
+        entrant = StoredEntrant.of(entrant or Entrant(team, "file", "entry.py", "bot", sha256=digest))
         self.true.append(rating)
         self.milliseconds.append(milliseconds)
         self.record(
@@ -84,8 +84,8 @@ class SimulatedSeason:
         size, field = self.state.table_size(), [version.player for version in self.state.field()]
         return tuple(tuple(self.random.sample(field, size)) for _ in range(self.state.settings.batch // size))
 
-    def play(self, tables=None, rate=True):
-        """One batch. Gives how many tables each player had."""
+    def play(self, tables=None, figures=None):
+        """One batch, with `figures` in place of the fit's if they are given. Gives how many tables each player had."""
         tables = tables or matchmaking.pair(self.state)
         number, self.time = self.state.batches + 1, self.time + timedelta(minutes=12)
         self.record(events.BatchStarted(time=self.time, number=number, tables=tables))
@@ -100,7 +100,7 @@ class SimulatedSeason:
                 logs="0" * 64,
                 places=places,
                 milliseconds=tuple((player, self.milliseconds[player]) for player in seats),
-                figures=self.rater.new_figures(self.state, ()) if rate else (),
+                figures=self.rater.new_figures(self.state, ()) if figures is None else figures,
             )
         )
         return seats
