@@ -85,7 +85,7 @@ class SimulatedSeason:
         return tuple(tuple(self.random.sample(field, size)) for _ in range(self.state.settings.batch // size))
 
     def play(self, tables=None, figures=None):
-        """One batch, with `figures` in place of the fit's if they are given. Gives how many tables each player had."""
+        """One batch. Any `figures` stand in for the fit's. Gives how many tables each player had."""
         tables = tables or matchmaking.pair(self.state)
         number, self.time = self.state.batches + 1, self.time + timedelta(minutes=12)
         self.record(events.BatchStarted(time=self.time, number=number, tables=tables))

@@ -40,8 +40,8 @@ def write_season_feedback(folder: Path, out: Path) -> dict[str, Path]:
 def _team(state: State, name: str, rows: dict[str, LadderRow]) -> Team:
     team, row = state.teams[name], rows.get(name)
     remarks = [
-        f"Version {each['version']} is rated {each['rating']} ({each['rating_low']} to {each['rating_high']}) "
-        f"after {count(each['games'], 'game')}."
+        f"Version {each['version']} is rated {each['rating']} "
+        f"({each['rating_low']} to {each['rating_high']}) after {count(each['games'], 'game')}."
         for each in version_rows(state, team)
         if each["games"] and not (row and each["current"])
     ]
