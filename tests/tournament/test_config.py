@@ -49,7 +49,7 @@ def plan_of(arena, data, warnings=None):
 def test_a_config_means_the_same_however_it_is_typed(arena, way):
     plan = plan_of(arena, TYPED[way])
     assert (plan.seed, plan.draft.bots, plan.draft.config.name) == ("007", ("greedy", "no"), "no")
-    assert plan.draft.config.limits == Limits(move=0.5, memory=256 * 2**20)
+    assert plan.draft.limits() == Limits(move=0.5, memory=256 * 2**20)
     assert plan.draft == plan_of(arena, CLEAN).draft
 
 
