@@ -36,7 +36,8 @@ def compile_notebook(data: bytes, path: str) -> CodeType:
 
 def notebook_source(data: bytes, path: str) -> str:
     """The bot as one Python module. It is empty if the notebook has no bot."""
-    cells, written = [], {}
+    cells = []
+    written: dict[str, str] = {}
     for number, code in _code_cells(data, path):
         first, _, rest = code.lstrip().partition("\n")
         magic = first[2:].split() if first.startswith("%%") else []

@@ -93,7 +93,7 @@ def _show(outcomes: list[TeamOutcome], refused: list[TeamOutcome], bots: Path) -
     titles = ["Team", "Status", "SHA-256", "Why"]
     rows = [[each.team, each.status, (each.sha256 or "")[:12], shorten(each.why, 160)] for each in outcomes]
     show_table(titles, rows, left=titles)
-    totals = Counter(outcome.status for outcome in outcomes)
+    totals: Counter[str] = Counter(outcome.status for outcome in outcomes)
     order = ("entered", "unchanged", "refused", "missing")
     say(
         f"\n{count(len(outcomes), 'team')}: "

@@ -83,7 +83,7 @@ class Download(ABC):
 
     def gather(self, uploads: list[Upload], folder: Path, allowance: Allowance) -> list[str]:
         """Copies one sender's uploads into a new `folder`, as they left their author. Returns any notes."""
-        copies = {}
+        copies: dict[Upload, Path] = {}
         for upload in uploads:
             self._copy(upload.item, folder / ".arriving" / str(len(copies)), allowance)
             copies[upload] = folder / ".arriving" / str(len(copies)) / upload.item
