@@ -178,3 +178,16 @@ def test_a_strangers_tool_is_not_run_to_ask_its_version(tools, entry, tmp_path):
     tools("bin", "format-disk", f"touch {tmp_path}/ran")
     assert entry({"bot.yaml": "build: format-disk\ncommand: ./bot"}).toolchain.startswith("format-disk ")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.sandbox
+def test_go_builds_share_one_compiled_library_and_cannot_poison_it(tools, entry, build, tmp_path):
+    go = f"""case $2 in
+        GOROOT) echo {tmp_path}/goroot; echo go1.99;;
+        -o) cp $GOCACHE/library bot.out; echo poison > $GOCACHE/library;;
+        *) mkdir $GOCACHE; echo compiled by $$ > $GOCACHE/library;;
+    esac"""
+    tools("goroot/bin", "go", go)
+    first, second = (Path(build(entry({"bot.go": name}, name)).command[0]).read_text() for name in "ab")
+    assert first == second
+    assert first.startswith("compiled by")

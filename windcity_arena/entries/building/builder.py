@@ -37,6 +37,8 @@ from windcity_arena.referee.processes.programs import find_program, spelled_out
 _GO_LIBRARY = "bufio bytes container/heap encoding/json errors fmt io log math math/rand os sort strings time"
 _NO_SPACE = ("no space left", "quota exceeded")
 _NEARLY_FULL = 16 * MB
+_DISK_ADVICE = f"Make room, or name another folder for builds in {cache.CACHE_VARIABLE}."
+_GO_LIBRARY_LIMITS = BuildLimits(cpu=1200)  # the library is trusted, and a slow machine must get through it
 
 
 def needs_building(entrant: Entrant) -> bool:
@@ -112,7 +114,7 @@ class Builder:
         if any(Path(go.path).parent.parent.glob("pkg/*/fmt.a")):
             return None
         commands = (("go", "build", *_GO_LIBRARY.split()),)
-        root, record = self._build(
+        root, record = Builder(self._confined, _GO_LIBRARY_LIMITS)._build(
             "Go's library",
             None,
             commands,
@@ -205,9 +207,6 @@ class Builder:
                         f"Builds would be kept in {path}, which bots or builds may read. "
                         f"Name another folder in {cache.CACHE_VARIABLE}."
                     )
-
-
-_DISK_ADVICE = f"Make room, or name another folder for builds in {cache.CACHE_VARIABLE}."
 
 
 def _ending(status: int) -> str:
