@@ -1,6 +1,8 @@
 # Each target sets up what it needs in a virtual environment of its own, or in .venv.
 PYTHON ?= python3
 PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
+# Tests start many interpreters, and without cached bytecode each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
 
 .PHONY: demo serve test test-extended test-compiled lint bench
