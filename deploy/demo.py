@@ -16,7 +16,7 @@ TEAMS = {"Careful": "careful.py", "Thrifty": "thrifty.py", "Surveyor": "surveyor
 SETTINGS = """\
 name: Wind City Open
 table_size: 2
-house: [greedy, random]
+house: [greedy]
 batch: 60
 entries_a_day: 50
 final: {format: round-robin, deals: 20}

@@ -58,23 +58,38 @@ def add_team(team: str) -> Account:
 def replace_token(account: Account) -> str:
     """Whoever held the old token, an unused link or a session is locked out."""
     token = f"wc_{secrets.token_urlsafe(32)}"
-    Account.objects.filter(pk=account.pk).update(token_hash=_hash(token), epoch=F("epoch") + 1)
-    SignInLink.objects.filter(account=account).delete()
-    account.refresh_from_db()
+    Account.objects.filter(pk=account.pk).update(token_hash=_hash(token))
+    sign_out_everywhere(account)
     return token
 
 
 @transaction.atomic
-def make_link(account: Account, address: str) -> str:
-    """It replaces any earlier link of the account."""
-    secret, expires = secrets.token_urlsafe(32), timezone.now() + timedelta(days=LINK_DAYS)
+def sign_out_everywhere(account: Account) -> None:
+    Account.objects.filter(pk=account.pk).update(epoch=F("epoch") + 1)
     SignInLink.objects.filter(account=account).delete()
+    account.refresh_from_db()
+
+
+@transaction.atomic
+def make_link(account: Account, address: str) -> str:
+    secret, expires = secrets.token_urlsafe(32), timezone.now() + timedelta(days=LINK_DAYS)
+    SignInLink.objects.filter(expires__lt=timezone.now()).delete()
     SignInLink.objects.create(account=account, secret_hash=_hash(secret), expires=expires)
     return f"{address}sign-in/{secret}"
 
 
 def find_link(secret: str) -> SignInLink | None:
     return SignInLink.objects.filter(secret_hash=_hash(secret), expires__gt=timezone.now()).first()
+
+
+def use_link(link: SignInLink) -> Account:
+    """The first sign-in also ends the organiser's other links, which earlier starts have left in the log."""
+    account = link.account
+    if account.is_organiser and account.last_sign_in is None:
+        SignInLink.objects.filter(account=account).delete()
+    else:
+        link.delete()
+    return account
 
 
 def by_token(token: str) -> Account | None:

@@ -11,7 +11,7 @@ class Account(models.Model):
     """Equal for names that count as the same. Empty for the organiser, which no team's can be."""
     token_hash = models.CharField(max_length=64, unique=True, null=True)
     epoch = models.IntegerField(default=0)
-    """Raised when the token is replaced, which ends every session that was opened before."""
+    """Raising it ends every session that was opened before."""
     last_sign_in = models.DateTimeField(null=True)
 
     @property

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 
-from windcity_arena.authoring.starters import LANGUAGES
+from windcity_arena.authoring.starters import LANGUAGES, missing_toolchain
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.viewer.extras import Extras
@@ -77,7 +77,11 @@ def rules(visit: Visit) -> HttpResponse:
 
 def how_to_enter(visit: Visit) -> HttpResponse:
     return visit.page(
-        "enter", languages=LANGUAGES, address=visit.address, can_join=bool(accounts.join_code())
+        "enter",
+        languages=LANGUAGES,
+        unusable=[title for language, title in LANGUAGES.items() if missing_toolchain(language)],
+        address=visit.address,
+        can_join=bool(accounts.join_code()),
     )
 
 

@@ -41,12 +41,12 @@ def link_form(visit: Visit, secret: str) -> HttpResponse:
 
 @transaction.atomic
 def by_link(visit: Visit, secret: str) -> HttpResponse:
-    link = _link(secret)
-    link.delete()
-    return _welcome(visit, link.account)
+    return _welcome(visit, accounts.use_link(_link(secret)))
 
 
 def sign_out(visit: Visit) -> HttpResponse:
+    if visit.account and visit.field("action") == "everywhere":
+        accounts.sign_out_everywhere(visit.account)
     visit.request.session.flush()
     return visit.go_to("", "You are signed out.")
 
