@@ -1,4 +1,4 @@
-"""The versions of what entrants run on: Python, the libraries that they import, and other runtimes.
+"""The versions of what entrants run on: Python, the libraries that they import, runtimes and compilers.
 
 An environment is a dict like `{"python": "3.12.3", "library numpy": "2.1.0", "program node": "20.11.1"}`.
 Manifests store it, `reproduce` names where this machine differs, and a cluster refuses workers that differ.
@@ -10,10 +10,14 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from windcity_arena.entries.building.toolchains import MissingTool, find_tool, find_toolchain, tool_name
+from windcity_arena.entries.files import entry_files
 from windcity_arena.execution.imports import imported_libraries
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import printable, shorten
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.processes.interpreter import library_folders, packages_elsewhere
@@ -30,7 +34,7 @@ _VERSION_FLAGS = {
     **dict.fromkeys(("lua", "luajit"), "-v"),
     "java": "-version",
 }
-_ONLY_MAJOR_MATTERS = ("program node", "program nodejs", "program java")
+_ONLY_MAJOR_MATTERS = ("node", "nodejs", "java", "javac", "jar")
 _VERSION = re.compile(r"\d+(?:\.\d+)+|\d+")
 
 
@@ -44,16 +48,29 @@ def used_by(entrant: Entrant) -> set[str]:
     if entrant.kind == "builtin":
         return set()
     if entrant.command:
-        name = spelled_out(entrant.command, entrant.source)[0]
-        found = find_program([name], entrant.source)
-        own = found is not None and Path(found).is_relative_to(os.path.abspath(entrant.source))
-        if os.path.isabs(name) or not (own or os.path.dirname(name)):
-            return {f"program {name}"}
-        return {"processor"} if own else set()  # else a build makes the program
+        return _compilers(entrant) | _program(entrant)
     libraries = {name.partition(".")[0] for name in entrant.preload} - {"windcity_arena"}
     if entrant.has_files:
         libraries |= imported_libraries(Path(entrant.source))
     return {"python", *(f"library {name}" for name in libraries)}
+
+
+def _compilers(entrant: Entrant) -> set[str]:
+    names = {name for command in entrant.build if (name := tool_name(command[0]))}
+    if entrant.build:
+        with suppress(MissingTool, InputError):  # then the names in its commands will do
+            names = set(find_toolchain(entrant.build, entry_files(Path(entrant.source))).tools)
+    return {f"compiler {name}" for name in names}
+
+
+def _program(entrant: Entrant) -> set[str]:
+    name = spelled_out(entrant.command, entrant.source)[0]
+    found = find_program([name], entrant.source)
+    if found and not os.path.isabs(name) and Path(found).is_relative_to(os.path.abspath(entrant.source)):
+        return {"processor"}  # it brings a binary
+    if entrant.build and not (found and name in _VERSION_FLAGS):
+        return set()  # the build makes it
+    return {f"program {name}"}
 
 
 def current_versions(keys: Iterable[str]) -> dict[str, str]:
@@ -78,7 +95,7 @@ def differences(stored: Mapping[str, str], here: Mapping[str, str]) -> list[str]
 def equivalent(key: str, one: str, other: str) -> bool:
     if UNKNOWN in (one, other):
         return MISSING not in (one, other)
-    numbers = 1 if key in _ONLY_MAJOR_MATTERS else 2
+    numbers = 1 if key.partition(" ")[2] in _ONLY_MAJOR_MATTERS else 2
     return one.split(".")[:numbers] == other.split(".")[:numbers]
 
 
@@ -92,6 +109,8 @@ def _current_version(key: str) -> str:
         return {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
     if kind == "library":
         return _library_version(name)
+    if kind == "compiler":
+        return _compiler_version(name)
     return _program_version(name) if kind == "program" else UNKNOWN
 
 
@@ -112,6 +131,13 @@ def _distributions() -> Mapping[str, list[str]]:
     from importlib.metadata import packages_distributions
 
     return packages_distributions()
+
+
+def _compiler_version(name: str) -> str:
+    try:
+        return _version_in(find_tool(name).version)
+    except MissingTool:
+        return MISSING
 
 
 def _program_version(name: str) -> str:
@@ -137,7 +163,10 @@ def _ask_version(program: str, flag: str) -> str:
         )
     except (OSError, subprocess.TimeoutExpired):
         return UNKNOWN
+    return _version_in(done.stdout.decode(errors="replace").strip().partition("\n")[0])
+
+
+def _version_in(line: str) -> str:
     # Prefer a dotted one: "This is perl 5, version 36, subversion 0 (v5.36.0)". Java may say just "21".
-    first_line = done.stdout.decode(errors="replace").strip().partition("\n")[0]
-    versions: list[str] = _VERSION.findall(first_line)
+    versions: list[str] = _VERSION.findall(line)
     return next((each for each in versions if "." in each), versions[0] if versions else UNKNOWN)

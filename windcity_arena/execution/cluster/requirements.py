@@ -49,7 +49,7 @@ class RunRequirements:
             self.of(bot)
 
     def of(self, bot: Entrant) -> Requirements:
-        key = bot.kind, bot.sha256 or bot.source, bot.command
+        key = bot.kind, bot.sha256 or bot.source, bot.command, bot.build
         if key not in self._known:
             plugin = (bot.source, bot.version) if bot.kind == "installed" else None
             self._known[key] = Requirements(tuple(current_versions(used_by(bot)).items()), plugin)
