@@ -20,6 +20,7 @@ import psutil
 import pytest
 
 from windcity_arena import ArenaError, InputError, load_ruleset
+from windcity_arena.authoring.lab import compare_bots
 from windcity_arena.entries.catalogue import BUILTIN
 from windcity_arena.entries.files import hash_entry
 from windcity_arena.execution.cluster import ClusterExecutor, file_transfer
@@ -233,6 +234,24 @@ def test_limits_hold_and_commands_run_on_a_worker(steady, arena):
     assert "Exec format error" in printed(arena, "far")
 
 
+@pytest.mark.needs("cc")
+def test_a_worker_builds_an_entry_from_source_and_a_failed_build_forfeits(steady, arena):
+    reply = 'for (int c; (c = getchar()) != EOF;) if (c == 10) puts("{\\"ready\\": true}"), fflush(stdout);'
+    arena.write("bots/mute.c", f'#include <stdio.h>\nint main(void) {{ fputs("built", stderr); {reply} }}')
+    arena.write("bots/typo.c", "int main(void) { return undeclared; }")
+    arena.config(["random", "bots/mute.c", "bots/typo.c"], table_size=3)
+    steady.run(arena, "far").ends(0)
+    assert "built" in printed(arena, "far")
+    assert "undeclared" in printed(arena, "far")
+    assert "compiler cc" in json.loads((arena.folder / "far/manifest.json").read_text())["environment"]
+
+
+def test_a_comparison_on_a_cluster_equals_a_local_one(steady):
+    settings = {"games": 8, "corrected": False, "seed": SEED, "workers": 1}
+    far = compare_bots("greedy", "random", cluster=steady.address, **settings)
+    assert far == compare_bots("greedy", "random", **settings)
+
+
 def test_short_games_travel_in_batches_and_jobs_are_read_only_a_little_ahead(steady):
     read, done, ahead = [], set(), 0
 
@@ -271,6 +290,10 @@ def test_an_organiser_who_stops_leaves_nothing_on_the_workers(steady, arena, end
         (Entrant("far", "installed", "far_away", version="2.0"), "lacks the installed bot far"),
         (Entrant("old", "installed", BUILTIN.source, version="0.1"), "of the installed bot old. Install 0.1"),
         (Entrant("odd", "command", "/nowhere", command=("no-such-tool",)), "'no-such-tool', which odd needs"),
+        (
+            Entrant("new", "command", "/nowhere", command=("./a",), build=(("no-such-cc",),), toolchain=""),
+            "lacks the compiler 'no-such-cc', which new needs",
+        ),
     ],
 )
 def test_workers_without_what_a_bot_needs_are_refused_by_name(steady, bot, reason):

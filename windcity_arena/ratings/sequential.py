@@ -3,8 +3,10 @@
 The evidence against "the true difference is at most m" is the wealth of a gambler who starts with 1 and bets
 on every deal that the difference will be above m. If the claim is true the bets are at best fair, so the
 chance that the wealth ever reaches 1 / alpha is at most alpha (Ville's inequality). That needs only
-independent deals with differences from -1 to 1. No variance is estimated, so bots that always or nearly
-always draw level are no special case.
+that each deal's difference has the same mean given the deals before it, and lies within a known limit L. No
+variance is estimated, so bots that always or nearly always draw level are no special case.
+
+A bet of the share s of the wealth on a difference d multiplies it by 1 + s * ((L + d) / (L + m) - 1).
 """
 
 import math
@@ -24,10 +26,19 @@ class SequentialTest:
     """Takes one difference in points for each deal, and may be looked at after every one.
 
     It says `stronger` with a chance of at most `alpha` if the true difference is 0 or less, and
-    `not_stronger` with a chance of at most `beta` if it is `margin` or more.
+    `not_stronger` with a chance of at most `beta` if it is `margin` or more. A difference lies from `-limit`
+    to `limit`: 1 for plain points, and more once they are corrected for luck. Without `stops` it gives no
+    verdict, and only keeps the interval.
     """
 
-    def __init__(self, margin: float = DEFAULT_MARGIN, alpha: float = 0.05, beta: float = 0.05) -> None:
+    def __init__(
+        self,
+        margin: float = DEFAULT_MARGIN,
+        alpha: float = 0.05,
+        beta: float = 0.05,
+        limit: float = 1,
+        stops: bool = True,
+    ) -> None:
         if not 0 < margin < 1:
             raise InputError(f"The margin is {margin}. Give a number above 0 and below 1, such as 0.1.")
         for name, chance in (("alpha", alpha), ("beta", beta)):
@@ -38,24 +49,32 @@ class SequentialTest:
         self.margin = margin
         self.alpha = alpha
         self.beta = beta
+        self._limit = limit
+        self._stops = stops
         self._seen: Counter[float] = Counter()
         self._verdict: Verdict = "undecided"
         self._progress = 0.0
         # The wealth is split between purses that each stake a fixed share. Bold ones settle a lopsided or a
         # noiseless pair quickly; the most timid suits the noisiest pair that is half a margin apart.
         self._stakes = [0.9]
-        while self._stakes[-1] * 0.6 >= margin:
+        while self._stakes[-1] * 0.6 >= margin * limit:
             self._stakes.append(self._stakes[-1] * 0.6)
+        # The log of each purse, for the two claims that decide the verdict.
+        self._purses = {claim: [0.0] * len(self._stakes) for claim in ((0.0, _ABOVE), (margin, _BELOW))}
 
     def add(self, difference: float) -> None:
         """Count one deal. Deals after the verdict are ignored, so the figures stay those that decided it."""
-        if not -1 <= difference <= 1:
-            raise ValueError(f"a difference in points lies from -1 to 1, not at {difference}")
+        if not abs(difference) <= self._limit:
+            raise ValueError(f"a difference lies from -{self._limit} to {self._limit}, not at {difference}")
         if self._verdict != "undecided":
             return
         self._seen[difference] += 1
-        stronger = self._evidence(0, _ABOVE)
-        not_stronger = self._evidence(self.margin, _BELOW)
+        if not self._stops:
+            return
+        for (claim, side), purses in self._purses.items():
+            gain = self._gain(difference, claim, side)
+            purses[:] = [old + math.log1p(s * gain) for old, s in zip(purses, self._stakes, strict=True)]
+        stronger, not_stronger = (self._scaled(purses, side) for (_, side), purses in self._purses.items())
         self._progress = min(1.0, max(0.0, stronger, not_stronger))
         if stronger >= 1:
             self._verdict = "stronger"
@@ -95,7 +114,7 @@ class SequentialTest:
         return self._bound(_ABOVE), self._bound(_BELOW)
 
     def _bound(self, side: int) -> float:
-        ruled_out, possible = float(-side), self.mean
+        ruled_out, possible = float(-side), max(-1.0, min(1.0, self.mean))
         while abs(possible - ruled_out) > 1e-12:
             middle = (ruled_out + possible) / 2
             if self._evidence(middle, side) >= 1:
@@ -106,11 +125,17 @@ class SequentialTest:
 
     def _evidence(self, claim: float, side: int) -> float:
         """The log of the wealth from betting on one side of `claim`, scaled so that 1 rules the claim out."""
-        payouts = [((1 + side * value) / (1 + side * claim), count) for value, count in self._seen.items()]
+        gains = [(self._gain(value, claim, side), count) for value, count in self._seen.items()]
         purses = [
-            math.fsum(count * math.log1p(stake * (payout - 1)) for payout, count in payouts)
-            for stake in self._stakes
+            math.fsum(count * math.log1p(stake * gain) for gain, count in gains) for stake in self._stakes
         ]
+        return self._scaled(purses, side)
+
+    def _gain(self, difference: float, claim: float, side: int) -> float:
+        """What a stake of 1 wins or loses. It is never below -1, and its mean is 0 if the claim is exact."""
+        return (self._limit + side * difference) / (self._limit + side * claim) - 1
+
+    def _scaled(self, purses: list[float], side: int) -> float:
         richest = max(purses)
         wealth = richest + math.log(math.fsum(math.exp(purse - richest) for purse in purses) / len(purses))
         return wealth / -math.log(self.alpha if side == _ABOVE else self.beta)

@@ -1,121 +1,79 @@
-import sys
-from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import click
-from rich.progress import BarColumn, Progress, TextColumn
+from click.core import ParameterSource
 
+from windcity_arena.authoring.lab import DEFAULT_MAX_GAMES, compare_bots
 from windcity_arena.cli import common
-from windcity_arena.cli.terminal.output import console, say, say_json, warn
-from windcity_arena.execution.executors import local_executor
-from windcity_arena.experiments.compare import Comparison, compare
+from windcity_arena.cli.lab_options import table_options, terms_of
+from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_verdict
+from windcity_arena.cli.terminal.lab_progress import LabProgress
+from windcity_arena.cli.terminal.output import say, say_json, shell
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.ratings.sequential import DEFAULT_MARGIN, SequentialTest
-
-_LINE_EVERY = 100  # deals, where there is no terminal for a bar
+from windcity_arena.ratings.sequential import DEFAULT_MARGIN
 
 
 @click.command("compare", context_settings={"show_default": True})
 @click.argument("first", metavar="BOT")
 @click.argument("second", metavar="BOT")
+@click.option("--games", type=click.IntRange(min=1), metavar="N", help="Measure the lead in just this many.")
+@click.option(
+    "--corrected/--raw",
+    default=None,
+    help="Take the luck of the cards out, or do not.  [default: corrected only with --games]",
+)
+@click.option("--out", type=common.PATH, help="Keep the games in this results folder; resumes.")
 @click.option("--margin", default=DEFAULT_MARGIN, help="The smallest lead, in points a game, that matters.")
 @click.option("--alpha", default=0.05, help="The chance of calling it stronger when it is not.")
 @click.option("--beta", default=0.05, help="The chance of missing a lead of the margin.")
-@click.option("--table-size", type=click.IntRange(2, 5), help="[default: 2, and one more for each --fill]")
 @click.option(
-    "--fill", metavar="BOT", multiple=True, help="A bot for the other seats; repeatable.  [default: greedy]"
+    "--max-games",
+    type=click.IntRange(min=1),
+    default=DEFAULT_MAX_GAMES,
+    metavar="N",
+    help="Stop undecided here.",
 )
-@click.option(
-    "--max-games", type=click.IntRange(min=1), default=4000, metavar="N", help="Stop undecided here."
-)
-@click.option("--seed", metavar="S", help="[default: a fresh one]")
-@common.workers_option
-@common.config_option
-@common.isolation_option
-@common.json_option
+@table_options
 def command(
     first: str,
     second: str,
-    margin: float,
-    alpha: float,
-    beta: float,
-    table_size: int | None,
-    fill: tuple[str, ...],
-    max_games: int,
-    seed: str | None,
-    workers: int | None,
+    ruleset: str | None,
     config: Path | None,
     isolation: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Plays rotated deals until it is clear whether the first bot is stronger than the second.
+
+    With --games it measures by how much, and shows where the difference comes from. A bot named as
+    PATH@REVISION is taken from git.
 
     \b
     Examples:
       windcity compare bots/mine.py greedy
+      windcity compare bots/mine.py bots/mine.py@HEAD~1 --games 1000
       windcity compare '{bot: search, options: {rollouts: 50}}' search --table-size 4
     """
-    size = table_size or 2 + len(fill)
-    if len(fill) > size - 2:
-        raise InputError(
-            f"--fill: a table of {size} has {count(size - 2, 'other seat')}. Raise --table-size."
-        )
-    if max_games < size:
-        raise InputError(f"--max-games: one deal takes {size} games. Allow at least that many.")
-    comparison = Comparison(SequentialTest(margin, alpha, beta))
-    terms, seed = common.conditions(config, isolation), common.seed_or_fresh(seed)
-    terms.check_table(size)
-    table = [
-        offer.entrant for offer in terms.find([first, second, *islice(cycle(fill or ["greedy"]), size - 2)])
-    ]
-
-    live = sys.stderr.isatty()
-    columns = TextColumn("Evidence"), BarColumn(), TextColumn("{task.description}", markup=False)
-    bar = Progress(*columns, console=console(stderr=True), transient=True, disable=not live)
-    with bar, closing(local_executor(terms.isolation, workers)) as executor:
-        task = bar.add_task("", total=1)
-        for _ in compare(table, comparison, seed, max_games, terms.ruleset, terms.limits, executor):
-            bar.update(task, completed=comparison.test.progress, description=_so_far(comparison))
-            if not live and comparison.test.deals % _LINE_EVERY == 0:
-                say(_so_far(comparison), err=True)
-    for index, games in sorted(comparison.forfeits.items()):
-        detail = comparison.first_fault[index]
-        warn(f"{table[index].name} forfeited {count(games, 'game')}. The first: {detail}")
-    _conclude(comparison, [entrant.name for entrant in table], seed, margin, as_json)
-
-
-def _so_far(comparison: Comparison) -> str:
-    test, (low, high) = comparison.test, comparison.test.interval
-    interval = f"{test.confidence:.0%} interval {low:+.3f} to {high:+.3f}"
-    return f"{count(comparison.games, 'game')}: {test.mean:+.3f} points a game ({interval})"
-
-
-def _conclude(comparison: Comparison, names: list[str], seed: str, margin: float, as_json: bool) -> None:
-    test = comparison.test
+    sequential = settings["games"] is None
+    for name in () if sequential else ("max_games", "alpha", "beta"):
+        if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(f"{flag} belongs to the test that stops by itself. Leave out it or --games.")
+    terms = terms_of(config, isolation, ruleset)
+    with LabProgress() as progress:
+        found = compare_bots(first, second, config=terms, listener=progress, **settings)
     if as_json:
-        say_json(
-            {
-                "verdict": test.verdict,
-                "games": comparison.games,
-                "deals": test.deals,
-                "difference": test.mean,
-                "interval": test.interval,
-                "confidence": test.confidence,
-                "margin": margin,
-                "bots": names,
-                "forfeits": [comparison.forfeits[index] for index in range(len(names))],
-                "seed": seed,
-            }
-        )
+        say_json(found.as_dict())
         return
-    verdicts = {
-        "stronger": f"{names[0]} is stronger than {names[1]}.",
-        "not_stronger": f"{names[0]} is not stronger than {names[1]} by {margin:g} points a game or more.",
-        "undecided": "Undecided. Allow more games with --max-games, or widen --margin.",
-    }
-    say(verdicts[test.verdict], bold=True)
-    if test.verdict == "not_stronger" and test.mean < -margin:
-        say("It did worse in these games. To test whether it is weaker, swap the two bots.")
-    say(f"{_so_far(comparison)}\nSeed: {seed}")
+    show_verdict(found, sequential)
+    show_figures(found)
+    if found.breakdown:
+        typed = [first, second, *islice(cycle(settings["fill"] or ["greedy"]), len(found.bots) - 2)]
+        given = {"--ruleset": ruleset, "--config": config}
+        flags = "".join(f" {flag} {shell(value)}" for flag, value in given.items() if value)
+        show_breakdown(found, found.breakdown, typed, flags)
+    say(f"Seed: {found.seed}")
+    if found.folder:
+        say(f"The games: {found.folder / 'report' / 'index.html'}")

@@ -1,0 +1,92 @@
+"""How much variance the luck correction leaves, its bias, and the sequential test's errors with it.
+
+Usage: python benchmarks/lab_luck.py [GAMES_A_ROW] [ROW ...]
+
+"Variance left" is the share of the games that give the same precision. "Bias" is the mean of the corrected
+difference less the raw one. For the error rates, a row's deals are shifted to a true difference of 0 or of
+the margin, and the test runs on 400 resamples of them.
+"""
+
+import random
+import sys
+from contextlib import closing
+from pathlib import Path
+from statistics import fmean, pvariance, quantiles, stdev
+
+from windcity_arena import load_ruleset
+from windcity_arena.execution.executors import local_executor
+from windcity_arena.experiments.contenders import contenders
+from windcity_arena.experiments.luck import LIMIT, LuckCorrection, game_luck
+from windcity_arena.experiments.table import Terms, lead, play_deals, with_distinct_names
+from windcity_arena.ratings.sequential import SequentialTest
+from windcity_arena.records.limits import Limits
+from windcity_arena.results.logs import parse_log
+
+SEARCH = {"bot": "search", "options": {"rollouts": 12}}
+WEIGHTED = str(Path(__file__).with_name("lab_bot.py"))
+TIMID = {"bot": WEIGHTED, "name": "timid", "options": {"care": 2, "thrift": 1.5, "north": 0.2}}
+ROWS = [
+    (ruleset, table)
+    for table in (
+        [WEIGHTED, TIMID],
+        [WEIGHTED, TIMID, "greedy", "greedy"],
+        [SEARCH, "greedy"],
+        ["expert", SEARCH],
+    )
+    for ruleset in ("contest", "classic")
+]
+
+
+def played(ruleset, bots, games):
+    """For each deal, the raw difference and the luck."""
+    terms = Terms(load_ruleset(ruleset), Limits(), "none")
+    with contenders(bots, terms, print) as offers, closing(local_executor("none", 1)) as executor:
+        table = with_distinct_names([offer.entrant for offer in offers])
+        pair = table[0].name, table[1].name
+        tables = ((deal, table) for deal in range(1, games // len(table) + 1))
+        for deal in play_deals(tables, "luck", terms, executor):
+            lucks = [game_luck(parse_log(game.log, ""), *map(game.record.bots.index, pair)) for game in deal]
+            yield lead(deal, *pair), tuple(map(fmean, zip(*lucks, strict=True)))
+
+
+def error_rate(values, truth, wrong, rng):
+    shift, errors = truth - fmean(values), 0
+    values = [max(-LIMIT, min(LIMIT, value + shift)) for value in values]
+    for _ in range(400):
+        test = SequentialTest(limit=LIMIT)
+        while test.verdict == "undecided":
+            test.add(rng.choice(values))
+        errors += test.verdict == wrong
+    return errors / 400
+
+
+def row(deals):
+    correction, rng = LuckCorrection(), random.Random(1)
+    pairs = [(result, correction.correct(result, luck)) for result, luck in deals]
+    raw, corrected = zip(*pairs, strict=True)
+
+    def left(sample):
+        return pvariance([pair[1] for pair in sample]) / pvariance([pair[0] for pair in sample])
+
+    low, *_, high = quantiles([left(rng.choices(pairs, k=len(pairs))) for _ in range(200)], n=20)
+    bias = [after - before for before, after in pairs]
+    errors = error_rate(corrected, 0, "stronger", rng), error_rate(corrected, 0.1, "not_stronger", rng)
+    return (
+        f"{len(pairs)} | {fmean(raw):+.2f} | {left(pairs):.2f} ({low:.2f} to {high:.2f}) "
+        f"| {fmean(bias):+.3f} ± {stdev(bias) / len(bias) ** 0.5:.3f} | {errors[0]:.1%}, {errors[1]:.1%}"
+    )
+
+
+def main(games=200, *rows):
+    print(
+        "| Ruleset | Table | Deals | Difference | Variance left (90%) | Bias | Errors |\n" + "|---" * 7 + "|"
+    )
+    for ruleset, bots in [ROWS[number] for number in rows] or ROWS:
+        names = ", ".join(
+            Path(bot if isinstance(bot, str) else bot.get("name", bot["bot"])).stem for bot in bots
+        )
+        print(f"| {ruleset} | {names} | {row(played(ruleset, bots, games))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

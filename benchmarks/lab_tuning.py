@@ -1,0 +1,124 @@
+"""How much `tune` recovers of what badly set options lose, against other searches with the same games.
+
+Usage: python benchmarks/lab_tuning.py simulated [RUNS]    made-up strengths; also CMA-ES, if `cmaes` is there
+       python benchmarks/lab_tuning.py real [RUNS]         real games of a bot with four badly set options
+"""
+
+import math
+import random
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import fmean, stdev
+
+from windcity_arena.authoring.lab import compare_bots, tune_bot
+from windcity_arena.experiments.tuning.ranges import Range
+from windcity_arena.experiments.tuning.spsa import Spsa
+
+BOT = str(Path(__file__).with_name("lab_bot.py"))
+RANGES = {"attack": (-3.0, 2.0), "care": (-3.0, 2.0), "thrift": (0.0, 12.0), "north": (-4.0, 2.0)}
+BAD = {"attack": -0.5, "care": -0.5, "thrift": 6.0, "north": -1.0}  # the middle of each range
+GAMES = 1500
+TERMS = {"ruleset": "contest", "isolation": "none", "workers": 1, "corrected": False}
+
+# What a setting loses, in log-odds of a win, for its distance from the best in each option.
+LOSSES = {
+    "Bowl": lambda gaps: 5 * sum(gap**2 for gap in gaps),
+    "Uneven bowl": lambda gaps: sum(
+        weight * gap**2 for weight, gap in zip((16, 6, 2, 0.5), gaps, strict=True)
+    ),
+    "Cliff on one side": lambda gaps: sum((12 if gap > 0 else 2) * gap**2 for gap in gaps),
+    "Narrow peak": lambda gaps: sum(0.5 - 0.5 * math.exp(-((gap / 0.25) ** 2)) for gap in gaps),
+}
+
+
+def simulated(runs):
+    searches = {"SPSA": spsa, "Random search": random_search} | (
+        {"CMA-ES": cma} if find_spec("cmaes") else {}
+    )
+    print(f"| Strength | {' | '.join(searches)} |\n" + "|---" * (len(searches) + 1) + "|")
+    for name, loss in LOSSES.items():
+        cells = []
+        for search in searches.values():
+            left = before = 0.0
+            for run in range(runs):
+                rng = random.Random(f"{name}/{run}")
+                best = [rng.uniform(0.1, 0.9) for _ in range(4)]
+
+                def lost(point, best=best, loss=loss):
+                    return loss([at - top for at, top in zip(point, best, strict=True)])
+
+                def lead(one, other, lost=lost, rng=rng):
+                    chance = 1 / (1 + math.exp(lost(one) - lost(other)))
+                    return sum(rng.random() < chance for _ in range(2)) - 1
+
+                left += lost(search(lead, 1600, rng))
+                before += lost([0.5] * 4)
+            cells.append(f"{1 - left / before:.0%}")
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def spsa(lead, deals, rng):
+    search = Spsa([Range(name, 0.0, 1.0) for name in "abcd"], [0.5] * 4, deals, str(rng.random()))
+    while not search.finished:
+        search.advance([lead(trial.plus.values(), trial.minus.values()) for trial in search.trials()])
+    return search.choice().values()
+
+
+def random_search(lead, deals, rng):
+    """As many settings as deals for each, all against the defaults."""
+    points = [[rng.random() for _ in range(4)] for _ in range(math.isqrt(deals))]
+    return max(points, key=lambda point: sum(lead(point, [0.5] * 4) for _ in range(len(points))))
+
+
+def cma(lead, deals, rng, population=40):
+    """Each setting plays one deal against the mean. Ties are broken at random."""
+    import numpy as np
+    from cmaes import CMA
+
+    search = CMA(
+        np.full(4, 0.5), 0.25, np.array([[0, 1]] * 4), seed=rng.randrange(2**31), population_size=population
+    )
+    means = []
+    for _ in range(deals // population):
+        points = [search.ask() for _ in range(population)]
+        search.tell([(point, rng.random() / 9 - lead(point, search.mean)) for point in points])
+        means.append(search.mean.copy())
+    return np.mean(means[len(means) // 2 :], axis=0)
+
+
+def real(runs):
+    def bot(options):
+        return {"bot": BOT, "options": options}
+
+    def lead(one, other, games, seed):
+        return compare_bots(bot(one), bot(other), games=games, seed=seed, **TERMS)
+
+    def elo_behind_sound(options, seed):
+        return -lead(options, {}, 400, f"judge/{seed}").breakdown.elo.value
+
+    def random_choice(seed):
+        rng, size = random.Random(seed), math.isqrt(GAMES * 4 // 5 // 2)
+        settings = [{name: rng.uniform(*bounds) for name, bounds in RANGES.items()} for _ in range(size)]
+        return max(settings, key=lambda options: lead(options, BAD, 2 * size, seed).difference)
+
+    loss = elo_behind_sound(BAD, "bad")
+    print(f"The badly set bot is {loss:.0f} Elo behind the sound one.", flush=True)
+    for name, choose in {
+        "tune": lambda seed: tune_bot(bot(BAD), RANGES, games=GAMES, seed=seed, **TERMS).options,
+        "Random search": random_choice,
+    }.items():
+        left = [elo_behind_sound(choose(f"run {run}"), run) for run in range(runs)]
+        error = f" ± {stdev(left) / math.sqrt(runs):.0f}" if runs > 1 else ""
+        each = ", ".join(f"{elo:.0f}" for elo in left)
+        print(
+            f"{name}: {fmean(left):.0f}{error} behind ({each}), so {1 - fmean(left) / loss:.0%} recovered",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    mode = sys.argv[1] if len(sys.argv) > 1 else "simulated"
+    {"simulated": simulated, "real": real}[mode](
+        int(sys.argv[2]) if len(sys.argv) > 2 else {"real": 3}.get(mode, 10)
+    )

@@ -1,0 +1,90 @@
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from windcity_arena.authoring.lab import tune_bot
+from windcity_arena.cli import common
+from windcity_arena.cli.lab_options import table_options, terms_of
+from windcity_arena.cli.terminal.comparison import show_figures
+from windcity_arena.cli.terminal.lab_progress import LabProgress
+from windcity_arena.cli.terminal.output import say, say_json, show_table
+from windcity_arena.experiments.tuning.plot import PLOT
+from windcity_arena.experiments.tuning.ranges import Number, parse_ranges
+from windcity_arena.experiments.tuning.tune import DEFAULT_GAMES, Tuning
+
+_NEAR_THE_EDGE = 0.08  # of a range
+
+
+@click.command("tune", context_settings={"show_default": True})
+@click.argument("bot", metavar="BOT")
+@click.option(
+    "--option",
+    "options",
+    metavar="NAME=LOW:HIGH",
+    multiple=True,
+    required=True,
+    help="An option to search; repeatable. Bounds without a decimal point mean a whole number.",
+)
+@click.option("--against", metavar="BOT", help="Tune for play against this bot.  [default: against itself]")
+@click.option(
+    "--games",
+    type=click.IntRange(min=1),
+    default=DEFAULT_GAMES,
+    metavar="N",
+    help="Games in all. The last fifth measure the choice.",
+)
+@click.option("--corrected/--raw", default=True, help="Take the luck of the cards out of that measurement.")
+@click.option("--out", type=common.PATH, help="The search's folder.  [default: results/tune-BOT-HASH]")
+@table_options
+def command(
+    bot: str,
+    options: tuple[str, ...],
+    out: Path | None,
+    ruleset: str | None,
+    config: Path | None,
+    isolation: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Searches a bot's numeric options, and measures its choice against the defaults on fresh deals.
+
+    Stop it at any time: the same command goes on from there.
+
+    \b
+    Example:
+      windcity tune bots/mine.py --option greed=0.0:3.0 --option reserve=0:30
+    """
+    bounds, terms = parse_ranges(options), terms_of(config, isolation, ruleset)
+    with LabProgress() as progress:
+        found = tune_bot(bot, bounds, config=terms, out=out or True, listener=progress, **settings)
+    if as_json:
+        say_json(found.as_dict())
+    else:
+        _show(found, bounds)
+
+
+def _show(found: Tuning, bounds: dict[str, tuple[Number, Number]]) -> None:
+    rows = [[name, f"{low} to {high}", str(found.options[name])] for name, (low, high) in bounds.items()]
+    show_table(["Option", "Range", "Choice"], rows, left=["Option"])
+    for name, (low, high) in bounds.items():
+        if min(found.options[name] - low, high - found.options[name]) <= _NEAR_THE_EDGE * (high - low):
+            say(f"{name} is at the edge of its range. A wider one may do better.")
+    if found.interval[0] > 0:
+        say("\nOn fresh deals, the choice is stronger than the defaults.", bold=True)
+    elif found.interval[1] < 0:
+        say("\nOn fresh deals, the choice is weaker than the defaults. Keep those.", bold=True)
+    else:
+        say("\nOn fresh deals, the choice is not clearly better than the defaults.", bold=True)
+    show_figures(found.comparison)
+    pairs = (f"{_key(name)}: {value}" for name, value in found.options.items())
+    say(f"\nMake it the bot's defaults, or give it as `options: {{{', '.join(pairs)}}}`.")
+    say(f"Seed: {found.seed}")
+    if found.folder:
+        say(f"The search: {found.folder / PLOT}")
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"\w+", name) else json.dumps(name, ensure_ascii=False)

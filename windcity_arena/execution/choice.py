@@ -1,0 +1,19 @@
+"""Picks where games are played."""
+
+from collections.abc import Sequence
+
+from windcity_arena.execution.executors import Executor, local_executor
+from windcity_arena.inputs.errors import Warn
+from windcity_arena.records.entrant import Entrant
+from windcity_arena.referee.isolation import Isolation
+
+
+def open_executor(
+    isolation: Isolation, workers: int | None, cluster: str | None, entrants: Sequence[Entrant], warn: Warn
+) -> Executor:
+    """The cluster at that address, or else this machine."""
+    if cluster is None:
+        return local_executor(isolation, workers)
+    from windcity_arena.execution.cluster import ClusterExecutor
+
+    return ClusterExecutor(cluster, isolation, entrants, warn)
