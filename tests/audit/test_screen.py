@@ -1,0 +1,138 @@
+import json
+import random
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+from windcity_arena.audit.screen.collusion import FavourLedger
+from windcity_arena.audit.screen.favours import Chance
+from windcity_arena.audit.screen.fingerprints import fingerprint
+from windcity_arena.audit.screen.likeness import alike_pairs
+
+entry = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lab_field.py"))["entry"]
+
+PYTHON = """
+from windcity_arena import Bot
+LIMIT = 3
+class Gale(Bot):
+    def plan(self, view, options):
+        self.last = best = max(options, key=lambda plan: self.worth(view, plan))
+        return best
+    def worth(self, view, plan):
+        return view.money - LIMIT * len(plan)
+"""
+DISGUISED = '''\ufeff"""All our own work."""
+from windcity_arena import Bot
+
+CAP = 3  # tuned
+
+
+class Breeze(Bot):
+    def plan(self, v, choices) -> tuple:
+        """Picks the best."""
+        self.seen = pick = max(
+            choices, key=lambda p: self.score(v, p)
+        )
+        return pick
+
+    def score(self, table, money):
+        return table.money - CAP * len(money)
+'''.replace("\n", "\r\n")
+C = 'int best(int a, int b) { /* the larger */ puts("// kept"); return max(a, b) + 1; }'
+
+
+@pytest.fixture
+def same(arena):
+    def same(name, one, other):
+        first, second = arena.write(f"a/{name}", one), arena.write(f"b/copy-{name}", other)
+        arena.write("b/README.md", "Our report")
+        return fingerprint(first) == fingerprint(second.parent)
+
+    return same
+
+
+def test_names_comments_layout_and_prose_change_no_fingerprint(same):
+    assert same("bot.py", PYTHON, DISGUISED)
+
+
+def test_nor_do_they_in_a_language_with_braces(same):
+    assert same("bot.c", C, 'int pick(int x,\r\n int y) {\n puts("// kept"); // mine\n return max(x, y)+1; }')
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "old", "new"),
+    [
+        *[("bot.py", PYTHON, *change) for change in [("max", "min"), ("3", "4"), ("money", "bank")]],
+        ("bot.py", PYTHON, "def plan", "def order"),
+        *[("bot.c", C, *change) for change in [("max", "min"), ("a, b)", "b, a)"), ("kept", "lost")]],
+        ("weights.json", "[1]", "1", "2"),
+        ("bot.py", "(" * 5000 + "1", "1", "2"),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_real_change_is_another_fingerprint(same, name, source, old, new):
+    assert not same(name, source, source.replace(old, new))
+
+
+def test_only_answers_that_few_bots_give_and_no_public_one_make_a_pair_alike():
+    rng = random.Random(1)
+
+    def bot(start, changed):
+        return [str(rng.random()) if rng.random() < changed else answer for answer in start]
+
+    obvious = bot(["?"] * 200, 1)
+    starter, original = bot(obvious, 0.5), bot(obvious, 0.5)
+    field = {f"honest {number}": bot(obvious, 0.2) for number in range(8)}
+    field |= {"lazy": starter, "idle": bot(starter, 0.02), "original": original, "copy": bot(original, 0.05)}
+    field |= {"mute": [None] * 200, "dumb": [None] * 200}
+
+    def listed(public):
+        return [pair.bots for pair in alike_pairs(field, public, ["plan"] * 200)]
+
+    assert listed([starter]) == [["original", "copy"]]
+    assert listed([]) == [["lazy", "idle"], ["original", "copy"]]
+
+
+def test_gentle_bots_and_poor_targets_are_no_partners():
+    def colluding(rate):
+        rng, ledger = random.Random(1), FavourLedger()
+        for _ in range(600):
+            table = rng.sample("abcdefgh", 4)
+            seats = [(one, other) for one in range(4) for other in range(4) if one != other]
+            taken = [rng.random() < rate(table[one], table[other]) for one, other in seats]
+            ledger.add(
+                table, [0.5] * 4, [Chance("spared", *pair, t) for pair, t in zip(seats, taken, strict=True)]
+            )
+        return [pair.bots for pair in ledger.colluding()]
+
+    assert colluding(lambda giver, receiver: 0.2 + 0.35 * (giver in "ab") + 0.35 * (receiver in "ab")) == []
+    assert colluding(lambda giver, receiver: 0.95 if {giver, receiver} == {"c", "f"} else 0.3) == [["c", "f"]]
+
+
+@pytest.mark.sandbox
+def test_a_tournament_with_a_copy_a_rewrite_and_partners(arena):
+    partner, honest = entry("partner", spares=True), entry("honest")
+    sources = {
+        "ash": partner,
+        "birch": partner.replace("gain", "profit") + "# our own work\n",
+        "cedar": honest,
+        "elm": honest.replace("total += ", "total = total + "),
+    }
+    for name, source in sources.items():
+        arena.write(f"bots/{name}.py", source)
+    arena.config(list(sources), deals=4, ruleset="contest")
+    arena("run", "cup.yaml", "--out", "cup")
+    found = json.loads(arena("screen", "cup", "--json").stdout)
+    assert [[each["bots"] for each in found[kind]] for kind in ("identical", "alike", "colluding")] == [
+        [["ash", "birch"]],
+        [["cedar", "elm"]],
+        [["ash", "birch"]],
+    ]
+    assert (found["identical"][0]["same_bytes"], found["alike"][0]["overlap"]) == (False, 1)
+
+    shutil.rmtree(arena.folder / "cup/entrants")
+    text = arena("screen", "cup", "--workers", 1).stdout
+    assert "ash spared birch" in text
+    assert "Not checked: copies among 4 entries" in text

@@ -1,0 +1,70 @@
+"""Prints the evidence that `screen` found."""
+
+from windcity_arena.audit.screen.collusion import Colluding
+from windcity_arena.audit.screen.copies import Identical
+from windcity_arena.audit.screen.likeness import Alike
+from windcity_arena.audit.screen.screening import Screening
+from windcity_arena.cli.terminal.output import say
+from windcity_arena.inputs.text import count
+
+
+def show_screening(found: Screening) -> None:
+    _heading(
+        "The same but for names and comments", len(found.identical), count(found.entries, "entry", "entries")
+    )
+    for group in found.identical:
+        _show_identical(group)
+    _heading(
+        "Giving the same unusual answers", len(found.alike), f"{count(found.decisions, 'decision')} each"
+    )
+    for pair in found.alike:
+        _show_alike(pair)
+    _heading(
+        "Favouring each other", len(found.colluding), f"{count(found.games, 'game')} of three seats or more"
+    )
+    for partners in found.colluding:
+        _show_colluding(partners)
+    for what in found.unchecked:
+        say(f"Not checked: {what}", fg="yellow")
+    if found.identical or found.alike or found.colluding:
+        say("\nThis is evidence, not a verdict. Read the code, and ask the teams.")
+
+
+def _heading(title: str, findings: int, basis: str) -> None:
+    say(f"{title}: {findings or 'none'} ({basis})", bold=True)
+
+
+def _show_identical(group: Identical) -> None:
+    facts = [
+        "the same bytes" if group.same_bytes else "the same code",
+        *["but with other options"] * (not group.same_options),
+        *[f"which is that of {group.public}"] * (group.public is not None),
+    ]
+    say(f"  {', '.join(group.bots)}: {', '.join(facts)}")
+    for file in dict.fromkeys(group.files):
+        say(f"    {file}", dim=True)
+
+
+def _show_alike(pair: Alike) -> None:
+    say(
+        f"  {' and '.join(pair.bots)} agree in {pair.same_unusual} of the {pair.unusual} decisions in which "
+        f"either answers unusually ({pair.overlap:.0%}).\n"
+        f"    For a typical bot here and the one most like it, that is {pair.usual_overlap:.0%}.\n"
+        f"    In all they agree in {pair.same} of {pair.decisions}: "
+        + ", ".join(f"{kind} {same}/{asked}" for kind, (same, asked) in pair.by_kind.items())
+    )
+
+
+def _show_colluding(pair: Colluding) -> None:
+    apart = "" if pair.points_apart is None else f", and {pair.points_apart:.2f} apart"
+    say(
+        f"  {' and '.join(pair.bots)} (z = {pair.z}) took {pair.points_together:.2f} points each "
+        f"in {count(pair.games, 'game')} together{apart}."
+    )
+    for each in pair.favours:
+        deed = "spared" if each.favour == "spared" else "bought insurance from"
+        say(
+            f"    {each.giver} {deed} {each.receiver} {each.taken} times in {each.chances} "
+            f"({each.taken / max(1, each.chances):.0%}). Its rate with other bots is "
+            f"{each.giver_with_others:.0%}, and theirs with {each.receiver} {each.others_with_receiver:.0%}."
+        )
