@@ -76,7 +76,7 @@ def test_a_bot_that_does_not_load_is_bad_input_and_leaves_no_folder(arena, body,
 def kept(new_arena):
     """A corrected comparison at three seats, kept in `kept`."""
     arena = new_arena()
-    arguments = "compare", THRIFTY, "random", "--fill", "random", "--games", 12, "--ruleset", "contest"
+    arguments = "compare", "random", THRIFTY, "--fill", "random", "--games", 12, "--ruleset", "contest"
     arena.arguments = *arguments, "--out", "kept"
     arena.found = json.loads(arena(*arena.arguments, "--seed", "s", "--json", "--workers", 2).stdout)
     return arena
@@ -84,7 +84,7 @@ def kept(new_arena):
 
 def test_the_raw_figure_is_a_t_interval_over_the_kept_deals(kept):
     rows = load_results(kept.folder / "kept").rows()
-    signs = {"thrifty": 1, "random": -1, "random 2": 0}
+    signs = {"random": 1, "thrifty": -1, "random 2": 0}
     deals = [
         sum(signs[r["bot"]] * r["points"] for r in rows if r["deal"] == deal) / 3 for deal in (1, 2, 3, 4)
     ]
@@ -95,7 +95,7 @@ def test_the_raw_figure_is_a_t_interval_over_the_kept_deals(kept):
     assert (kept.found["games"], kept.found["confidence"], kept.found["corrected"]) == (12, 0.95, True)
     assert kept.found["difference"] != raw["difference"]
     assert sum(sum(counts.values()) for counts in kept.found["endings"].values()) == 12
-    score = fmean(row["score"] for row in rows if row["bot"] == "thrifty")
+    score = fmean(row["score"] for row in rows if row["bot"] == "random")
     assert sum(pair[0] for pair in kept.found["money"].values()) == pytest.approx(score)
 
 
@@ -110,7 +110,7 @@ def test_a_kept_comparison_verifies_and_is_read_back_with_its_worst_losses(kept)
 
 
 def test_keeping_the_games_changes_no_figure(kept):
-    found = compare_bots(THRIFTY, "random", fill="random", games=12, ruleset="contest", seed="s", workers=1)
+    found = compare_bots("random", THRIFTY, fill="random", games=12, ruleset="contest", seed="s", workers=1)
     assert [found.difference, list(found.interval)] == [kept.found["difference"], kept.found["interval"]]
 
 
