@@ -12,7 +12,8 @@ import pytest
 
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.processes.interpreter import environment, library_folders
+from windcity_arena.referee.installed import library_folders
+from windcity_arena.referee.processes.interpreter import environment
 from windcity_arena.referee.sandbox.paths import libraries
 
 pytestmark = pytest.mark.sandbox

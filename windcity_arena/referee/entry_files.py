@@ -6,6 +6,7 @@ import stat
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.inputs.text import printable
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.sdk.loader import main_file
 
 _MOST_FILES = 20_000
 
@@ -13,7 +14,7 @@ _MOST_FILES = 20_000
 def require_source(entrant: Entrant) -> None:
     """Raises an `ArenaError` if the entrant's file or folder is gone."""
     if entrant.has_files:
-        path = os.path.join(entrant.source, "bot.py") if entrant.kind == "folder" else entrant.source
+        path = main_file(entrant.kind, entrant.source)
         try:
             os.stat(path)
         except OSError as error:

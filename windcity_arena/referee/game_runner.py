@@ -6,8 +6,6 @@ from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-import msgspec
-
 from windcity_arena.game.game import Game
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.records.entrant import Entrant
@@ -20,15 +18,17 @@ from windcity_arena.referee.job import Job, Outcome
 from windcity_arena.referee.play import new_game, referee
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.child import Child, ChildSpec, NoChild
-from windcity_arena.referee.processes.seats import CommandSeat, ProcessSeat, PythonSeat, as_path
+from windcity_arena.referee.processes.seats import CommandSeat, ProcessSeat, PythonSeat
 from windcity_arena.referee.processes.specs import command_spec, python_spec
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
+from windcity_arena.sdk.host import Greeting, encode_message
 
 if TYPE_CHECKING:
     from windcity_arena.referee.processes.launchers import Launchers
 
 ATTEMPTS = 3
+_KEPT_BYTECODE = 512  # files, of at most 128 KB each
 
 
 class GameRunner:
@@ -38,6 +38,7 @@ class GameRunner:
         self.isolation = isolation
         self._echo = echo
         self._launchers: Launchers | None = None
+        self._bytecode: dict[tuple[str, str | None], bytes] = {}
 
     def play(self, job: Job) -> Outcome:
         """Plays a game. If the arena fails, that is nobody's fault, and the game starts again."""
@@ -78,32 +79,29 @@ class GameRunner:
                 specs[seat] = self._spec(entrant)
             except Fault as fault:
                 unbuilt[seat] = fault
+        code = {seat: self._precompiled(entrant, job.limits) for seat, entrant in apart.items()}
         with self._children(specs, game) as children:
             started = dict(zip(specs, children, strict=True))
             table: list[Watch] = []
             starting: list[ProcessSeat] = []
             for seat, entrant in apart.items():
-                watch = Watch(
-                    started.get(seat) or NoChild(),
-                    job.limits,
-                    table,
-                    seat in patient,
-                    flushes=not entrant.command,
-                )
+                child = started.get(seat) or NoChild()
+                watch = Watch(child, job.limits, table, seat in patient, flushes=not entrant.command)
                 if seat in unbuilt:
                     watch.fail(unbuilt[seat])
-                starting.append((CommandSeat if entrant.command else PythonSeat)(watch, entrant, game, seat))
+                if entrant.command:
+                    starting.append(CommandSeat(watch, entrant, game, seat))
+                else:
+                    starting.append(PythonSeat(watch, entrant, game, seat, code[seat]))
             for seat, process in zip(apart, starting, strict=True):
                 process.await_start()
                 seats[seat] = process
                 if process.watch.fault:
                     self._require_readable(apart[seat])
             for seat in sorted(bots.keys() - apart.keys()):
-                from windcity_arena.referee.inline import InlineSeat
+                from windcity_arena.referee.inline import inline_seat
 
-                seats[seat] = InlineSeat(
-                    bots[seat], seat, job.seed, job.limits, None if self._echo else Capture()
-                )
+                seats[seat] = inline_seat(bots[seat], seat, job.seed, job.limits, echo=self._echo is not None)
             yield [seats[seat] for seat in sorted(seats)]
 
     def _spec(self, entrant: Entrant) -> ChildSpec:
@@ -112,17 +110,45 @@ class GameRunner:
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
         """The bots that a child finds in a plugin, and the libraries that they load. May raise a `Fault`."""
         require_source(plugin)
-        with self._children({-1: self._spec(plugin)}, None) as [child]:
-            watch = Watch(child, limits, [])
-            hello = {"type": "describe", "kind": plugin.kind, "source": as_path(plugin.source), "seed": 0}
-            child.send(msgspec.json.encode(hello) + b"\n")
+        with self._helper("describe", plugin, limits) as watch:
             listing = watch.reply().answer
             if isinstance(listing, dict) and listing.get("may_load_more"):
-                child.send(b"{}\n")
+                watch.child.send(encode_message(()))
                 with contextlib.suppress(Fault):  # a bot that cannot be made is still listed
                     if isinstance(libraries := watch.reply().answer, list):
                         listing["preload"] = libraries
             return listing
+
+    def _precompiled(self, entrant: Entrant, limits: Limits) -> bytes:
+        """The bytecode of a Python bot's main file, so that no seat has to compile it; or nothing.
+
+        A confined child compiles it and runs none of it. The referee only passes the bytes on.
+        """
+        if (
+            entrant.command
+            or not entrant.has_files
+            or entrant.source.lower().endswith(".ipynb")
+            or not forks()
+        ):
+            return b""
+        key = entrant.source, entrant.sha256
+        if key not in self._bytecode:
+            if len(self._bytecode) == _KEPT_BYTECODE:
+                del self._bytecode[next(iter(self._bytecode))]
+            try:
+                with self._helper("compile", entrant, limits) as watch:
+                    self._bytecode[key] = bytes.fromhex(watch.reply().answer)
+            except Fault:  # it is too large, or has an error that each seat will report
+                self._bytecode[key] = b""
+        return self._bytecode[key]
+
+    @contextlib.contextmanager
+    def _helper(self, task: str, plugin: Entrant, limits: Limits) -> Iterator[Watch]:
+        """A child that has been given a task of `sdk.host` outside any game."""
+        with self._children({-1: self._spec(plugin)}, None) as [child]:
+            watch = Watch(child, limits, [])
+            child.send(encode_message((task, *Greeting(plugin.kind, plugin.source))))
+            yield watch
 
     @contextlib.contextmanager
     def _children(self, specs: Mapping[int, ChildSpec], game: Game | None) -> Iterator[list[Child]]:

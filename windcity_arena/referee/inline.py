@@ -19,12 +19,50 @@ from windcity_arena.records.limits import Limits
 from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.seat import Seat
-from windcity_arena.sdk.answers import as_data, describe_failure
+from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
 from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.loader import load_bot
-from windcity_arena.sdk.notes import take_note
+from windcity_arena.sdk.libraries import BUILTIN
+from windcity_arena.sdk.loader import load_bot, preload_plugin
+from windcity_arena.sdk.notes import has_note, take_note
 from windcity_arena.sdk.own_modules import OwnModules
 from windcity_arena.sdk.seeding import OwnGenerators
+
+
+def inline_seat(entrant: Entrant, seat: int, seed: str, limits: Limits, echo: bool) -> Seat:
+    if entrant.kind == "builtin" and entrant.source == BUILTIN and not entrant.options:
+        return BuiltinSeat(entrant, seat, seed, limits)
+    return InlineSeat(entrant, seat, seed, limits, None if echo else Capture())
+
+
+class BuiltinSeat(Seat):
+    """A built-in bot uses no global generator and prints nothing, so it can do without `InlineSeat`."""
+
+    def __init__(self, entrant: Entrant, seat: int, seed: str, limits: Limits) -> None:
+        super().__init__()
+        self._time_left = limits.move + limits.bank
+        self._keeper = NoteKeeper()
+        self.notes = self._keeper.notes
+        preload_plugin(BUILTIN)
+        started = time.process_time()
+        self._bot = create(load_bot(entrant.kind, BUILTIN, entrant.bot), bot_seed(seed, seat), {})
+        self.usage.startup = time.process_time() - started
+
+    def ask(self, game: Game, decision: Decision) -> Any:
+        kind, seat, options = decision
+        usage, started = self.usage, time.process_time()
+        try:
+            answer = getattr(self._bot, kind)(game.view(seat, self._time_left), list(options))
+        except Exception as error:
+            raise Fault(*describe_failure(error)) from error
+        spent = time.process_time() - started
+        usage.decisions += 1
+        usage.cpu += spent
+        if spent > usage.slowest:
+            usage.slowest = spent
+        if has_note(self._bot):
+            self._keeper.add(take_note(self._bot), game, decision)
+        chosen = as_offered(answer, options)
+        return as_data(kind, answer) if chosen is None else chosen
 
 
 class InlineSeat(Seat):

@@ -4,6 +4,7 @@ import errno
 import math
 import os
 import traceback
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,6 +19,18 @@ _PLUMBING = ("<frozen importlib", os.path.join(_ARENA, "sdk"), os.path.join(_ARE
 
 class NotData(Exception):
     """The answer cannot be any option."""
+
+
+def as_offered(answer: Any, options: Sequence[Any]) -> list[Any] | None:
+    """What `as_data` gives, but sooner, if the answer is made of the very objects that were offered."""
+    if type(answer) is list or (type(answer) is tuple and not answer):
+        if not answer:
+            return []
+        if len(answer) <= 16 and set(map(id, options)).issuperset(map(id, answer)):
+            return list(map(list, answer))
+    elif id(answer) in map(id, options):
+        return list(answer)
+    return None
 
 
 def as_data(kind: str, answer: Any) -> Any:

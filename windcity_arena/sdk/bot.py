@@ -63,7 +63,9 @@ class Bot:
 
 def create(bot_class: type[Bot], seed: int, options: dict[str, Any]) -> Bot:
     """An instance whose `rng` is seeded before its `__init__` runs."""
-    bot = bot_class.__new__(bot_class, **options)
+    # Seeding a generator is a good part of a seat's start-up, so skip `Bot.__new__` where it is all there is.
+    plain = bot_class.__new__ is Bot.__new__ and bot_class.__mro__[-2] is Bot
+    bot = object.__new__(bot_class) if plain else bot_class.__new__(bot_class, **options)
     bot.rng = random.Random(seed)
     bot_class.__init__(bot, **options)
     return bot

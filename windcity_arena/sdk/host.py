@@ -1,32 +1,52 @@
 """A Python bot's end of the wire. Both ends are one release, so unlike the command protocol it is private.
 
-The referee sends JSON lines: a greeting, then `[kind, options, time_left, new events]` for each decision,
-with cells as numbers and events packed. Each line gets one reply.
+The referee sends marshalled tuples: `(task, *greeting)`, and then for each decision of a game
+`(kind, options, time_left, new events)`, with cells as numbers and events packed. Each gets a line of JSON in
+reply, because the referee must not trust what it reads.
 """
 
 import contextlib
 import json
+import marshal
 import os
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from windcity_arena.game.board import board_for
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.ruleset_reader import ruleset_from_json
 from windcity_arena.game.view import View
 from windcity_arena.inputs.text import printable
-from windcity_arena.sdk.answers import as_data, describe_failure
-from windcity_arena.sdk.bot import Bot, create
+from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
+from windcity_arena.sdk.bot import create
+from windcity_arena.sdk.bytecode import precompile
 from windcity_arena.sdk.describe import describe_bots
 from windcity_arena.sdk.libraries import in_use, may_load_more
-from windcity_arena.sdk.loader import NoBots, load_bot, load_bots
-from windcity_arena.sdk.notes import take_note
+from windcity_arena.sdk.loader import NoBots, load_bot, load_bots, main_file
+from windcity_arena.sdk.notes import has_note, take_note
 from windcity_arena.sdk.own_modules import OwnModules
 from windcity_arena.sdk.seeding import seed_globals
 
-_decode = json.JSONDecoder().raw_decode
-_encode = json.JSONEncoder(check_circular=False).encode
+_MARSHAL_VERSION = 2  # later ones write an object differently if something else refers to it
+
+
+class Greeting(NamedTuple):
+    kind: str
+    source: str
+    bot: str = ""
+    precompiled: bytes = b""
+    options: str = ""
+    """As JSON, if there are any."""
+    seed: int = 0
+    seat: int = 0
+    players: int = 0
+    ruleset: str = ""
+    stations: tuple[int, ...] = ()
+
+
+def encode_message(message: tuple[object, ...]) -> bytes:
+    return marshal.dumps(message, _MARSHAL_VERSION)
 
 
 def serve(questions: int, replies: int) -> None:
@@ -35,23 +55,25 @@ def serve(questions: int, replies: int) -> None:
     sys.breakpointhook = _no_debugger
     messages = _messages(questions)
     try:
-        hello = next(messages)
-        seed_globals(hello["seed"])
-        OwnModules(hello["kind"], hello["source"]).enter()
-        if hello["type"] == "describe":
-            _describe(hello, messages, replies)
+        task, *fields = next(messages)
+        greeting = Greeting(*fields)
+        if task == "compile":
+            _reply(replies, {"answer": precompile(main_file(greeting.kind, greeting.source)).hex()})
         else:
-            play(hello, messages, replies)
+            seed_globals(greeting.seed)
+            if greeting.kind in ("file", "folder"):
+                OwnModules(greeting.kind, greeting.source).enter()
+            (play if task == "play" else _describe)(greeting, messages, replies)
         os.read(questions, 1)  # stay until ended, so that the referee can still read the clocks
     except BaseException as error:
         _reply(replies, _failure(error))
 
 
-def _describe(hello: dict[str, Any], messages: Iterator[Any], replies: int) -> None:
+def _describe(greeting: Greeting, messages: Iterator[Any], replies: int) -> None:
     """Lists the bots. If it is then asked again, it makes each one, to see which libraries that loads."""
-    source = hello["source"]
+    source = greeting.source
     try:
-        bots = load_bots(hello["kind"], source)
+        bots = load_bots(greeting.kind, source)
     except NoBots:
         return _reply(replies, {"answer": {"bots": []}})
     listing = {"bots": describe_bots(bots), "preload": in_use(source), "may_load_more": may_load_more(source)}
@@ -63,27 +85,28 @@ def _describe(hello: dict[str, Any], messages: Iterator[Any], replies: int) -> N
     _reply(replies, {"answer": in_use(source)})
 
 
-def play(hello: dict[str, Any], questions: Iterator[Any], replies: int) -> None:
-    seat = hello["seat"]
-    board = board_for(ruleset_from_json(hello["ruleset"]), hello["players"])
-    observer = Observer(board, tuple(board.numbers[tuple(cell)] for cell in hello["stations"]))
-    bot = create(load_bot(hello["kind"], hello["source"], hello["bot"]), hello["seed"], hello["options"])
-    _reply(replies, {"ready": True})
+def play(greeting: Greeting, questions: Iterator[Any], replies: int) -> None:
+    seat, board = greeting.seat, board_for(ruleset_from_json(greeting.ruleset), greeting.players)
+    observer = Observer(board, greeting.stations)
+    seen = observer.seen
+    bot_class = load_bot(greeting.kind, greeting.source, greeting.bot, greeting.precompiled)
+    bot = create(bot_class, greeting.seed, json.loads(greeting.options) if greeting.options else {})
+    os.write(replies, b'{"ready":true}\n')
     for kind, numbers, time_left, events in questions:
-        observer.seen.extend(events)
-        view = View(seat, time_left, None, observer, len(observer.seen))
-        options = list(map(tuple, numbers) if kind in ("plan", "order") else board.named(tuple(numbers)))
+        seen += events
+        options = numbers if kind == "plan" or kind == "order" else board.named(numbers)
         try:
-            reply = {"answer": as_data(kind, getattr(bot, kind)(view, options))}
+            answer = getattr(bot, kind)(View(seat, time_left, None, observer, len(seen)), list(options))
+            chosen = as_offered(answer, options)
+            if chosen is not None and not has_note(bot):
+                os.write(replies, b'{"answer":%a}\n' % chosen)  # whole: it is shorter than a pipe's buffer
+                continue
+            reply = {"answer": as_data(kind, answer)}
         except BaseException as error:
             reply = _failure(error)
-        _reply(replies, _with_note(reply, bot))
-
-
-def _with_note(reply: dict[str, Any], bot: Bot) -> dict[str, Any]:
-    if note := take_note(bot):
-        reply["note"] = note | {"text": printable(note["text"], keep="\n")}  # JSON has no lone surrogates
-    return reply
+        if note := take_note(bot):
+            reply["note"] = note | {"text": printable(note["text"], keep="\n")}  # JSON has no lone surrogates
+        _reply(replies, reply)
 
 
 def _failure(error: BaseException) -> dict[str, Any]:
@@ -93,16 +116,19 @@ def _failure(error: BaseException) -> dict[str, Any]:
 
 def _messages(descriptor: int) -> Iterator[Any]:
     """The referee waits for each reply, so a read never holds the start of a second message."""
-    line = b""
-    while chunk := os.read(descriptor, 8192):
-        line += chunk
-        if line.endswith(b"\n"):
-            yield _decode(line.decode())[0]
-            line = b""
+    data = b""
+    while chunk := os.read(descriptor, len(data) + 8192):
+        data += chunk
+        try:
+            message = marshal.loads(data)
+        except EOFError:  # more is to come
+            continue
+        data = b""
+        yield message
 
 
 def _reply(descriptor: int, message: dict[str, Any]) -> None:
-    data = _encode(message).encode() + b"\n"
+    data = json.dumps(message).encode() + b"\n"
     while data:
         data = data[os.write(descriptor, data) :]
 

@@ -4,14 +4,16 @@ import importlib
 import os
 import sys
 from collections.abc import Mapping
+from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isroutine
-from types import CodeType, ModuleType
+from types import ModuleType
 
 import pluggy
 
 from windcity_arena.inputs.text import name_problem, quote, suggest
 from windcity_arena.sdk.bot import Bot
+from windcity_arena.sdk.bytecode import code_of
 from windcity_arena.sdk.hooks import PROJECT, BotHooks
 from windcity_arena.sdk.own_modules import FILE_MODULE as FILE_MODULE
 from windcity_arena.sdk.own_modules import module_name
@@ -46,14 +48,14 @@ _preloaded: dict[str, dict[str, type[Bot]]] = {}
 
 
 def preload_plugin(module: str) -> None:
-    """Asks an installed plugin for its bots now, on behalf of every process that is forked from this one."""
+    """Asks an installed plugin for its bots once, for this process and all that are forked from it."""
     _preloaded[module] = load_bots("installed", module)
 
 
-def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
+def load_bots(kind: str, source: str, precompiled: bytes = b"") -> dict[str, type[Bot]]:
     if source in _preloaded:
         return _preloaded[source]
-    plugin = _import(kind, source)
+    plugin = _import(kind, source, precompiled)
     offers = _ask_hook(plugin)
     if offers is None:
         return {plugin_name(kind, source): _only_bot(plugin, source)}
@@ -75,7 +77,7 @@ def load_bots(kind: str, source: str) -> dict[str, type[Bot]]:
 
 def _ask_hook(plugin: object) -> list[object] | None:
     """What the plugin's `windcity_bots` gives; None if it has no such hook."""
-    if type(plugin) is ModuleType and not any(map(_is_hook, vars(plugin).values())):
+    if type(plugin) is ModuleType and not any(map(_is_hook, filter(callable, vars(plugin).values()))):
         return None  # most have none, and registering inspects every name
     _manager.register(plugin, "plugin")
     try:
@@ -85,11 +87,11 @@ def _ask_hook(plugin: object) -> list[object] | None:
 
 
 def _is_hook(value: object) -> bool:
-    return callable(value) and isroutine(value) and hasattr(value, f"{PROJECT}_impl")
+    return not isinstance(value, type) and isroutine(value) and hasattr(value, f"{PROJECT}_impl")
 
 
-def load_bot(kind: str, source: str, name: str) -> type[Bot]:
-    bots = load_bots(kind, source)
+def load_bot(kind: str, source: str, name: str, precompiled: bytes = b"") -> type[Bot]:
+    bots = load_bots(kind, source, precompiled)
     if not name and len(bots) == 1:
         [name] = bots
     if name not in bots:
@@ -97,14 +99,16 @@ def load_bot(kind: str, source: str, name: str) -> type[Bot]:
     return bots[name]
 
 
-def _import(kind: str, source: str) -> object:
-    if kind == "file":
-        return _import_file(FILE_MODULE, source, None)
-    if kind == "folder":
-        if sys.path[:1] != [source]:  # else its `OwnModules` are in place, as in a seat
-            sys.path.insert(0, source)
-            os.chdir(source)
-        return _import_file(module_name(kind, source), os.path.join(source, "bot.py"), [source])
+def main_file(kind: str, source: str) -> str:
+    return os.path.join(source, "bot.py") if kind == "folder" else source
+
+
+def _import(kind: str, source: str, precompiled: bytes) -> object:
+    if kind == "folder" and sys.path[:1] != [source]:  # else its `OwnModules` are in place, as in a seat
+        sys.path.insert(0, source)
+        os.chdir(source)
+    if kind in ("file", "folder"):
+        return _import_file(kind, source, precompiled)
     module, _, attributes = source.partition(":")
     plugin: object = importlib.import_module(module)
     for attribute in filter(None, attributes.split(".")):
@@ -112,27 +116,16 @@ def _import(kind: str, source: str) -> object:
     return plugin
 
 
-def _import_file(name: str, path: str, package: list[str] | None) -> ModuleType:
-    from importlib.machinery import SourceFileLoader
-
-    loader = SourceFileLoader(name, path)
-    spec = spec_from_file_location(name, path, loader=loader, submodule_search_locations=package)
+def _import_file(kind: str, source: str, precompiled: bytes) -> ModuleType:
+    name, path = module_name(kind, source), main_file(kind, source)
+    package = [source] if kind == "folder" else None
+    spec = spec_from_file_location(
+        name, path, loader=SourceFileLoader(name, path), submodule_search_locations=package
+    )
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
-    with open(path, "rb") as file:
-        data = file.read()
-    # From the source every time: a cached .pyc could be stale, or be other code than was hashed.
-    exec(_compile(data, path), module.__dict__)
+    exec(code_of(path, precompiled), module.__dict__)
     return module
-
-
-def _compile(data: bytes, path: str) -> CodeType:
-    if path.lower().endswith(".ipynb"):
-        from windcity_arena.sdk.notebook import compile_notebook
-
-        return compile_notebook(data, path)
-    text: str | bytes = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data
-    return compile(text, path, "exec", dont_inherit=True)
 
 
 def _only_bot(plugin: object, source: str) -> type[Bot]:

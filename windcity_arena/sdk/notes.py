@@ -23,6 +23,10 @@ def add_note(bot: object, text: object, cells: Any) -> None:
         note["cells"] = list(dict.fromkeys(note["cells"] + as_cells(cells)))[:MAX_CELLS]
 
 
+def has_note(bot: object) -> bool:
+    return _PENDING in bot.__dict__
+
+
 def take_note(bot: object) -> dict[str, Any] | None:
     note: dict[str, Any] | None = vars(bot).pop(_PENDING, None)
     return note

@@ -160,11 +160,11 @@ class ForkedChild(Child):
         self._clock = ~self._pid << 3 | 2  # what clock_getcpuclockid gives
 
     def send(self, data: bytes) -> None:
-        self._unsent += data
+        data = self._unsent + data
         try:
-            self._unsent = self._unsent[os.write(self._questions, self._unsent) :]
+            self._unsent = data[os.write(self._questions, data) :]
         except BlockingIOError:
-            pass
+            self._unsent = data
         except BrokenPipeError:
             self._unsent = b""  # it has died, which `receive` will see
 

@@ -49,9 +49,11 @@ class Launchers:
 
     def _confinement(self, spec: ChildSpec) -> tuple[int | None, bytes]:
         """The Landlock ruleset and the seccomp program."""
-        return (
-            (self._rulesets.get(spec), seccomp_program(bool(spec.command))) if self._confined else (None, b"")
-        )
+        if not self._confined:
+            return None, b""
+        own = [*([spec.own] if spec.own else []), *spec.readable]
+        program = spec.command[0] if spec.command else None
+        return self._rulesets.get(own, program), seccomp_program(program is not None)
 
     def close(self) -> None:
         while self._open:

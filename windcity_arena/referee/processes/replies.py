@@ -39,6 +39,8 @@ def parse_reply(line: bytes) -> BotReply:
     except _UNREADABLE:
         text = quote(line[:200].decode(errors="replace"))
         raise NotAReply("illegal", f"it sent {text}, which is not {_EXPECTED}") from None
+    if len(line) < 23:  # too short to hold anything large or deep
+        return reply
     brackets = _brackets(line) - (_brackets(bytes(reply.note)) if reply.note else 0)
     if not reply.fault and (brackets > 2000 or (brackets > 6 and _depth(reply.answer) > 5)):
         raise Fault("illegal", "its answer is far larger or deeper than any option.")

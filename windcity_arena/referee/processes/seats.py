@@ -1,6 +1,5 @@
 """Seats whose bots have a process of their own, and all that those are sent."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,6 +18,7 @@ from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.replies import BotReply, optional
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
+from windcity_arena.sdk.host import Greeting, encode_message
 
 PROTOCOL = 1
 """The version of the command protocol in docs/protocol.md."""
@@ -26,32 +26,16 @@ PROTOCOL = 1
 _encode = msgspec.json.Encoder().encode
 
 
-def as_path(path: str) -> msgspec.Raw:
-    """A folder's name need not be UTF-8, and only the standard library's JSON carries such text."""
-    return msgspec.Raw(json.dumps(path))
-
-
 class ProcessSeat(Seat):
-    def __init__(self, watch: Watch, entrant: Entrant, game: Game, seat: int) -> None:
+    def __init__(self, watch: Watch, seat: int) -> None:
         self.watch = watch
         self.usage = watch.usage
         self._seat = seat
         self._events_sent = 0
         self._keeper = NoteKeeper()
         self.notes = self._keeper.notes
-        hello = {
-            "type": "hello",
-            "seat": seat,
-            "players": game.players,
-            "seed": bot_seed(game.seed, seat),
-            "options": entrant.options,
-        }
-        watch.child.send(_encode(hello | self._greeting(entrant, game)) + b"\n")
 
-    def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _question(self, game: Game, decision: Decision) -> object:
+    def _question(self, game: Game, decision: Decision) -> bytes:
         raise NotImplementedError
 
     def await_start(self) -> None:
@@ -69,7 +53,7 @@ class ProcessSeat(Seat):
     def ask(self, game: Game, decision: Decision) -> Any:
         watch = self.watch
         if watch.fault is None:
-            watch.child.send(_encode(self._question(game, decision)) + b"\n")
+            watch.child.send(self._question(game, decision))
         try:
             reply = watch.reply()
         except Fault:
@@ -90,36 +74,54 @@ class ProcessSeat(Seat):
 class PythonSeat(ProcessSeat):
     """Speaks to `sdk.host`, which builds views from the events that it is sent."""
 
-    def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
-        return {
-            "kind": entrant.kind,
-            "source": as_path(entrant.source),
-            "bot": entrant.bot,
-            "stations": game.first_stations,
-            "ruleset": game.ruleset.json,
-        }
+    def __init__(
+        self, watch: Watch, entrant: Entrant, game: Game, seat: int, precompiled: bytes = b""
+    ) -> None:
+        super().__init__(watch, seat)
+        numbers = board_for(game.ruleset, game.players).numbers
+        greeting = Greeting(
+            entrant.kind,
+            entrant.source,
+            entrant.bot,
+            precompiled,
+            _encode(entrant.options).decode() if entrant.options else "",
+            bot_seed(game.seed, seat),
+            seat,
+            game.players,
+            game.ruleset.json,
+            tuple([numbers[tuple(cell)] for cell in game.first_stations]),
+        )
+        watch.child.send(encode_message(("play", *greeting)))
 
-    def _question(self, game: Game, decision: Decision) -> object:
+    def _question(self, game: Game, decision: Decision) -> bytes:
         events = news_for(self._seat, game, self._events_sent)
         self._events_sent += len(events)
-        return decision.kind, numbered_options(game), self.watch.time_left, events
+        return encode_message((decision.kind, numbered_options(game), self.watch.time_left, events))
 
 
 class CommandSeat(ProcessSeat):
     """Speaks the public protocol of docs/protocol.md."""
 
-    _wants_only_news = False
-    _wants_previews = True
-
-    def _greeting(self, entrant: Entrant, game: Game) -> dict[str, Any]:
+    def __init__(self, watch: Watch, entrant: Entrant, game: Game, seat: int) -> None:
+        super().__init__(watch, seat)
+        self._wants_only_news, self._wants_previews = False, True
         self._history: list[msgspec.Raw] = []
-        return {"protocol": PROTOCOL, "ruleset": msgspec.Raw(game.ruleset.json)}
+        hello = {
+            "type": "hello",
+            "seat": seat,
+            "players": game.players,
+            "seed": bot_seed(game.seed, seat),
+            "options": entrant.options,
+            "protocol": PROTOCOL,
+            "ruleset": msgspec.Raw(game.ruleset.json),
+        }
+        watch.child.send(_encode(hello) + b"\n")
 
     def _agree(self, reply: BotReply) -> None:
         self._wants_only_news = optional(reply.history) == "new"
         self._wants_previews = optional(reply.previews) is not False
 
-    def _question(self, game: Game, decision: Decision) -> object:
+    def _question(self, game: Game, decision: Decision) -> bytes:
         view = game.view(self._seat, self.watch.time_left)
         board, events = board_for(game.ruleset, game.players), events_since(game, self._events_sent)
         self._events_sent += len(events)
@@ -129,7 +131,7 @@ class CommandSeat(ProcessSeat):
         else:
             self._history += (msgspec.Raw(_encode(line)) for line in news)
             fields = _view_fields(view, self._history) | {"ruleset": msgspec.Raw(game.ruleset.json)}
-        return {
+        question = {
             "type": "decision",
             "kind": decision.kind,
             "options": decision.options,
@@ -137,6 +139,7 @@ class CommandSeat(ProcessSeat):
             | {"all_money": view.all_money, "cards_left": [card.id for card in view.cards_left]},
             "previews": _previews(view, decision) if self._wants_previews else [],
         }
+        return _encode(question) + b"\n"
 
 
 def _previews(view: View, decision: Decision) -> list[dict[str, Any]]:

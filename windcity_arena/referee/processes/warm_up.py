@@ -5,45 +5,41 @@ writes wherever it does something for the first time: it imports, specialises by
 the launcher plays a few made-up games through a child's own code.
 """
 
-import json
 import os
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from windcity_arena.game.board import board_for
 from windcity_arena.game.feed import news_for, numbered_options
 from windcity_arena.game.game import Game
 from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
-from windcity_arena.sdk.bot import Bot
-from windcity_arena.sdk.hooks import hookimpl
-from windcity_arena.sdk.host import play
+from windcity_arena.sdk.bytecode import precompile
+from windcity_arena.sdk.host import Greeting, play
+from windcity_arena.sdk.libraries import BUILTIN
+from windcity_arena.sdk.own_modules import FILE_MODULE
 
-_GAMES, _TURNS = 10, 8
+_GAMES, _TURNS = 12, 6
 _SECONDS = 0.25  # what is left undone for a vast ruleset, the children do as far as they need it
-
-
-class _StandIn(Bot):
-    def insure(self, view: View, options: Sequence[Cell]) -> list[Cell]:
-        return [cell for cell in options if view.houses[cell].premium and view.money > self.rng.random()]
-
-
-@hookimpl
-def windcity_bots() -> dict[str, type[Bot]]:
-    return {"stand-in": _StandIn}
+_STAND_IN = os.path.join(os.path.dirname(__file__), "stand_in.py")
 
 
 def warm_up(ruleset: Ruleset, players: int) -> None:
     board, deadline = board_for(ruleset, players), time.process_time() + _SECONDS
+    exec("from windcity_arena import *", {})  # the package looks up each name when it is first asked for it
+    bots = [("file", _STAND_IN, "", precompile(_STAND_IN))]
+    if BUILTIN in sys.modules:
+        bots.append(("builtin", BUILTIN, "random", b""))
     with open(os.devnull, "wb") as nowhere:
         for number in range(_GAMES):
             if time.process_time() < deadline:
                 game, seat = Game(players, number, ruleset), number % players
-                hello = {"kind": "installed", "source": __name__, "bot": "", "options": {}, "seed": 0}
-                table = {"seat": seat, "players": players, "stations": game.first_stations}
-                play(hello | table | {"ruleset": ruleset.json}, _questions(game, seat), nowhere.fileno())
+                stations = tuple(board.numbers[tuple(cell)] for cell in game.first_stations)
+                kind, source, bot, code = bots[number % len(bots)]
+                greeting = Greeting(kind, source, bot, code, "", 0, seat, players, ruleset.json, stations)
+                play(greeting, _questions(game, seat), nowhere.fileno())
+    sys.modules.pop(FILE_MODULE, None)
     for cell in range(board.outside):
         if time.process_time() < deadline:
             board.reach(cell)
@@ -55,5 +51,5 @@ def _questions(game: Game, seat: int) -> Iterator[Any]:
         if decision.seat == seat:
             events = news_for(seat, game, known)
             known += len(events)
-            yield json.loads(json.dumps([decision.kind, numbered_options(game), 1.0, events]))
+            yield decision.kind, numbered_options(game), 1.0, events
         game.apply(() if decision.kind in ("insure", "renew") else decision.options[0])

@@ -53,20 +53,19 @@ class Watch:
         """The first fault that patience has let pass."""
         self.failed_reply: BotReply | None = None
         """The reply in which the bot reported its own fault."""
+        self.time_left = limits.startup
+        """The CPU seconds that its next reply may take."""
         self._limits = limits
         self._table = table
         self._flushes = flushes  # whether our own code writes its replies
         self._starting = True
         self._closed = self._hung_up = self._may_nap = self._was_noisy = False
         self._buffer = b""
-        self._cpu_at_reply = self._cpu_at_memory_reading = child.cpu()
+        self._cpu_at_reply = child.cpu()
+        self._next_memory_reading = 0.0  # by its CPU clock
         self._idle: IdleMeter | None = None
-        self._asked_at = self._ticked_at = monotonic()
+        self._asked_at = self._answered_at = self._ticked_at = monotonic()
         table.append(self)
-
-    @property
-    def time_left(self) -> float:
-        return self._allowance(self._limits)
 
     def _allowance(self, limits: Limits) -> float:
         if self._starting:
@@ -84,7 +83,9 @@ class Watch:
                 if reply.fault:
                     self.failed_reply = reply
                     raise reported_fault(reply)
-                self._starting = False
+                if self._starting:
+                    self._starting = False
+                    self.time_left = self._allowance(self._limits)
                 return reply
             except Fault as fault:
                 self.fail(self._explained(fault, line))
@@ -92,10 +93,11 @@ class Watch:
         raise self.fault
 
     def _next_line(self) -> bytes:
+        now = sampled_at = monotonic()
         if not self._starting:
-            self._asked_at = monotonic()
-        now = sampled_at = self._asked_at
-        while self._awaits_line():
+            self._asked_at = now
+        answered = bool(self._buffer) and not self._awaits_line()
+        while not answered:
             if self._hung_up:
                 raise Fault("crash", describe_ending(self._last_status()))
             step = _SHORT_TICK if self._may_nap and now - self._asked_at < TICK else TICK
@@ -107,10 +109,12 @@ class Watch:
                 if now - sampled_at >= step:
                     sampled_at = now
                     self._sample_idle(now)
+                answered = not self._awaits_line()
             if now - self._ticked_at >= TICK:
                 self._tick(now)
                 if not answered:
                     self._check(self.child.cpu())
+        self._answered_at = now
         line, _, self._buffer = self._buffer.partition(b"\n")
         if len(line) > MAX_REPLY:
             raise Fault("illegal", f"it sent a line of more than {MAX_REPLY // 1024} KB.")
@@ -120,18 +124,18 @@ class Watch:
         return b"\n" not in self._buffer and len(self._buffer) <= MAX_REPLY
 
     def _listen(self, timeout: float) -> bool:
-        """Takes what the child has sent. True once there is no more to wait for."""
+        """Takes what the child has sent. True if that has ended a line."""
         data = self.child.receive(timeout)
         if data is None:
             return False
         self._buffer += data
         self._hung_up = not data
-        return b"\n" in data or not data
+        return b"\n" in data
 
     def _sample_idle(self, now: float) -> None:
         asleep = self.child.is_asleep()
-        if asleep and self._listen(0):
-            return  # it fell asleep after replying
+        if asleep and (self._listen(0) or self._hung_up):
+            return  # it fell asleep after replying, or has ended
         self._idle = self._idle or IdleMeter(self.child, self._asked_at)
         self._idle.sample(now, asleep)
 
@@ -174,14 +178,16 @@ class Watch:
             self._cpu_at_reply += self.child.cpu() - before
 
     def _charge(self) -> None:
-        cpu, now = self.child.cpu(), monotonic()
-        if self._idle:
-            self._idle.seconds = self._idle.finish(now, TICK, self._was_noisy)
-        self._check(cpu)
+        cpu = self.child.cpu()
         spent = cpu - self._cpu_at_reply
+        if self._idle:
+            self._idle.seconds = self._idle.finish(self._answered_at, TICK, self._was_noisy)
+        # Most decisions are too short to have come near any limit.
+        if self._idle or spent > self.time_left or cpu > self._next_memory_reading or self._starting:
+            self._check(cpu)
         self._account(spent)
         self._cpu_at_reply = cpu
-        self._may_nap = now - self._asked_at - spent > _SHORT_TICK
+        self._may_nap = self._answered_at - self._asked_at - spent > _SHORT_TICK
         self._was_noisy = False
 
     def _account(self, spent: float) -> None:
@@ -198,10 +204,11 @@ class Watch:
             usage.slowest = spent
         if spent > self._limits.move:
             usage.bank_used += spent - self._limits.move
+            self.time_left = self._allowance(self._limits)
 
     def _check(self, cpu: float) -> None:
-        if cpu - self._cpu_at_memory_reading > _CPU_BETWEEN_MEMORY_READINGS or not self.usage.memory:
-            self._cpu_at_memory_reading = cpu
+        if cpu > self._next_memory_reading or not self.usage.memory:
+            self._next_memory_reading = cpu + _CPU_BETWEEN_MEMORY_READINGS
             self.usage.memory = max(self.usage.memory, self.child.memory())
         spent = cpu - self._cpu_at_reply
         if fault := self._breach(spent, self._limits):

@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from windcity_arena.referee.processes.interpreter import library_folders, packages_elsewhere
+from windcity_arena.referee.installed import library_folders, packages_elsewhere
 
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /nix/store /etc/ld.so.cache

@@ -3,7 +3,6 @@
 import os
 from collections import OrderedDict
 
-from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.sandbox import kernel
 from windcity_arena.referee.sandbox.paths import libraries, runtime_of
 from windcity_arena.referee.sandbox.syscalls import no_sockets_program
@@ -16,10 +15,8 @@ class Rulesets:
         self._open: OrderedDict[tuple[object, ...], int] = OrderedDict()
         self._held: list[int] = []
 
-    def get(self, spec: ChildSpec) -> int:
-        """The descriptor of the ruleset for such a child."""
-        own = [*([spec.own] if spec.own else []), *spec.readable]
-        program = spec.command[0] if spec.command else None
+    def get(self, own: list[str], program: str | None) -> int:
+        """The ruleset of a bot that may read the files and folders `own`. A command bot has a `program`."""
         # A rule belongs to a file and not to its name, so a file that was saved again needs a new one.
         key = program, *((path, os.stat(path).st_ino) for path in own)
         if key not in self._open:
