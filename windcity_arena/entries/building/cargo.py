@@ -21,7 +21,10 @@ def restore_vendoring(project: Path, cargo_home: Path) -> None:
         checksums = {(package["name"], package["version"]): package.get("checksum") for package in packages}
         for manifest in manifests:
             crate = read_toml(manifest)["package"]
-            checksum = {"files": {}, "package": checksums.get((crate["name"], crate.get("version")))}
+            checksum: dict[str, object] = {
+                "files": {},
+                "package": checksums.get((crate["name"], crate.get("version"))),
+            }
             manifest.with_name(".cargo-checksum.json").write_text(json.dumps(checksum))
         sources = {package.get("source", "").partition("#")[0] for package in packages}
     except (InputError, KeyError, TypeError, AttributeError):

@@ -75,6 +75,7 @@ def _sources_recipe(files: dict[str, Path]) -> Recipe:
         return Recipe((javac,), (*JAVA, "-cp", "classes", main))
     if ".js" in languages:
         return Recipe((), ("node", _main_file(names, files)))
+    build: Command
     if ".rs" in languages:
         build = ("rustc", "--edition=2021", "-O", "-o", "bot.out", _main_file(names, files))
     elif ".go" in languages:

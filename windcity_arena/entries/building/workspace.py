@@ -91,8 +91,10 @@ def prepare(
         "GOTOOLCHAIN": "local",
         "GOFLAGS": "-buildvcs=false",
     }
-    spelled = [
-        [toolchain.tools[name].path if (name := tool_name(command[0])) else command[0], *command[1:]]
-        for command in commands
-    ]
+    spelled = [[_path_of(command[0], toolchain), *command[1:]] for command in commands]
     return BuildTask(str(root), spelled, environment, readable_paths(toolchain), limits, lock)
+
+
+def _path_of(word: str, toolchain: Toolchain) -> str:
+    name = tool_name(word)
+    return toolchain.tools[name].path if name else word
