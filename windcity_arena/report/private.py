@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import read_bytes
+from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.records.game_record import Slot
 from windcity_arena.records.limits import MB
 from windcity_arena.records.note import Note
@@ -57,20 +57,27 @@ def write_notes(path: Path, log: Log, notes: Sequence[Sequence[Note]]) -> None:
     target = path.with_name(path.name + NOTES_SUFFIX)
     if path.is_file() and not path.is_symlink() and any(notes):
         write_whole(target, msgspec.json.encode(_NotesFile(1, _game_hash(log), list(notes))) + b"\n")
+    elif _stored_notes(target) is not None:
+        target.unlink()  # they are of the log that this one replaces
 
 
 def read_notes(log: Log, warn: Warn) -> dict[int, SeatOutput]:
     """What `write_notes` kept for this log."""
     path = Path(log.source + NOTES_SUFFIX)
-    if not os.path.isfile(path):
-        return {}
-    try:
-        stored = msgspec.json.decode(read_bytes(path, 16 * MB), type=_NotesFile)
-    except (InputError, *JSON_ERRORS):
-        warn(f"{path}: these notes are damaged or of a later release, so they are left out.")
+    stored = _stored_notes(path)
+    if stored is None:
+        if os.path.isfile(path):
+            warn(f"{path}: these notes are damaged or of a later release, so they are left out.")
         return {}
     seats = stored.seats[: len(log.header.bots)] if stored.game == _game_hash(log) else []
     return {seat: SeatOutput(notes=_remarks(notes)) for seat, notes in enumerate(seats) if notes}
+
+
+def _stored_notes(path: Path) -> _NotesFile | None:
+    try:
+        return msgspec.json.decode(decode(read_bytes(path, 16 * MB), str(path)), type=_NotesFile)
+    except (InputError, *JSON_ERRORS):
+        return None
 
 
 def _game_hash(log: Log) -> str:

@@ -41,6 +41,11 @@ def game_title(slot: Slot) -> str:
     return f"Round {slot.round}, table {slot.table}, deal {slot.deal}, game {slot.rotation}"
 
 
+def tie_break_words(tie_break: str) -> str:
+    """From one of `PlayedRound.tie_breaks`. "The draw" alone could be read as "the tie"."""
+    return f"decided by {'the lots drawn at the start' if tie_break == 'the draw' else tie_break}"
+
+
 def turn_words(turn: Turn, names: Sequence[str]) -> str:
     """All that has happened in a turn so far."""
     forfeits = [forfeit_words(forfeit, names) for forfeit in turn.forfeits]
@@ -94,8 +99,8 @@ def ending_words(
             )
         elif bankrupt_in[seat]:
             sentences.append(
-                f"{names[seat]} went bankrupt in turn {bankrupt_in[seat]}. Whatever the scores, that ranks "
-                "below every seat that could pay for longer, and above a forfeit."
+                f"{names[seat]} went bankrupt in turn {bankrupt_in[seat]}, so whatever the scores "
+                "it ranks below every seat that played on for longer."
             )
     return sentences
 

@@ -11,6 +11,7 @@ from windcity_arena.inputs.text import count, printable, shorten
 from windcity_arena.records.game_record import Slot
 from windcity_arena.report.labels import bot_labels, option_words
 from windcity_arena.report.progress import Phase, read_phases
+from windcity_arena.report.words import tie_break_words
 from windcity_arena.results.layout import OUTPUT, output_name
 from windcity_arena.results.model import PlayedRound, Results
 from windcity_arena.results.standings import Ranking, Standing
@@ -82,7 +83,7 @@ def _show_knockout_round(played: PlayedRound) -> None:
         seats = sorted(zip(through, match.points, match.bots, strict=True), reverse=True)
         table = ", ".join(f"{bot} {float(points):.2f}{' (through)' * won}" for won, points, bot in seats)
         tie_break = played.tie_breaks.get(match.table)
-        tell(f"  {table}{f'; decided by {tie_break}' if tie_break else ''}")
+        tell(f"  {table}{f'; {tie_break_words(tie_break)}' if tie_break else ''}")
     if len(played.matches) > _MOST_LISTED:
         say(f"  ... and {count(len(played.matches) - _MOST_LISTED, 'more table')}")
     if played.sat_out:

@@ -17,7 +17,7 @@ from windcity_arena.report.site.record import builder
 from windcity_arena.report.site.seats import seat_advantage
 from windcity_arena.report.site.sitemap import Sitemap
 from windcity_arena.report.templating import render
-from windcity_arena.report.words import END_WORDS, FAULT_WORDS
+from windcity_arena.report.words import END_WORDS, FAULT_WORDS, tie_break_words
 from windcity_arena.results.marks import Mark
 from windcity_arena.results.model import Results
 from windcity_arena.results.standings import Standing
@@ -51,6 +51,7 @@ class Pages:
             "labels": bot_labels(results),
             "options": {each.name: option_words(each.options) for each in results.manifest.entrants},
             "marks": self.marks,
+            "tie_break_words": tie_break_words,
             "played_rounds": {played.number: played for played in results.rounds},
             "has_byes": any(played.byes for played in results.rounds),
         }

@@ -43,7 +43,7 @@ class Chart {
     const x = (at) => +(CHART.left + (this.span * at) / last).toFixed(1);
     const y = (score) => +(floor - ((floor - CHART.top) * (score - low)) / (high - low)).toFixed(1);
 
-    const parts = [svg("text", { class: "axis", x: 8, y: 14 }, "Score by turn. Ticks mark a loss or a build. Click to go there.")];
+    const parts = [svg("text", { class: "axis", x: 8, y: 14 }, "Score by turn. A tick is a loss or a build.")];
     for (let score = low; score <= high; score += unit) {
       const label = score.toLocaleString("en", { notation: score < 10000 ? "standard" : "compact" });
       parts.push(svg("path", { class: "rule", d: `M${x(0)} ${y(score)}H${x(last)}` }));
@@ -54,7 +54,7 @@ class Chart {
     }
     const ticks = known.filter((frame) => frame.eventful).map((frame) => `M${x(frame.step)} ${floor}v-5`);
     parts.push(svg("path", { class: "events", d: ticks.join("") }));
-    for (const mistake of mistakes) {
+    for (const mistake of mistakes.filter((each) => stepOf(each) <= horizon)) {
       parts.push(svg("path", { class: "mistake", d: `M${x(stepOf(mistake))} ${CHART.top}l-5-8h10z` }));
     }
     parts.push(svg("path", { class: "cursor", d: `M${x(step)} ${CHART.top - 4}V${floor}` }));

@@ -18,9 +18,9 @@ class Remarks {
     return this.all.filter((each) => each.turn === frame.number && stepOf(each) <= frame.step && names.knows(each.seat));
   }
 
-  // A seat's view leaves out what is still to come.
-  knownMistakes(step, names) {
-    return this.mistakes.filter((each) => names.viewer === null || (names.knows(each.seat) && stepOf(each) <= step));
+  // A review is hindsight, and is there to be jumped through, so a seat's view has all of that seat's.
+  knownMistakes(names) {
+    return this.mistakes.filter((each) => names.knows(each.seat));
   }
 
   show(frame, names, over) {
@@ -30,12 +30,12 @@ class Remarks {
       return html("p", { class: `remark ${kind} seat${seat}` }, ...label, html("bdi", {}, text), html("small", {}, marked));
     });
     byId("remarks").replaceChildren(...lines);
-    this.showReview(frame.step, names);
+    this.showReview(names);
     this.showOutput(names, over);
   }
 
-  showReview(step, names) {
-    const items = this.knownMistakes(step, names).map((mistake) => {
+  showReview(names) {
+    const items = this.knownMistakes(names).map((mistake) => {
       const link = html("a", { href: addressOf(stepOf(mistake), names.viewer) }, mistake.turn ? `Turn ${mistake.turn}` : "Set-up");
       return html("li", {}, link, " ", names.element(mistake.seat), `: ${mistake.text}`);
     });

@@ -124,7 +124,7 @@ class Viewer {
   }
 
   showChart() {
-    this.chart.show(this.step, this.viewer, this.horizon(), this.remarks.knownMistakes(this.step, this.names));
+    this.chart.show(this.step, this.viewer, this.horizon(), this.remarks.knownMistakes(this.names));
   }
 
   seek(step, animated = false) {
