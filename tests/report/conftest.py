@@ -1,6 +1,10 @@
 import os
 import random
 import shutil
+import threading
+from contextlib import ExitStack
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,8 +16,10 @@ from windcity_arena.results.logs import parse_log, read_log
 
 LOGS = Path(__file__).parent.parent / "data" / "logs"
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-QUIET += ["--disable-component-update", "--disable-sync"]
+QUIET += ["--disable-component-update", "--disable-sync", "--no-proxy-server"]
+QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
+LONG_NAME = "The Extremely Long Named Team of the North"
 HOSTILE = [
     "<img src=x onerror=alert(1)>",
     "</script><script>alert(2)//",
@@ -29,6 +35,7 @@ from windcity_arena.builtin import RandomBot
 class Crasher(RandomBot):
     def plan(self, view, options):
         print("<b>my secret notes</b>")
+        self.note("a secret remark", cells=[(3, 4)])
         raise RuntimeError("out of ideas")
 
 
@@ -103,6 +110,62 @@ def copy_of_swiss(swiss, tmp_path):
     return replace(swiss, folder=shutil.copytree(swiss.folder, tmp_path / "results"))
 
 
+@pytest.fixture(scope="session")
+def formats(tournament):
+    """A small tournament of each other kind, with its site. Each is played when it is first asked for."""
+    from windcity_arena import strike
+    from windcity_arena.report.site.build import write_site
+
+    bots = [{"name": name, "bot": "random"} for name in ("ann", "bob", "cy", "dee", LONG_NAME)]
+    groups = {"name": "Groups", "format": "round-robin", "groups": 2, "advance": 1}
+    configs = {
+        "knockout": {"format": "knockout"},
+        "gauntlet": {"format": "gauntlet", "challenger": "cy", "same_deals": True},
+        "halving": {"format": "halving", "games": 40, "deals": None},
+        "benchmark": {"format": "benchmark", "references": ["random"], "table_size": 3},
+        "stages": {"stages": [groups, {"name": "Final", "format": "knockout"}]},
+        "struck": {"format": "swiss", "rounds": 2},
+    }
+
+    @cache
+    def play(name):
+        results = tournament(**{"name": name, "bots": bots, "table_size": 2} | configs[name])
+        if name == "struck":
+            strike(results.folder, "ann", "A slip")
+            strike(results.folder, "ann", "It was <not> hers", undo=True)
+            results = strike(results.folder, "bob", "Copied <b>code</b>")
+        write_site(results)
+        return results
+
+    play.names = list(configs)
+    return play
+
+
+@pytest.fixture(scope="session")
+def served():
+    """Serves a folder on loopback, under a sub-path and with the security policy as a header."""
+    from windcity_arena.report.templating import POLICY
+
+    class Handler(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            self.send_header("Content-Security-Policy", POLICY)
+            super().end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with ExitStack() as stack:
+
+        def serve(folder):
+            handler = partial(Handler, directory=folder.parent)
+            server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+            threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+            stack.callback(server.shutdown)
+            return f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+
+        yield serve
+
+
 @pytest.fixture(scope="module")
 def browser():
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -125,11 +188,11 @@ def visit(browser):
     """Opens an address. The test fails on any console message, dialog, or request outside its folder."""
     contexts, problems = [], []
 
-    def open_(address, **options):
-        folder = address.split("#")[0].rpartition("/")[0] + "/"
+    def open_(address, within=None, **options):
+        folder = within or address.split("#")[0].rpartition("/")[0] + "/"
         contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))

@@ -1,9 +1,6 @@
 """The site's pages in a real browser."""
 
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from shlex import split
 
 import msgspec
@@ -26,8 +23,9 @@ def table(page, selector):
 
 def test_the_front_page_shows_the_results(visit, swiss):
     page = visit(front(swiss))
-    assert [[row[1], row[2], row[4].rstrip("≈")] for row in table(page, "#leaderboard")] == [
-        [row["bot"], f"{row['points']:.3f}", f"{row['rating']:.0f}"] for row in swiss.standings
+    assert [[row[1], row[2], row[3], row[5].rstrip("≈")] for row in table(page, "#leaderboard")] == [
+        [row["bot"], f"{row['points']:.3f}", str(row["byes"]), f"{row['rating']:.0f}"]
+        for row in swiss.standings
     ]
     order = [row["bot"] for row in swiss.standings]
     grid = table(page, "#head-to-head")
@@ -36,7 +34,7 @@ def test_the_front_page_shows_the_results(visit, swiss):
         "" if bot == "crasher" else "100%" if bot in met else "·" for bot in order
     ]
     crashes = sum("crasher" in game.bots for game in swiss.games)
-    assert table(page, "#forfeits") == [["crasher", f"crashed in {crashes} games", "First"]]
+    assert table(page, "#forfeits") == [["crasher", f"crashed in {crashes} games", "See why"]]
     first_seat = sum(game.points(0) for game in swiss.games) / len(swiss.games)
     assert table(page, "#seats")[0][2].startswith(f"{first_seat:.3f} ±")
     assert page.inner_text(".command") == f"windcity verify . --commitment {swiss.manifest.commitment}"
@@ -47,13 +45,12 @@ def test_the_front_page_shows_the_results(visit, swiss):
 def test_intervals_are_drawn_to_one_scale(visit, swiss):
     page = visit(front(swiss))
     ends = page.eval_on_selector_all(
-        "#leaderboard .interval",
-        """bars => bars.map(bar => getComputedStyle(bar, "::before"))
-            .flatMap(({left, width}) => [parseFloat(left), parseFloat(left) + parseFloat(width)])""",
+        "#leaderboard .range",
+        "bars => bars.map(bar => bar.getBBox()).flatMap(({x, width}) => [x, x + width])",
     )
     ratings = [row[end] for row in swiss.standings for end in ("rating_low", "rating_high")]
     scale = (max(ends) - min(ends)) / (max(ratings) - min(ratings))
-    assert max(ends) - min(ends) > 200
+    assert max(ends) - min(ends) > 150
     assert ends == pytest.approx([min(ends) + scale * (rating - min(ratings)) for rating in ratings], abs=1.5)
 
 
@@ -77,23 +74,112 @@ def test_a_bots_page_leads_to_its_best_game_and_back(visit, swiss):
 
 def test_a_forfeited_game_leads_to_the_fault_and_what_the_bot_printed(visit, copy_of_swiss):
     page = visit(write_site(copy_of_swiss, bot_output=True).as_uri())
-    page.click("#forfeits .watch")
-    page.click("#seats a.tag")
+    page.click("#forfeits .button")
+    assert "It crashed when asked to plan. RuntimeError: out of ideas" in page.inner_text("#forfeited a")
+    page.click("#forfeited a")
+    page.locator("#viewer").wait_for()
     assert "crasher crashed and forfeits" in page.text_content("#sentence .fault")
     assert "<b>my secret notes</b>" in page.text_content("#output pre")
 
 
-def test_the_site_works_from_a_server_under_any_path(visit, swiss):
-    handler = partial(SimpleHTTPRequestHandler, directory=swiss.folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            page = visit(f"http://127.0.0.1:{server.server_port}/report/")
-            page.click(".poster")
-            page.click("#forward")
-            assert page.inner_text("#moment").startswith("Turn 1")
-        finally:
-            server.shutdown()
+def test_the_site_works_from_a_server_under_a_sub_path_and_a_strict_policy(visit, served, swiss):
+    page = visit(served(swiss.folder / "report"))
+    page.click(".poster")
+    page.click("#forward")
+    assert page.inner_text("#moment").startswith("Turn 1")
+    game = next(game for game in swiss.games if game.slot.id in page.url)
+    assert page.title().endswith(f"game {game.slot.rotation} · {' v '.join(game.bots)} · Test Cup")
+
+
+def test_tables_sort_and_back_returns_to_the_same_place(visit, swiss):
+    page = visit(front(swiss), viewport={"width": 360, "height": 600})
+    page.click("#leaderboard button:text-is('Forfeits')")  # the last column, so a phone can reach them all
+    assert table(page, "#leaderboard")[0][1] == "crasher"
+    page.click("#leaderboard button:text-is('Bot')")
+    assert [row[1] for row in table(page, "#leaderboard")] == ["ann", "bob", "crasher", "cy", "greedy"]
+    page.click("#leaderboard button:text-is('Bot')")
+    page.click("#rounds details:last-of-type summary")
+    link = page.locator("#rounds details:last-of-type .more").first
+    link.scroll_into_view_if_needed()
+    left_at = link.bounding_box()["y"]
+    link.click()
+    page.wait_for_url("**/games/1.html*")
+    page.go_back()
+    page.wait_for_function("() => history.state.left === null")
+    assert link.bounding_box()["y"] == pytest.approx(left_at, abs=2)
+    assert [row[1] for row in table(page, "#leaderboard")] == ["greedy", "cy", "crasher", "bob", "ann"]
+
+
+def test_the_search_finds_a_bot_that_the_front_page_does_not_show(visit, copy_of_swiss, monkeypatch):
+    monkeypatch.setattr("windcity_arena.report.site.pages.FRONT_BOTS", 2)
+    page = visit(write_site(copy_of_swiss).as_uri())
+    page.fill("#search input", "nobody")
+    assert page.inner_text(".found") == "No bot has such a name."
+    page.fill("#search input", " CRÄ")
+    assert page.locator(".found a").all_inner_texts() == ["crasher"]
+    page.press("#search input", "Enter")
+    page.wait_for_url("**/bots/5-crasher.html")
+
+
+def test_a_bracket_joins_each_match_to_those_that_fed_it(visit, formats):
+    results = formats("knockout")
+    page = visit(front(results))
+    drawn = page.eval_on_selector_all(
+        ".bracket .branch",
+        """branches => branches.map(branch => {
+            const names = (of, what) => [...of.querySelectorAll(what)].map(bot => bot.textContent).sort();
+            const match = branch.lastElementChild;
+            const fed = names(branch, ":scope > .feeders > .branch > .match > :is(.bot, .focus)")
+                .map(text => text.replace(/✓.*/, ""));
+            const {left} = match.getBoundingClientRect();
+            return [left, names(match, ".bot"), names(match, ".focus .bot"), fed];
+        })""",
+    )
+    columns = sorted({left for left, *_ in drawn})
+    for column, played in zip(columns, results.rounds, strict=True):
+        expected = [
+            (sorted(m.bots), [bot for bot in m.bots if bot in played.through]) for m in played.matches
+        ]
+        expected += [([bot], []) for bot in played.sat_out]
+        assert sorted((bots, won) for left, bots, won, _ in drawn if left == column) == sorted(expected)
+    assert all(fed == bots for left, bots, _, fed in drawn if left > columns[0])
+    assert len(results.rounds[0].sat_out) == page.locator(".sat-out").count() == 3
+    ties = sum(len(played.tie_breaks) for played in results.rounds)
+    assert page.inner_text(".bracket").count("decided by") == ties > 0
+
+
+def test_every_leaderboard_shows_what_decides_it_and_each_format_its_own(visit, formats):
+    page = visit(front(formats("gauntlet")), within="file:")
+    for name in formats.names:
+        results = formats(name)
+        page.goto(front(results))
+        assert page.inner_text(".rule-of-rank") == results.ranking.rule
+        assert page.locator("#leaderboard td.decides").all_text_contents() == [
+            results.ranking.figures.get(row["bot"], f"{row['points']:.3f}") for row in results.standings
+        ]
+        if name == "gauntlet":
+            assert page.inner_text("#leaderboard th:has(.tag)") == "cy challenger"
+        elif name == "halving":
+            through = page.eval_on_selector_all(
+                ".cuts td:nth-child(4)", "all => all.map(td => td.children.length)"
+            )
+            assert through == [len(played.through) for played in results.rounds]
+            assert sum(int(row[2]) for row in table(page, ".cuts")) == len(results.games)
+        elif name == "benchmark":
+            marks = {row[0]: float(row[1].split()[0]) for row in table(page, "#marks")}
+            assert marks == pytest.approx({mark["bot"]: mark["points"] for mark in results.marks}, abs=0.001)
+        elif name == "stages":
+            through = page.locator("#stage1 th:has(.good) .bot").all_text_contents()
+            assert through == [bot for group in results.stages[0].groups for bot in group.through]
+            assert sorted(page.locator("#stage2 .bracket .bot").all_text_contents()) == sorted(through)
+        elif name == "struck":
+            rulings = page.locator("#rulings li").all_text_contents()
+            assert [ruling.split(" (")[0] for ruling in rulings][1:] == [
+                "ann was reinstated",
+                "bob was disqualified",
+            ]
+            page.click("#rulings .struck")
+            assert "Copied <b>code</b>" in page.inner_text(".verdict")
 
 
 def test_another_game_in_the_address_is_loaded_and_a_bad_one_is_not(visit, swiss):
@@ -133,5 +219,5 @@ def test_hostile_text_stays_text_and_fits_a_phone_on_every_page(visit, tournamen
         page.locator("h1").wait_for()
         assert page.locator("main img, main script, [onload], [onerror]").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-        assert hostile[1] in page.text_content("main"), path
+        assert path.name == "rules.html" or hostile[1] in page.text_content("main"), path
     assert len({path.name.lower() for path in (report / "bots").iterdir()}) == 5

@@ -11,15 +11,17 @@ import psutil
 import pytest
 
 from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.report.site import build as site
-from windcity_arena.report.site import pages, sitemap, workers
+from windcity_arena.report import addresses
+from windcity_arena.report.site import bot_pages, build, pages, sitemap
 from windcity_arena.report.site.build import write_site
-from windcity_arena.results.layout import log_name, output_name
+from windcity_arena.report.site.record import shows_bot_output
+from windcity_arena.results.game_list import GameList
+from windcity_arena.results.layout import output_name
 
 KILLED_HALF_WAY = """
 import os, signal, sys, pathlib, psutil
 from windcity_arena import load_results
-from windcity_arena.report import site, workers
+from windcity_arena.report.site import build
 
 def write_or_die(path, data, write=pathlib.Path.write_bytes):
     if path.parent.name == "replays" and os.listdir(path.parent):
@@ -28,8 +30,8 @@ def write_or_die(path, data, write=pathlib.Path.write_bytes):
     write(path, data)
 
 results = load_results(sys.argv[1])
-pathlib.Path.write_bytes, site._BATCH, workers.GAMES_PER_WORKER = write_or_die, 2, 1
-site.write_site(results, workers=2)
+pathlib.Path.write_bytes, build._GAMES_PER_TASK, build._GAMES_PER_WORKER = write_or_die, 2, 1
+build.write_site(results, workers=2)
 """
 
 
@@ -49,10 +51,10 @@ def linked_replays(report):
             address, _, anchor = link.partition("#")
             text = (page.parent / address).read_text("utf-8")
             if anchor.startswith("game="):
-                games.add(anchor.removeprefix("game="))
+                games.add(anchor.removeprefix("game=").partition("&")[0])
             elif anchor:
                 assert f'id="{anchor}"' in text, f"{page} links to {link}"
-    assert games == {path.stem for path in (report / "replays").iterdir()}
+    assert games == {path.stem for path in report.glob("replays/*")}
     return games
 
 
@@ -60,38 +62,104 @@ def test_every_link_leads_somewhere_and_every_game_has_its_replay(swiss):
     assert linked_replays(swiss.folder / "report") == {game.slot.id for game in swiss.games}
 
 
-def test_a_large_tournament_has_long_lists_in_pages_and_only_some_replays(tournament, monkeypatch):
-    bots = [{"name": f"bot{number}", "bot": "random"} for number in range(4)]
-    results = tournament(bots=bots, table_size=2, deals=4)
-    monkeypatch.setattr(sitemap, "MAX_REPLAYS", 12)
-    monkeypatch.setattr(sitemap, "PAGE_ROWS", 3)
-    for name in ("FRONT_BOTS", "FRONT_GRID", "FRONT_TABLES", "BOT_RIVALS"):
+@pytest.mark.parametrize("name", ["knockout", "gauntlet", "halving", "benchmark", "stages", "struck"])
+def test_every_format_has_whole_links_and_nothing_that_the_policy_forbids(formats, name):
+    results = formats(name)
+    assert len(linked_replays(results.folder / "report")) == len(results.games)
+    pages = [path.read_text("utf-8") for path in (results.folder / "report").rglob("*.html")]
+    assert not re.search(r"<style|\sstyle=|\son\w+=|<script(?! src)", "".join(pages))
+    assert len({re.search("<title>(.*?)</title>", page)[1] for page in pages}) == len(pages)
+
+
+def test_the_files_of_a_large_site_do_not_grow_with_its_games(tournament, monkeypatch):
+    bots = [{"name": f"bot{number}", "bot": "random"} for number in range(3)]
+    monkeypatch.setattr(sitemap, "MAX_REPLAYS", 6)
+    monkeypatch.setattr(sitemap, "MAX_TABLES", 2)
+    monkeypatch.setattr(addresses, "PAGE_ROWS", 2)
+    for name in ("FRONT_BOTS", "FRONT_GRID", "FRONT_TABLES"):
         monkeypatch.setattr(pages, name, 2)
+    results = tournament(bots=bots, table_size=2, deals=12, store="packed")
     front = write_site(results)
     replayed = linked_replays(front.parent)
     assert {game.slot.id for game in results.games if game.slot.deal == 1} < replayed
-    listed = "".join(path.read_text("utf-8") for path in (front.parent / "games").iterdir())
-    left_out = [game for game in results.games if game.slot.id not in replayed]
-    assert len(left_out) >= 48 - 12 - 4 * 6
-    assert all(log_name(game.slot, results.manifest.config.compress) in listed for game in left_out)
-    assert f"{len(replayed)} of the 48 games have a replay" in listed
+    assert len(replayed) <= 6 + 3 * 6
+    assert f"{len(replayed)} of the 72 games are listed" in (front.parent / "games/1.html").read_text("utf-8")
+    assert "the last 2 of 3 tables" in (front.parent / "tables/1.html").read_text("utf-8")
     counts = [len(list((front.parent / name).iterdir())) for name in ("leaderboard", "tables", "games")]
-    assert counts == [2, 2, 16]
-    assert front.read_text("utf-8").count('class="match"') == 2
+    assert counts == [2, 1, (len(replayed) + 1) // 2]
+    assert 'href="../games.csv"' in front.read_text("utf-8")
+
+
+def test_the_results_files_are_copied_into_the_site(swiss):
+    for name in ("manifest.json", "leaderboard.json", "games.csv"):
+        assert f'href="data/{name}"' in (swiss.folder / "report/index.html").read_text("utf-8")
+        assert (swiss.folder / "report/data" / name).read_bytes() == (swiss.folder / name).read_bytes()
+
+
+def test_every_forfeit_is_listed_and_a_cut_list_says_so(copy_of_swiss, monkeypatch):
+    forfeited = [game.slot.id for game in copy_of_swiss.games if "crasher" in game.bots]
+    monkeypatch.setattr(bot_pages, "BOT_FORFEITS", 2)
+    monkeypatch.setattr(addresses, "PAGE_ROWS", 3)
+    report = write_site(copy_of_swiss).parent
+    listed = "".join(path.read_text("utf-8") for path in sorted(report.glob("forfeits/*/*")))
+    assert re.findall(r"#game=([\w-]+)&amp;turn=[12]\b", listed) == forfeited
+    assert listed.count("It crashed when asked to plan.") == len(forfeited)
+    assert f"2 of its {len(forfeited)} forfeits" in (report / "bots/5-crasher.html").read_text("utf-8")
+    monkeypatch.setattr(sitemap, "MAX_REPLAYS", 1)
+    write_site(copy_of_swiss)
+    assert f"5 of its {len(forfeited)} forfeits are listed here" in everything(copy_of_swiss)
+
+
+def test_a_forfeits_public_cause_names_the_limit_and_nothing_of_the_bots(copy_of_swiss):
+    game = next(game for game in copy_of_swiss.games if game.bots[0] == "crasher")
+    path = copy_of_swiss.folder / output_name(game.slot, 0, ".json")
+    details = json.loads(path.read_text())
+    details["fault"] |= {"limit": "idle", "in_start_up": True}
+    path.write_text(json.dumps(details))
+    page = (write_site(copy_of_swiss).parent / "bots/5-crasher.html").read_text("utf-8")
+    assert page.count("before any decision. It slept for more than 5 s in one decision.") == 1
+    assert "out of ideas" not in page
+
+
+def test_idle_time_is_shown(copy_of_swiss):
+    path = copy_of_swiss.folder / "output/times.jsonl"
+    path.write_text(re.sub(r'"idle":[^,}]+', '"idle":2.5', path.read_text()))
+    page = (write_site(copy_of_swiss).parent / "bots/1-ann.html").read_text("utf-8")
+    assert re.search(r"Most idle in a game.*?<td>([\d,.]+)", page, re.DOTALL)[1] == "2,500.0"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can swap two folders in one step")
+def test_the_site_is_never_missing_while_it_is_replaced(copy_of_swiss, monkeypatch):
+    monkeypatch.setattr("pathlib.Path.rename", None)
+    (copy_of_swiss.folder / "report/stale").touch()
+    assert not (write_site(copy_of_swiss).parent / "stale").exists()
+
+
+def test_elsewhere_it_is_replaced_by_two_renames(swiss, copy_of_swiss, monkeypatch):
+    monkeypatch.setattr("windcity_arena.report.folder._exchange", lambda *paths: False)
+    (copy_of_swiss.folder / "report/stale").touch()
+    write_site(copy_of_swiss)
+    assert files(copy_of_swiss.folder) == files(swiss.folder)
 
 
 def test_the_bytes_depend_on_neither_the_folder_nor_the_workers(swiss, copy_of_swiss, monkeypatch):
-    monkeypatch.setattr(workers, "GAMES_PER_WORKER", 1)
-    monkeypatch.setattr(site, "_BATCH", 5)
-    monkeypatch.setattr(workers, "read_batch", None)  # so this process cannot be the one that reads
+    monkeypatch.setattr(build, "_GAMES_PER_WORKER", 1)
+    monkeypatch.setattr(build, "_GAMES_PER_TASK", 5)
+    monkeypatch.setattr(
+        "windcity_arena.report.site.replays.read_turns", None
+    )  # so this process cannot be the one that reads
     assert files(write_site(copy_of_swiss, workers=2).parent) == files(swiss.folder / "report")
 
 
 def test_what_bots_printed_stays_out_unless_asked_for(swiss, copy_of_swiss):
     assert "my secret notes" not in everything(swiss)
     assert "out of ideas" not in everything(swiss)
+    assert "a secret remark" not in everything(swiss)
     write_site(copy_of_swiss, bot_output=True)
-    assert "my secret notes" in everything(copy_of_swiss)
+    assert all(
+        words in everything(copy_of_swiss) for words in ("my secret notes", "a secret remark", "out of ideas")
+    )
+    assert (shows_bot_output(copy_of_swiss.folder), shows_bot_output(swiss.folder)) == (True, False)
     write_site(copy_of_swiss)
     assert "my secret notes" not in everything(copy_of_swiss)
 
@@ -116,7 +184,7 @@ def test_an_unfinished_tournament_shows_no_seed(swiss, copy_of_swiss):
 
 def test_a_tournament_with_no_game_yet_has_a_site(copy_of_swiss):
     manifest = msgspec.structs.replace(copy_of_swiss.manifest, seed=None)
-    front = write_site(replace(copy_of_swiss, manifest=manifest, rounds=[], games=[], finished=False))
+    front = write_site(replace(copy_of_swiss, manifest=manifest, rounds=[], games=GameList(), finished=False))
     assert "No table has finished yet" in front.read_text("utf-8")
     assert linked_replays(front.parent) == set()
 
@@ -144,7 +212,7 @@ def test_a_link_in_place_of_output_is_refused_and_the_old_site_stays(swiss, copy
 
 
 def test_a_worker_that_meets_a_damaged_log_names_it(copy_of_swiss, monkeypatch):
-    monkeypatch.setattr(workers, "GAMES_PER_WORKER", 1)
+    monkeypatch.setattr(build, "_GAMES_PER_WORKER", 1)
     path = copy_of_swiss.log_path(copy_of_swiss.games[-1])
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(CheckFailed, match=path.name):
