@@ -10,7 +10,10 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
 # Not the dataclasses and named tuples, which mypyc would not speed up, nor what runs once.
-COMPILED = "board cards chance events game observer options playout position sample storm view".split()  # noqa: SIM905
+COMPILED = [
+    *"game/board game/cards game/chance game/events game/game game/observer game/options".split(),  # noqa: SIM905
+    *"game/playout game/position game/replay game/sample game/storm game/view_fields rl/table".split(),  # noqa: SIM905
+]
 
 
 class OptionalBuild(build_ext):
@@ -38,7 +41,7 @@ def extensions() -> list:
 
     # The build environment has none of our dependencies, so mypy must not look beyond the engine.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", "--no-site-packages"]
-    sources = [f"windcity_arena/game/{name}.py" for name in COMPILED]
+    sources = [f"windcity_arena/{name}.py" for name in COMPILED]
     return mypycify(
         [*flags, *sources], opt_level="3", debug_level="0", group_name="windcity_arena.game.engine"
     )

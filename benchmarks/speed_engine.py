@@ -7,6 +7,10 @@ from statistics import median
 from time import process_time
 
 from windcity_arena import Game, IllegalMove
+from windcity_arena.game.chance import QuickRandom
+from windcity_arena.game.feed import position_of
+from windcity_arena.game.playout import QuickPlayer
+from windcity_arena.game.storm import blow
 
 Row = tuple[str, float, str, float, str]
 ROUNDS, SECONDS = 5, 0.5
@@ -90,3 +94,24 @@ def copies() -> Iterator[Row]:
 
     ours, theirs = rates(partial(thousand, game.copy), partial(thousand, state.clone))
     yield "Copies a second in mid-game", ours, "OpenSpiel `backgammon`", theirs, ""
+
+
+def quick_player() -> Iterator[Row]:
+    """Whether `QuickPlayer`'s own copy of the movement rule pays."""
+    game = Game(4, "bench")
+    game.play_out(Random(1), turns=6)
+    position = position_of(game)
+    card, row = position.board.cards[position.card], position.stone // position.board.width
+    orders = {order for plan in card.plans(row) for order in card.by_actions[plan].orders(row)}
+    player = QuickPlayer(position, QuickRandom(0.5))
+    ours, theirs = rates(
+        lambda: len([player.plan() for _ in range(20)]),
+        lambda: len([[blow(position, card, order) for order in orders] for _ in range(20)]),
+    )
+    yield "Plans a second in a playout", ours, "Only the engine's paths of the same orders", theirs, ""
+
+
+if __name__ == "__main__":
+    for measure in (playouts, copies, quick_player):
+        for what, ours, peer, theirs, _ in measure():
+            print(f"| {what} | {ours:,.0f} | {peer} | {theirs:,.0f} | {ours / theirs:.2f} |")

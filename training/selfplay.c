@@ -24,10 +24,22 @@ typedef struct {
 static uint64_t state;
 static float uniform(void) { return (mix(state += 0x9e3779b97f4a7c15) >> 40) / 16777216.0f; }
 static int below(int limit) { return mix(state += 0x9e3779b97f4a7c15) % limit; }
+static int buyers; /* a bit for each seat that has bought insurance */
 static Judge the_judge, *const j = &the_judge;
 
 static void note(Match *m, int kind, int what) {
     if (m->choice_count < 4096) m->choices[m->choice_count][0] = kind, m->choices[m->choice_count++][1] = what;
+}
+
+static void start(Match *m, Position *p) {
+    set_root(j, p);
+    Table t = {.at = *p};
+    float most = -1;
+    for (t.at.stone = 0; t.at.stone < WIDTH; t.at.stone++) {
+        float points = judge(j, &t)[0] + uniform() * m->explore;
+        if (!p->squares[t.at.stone] && points > most) most = points, p->stone = t.at.stone;
+    }
+    note(m, START, p->stone);
 }
 
 static void place(Match *m, Position *p, int seat) {
@@ -59,12 +71,19 @@ static int is_asked(const Match *m, const Position *p, int seat) {
     return 0;
 }
 
+/* A seat that has lost two houses and has never insured one is not expected to start. */
+static int likely_to_insure(const Position *p, int seat) {
+    int houses = 0;
+    for (int k = 0; k < j->count; k++) houses += (p->squares[j->cells[k]] & (HOUSE | OWNER)) == HOUSE + seat;
+    return buyers >> seat & 1 || houses > 10;
+}
+
 /* Each rival in turn insures against the guesses: the first `plain`, or if it is wary, all of them.
- * With `real` unset this is only the mover's forecast, which supposes that every seat insures. */
+ * With `real` unset this is only the mover's forecast. */
 static void insure_all(const Match *m, Table *t, const Guess *guesses, int plain, int all, int real) {
     for (int k = 1; k < m->players; k++) {
         int seat = (j->mover + k) % m->players;
-        if ((!real || m->insures[seat]) && is_asked(m, &t->at, seat))
+        if ((real ? m->insures[seat] : likely_to_insure(&t->at, seat)) && is_asked(m, &t->at, seat))
             choose_cover(j, t, seat, guesses, m->wary[seat] ? all : plain, 0);
     }
 }
@@ -173,6 +192,7 @@ static int play_turn(Match *m, Position *p, float luck[SEATS]) {
     int renewals = t.count;
     if (plain) insure_all(m, &t, guesses, plain, all, 1);
     for (int c = 0; c < t.count; c++) note(m, c < renewals ? RENEW : INSURE, t.changes[c].cell);
+    for (int c = renewals; c < t.count; c++) buyers |= 1 << (t.changes[c].after & OWNER);
     m->policies += t.count - renewals;
     best_orders(j, &t, card, plan, open);
     move_and_settle(m, &t, card, &open[plan]);
@@ -189,13 +209,12 @@ static int solvent(const Position *p) {
 /* Plays the match, and writes its positions to `samples` with their TD(lambda) targets. Returns their number. */
 int play(Net *net, Match *m, uint64_t seed, Sample *samples) {
     Position p = {.players = m->players, .rows = 4 + 4 * m->strips, .inland = BEACH + WIDTH, .turns_left = MAX_TURNS};
-    state = seed, j->net = net;
+    state = seed, j->net = net, buyers = 0;
     m->turns = m->bankruptcies = m->policies = m->turns_at_sea = m->duplexes = m->choice_count = 0;
     int handicaps = uniform() < 10 * m->explore; /* so that the net also meets one-sided games */
     for (int s = 0; s < p.players; s++) p.money[s] = handicaps ? 10 + below(80) : 40, p.unplaced[s] = 12;
     for (int part = 0; part <= m->strips; part++) p.squares[m->stations[part]] = STATION;
-    do p.stone = below(WIDTH); while (p.squares[p.stone]);
-    note(m, START, p.stone);
+    start(m, &p);
 
     int count = 0, explored[MAX_TURNS];
     for (int k = 1; k <= 12 * p.players; k++) {

@@ -6,6 +6,8 @@ from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.builtin.random_bot import RandomBot
 from windcity_arena.builtin.search import Search
 
+__all__ = ["Expert", "Greedy", "RandomBot", "Search", "windcity_bots"]
+
 
 @hookimpl
 def windcity_bots() -> dict[str, type[Bot]]:

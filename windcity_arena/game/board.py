@@ -1,10 +1,18 @@
 """The tables for one ruleset and number of players. Inside the engine a cell is `row * width + column`."""
 
 from functools import lru_cache
+from typing import Any, Final
 
 from windcity_arena.game.cards import CardTable, Move
 from windcity_arena.game.ruleset import DIRECTIONS, Ruleset
 from windcity_arena.game.values import Cell
+
+# A square says what stands on a cell. It is the sum of these and, for a house, its owner's seat.
+OWNER: Final = 7
+HOUSE: Final = 8
+DUPLEX: Final = 16
+INSURED: Final = 32
+STATION: Final = 64
 
 
 class Board:
@@ -37,9 +45,25 @@ class Board:
         self.neighbours: list[list[int]] = [self._steps(east, north) for east, north in DIRECTIONS.values()]
         self._reach: dict[int, list[bool]] = {}
 
-    def named(self, numbers: tuple[int, ...]) -> tuple[Cell, ...]:
-        cells = self.cells
+    def named(self, numbers: tuple[int, ...]) -> tuple[Any, ...]:
+        """These cells as `Cell`s."""
+        cells: list[Any] = self.cells  # compiled code would unpack and check each `Cell`
         return tuple([cells[number] for number in numbers])
+
+    def move_stone(self, squares: list[int], stone: int, move: Move, path: list[int]) -> int:
+        """The movement rule: one move, with its slide. Adds the cells entered to `path`; gives its end."""
+        if stone < move.depth * self.width:
+            return stone  # an earlier slide has left no room to the south, so the move is dropped
+        ahead = self.neighbours[move.way]
+        steps = move.steps
+        while stone < self.outside:
+            stone = ahead[stone]
+            path.append(stone)
+            steps -= 1
+            # Past its last step the stone slides, but in a row full of insured houses only once around.
+            if steps <= 0 and (not squares[stone] & INSURED or (move.east != 0 and steps == -self.width)):
+                break
+        return stone
 
     def reach(self, stone: int) -> list[bool]:
         """For each cell, whether some legal order of some card carries the stone into it, ignoring slides."""
@@ -65,27 +89,25 @@ class Board:
         return inside + list(range(self.outside, self.outside + width))
 
     def _reach_from_west_edge(self, row: int) -> list[bool]:
-        legs: set[tuple[int, int, int, int, int]] = set()
+        entered: list[int] = []
+        empty = [0] * len(self.cells)
         for card in self.cards.values():
-            self._add_legs(legs, 0, row, [move for move in card.moves if move.steps], 3)
-        reach = [False] * self.outside
-        for column, start, east, north, steps in legs:
-            for step in range(1, steps + 1):
-                if start + north * step < self.rows:
-                    reach[(start + north * step) * self.width + (column + east * step) % self.width] = True
-        return reach
+            self._try_moves(empty, row * self.width, [move for move in card.moves if move.steps], 3, entered)
+        reach = [False] * len(self.cells)
+        for cell in entered:
+            reach[cell] = True
+        return reach[: self.outside]
 
-    def _add_legs(
-        self, legs: set[tuple[int, int, int, int, int]], column: int, row: int, moves: list[Move], left: int
+    def _try_moves(
+        self, empty: list[int], stone: int, moves: list[Move], left: int, entered: list[int]
     ) -> None:
+        """Adds the cells that any legal order of up to `left` of the moves enters."""
         for move in moves:
-            end_row = row + move.north * move.steps
-            if end_row >= 0:
-                legs.add((column, row, move.east, move.north, move.steps))
-                if left > 1 and end_row < self.rows:
-                    end_column = (column + move.east * move.steps) % self.width
-                    rest = [other for other in moves if other is not move]
-                    self._add_legs(legs, end_column, end_row, rest, left - 1)
+            end = self.move_stone(empty, stone, move, entered)
+            if left > 1 and stone >= move.depth * self.width:
+                self._try_moves(
+                    empty, end, [other for other in moves if other is not move], left - 1, entered
+                )
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from windcity_arena.game.ruleset import DIRECTIONS, Card
 
 
 class Move:
-    """An action as the stone meets it. A `buy` has no steps."""
+    """An action as a direction and a distance. A `buy` has 0 steps."""
 
     def __init__(self, do: str, steps: int, price: int) -> None:
         east, north = DIRECTIONS.get(do, (0, 0))
@@ -18,8 +18,8 @@ class Move:
         self.depth: int = steps if north < 0 else 0  # the rows that it needs south of the stone
 
 
-class Plan:
-    """One choice of actions. `lowest_row` is the southmost row from which it has a legal order."""
+class PlanTable:
+    """One plan of a card, with its orders. `lowest_row` is the southmost row from which one is legal."""
 
     def __init__(self, actions: tuple[int, ...], price: int, moves: list[Move]) -> None:
         self.actions = actions
@@ -48,15 +48,17 @@ def _depth(order: tuple[int, ...], moves: list[Move]) -> int:
 
 
 class CardTable:
+    """A card's moves and plans. `label` is its id as the shuffle hashes it."""
+
     def __init__(self, card: Card) -> None:
         self.card = card
         self.id: int = card.id
         self.label = str(card.id).encode()
         self.moves = [Move(action.do, action.steps, action.price) for action in card.actions]
-        self.by_actions: dict[object, Plan] = {}
+        self.by_actions: dict[object, PlanTable] = {}
         for length in (1, 2, 3):
             for actions in combinations(range(1, len(self.moves) + 1), length):
-                self.by_actions[actions] = Plan(actions, card.price(actions), self.moves)
+                self.by_actions[actions] = PlanTable(actions, card.price(actions), self.moves)
         self._free_row = max([plan.lowest_row for plan in self.by_actions.values()])
         self._plans: list[tuple[tuple[int, ...], ...]] = [
             tuple([plan.actions for plan in self.by_actions.values() if plan.lowest_row <= row])

@@ -18,10 +18,16 @@ def deal_stations(seed: str, board: Board) -> tuple[int, ...]:
     stations: list[int] = []
     for part in range(board.strips + 1):
         first = 0 if part == 0 else board.beach + (part - 1) * board.strip_size
-        cells = list(range(first, first + (board.beach if part == 0 else board.strip_size)))
+        size = board.beach if part == 0 else board.strip_size
         for k in range(board.stations_per_part):
-            stations.append(cells.pop(int.from_bytes(digest(seed, "station", part, k), "big") % len(cells)))
-    return tuple(sorted(stations))
+            hashed = sha256(f"{seed}/station/{part}/{k}".encode()).digest()
+            cell = first + int.from_bytes(hashed, "big") % (size - k)
+            for taken in stations:  # count only the cells that are still free
+                if first <= taken <= cell:
+                    cell += 1
+            stations.append(cell)
+            stations.sort()
+    return tuple(stations)
 
 
 def deal_lap(seed: str, lap: int, board: Board) -> tuple[int, ...]:
@@ -31,7 +37,7 @@ def deal_lap(seed: str, lap: int, board: Board) -> tuple[int, ...]:
     return tuple([by_digest[key] for key in sorted(by_digest)])
 
 
-class Dice:
+class QuickRandom:
     """A small fast generator (Park and Miller's) for samples and playouts. No refereed game uses it."""
 
     def __init__(self, fraction: float) -> None:

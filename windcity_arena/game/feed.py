@@ -1,9 +1,10 @@
-"""A game's events as they happen, for those who follow it from outside: a referee and a log's reader."""
+"""What the rest of the arena may read of a game beyond its public members: raw events and numbered cells."""
 
 from typing import Any
 
-from windcity_arena.game.events import Event
+from windcity_arena.game.events import MOVE, PLAN, Event
 from windcity_arena.game.game import Game
+from windcity_arena.game.options import open_cells
 from windcity_arena.game.position import Position
 from windcity_arena.game.view import View
 
@@ -24,7 +25,8 @@ def lines_so_far(game: Game) -> int:
 
 def numbered_options(game: Game) -> tuple[object, ...]:
     """The decision's options, with cells as the engine's numbers."""
-    return game._options
+    position = game._position
+    return game._options if position.phase in (PLAN, MOVE) else open_cells(position)
 
 
 def position_of(source: Game | View | Position) -> Position:

@@ -1,27 +1,47 @@
-"""The engine: it has a decision, takes an answer, and makes whatever needs no asking."""
+"""The engine. A `Game` offers a decision, takes the answer, and plays on to the next decision."""
 
 import os
 from operator import index
 from typing import Any, Final, SupportsIndex
 
 from windcity_arena.game.board import board_for
-from windcity_arena.game.chance import Dice, deal_lap, deal_stations
-from windcity_arena.game.events import DRAW, INSURE, MOVE, OVER, PLAN, RENEW, SETTLE, Event, pairs
-from windcity_arena.game.options import open_cells, pick_cell, pick_cells, pick_order, pick_plan
+from windcity_arena.game.chance import QuickRandom, deal_lap, deal_stations
+from windcity_arena.game.events import DRAW, INSURE, MOVE, OVER, PLACE, PLAN, RENEW, SETTLE, Event, pairs
+from windcity_arena.game.options import FreeLand, open_cells, pick_cell, pick_cells, pick_order, pick_plan
+from windcity_arena.game.pickling import flatten_position, restore_position
 from windcity_arena.game.playout import QuickPlayer
 from windcity_arena.game.position import Position, opening
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.game.sample import fill_in
 from windcity_arena.game.storm import blow
 from windcity_arena.game.values import FAULTS, Decision, IllegalMove, Result
-from windcity_arena.game.view import View, view_of
+from windcity_arena.game.view_fields import ViewFields
 
 _KIND_BY_PHASE: Final = ["start", "place", "", "plan", "renew", "insure", "order", "build"]
 _new_tuple: Final[Any] = tuple.__new__  # a named tuple's own constructor is three times as slow
 
 
+class View(ViewFields):
+    """What one seat may know. It is read-only, and does not change as the game goes on."""
+
+    def sample(self, rng: Any) -> "Game":
+        """A game that agrees with this view, with all that is hidden drawn from `rng`."""
+        position, seed, lap, deck = fill_in(self._seen(), rng)
+        return resume(position, seed, lap, deck)
+
+    def __copy__(self) -> "View":
+        return self
+
+    def __deepcopy__(self, memo: Any) -> "View":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_view, (self._seat, self._time_left, flatten_position(self._seen()))
+
+
 class Game:
-    """One game of Wind City. `ruleset` is a `Ruleset`, a YAML file or data of that shape."""
+    """One game of Wind City. `ruleset` is a `Ruleset`, a name, a YAML file or data of that shape."""
 
     def __init__(
         self, players: int = 4, seed: object = None, ruleset: Any = None, *, _at: Position | None = None
@@ -33,7 +53,8 @@ class Game:
         self._deck: tuple[int, ...] = ()
         self._faults: tuple[tuple[int, int, str], ...] = ()  # (events before it, seat, reason)
         self._forfeited = 0  # a bit for each seat
-        self._options: tuple[Any, ...] = ()  # with cells as numbers
+        self._options: tuple[Any, ...] = ()  # of the decision; `_houses_on_offer` fills in an insurance's
+        self._free_land: FreeLand | None = None
         self._decision: Decision | None = None
         if _at is None:
             board = board_for(load_ruleset(ruleset), players)
@@ -64,9 +85,8 @@ class Game:
         """What the game waits for, or None when it is over."""
         position = self._position
         if self._decision is None and position.phase != OVER:
-            options = self._options
-            if position.phase != PLAN and position.phase != MOVE:
-                options = position.board.named(options)
+            insuring = position.phase == INSURE or position.phase == RENEW
+            options = self._houses_on_offer() if insuring else self._options
             self._decision = _new_tuple(Decision, (_KIND_BY_PHASE[position.phase], position.asked, options))
         return self._decision
 
@@ -122,7 +142,7 @@ class Game:
         elif phase == MOVE:
             self._move(pick_order(answer, self._options))
         elif phase == INSURE or phase == RENEW:
-            cells = pick_cells(answer, self._options, position.board)
+            cells = pick_cells(answer, self._houses_on_offer(), position.board)
             cost = position.cost(
                 cells, position.board.insurance if phase == INSURE else position.board.renewal
             )
@@ -132,7 +152,7 @@ class Game:
         elif phase == OVER:
             raise IllegalMove("the game is over")
         else:
-            position.record(Event(phase, position.asked, (pick_cell(answer, self._options, position.board),)))
+            self._choose_cell(pick_cell(answer, self._options, position.board))
         self._advance()
 
     def play_out(self, rng: Any, turns: SupportsIndex | None = None) -> None:
@@ -145,14 +165,16 @@ class Game:
         stop = position.board.max_turns + 1 if turns is None else position.turn + index(turns)
         if stop < position.turn:
             raise ValueError(f"`turns` is 0 or more, or None for the whole game, not {turns}")
-        player = QuickPlayer(position, Dice(rng.random()))
+        player = QuickPlayer(position, QuickRandom(rng.random()))
         while position.phase != OVER and position.turn < stop:
             if position.phase == PLAN:
                 self._plan(player.plan())
             elif position.phase == MOVE:
                 self._move(player.order(self._options))
+            elif position.phase == INSURE or position.phase == RENEW:
+                position.record(Event(position.phase, position.asked))
             else:
-                position.record(Event(position.phase, position.asked, player.cells(self._options)))
+                self._choose_cell(player.cell())
             self._advance()
 
     def forfeit(self, reason: str) -> None:
@@ -188,9 +210,8 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from windcity_arena.game.pickling import flatten_game, restore_game
-
-        return restore_game, flatten_game(self)
+        state = flatten_position(self._position)
+        return restore_game, (state, self._seed, self._lap, self._deck, self._faults)
 
     def __repr__(self) -> str:
         return f"<Game of {self.players}, turn {self.turn}>"
@@ -205,30 +226,47 @@ class Game:
                 self._draw()
             elif phase == SETTLE:
                 self._settle()
+            elif phase == INSURE or phase == RENEW:
+                self._options = ()
+                if not self._forfeited >> position.asked & 1:
+                    return
+                position.record(Event(phase, position.asked))
             else:
                 options = self._options = self._list_options()
-                autopilot = self._forfeited >> position.asked & 1
-                if phase == INSURE or phase == RENEW:
-                    if not autopilot:
-                        return
-                    position.record(Event(phase, position.asked))
-                elif len(options) > 1 and not autopilot:
+                if len(options) > 1 and not self._forfeited >> position.asked & 1:
                     return
-                elif phase == PLAN:
+                # There is one option, or the seat has forfeited and the autopilot takes the first.
+                if phase == PLAN:
                     self._plan(options[0])
                 elif phase == MOVE:
                     self._move(options[0])
                 else:
-                    position.record(Event(phase, position.asked, options[:1]))
+                    self._choose_cell(position.board.numbers[options[0]])
 
     def _list_options(self) -> tuple[Any, ...]:
         position = self._position
+        if position.phase == PLACE:
+            if self._free_land is None:
+                self._free_land = FreeLand(position)
+            return self._free_land.plots(position)
         row = position.stone // position.board.width
         if position.phase == PLAN:
             return position.board.cards[position.card].plans(row)
         if position.phase == MOVE:
             return position.known_plan().orders(row)
-        return open_cells(position)
+        return position.board.named(open_cells(position))
+
+    def _houses_on_offer(self) -> tuple[Any, ...]:
+        """The options of a `renew` or `insure`. They are listed only on demand, to spare playouts."""
+        if not self._options:
+            self._options = self._position.board.named(open_cells(self._position))
+        return self._options
+
+    def _choose_cell(self, cell: int) -> None:
+        position = self._position
+        if position.phase == PLACE and self._free_land is not None:
+            self._free_land.take(cell)
+        position.record(Event(position.phase, position.asked, (cell,)))
 
     def _draw(self) -> None:
         position = self._position
@@ -267,3 +305,29 @@ def resume(position: Position, seed: str, lap: int, deck: tuple[int, ...]) -> Ga
     game._deck = deck
     game._advance()
     return game
+
+
+def view_of(position: Position, seat: int, time_left: float) -> View:
+    """What `seat` may know of a position that holds the mover's secrets."""
+    seen = position.copy()
+    if seat != seen.mover and PLAN <= seen.phase < MOVE:
+        seen.hide_secrets()
+    return View(seat, time_left, seen, None, 0)
+
+
+def restore_game(
+    state: dict[str, Any],
+    seed: str,
+    lap: int,
+    deck: tuple[int, ...],
+    faults: tuple[tuple[int, int, str], ...],
+) -> Game:
+    game = resume(restore_position(state), seed, lap, deck)
+    game._faults = faults
+    for fault in faults:
+        game._forfeited |= 1 << fault[1]
+    return game
+
+
+def restore_view(seat: int, time_left: float, state: dict[str, Any]) -> View:
+    return View(seat, time_left, restore_position(state), None, 0)

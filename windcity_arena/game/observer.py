@@ -1,4 +1,4 @@
-"""What one seat has been told, turned into a position only when its bot looks."""
+"""The events that a seat's process has been sent. They become a position only when its bot reads a view."""
 
 from typing import Any
 

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from windcity_arena.game.board import Board
 from windcity_arena.game.events import INSURE, PLACE, RENEW, START
-from windcity_arena.game.position import INSURED, Position
+from windcity_arena.game.position import INSURED, Position, inserted
 from windcity_arena.game.values import IllegalMove
 from windcity_arena.inputs.text import quote
 
@@ -26,27 +26,86 @@ def open_cells(position: Position) -> tuple[int, ...]:
     return position.building_sites()
 
 
+def closed_stretches(position: Position) -> list[int]:
+    """Where the seat may not place a house, whether the cells are free or not: start, stop, start, stop..."""
+    board, homes = position.board, position.homes[position.asked]
+    closed: list[int] = []
+    counted = 0
+    for strip in range(board.strips):
+        start = board.beach + strip * board.strip_size
+        stop = start + board.strip_size
+        in_strip = on_beach = 0
+        while counted < len(homes) and homes[counted] < stop:
+            if homes[counted] < board.inland:
+                on_beach += 1
+            in_strip += 1
+            counted += 1
+        if in_strip < board.houses_per_strip:
+            if strip == 0 and on_beach == board.max_beach:
+                stop = board.inland
+            elif strip == 0 and on_beach == 0 and in_strip == board.houses_per_strip - 1:
+                start = board.inland
+            else:
+                continue
+        closed.append(start)
+        closed.append(stop)
+    return closed
+
+
 def _plots(position: Position) -> tuple[int, ...]:
     board, squares = position.board, position.squares
-    in_strip = [0] * board.strips
-    on_beach = 0
-    for cell in position.homes[position.asked]:
-        in_strip[(cell - board.beach) // board.strip_size] += 1
-        if cell < board.inland:
-            on_beach += 1
+    edges = [board.beach, *closed_stretches(position), board.outside]
     plots: list[int] = []
-    for strip in range(board.strips):
-        if in_strip[strip] < board.houses_per_strip:
-            first = board.beach + strip * board.strip_size
-            beyond = first + board.strip_size
-            if strip == 0 and on_beach == board.max_beach:
-                first = board.inland
-            elif strip == 0 and on_beach == 0 and in_strip[0] == board.houses_per_strip - 1:
-                beyond = board.inland
-            for cell in range(first, beyond):
-                if squares[cell] == 0:
-                    plots.append(cell)
+    for edge in range(0, len(edges), 2):
+        for cell in range(edges[edge], edges[edge + 1]):
+            if squares[cell] == 0:
+                plots.append(cell)
     return tuple(plots)
+
+
+class FreeLand:
+    """The free land cells during set-up. Keeping the list is much quicker than making it for every house."""
+
+    def __init__(self, position: Position) -> None:
+        board, squares = position.board, position.squares
+        cells: list[Any] = board.cells
+        self._numbers = [cell for cell in range(board.beach, board.outside) if squares[cell] == 0]
+        self._cells = [cells[cell] for cell in self._numbers]
+
+    def take(self, cell: int) -> None:
+        place = self._count_before(cell)
+        self._numbers.pop(place)
+        self._cells.pop(place)
+
+    def plots(self, position: Position) -> tuple[Any, ...]:
+        """The options of a `place`, as `Cell`s."""
+        cells, closed = self._cells, closed_stretches(position)
+        if not closed:
+            return tuple(cells)
+        plots = cells[: self._count_before(closed[0])]
+        closed.append(position.board.outside)
+        for edge in range(1, len(closed), 2):
+            if closed[edge] < closed[edge + 1]:
+                plots.extend(cells[self._count_before(closed[edge]) : self._count_before(closed[edge + 1])])
+        return tuple(plots)
+
+    def _count_before(self, cell: int) -> int:
+        low, high = 0, len(self._numbers)  # `bisect`, which compiled code would call as Python does
+        while low < high:
+            middle = (low + high) >> 1
+            if self._numbers[middle] < cell:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+
+def _holds(options: tuple[Any, ...], answer: object) -> bool:
+    """Whether the answer is one of the very objects that were offered, as it nearly always is."""
+    for option in options:  # noqa: SIM110 (a generator is slower)
+        if option is answer:
+            return True
+    return False
 
 
 def as_tuple(answer: Any) -> tuple[Any, ...]:
@@ -59,17 +118,19 @@ def as_tuple(answer: Any) -> tuple[Any, ...]:
     return tuple(items)
 
 
-def pick_cell(answer: Any, options: tuple[int, ...], board: Board) -> int:
+def pick_cell(answer: Any, options: tuple[Any, ...], board: Board) -> int:
+    """The number of the cell that was answered. `options` holds `Cell`s."""
+    cells: list[Any] = board.cells
     try:
         cell = board.numbers.get(as_tuple(answer), -1)
     except TypeError:  # it holds something that cannot be hashed
         cell = -1
-    if cell not in options:
+    if cell < 0 or not _holds(options, cells[cell]):
         raise IllegalMove(f"{quote(answer)} is not one of the options")
     return cell
 
 
-def pick_cells(answer: Any, options: tuple[int, ...], board: Board) -> tuple[int, ...]:
+def pick_cells(answer: Any, options: tuple[Any, ...], board: Board) -> tuple[int, ...]:
     if answer is None:
         return ()
     if isinstance(answer, list):
@@ -84,18 +145,19 @@ def pick_cells(answer: Any, options: tuple[int, ...], board: Board) -> tuple[int
         items = list(islice(cursor, MAX_ANSWER + 1))
     if len(items) > MAX_ANSWER:
         raise IllegalMove(f"the answer has more than {MAX_ANSWER} cells")
-    cells: list[int] = []
+    cells: tuple[int, ...] = ()
     for item in items:
         if isinstance(item, int):
             raise IllegalMove(f"{quote(answer)} is not a list of cells; for one house, answer [cell]")
         cell = pick_cell(item, options, board)
         if cell not in cells:
-            cells.append(cell)
-    cells.sort()
-    return tuple(cells)
+            cells = inserted(cells, cell)
+    return cells
 
 
 def pick_order(answer: Any, options: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
+    if _holds(options, answer):
+        return as_tuple(answer)
     try:
         return options[options.index(as_tuple(answer))]
     except ValueError:
@@ -104,6 +166,8 @@ def pick_order(answer: Any, options: tuple[tuple[int, ...], ...]) -> tuple[int, 
 
 def pick_plan(answer: Any, options: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
     """Like an order, but its actions may come in any order, or as a set."""
+    if _holds(options, answer):
+        return as_tuple(answer)
     try:
         actions = sorted(answer if isinstance(answer, set | frozenset) else as_tuple(answer))
         return options[options.index(tuple(actions))]

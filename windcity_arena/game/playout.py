@@ -5,8 +5,9 @@ It takes the plan that pays best this turn, likes to end the game when it is ahe
 
 from typing import Final
 
-from windcity_arena.game.chance import Dice
-from windcity_arena.game.events import BUILD, INSURE, PLACE, RENEW
+from windcity_arena.game.chance import QuickRandom
+from windcity_arena.game.events import BUILD, PLACE
+from windcity_arena.game.options import open_cells
 from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
 from windcity_arena.game.storm import blow
 
@@ -25,10 +26,10 @@ SHELTERED: Final = 1 << 11  # it met an insured house
 class QuickPlayer:
     """Answers for whichever seat `position` is waiting for."""
 
-    def __init__(self, position: Position, dice: Dice) -> None:
+    def __init__(self, position: Position, random: QuickRandom) -> None:
         self._position = position
         self._board = position.board
-        self._dice = dice
+        self._random = random
         self._share = COIN  # what it is worth to the mover that one rival loses a coin
         self._buy = 0  # the number of the card's cheapest `buy`, if it has one
         self._buy_price = 0
@@ -41,16 +42,14 @@ class QuickPlayer:
         self._sheltered = False
         self._planned = 0  # the turn that the route is for
 
-    def cells(self, options: tuple[int, ...]) -> tuple[int, ...]:
-        """The answer to a `start`, `place`, `renew`, `insure` or `build`."""
-        phase = self._position.phase
-        if phase == INSURE or phase == RENEW:
-            return ()
+    def cell(self) -> int:
+        """The answer to a `start`, `place` or `build`."""
+        phase, options = self._position.phase, open_cells(self._position)
         if phase == BUILD:
-            return options[-1:]  # the northmost: the safest, and on the beach only if all of them are
+            return options[-1]  # the northmost: the safest, and on the beach only if all of them are
         if phase == PLACE and options[0] < self._board.inland:
             options = tuple([cell for cell in options if cell < self._board.inland])
-        return (options[self._dice.below(len(options))],)
+        return options[self._random.below(len(options))]
 
     def plan(self) -> tuple[int, ...]:
         position = self._position
@@ -97,7 +96,7 @@ class QuickPlayer:
         return order
 
     def _count_rivals(self) -> None:
-        self._share = COIN // (self._position.ruined.count(0) - 1)
+        self._share = COIN // (self._position.solvent() - 1)
 
     def _look_for_a_site(self) -> None:
         position, board = self._position, self._board
@@ -118,7 +117,8 @@ class QuickPlayer:
     ) -> None:
         """Weighs every route that goes on from one that has left the stone at `stone`.
 
-        Routes share their first moves, so this walks far fewer cells than `blow` would for every order.
+        This is a second copy of the movement rule, without slides. Routes share their first moves, and no
+        path is stored; docs/rules.md has what that saves.
         """
         position, board = self._position, self._board
         squares, outside = position.squares, board.outside
@@ -173,7 +173,7 @@ class QuickPlayer:
 
     def _offer(self, worth: int, digits: int, done: int, buying: bool) -> None:
         """Keeps a route that is better than the best so far, or as good and lucky."""
-        if worth > self._most or self._dice.below(2):
+        if worth > self._most or self._random.below(2):
             self._most, self._digits, self._buying = worth, digits, buying
             self._sheltered = done & SHELTERED != 0
 

@@ -3,10 +3,13 @@
 A referee's game and a bot's view are both a `Position`; the bot's has recorded only what its seat saw.
 """
 
-from typing import Final
-
+from windcity_arena.game.board import DUPLEX as DUPLEX
+from windcity_arena.game.board import HOUSE as HOUSE
+from windcity_arena.game.board import INSURED as INSURED
+from windcity_arena.game.board import OWNER as OWNER
+from windcity_arena.game.board import STATION as STATION
 from windcity_arena.game.board import Board
-from windcity_arena.game.cards import Plan
+from windcity_arena.game.cards import PlanTable
 from windcity_arena.game.events import (
     BUILD,
     DRAW,
@@ -21,13 +24,6 @@ from windcity_arena.game.events import (
     START,
     Event,
 )
-
-# A square is the sum of these and, for a house, its owner's seat.
-OWNER: Final = 7
-HOUSE: Final = 8
-DUPLEX: Final = 16
-INSURED: Final = 32
-STATION: Final = 64
 
 
 class Position:
@@ -51,7 +47,7 @@ class Position:
         self.phase: int = START
         self.asked = 0  # the seat whose event comes next
         self.card: int = NO_CARD
-        self.plan: Plan | None = None
+        self.plan: PlanTable | None = None
         self.earned = 0
         self.last: Event | None = None
         self.length = 0  # the number of events
@@ -109,10 +105,18 @@ class Position:
     def score(self, seat: int) -> int:
         return self.money[seat] + self.cost(self.homes[seat], self.board.house_value)
 
+    def solvent(self) -> int:
+        """The number of seats that are not bankrupt."""
+        count = 0
+        for turn in self.ruined:
+            if not turn:
+                count += 1
+        return count
+
     def end(self) -> str | None:
         if self.stone >= self.board.outside:
             return "north"
-        if self.ruined.count(0) == 1:
+        if self.solvent() == 1:
             return "last_player"
         return "turn_limit" if self.turn >= self.board.max_turns else None
 
@@ -167,7 +171,7 @@ class Position:
             self.phase = PLACE
             self.asked = 1
 
-    def known_plan(self) -> Plan:
+    def known_plan(self) -> PlanTable:
         assert self.plan is not None
         return self.plan
 
@@ -195,10 +199,7 @@ class Position:
 
     def _place(self, seat: int, cell: int) -> None:
         self.squares[cell] = HOUSE + seat
-        homes = list(self.homes[seat])
-        homes.append(cell)
-        homes.sort()
-        self.homes[seat] = tuple(homes)
+        homes = self.homes[seat] = inserted(self.homes[seat], cell)
         if seat == 0 and len(homes) == self.board.strips * self.board.houses_per_strip:
             self.phase = DRAW
         else:
@@ -267,6 +268,16 @@ class Position:
             seat = (seat + 1) % self.board.players
         self.mover = self.asked = seat
         self.phase = DRAW
+
+
+def inserted(cells: tuple[int, ...], cell: int) -> tuple[int, ...]:
+    """Ascending cells, with one more in its place."""
+    place = 0
+    while place < len(cells) and cells[place] < cell:
+        place += 1
+    more = list(cells)
+    more.insert(place, cell)
+    return tuple(more)
 
 
 def opening(board: Board, stations: tuple[int, ...]) -> Position:

@@ -5,10 +5,10 @@ from typing import Any
 
 from windcity_arena.game.board import board_for
 from windcity_arena.game.events import DRAW, INSURE, MOVE, PLAN, RENEW, SETTLE, TYPES, Event
+from windcity_arena.game.game import View, view_of
 from windcity_arena.game.position import opening
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.storm import blow
-from windcity_arena.game.view import View, view_of
 
 _KINDS = {name: kind for kind, name in enumerate(TYPES)}
 

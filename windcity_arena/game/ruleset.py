@@ -1,8 +1,9 @@
 """All the numbers of the game, shaped as a ruleset file is."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 DIRECTIONS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
@@ -103,15 +104,26 @@ class Ruleset:
     @cached_property
     def json(self) -> str:
         """As a log's header holds it."""
-        import json
-
         return json.dumps(self.as_dict(), separators=(",", ":"), ensure_ascii=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from windcity_arena.game.ruleset_reader import ruleset_from_json
-
-        return ruleset_from_json, (self.json,)
+        return restore_ruleset, (self.json,)
 
     def __hash__(self) -> int:
         # Every new game looks up its tables by ruleset, and a string remembers its hash.
         return hash(self.json)
+
+
+@lru_cache(maxsize=8)
+def restore_ruleset(text: str) -> Ruleset:
+    """The inverse of `Ruleset.json`, for pickles. Unlike `ruleset_reader`, it checks nothing."""
+    data = json.loads(text)
+    data["board"] = Dimensions(**data["board"])
+    data["setups"] = tuple(Setup(**setup) for setup in data["setups"])
+    for key in ("insurance", "renewal", "house_value"):
+        data[key] = Prices(**data[key])
+    data["deck"] = tuple(
+        Card(card["id"], tuple(Action(**{"steps": 0, **action}) for action in card["actions"]))
+        for card in data["deck"]
+    )
+    return Ruleset(**data)

@@ -11,7 +11,7 @@ from typing import Any
 from windcity_arena.game.ruleset import DIRECTIONS, Action, Card, Dimensions, Prices, Ruleset, Setup
 from windcity_arena.inputs.files import typed_path
 from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold, quote
+from windcity_arena.inputs.text import fold
 
 MAX_MONEY = 1_000_000
 MAX_HOUSES = 100
@@ -44,7 +44,7 @@ def ruleset_setting(node: Node, base: Path) -> Ruleset:
     if name in BUILT_IN:
         return built_in_ruleset(name)
     raise node.error(
-        f"there is no file {quote(str(path))}. Give `classic`, `contest`, or the path of a ruleset file"
+        f"there is no file {str(path)!r}. Give `classic`, `contest`, or the path of a ruleset file"
         f"{'' if base == Path() else ', relative to the config'}."
     )
 

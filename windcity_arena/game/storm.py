@@ -1,25 +1,8 @@
-"""The movement rule: where the stone goes, and what it does there."""
+"""What an order does: where the stone goes, what it destroys and what the mover earns."""
 
-from windcity_arena.game.board import Board
-from windcity_arena.game.cards import CardTable, Move
+from windcity_arena.game.cards import CardTable
 from windcity_arena.game.events import MOVE, Event
 from windcity_arena.game.position import HOUSE, INSURED, STATION, Position
-
-
-def move_stone(board: Board, squares: list[int], stone: int, move: Move, path: list[int]) -> int:
-    """Makes one move, with its slide. Adds the cells entered to `path`, and gives the cell where it ends."""
-    if stone < move.depth * board.width:
-        return stone  # an earlier slide has left no room to the south, so the move is dropped
-    ahead = board.neighbours[move.way]
-    steps = move.steps
-    while stone < board.outside:
-        stone = ahead[stone]
-        path.append(stone)
-        steps -= 1
-        # Past its last step the stone slides, but in a row full of insured houses only once around.
-        if steps <= 0 and (not squares[stone] & INSURED or (move.east != 0 and steps == -board.width)):
-            break
-    return stone
 
 
 def blow(position: Position, card: CardTable, order: tuple[int, ...]) -> Event:
@@ -29,7 +12,7 @@ def blow(position: Position, card: CardTable, order: tuple[int, ...]) -> Event:
     path: list[int] = []
     stone = position.stone
     for number in order:
-        stone = move_stone(board, squares, stone, card.moves[number - 1], path)
+        stone = board.move_stone(squares, stone, card.moves[number - 1], path)
     left_the_sea = met_a_house = False
     for cell in path:
         square = squares[cell]

@@ -16,6 +16,7 @@ import numpy as np
 
 from windcity_arena.builtin.expert.net import WIN, Judge, Variations
 from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
+from windcity_arena.game.events import INSURE
 from windcity_arena.game.feed import position_of
 from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, Position
 from windcity_arena.game.view import View
@@ -23,6 +24,7 @@ from windcity_arena.game.view import View
 GUESSES = 8  # unseen cards that are tried
 CANDIDATES = 3  # houses that are tried as the next one to insure
 MOST_COVERED = 6  # houses insured in one answer, which bounds the time under any ruleset
+LOSSES = 2  # a rival that has lost this many houses without ever insuring is not expected to start
 MOST_PLOTS = 256  # cells that are tried for a house, likewise
 WHIM = WIN // 1000  # chance adds up to this to a plot, so that its set-ups vary
 
@@ -42,7 +44,8 @@ def option_values(
     board = position.board
     values: dict[Any, int]
     if kind == "plan":
-        return {plan: points / WIN for plan, points in _plans(Turn(position), rng).items()}
+        values = _plans(Turn(position), rng)
+        return {plan: values[plan] / WIN for plan in options}
     if kind == "order":
         [routes] = Turn(position).routes((0, position.card, view.plan)).values()
         return {route.order: route.points[view.seat] / WIN for route in routes}
@@ -97,7 +100,7 @@ def _plans(turn: Turn, rng: Random) -> dict[Actions, int]:
         if turn.price(cell) <= money:
             renewed, money = renewed | 1 << cell, money - turn.price(cell)
     forecast = 0
-    if asked := _asked(turn, turn.rivals):
+    if asked := _asked(turn, _likely_to_insure(turn)):
         forecast = _forecast(turn, asked, _best_plans(turn, _unseen_cards(position, rng), 0))
     covers = list(dict.fromkeys((0, renewed, forecast)))
     routes = dict(
@@ -142,6 +145,13 @@ def _best_plans(turn: Turn, cards: list[int], forecast: int) -> Guesses:
         return max(one, key=lambda plan: one[plan].points[turn.mover] + other[plan].points[turn.mover])
 
     return Counter(zip(cards, map(best, unopposed, opposed), strict=True))
+
+
+def _likely_to_insure(turn: Turn) -> list[int]:
+    """The rivals, but for those that have lost some houses and have still never insured one."""
+    position, houses = turn.position, turn.board.strips * turn.board.houses_per_strip
+    buyers = {event.seat for event in position.events() if event.kind == INSURE and event.cells}
+    return [seat for seat in turn.rivals if seat in buyers or houses - len(position.homes[seat]) < LOSSES]
 
 
 def _asked(turn: Turn, seats: list[int]) -> dict[int, list[int]]:

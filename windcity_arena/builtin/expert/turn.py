@@ -12,7 +12,6 @@ from windcity_arena.game.board import Board
 from windcity_arena.game.cards import Move
 from windcity_arena.game.events import DRAW, RENEW
 from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
-from windcity_arena.game.storm import move_stone
 
 Actions = tuple[int, ...]
 Question = tuple[int, int, Actions | None]
@@ -47,7 +46,7 @@ class _Paths:
         found = self._known.get((stone, move.way, move.steps))
         if found is None:
             path: list[int] = []
-            end = move_stone(self._board, self._squares, stone, move, path)
+            end = self._board.move_stone(self._squares, stone, move, path)
             entered = as_set(path)
             if entered >> self._board.beach:
                 entered |= 1 << len(self._squares)

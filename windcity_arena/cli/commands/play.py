@@ -10,6 +10,7 @@ from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.report.private import write_notes
 from windcity_arena.results.logs import gzipped, parse_log, read_log
 
 _HUMAN = Entrant("human", "builtin", "")
@@ -53,9 +54,12 @@ def command(
     entrants = tuple(_HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
     job = Job(entrants, seed, terms.ruleset, terms.limits)
     outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
+    played = parse_log(outcome.log, "the game")
     if log is not None:
         write_file(log, gzipped(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
+        write_notes(log, played, [seat.notes for seat in outcome.seats])
     _show(job, outcome)
+    story.show_ending(played)
     if log is not None:
         say(f"Watch it: windcity replay {shell(log)}")
 
@@ -92,4 +96,3 @@ def _show(job: Job, outcome: Outcome) -> None:
                 err=True,
                 fg="red",
             )
-    story.show_ending(parse_log(outcome.log, "the game"))

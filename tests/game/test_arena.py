@@ -1,0 +1,79 @@
+"""Which ruleset a name, a config or a working folder means."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from windcity_arena import InputError, load_ruleset
+from windcity_arena.cli.common import conditions
+from windcity_arena.game.arena import MARKER, MARKER_TEXT
+from windcity_arena.game.ruleset_reader import ruleset_setting
+from windcity_arena.inputs.node import Node
+
+OWN = json.dumps({**load_ruleset().as_dict(), "name": "own"})
+
+
+@pytest.fixture
+def here(arena, monkeypatch):
+    monkeypatch.chdir(arena.folder)
+    return arena
+
+
+def chosen(config=None, ruleset=None):
+    return conditions(config and Path(config), "none", ruleset).ruleset.name
+
+
+@pytest.mark.parametrize("typed", ["contest", "Contest", " CONTEST "])
+def test_contest_is_built_in_however_it_is_typed(here, typed):
+    assert load_ruleset(typed).name == chosen(ruleset=typed) == "contest"
+
+
+def test_a_users_file_named_contest_keeps_its_meaning(here):
+    here.write("contest", OWN)
+    here.write("classic", OWN)
+    assert load_ruleset("contest").name == chosen(ruleset="contest") == "own"
+    assert load_ruleset("classic").name == chosen(ruleset="classic") == "classic"
+    assert ruleset_setting(Node("contest", "cup.yaml"), Path("elsewhere")).name == "contest"
+
+
+def test_a_folder_named_contest_hides_nothing(here):
+    here.write("contest/cup.yaml", "")
+    assert load_ruleset("contest").name == chosen(ruleset="contest") == "contest"
+
+
+def test_an_unknown_ruleset_is_refused_with_the_names(here):
+    with pytest.raises(InputError, match=r"--ruleset: there is no file 'contets'. Give `classic`, `contest`"):
+        chosen(ruleset="contets")
+
+
+def test_only_a_marked_arena_supplies_its_ruleset(here, monkeypatch):
+    here.write("configs/rules.yaml", OWN)
+    here.write("configs/tournament.yaml", "\ufeffRuleset: rules.yaml\r\nbots: 7\r\nunknown: key\r\n")
+    assert chosen() == "classic"
+    here.write(MARKER, MARKER_TEXT)
+    assert chosen() == "own"
+    assert chosen(ruleset="contest") == "contest"
+    assert chosen(config=here.config(["random", "greedy"])) == "classic"
+    assert chosen(config="cup.yaml", ruleset="contest") == "contest"
+    monkeypatch.chdir("configs")
+    assert chosen() == "own"
+    here.write("configs/tournament.yaml", "bots: [random]\n")
+    assert chosen() == "classic"
+
+
+def test_a_broken_or_missing_config_is_never_passed_over_in_silence(here, capsys):
+    here.write(MARKER, MARKER_TEXT)
+    assert chosen() == "contest"
+    assert "tournament.yaml is gone" in capsys.readouterr().err
+    here.write("configs/tournament.yaml", "name: cup\nruleset: lost.yaml\n")
+    with pytest.raises(InputError, match=r"tournament.yaml, line 2: .*lost.yaml.*this arena's ruleset"):
+        chosen()
+    assert chosen(ruleset="classic") == "classic"
+
+
+def test_play_in_a_new_arena_uses_contest(arena):
+    arena("init")
+    arena("play", "random", "random", "--isolation", "none", "--log", "game.jsonl")
+    header = json.loads((arena.folder / "game.jsonl").read_text().splitlines()[0])
+    assert header["ruleset"] == load_ruleset("contest").as_dict()
