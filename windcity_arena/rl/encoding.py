@@ -6,13 +6,12 @@ Trained weights depend on every position here, so the layout never changes.
 import math
 from collections.abc import Sequence
 from itertools import combinations, permutations
-from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.game.ruleset import DIRECTIONS
+from windcity_arena.game.ruleset import DIRECTIONS, Card
 from windcity_arena.game.ruleset_reader import load_ruleset
 from windcity_arena.game.values import KINDS, Cell
 from windcity_arena.game.view import View
@@ -62,7 +61,6 @@ class Encoding:
             self._slices[name] = slice(self.size, self.size + math.prod(shape))
             self.size += math.prod(shape)
         self._plan_actions = {plan: self.first_plan + n for n, plan in enumerate(self.plans)}
-        self._rng = Random(0)  # a sample needs one, but nothing that it draws is read
 
     def split(self, vector: NDArray[Any]) -> dict[str, NDArray[Any]]:
         """The named parts of an `observation` vector, or of a batch of them."""
@@ -89,7 +87,7 @@ class Encoding:
         parts = self.split(vector)
         self._draw_board(parts["board"], view, chosen)
         self._count(parts, view)
-        self._show_card(parts["card"], view)
+        self.show_card(parts["card"], view.card, view.plan or ())
         if kind is not None:
             parts["decision"][KINDS.index(kind)] = 1
             mask[self.done] = kind in ("renew", "insure")
@@ -114,27 +112,30 @@ class Encoding:
             stone[view.stone.row, view.stone.column] = 1
 
     def _count(self, parts: dict[str, NDArray[Any]], view: View) -> None:
-        # Payments are public, so every sample has the same, true, money.
-        sample = view.sample(self._rng)
-        for seat, score in enumerate(sample.scores):
+        money = view.all_money
+        scores = list(money)
+        for house in view.houses.values():
+            scores[house.owner] += self.ruleset.house_value.of(house)
+        for seat, score in enumerate(scores):
             place = (seat - view.seat) % self.players
             parts["mover"][place] = seat == view.mover
             parts["bankrupt"][place] = seat in view.bankrupt
-            parts["money"][place] = sample.view(seat).money / self.money_unit
+            parts["money"][place] = money[seat] / self.money_unit
             parts["score"][place] = score / self.money_unit
         setup = self.ruleset.setup(self.players)
         parts["turn"][0] = view.turn / self.ruleset.max_turns
         parts["bank"][0] = view.bank / (self.players * setup.strips * setup.houses_per_strip)
 
-    def _show_card(self, table: NDArray[Any], view: View) -> None:
-        for number, action in enumerate(view.card.actions if view.card else (), 1):
+    def show_card(self, table: NDArray[Any], card: Card | None, plan: Sequence[int]) -> None:
+        """Fills the `card` part of an observation."""
+        for number, action in enumerate(card.actions if card else (), 1):
             east, north = DIRECTIONS.get(action.do, (0, 0))
             table[number - 1] = (
                 north * action.steps / self.rows,
                 east * action.steps / self.width,
                 action.do == "buy",
                 action.price / self.money_unit,
-                number in (view.plan or ()),
+                number in plan,
             )
 
     def _outcome(self, view: View, kind: str, option: tuple[int, ...]) -> tuple[float, ...]:

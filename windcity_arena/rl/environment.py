@@ -1,4 +1,4 @@
-"""The engine as a PettingZoo AEC environment. Only this module needs the extra `rl`."""
+"""The engine as a PettingZoo AEC environment. It needs the extra `rl`."""
 
 import os
 from typing import Any

@@ -1,0 +1,52 @@
+"""The bots that a vector environment seats against the learner."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from windcity_arena.sdk.bot import Bot, create
+from windcity_arena.sdk.loader import load_bot, load_bots
+from windcity_arena.sdk.own_modules import OwnModules
+
+Opponent = str | os.PathLike[str] | type[Bot]
+Maker = Callable[[int], Bot]
+"""Makes a bot for one game, from its seed."""
+
+
+def load_opponents(opponents: Opponent | Sequence[Opponent]) -> list[Maker]:
+    several = isinstance(opponents, Sequence) and not isinstance(opponents, str)
+    makers = [_load(each) for each in (opponents if several else [opponents])]  # type: ignore[union-attr]
+    if not makers:
+        raise ValueError("opponents is empty; give at least one")
+    return makers
+
+
+def _load(opponent: object) -> Maker:
+    if isinstance(opponent, type) and issubclass(opponent, Bot):
+        return _maker(opponent)
+    if not isinstance(opponent, str | os.PathLike):
+        raise TypeError(
+            f"an opponent is a name, a path or a subclass of Bot, not {opponent!r:.60}; see as_bot"
+        )
+    built_in = load_bots("builtin", "windcity_arena.builtin")
+    if isinstance(opponent, str) and opponent in built_in:
+        return _maker(built_in[opponent])
+    source = Path(opponent).resolve()
+    if not (source.is_file() or (source / "bot.py").is_file()):
+        raise ValueError(
+            f"{opponent} is no bot's file or folder, and none of the built-in bots: {', '.join(built_in)}"
+        )
+    kind = "folder" if source.is_dir() else "file"
+    modules = OwnModules(kind, str(source))
+    with modules.active():
+        bot = load_bot(kind, str(source), "")
+
+    def make(seed: int) -> Bot:
+        with modules.active():  # a folder's bot may open its files by relative paths as it starts
+            return create(bot, seed, {})
+
+    return make if kind == "folder" else _maker(bot)
+
+
+def _maker(bot: type[Bot]) -> Maker:
+    return lambda seed: create(bot, seed, {})
