@@ -1,38 +1,36 @@
 """How strong and how quick the built-in bots are: one seat against a table of another bot.
 
-Usage: python benchmarks/strength.py [GAMES_PER_ROW]
+Usage: python benchmarks/strength.py [GAMES_PER_ROW] [ROW...]
 
-Each deal is played once from every seat, and the 95% interval treats a deal as one observation. An even
-match gives 50%. The shares are the same on any machine; the times are CPU time in this process.
+A row is BOT,RIVAL,SEATS,RULESET, such as expert,search,2,contest. Each deal is played once from every seat,
+and the 95% interval treats a deal as one observation. An even match gives 50%. The shares are the same on any
+machine; the times are CPU time in this process.
 """
 
 import sys
-from collections import Counter
-from statistics import fmean, stdev
+from statistics import fmean
 from time import process_time
 
 from windcity_arena import Game
 from windcity_arena.builtin import windcity_bots
+from windcity_arena.experiments.balance import share
 from windcity_arena.game import game as engine
 from windcity_arena.game.chance import bot_seed
+from windcity_arena.records.game_record import PARTS, parts_won
 from windcity_arena.sdk.bot import create
 
 ROWS = [
-    ("greedy", {}, "random", 2),
-    ("greedy", {}, "random", 4),
-    ("greedy", {}, "greedy", 2),
-    ("greedy", {}, "greedy", 4),
-    ("search", {"rollouts": 20}, "greedy", 2),
-    *[("search", {}, "greedy", players) for players in (2, 3, 4, 5)],
+    *[f"greedy,random,{players},classic" for players in (2, 4)],
+    *[f"search,greedy,{players},classic" for players in (2, 3, 4, 5)],
+    *[f"expert,search,{players},classic" for players in (2, 4)],
+    *[f"expert,search,{players},contest" for players in (2, 3, 4, 5)],
 ]
 
 
-def play(bot: str, options: dict, rival: str, players: int, seat: int, seed: str, times: list[float]) -> Game:
-    """Plays one game, and adds the time of each of `bot`'s decisions to `times`."""
-    classes = windcity_bots()
-    bots = [create(classes[rival], bot_seed(seed, other), {}) for other in range(players)]
-    bots[seat] = create(classes[bot], bot_seed(seed, seat), options)
-    game = Game(players, seed)
+def play(names: list[str], seat: int, seed: str, ruleset: str, times: list[float]) -> Game:
+    """Plays one game, and adds the time of each of that seat's decisions to `times`."""
+    bots = [create(windcity_bots()[name], bot_seed(seed, at), {}) for at, name in enumerate(names)]
+    game = Game(len(names), seed, ruleset)
     while decision := game.decision:
         started = process_time()
         answer = getattr(bots[decision.seat], decision.kind)(game.view(decision.seat), decision.options)
@@ -42,34 +40,25 @@ def play(bot: str, options: dict, rival: str, players: int, seat: int, seed: str
     return game
 
 
-def points(places: list[int], seat: int) -> float:
-    behind = sum(place > places[seat] for place in places)
-    level = places.count(places[seat]) - 1
-    return (behind + level / 2) / (len(places) - 1)
-
-
-def row(bot: str, options: dict, rival: str, players: int, games: int) -> list[str]:
+def row(bot: str, rival: str, players: int, ruleset: str, games: int) -> list[str]:
     shares, turns, times = [], [], []
-    ends: Counter[str] = Counter()
     for deal in range(max(games // players, 2)):
         won = []
         for seat in range(players):
-            game = play(bot, options, rival, players, seat, f"strength-{deal}", times)
-            won.append(points(game.result.places, seat))
+            names = [bot if at == seat else rival for at in range(players)]
+            game = play(names, seat, f"strength-{deal}", ruleset, times)
+            won.append(parts_won(game.result.places, seat, None) / PARTS)
             turns.append(game.turn)
-            ends[game.result.end] += 1
         shares.append(fmean(won))
-    share = fmean(shares)
-    # Where no deal differs from another, the rule of three bounds how often one could.
-    margin = 1.96 * stdev(shares) / len(shares) ** 0.5 or 3 / len(shares) * max(share, 1 - share)
+    points = share(shares)
     return [
-        bot + "".join(f", {name} {value}" for name, value in options.items()),
+        bot,
         f"{players - 1} {rival}",
+        ruleset,
         str(len(turns)),
-        f"{share:.1%}",
-        f"{max(share - margin, 0):.1%} to {min(share + margin, 1):.1%}",
-        f"{fmean(turns):.1f}",
-        str(ends["turn_limit"]),
+        f"{points.value:.1%}",
+        f"{points.low:.1%} to {points.high:.1%}",
+        f"{fmean(turns):.0f}",
         f"{fmean(times) * 1000:.2f}",
         f"{max(times) * 1000:.1f}",
         f"{sum(times) / len(turns) * 1000:.0f}",
@@ -79,12 +68,12 @@ def row(bot: str, options: dict, rival: str, players: int, games: int) -> list[s
 def main() -> None:
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     print(f"The engine is {'plain Python' if engine.__file__.endswith('.py') else 'compiled'}.\n")
-    heads = ["Bot", "Against", "Games", "Points", "95% interval", "Turns", "At the turn limit"]
+    heads = ["Bot", "Against", "Ruleset", "Games", "Points", "95% interval", "Turns"]
     heads += ["ms a decision", "Slowest, ms", "ms a game"]
     print("|", " | ".join(heads), "|")
     print("|---" * len(heads) + "|")
-    for bot, options, rival, players in ROWS:
-        print("|", " | ".join(row(bot, options, rival, players, games)), "|", flush=True)
+    for bot, rival, players, ruleset in (each.split(",") for each in sys.argv[2:] or ROWS):
+        print("|", " | ".join(row(bot, rival, int(players), ruleset, games)), "|", flush=True)
 
 
 if __name__ == "__main__":
