@@ -20,7 +20,7 @@ from windcity_arena.execution.imports import imported_libraries
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import printable, shorten
 from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.processes.interpreter import library_folders, packages_elsewhere
+from windcity_arena.referee.installed import library_folders, packages_elsewhere
 from windcity_arena.referee.processes.programs import find_program, spelled_out
 
 MISSING = "not installed"

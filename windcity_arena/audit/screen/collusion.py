@@ -5,7 +5,7 @@ favours B is held against both A's rate with other bots, and other bots' rate wi
 z test, and the smaller z counts. A pair is listed if, for one favour, in one direction or both,
 
 - z is beyond the level that leaves a chance of `FALSE_ALARM` in the whole field (Bonferroni), and
-- the odds of the favour are at least `LEAST_ODDS_RATIO` times those of the higher of the two rates.
+- the odds of the favour are at least `LEAST_ODDS_RATIO` times those that the two rates lead one to expect.
 
 The second test is there because turns of one game are not independent, and honest bots do differ a little.
 """
@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from windcity_arena.audit.screen.favours import Chance, Favour
 
@@ -36,6 +36,8 @@ class Favoured:
     giver_with_others: float
     """The share of its chances with other bots that the giver took."""
     others_with_receiver: float
+    expected: float
+    """The share that those two lead one to expect: the higher, or both effects together if that is more."""
     z: float
 
 
@@ -51,14 +53,17 @@ class Colluding:
     """The same at tables of three or more without the other; None unless both played at such."""
 
 
-@dataclass(frozen=True)
-class _Rate:
+class _Rate(NamedTuple):
     taken: int = 0
     chances: int = 0
 
     @property
     def share(self) -> float:
         return self.taken / max(1, self.chances)
+
+    @property
+    def odds(self) -> float:
+        return (self.taken + 0.5) / (self.chances - self.taken + 0.5)
 
     def z_above(self, other: "_Rate") -> float:
         if not self.chances or not other.chances:
@@ -86,6 +91,7 @@ class FavourLedger:
             self._chances[favour, bots[giver], bots[receiver], taken] += 1
             self._chances[favour, bots[giver], None, taken] += 1
             self._chances[favour, None, bots[receiver], taken] += 1
+            self._chances[favour, None, None, taken] += 1
 
     def pairs(self) -> list[tuple[str, str]]:
         return sorted((one, other) for one, other in self._games if other is not None and one < other)
@@ -119,7 +125,10 @@ class FavourLedger:
         rate = self._rate(favour, giver, receiver)
         usual = self._rate(favour, giver, None, rate), self._rate(favour, None, receiver, rate)
         z = round(min(map(rate.z_above, usual)), 2)
-        shares = round(usual[0].share, 3), round(usual[1].share, 3)
+        involved = _Rate(*map(sum, zip(rate, *usual, strict=True)))
+        odds = usual[0].odds * usual[1].odds / self._rate(favour, None, None, involved).odds
+        expected = max(usual[0].share, usual[1].share, odds / (1 + odds))
+        shares = round(usual[0].share, 3), round(usual[1].share, 3), round(expected, 3)
         return Favoured(favour, giver, receiver, rate.chances, rate.taken, *shares, z)
 
     def _apart(self, one: str, other: str) -> float | None:
@@ -134,9 +143,7 @@ class FavourLedger:
 def _evidence(directions: Sequence[Favoured]) -> float:
     """Their z together (Stouffer), or 0 if the effect is too small to matter."""
     chances, taken = sum(each.chances for each in directions), sum(each.taken for each in directions)
-    expected = sum(
-        each.chances * max(each.giver_with_others, each.others_with_receiver) for each in directions
-    )
+    expected = sum(each.chances * each.expected for each in directions)
     if taken * (chances - expected) < LEAST_ODDS_RATIO * expected * (chances - taken):
         return 0.0
     return sum(each.z for each in directions) / math.sqrt(len(directions))

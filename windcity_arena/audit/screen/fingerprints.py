@@ -130,10 +130,8 @@ def _python_tokens(tree: ast.Module, members: set[str]) -> Iterator[str]:
             yield type(node).__name__
             inner = scope
             if scope is shared and isinstance(node, ast.stmt) and not isinstance(node, ast.ClassDef):
-                own = set(_variables(node))
-                inner = _Numbering(
-                    own - {node.name} if isinstance(node, _DEFINITIONS) else own - members, shared
-                )
+                own = {name for child in ast.iter_child_nodes(node) for name in _variables(child)}
+                inner = _Numbering(own if isinstance(node, _DEFINITIONS) else own - members, shared)
             for field, value in reversed(list(ast.iter_fields(node))):
                 if isinstance(node, ast.keyword) and field == "arg":
                     continue  # it belongs to the function that is called, which may be the author's

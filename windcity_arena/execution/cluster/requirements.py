@@ -17,9 +17,9 @@ from windcity_arena.inputs.text import quote
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.installed import library_folders, packages_elsewhere
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
 from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.referee.processes.interpreter import library_folders, packages_elsewhere
 from windcity_arena.referee.processes.programs import find_program
 from windcity_arena.referee.seat import Fault
 from windcity_arena.version import __version__
