@@ -6,8 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from windcity_arena.execution.choice import open_executor
 from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.executors import MAX_WORKERS, Executor, local_executor
+from windcity_arena.execution.executors import MAX_WORKERS
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
@@ -53,13 +54,7 @@ def run_tournament(
         Path(out) if out is not None else default_folder(parsed.path.stem if parsed.path else "tournament")
     )
     plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn, folder=folder)
-    executor: Executor
-    if cluster is None:
-        executor = local_executor(plan.draft.isolation, workers)
-    else:
-        from windcity_arena.execution.cluster import ClusterExecutor
-
-        executor = ClusterExecutor(cluster, plan.draft.isolation, plan.entrants, spectator.warn)
+    executor = open_executor(plan.draft.isolation, workers, cluster, plan.entrants, spectator.warn)
     with closing(executor):
         return run(
             plan, folder, executor, lambda results: publish(results, reporters, spectator.warn), spectator
@@ -77,10 +72,9 @@ def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: War
     manifest = read_manifest(home)
     if manifest.seed is None:
         raise InputError(f"{home}: the run is unfinished. Let it finish, and then strike the bot.")
-    reporters = find_reporters(
-        ReportOptions((home / REPORT).is_dir(), shows_bot_output(home), default_workers())
-    )
     with publishing(home):
+        options = ReportOptions((home / REPORT).is_dir(), shows_bot_output(home), default_workers())
+        reporters = find_reporters(options)
         rulings = read_rulings(home, competitors_of(manifest))
         rulings.append(new_ruling(manifest, rulings, bot, why, undo))
         results = results_of(walk_logs(home), home, manifest, rulings)
