@@ -1,6 +1,6 @@
 """The arena beside its peers, measured in one run. `make bench` installs the compiled engine and runs this.
 
-python benchmarks/speed.py [engine] [copy] [game] [workers] [help] [logs] [large] [ratings]
+python benchmarks/speed.py [engine] [playout] [rl] [copy] [game] [workers] [help] [logs] [large] [ratings]
 """
 
 import platform
@@ -8,6 +8,7 @@ import sys
 
 import speed_arena
 import speed_engine
+import speed_rl
 import speed_scale
 
 from windcity_arena.authoring.doctor import engine_build
@@ -15,6 +16,8 @@ from windcity_arena.execution.cores import default_workers
 
 PARTS = {
     "engine": speed_engine.playouts,
+    "playout": speed_engine.quick_player,
+    "rl": speed_rl.environments,
     "copy": speed_engine.copies,
     "game": speed_arena.one_game,
     "workers": speed_arena.two_workers,

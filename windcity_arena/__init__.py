@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from windcity_arena.api import load_results as load_results
     from windcity_arena.api import run_tournament as run_tournament
     from windcity_arena.api import strike as strike
+    from windcity_arena.authoring.lab import compare_bots as compare_bots
+    from windcity_arena.authoring.lab import tune_bot as tune_bot
+    from windcity_arena.experiments.comparison import Comparison as Comparison
+    from windcity_arena.experiments.tuning.tune import Tuning as Tuning
     from windcity_arena.game.game import Game as Game
     from windcity_arena.game.ruleset import Action as Action
     from windcity_arena.game.ruleset import Card as Card
@@ -43,6 +47,9 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "api": ("load_results", "run_tournament", "strike"),
+    "authoring.lab": ("compare_bots", "tune_bot"),
+    "experiments.comparison": ("Comparison",),
+    "experiments.tuning.tune": ("Tuning",),
     "game.game": ("Game",),
     "game.ruleset": ("Action", "Card", "Ruleset"),
     "game.ruleset_reader": ("load_ruleset",),

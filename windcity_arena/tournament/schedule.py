@@ -25,8 +25,6 @@ from windcity_arena.tournament.groups import (
     make_groups,
 )
 from windcity_arena.tournament.methods import SCHEDULES, SCORINGS, refuse_unknown
-from windcity_arena.tournament.seeds import game_seed as game_seed
-from windcity_arena.tournament.seeds import rotations as rotations
 
 MAX_ROUNDS = 10_000
 
