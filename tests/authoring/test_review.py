@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from windcity_arena import Game, load_ruleset
+from windcity_arena import Cell, Game, load_ruleset
 from windcity_arena.authoring.review.judging import measure, propose
 from windcity_arena.authoring.review.moments import moments
 from windcity_arena.builtin.valuation import value
@@ -11,24 +11,28 @@ from windcity_arena.results.logs import parse_log
 
 
 def played(seed, answer, ruleset="contest"):
-    """A game in which seats give `answer(game)`, or if that is None, their first option or no house."""
+    """A game in which seats give `answer(game)`, or if that is None, their last option or no house."""
     game = Game(2, seed, ruleset)
     while decision := game.decision:
         given = answer(game)
         if given == "crash":
             game.forfeit(given)
         else:
-            game.apply(given or (() if decision.kind in ("renew", "insure") else decision.options[0]))
+            game.apply(given or (() if decision.kind in ("renew", "insure") else decision.options[-1]))
     return encode_log(game, ["first", "second"], {})
 
 
 def test_a_plan_that_bankrupts_is_the_costliest_decision_and_is_marked(arena):
     rules = load_ruleset("contest").as_dict()
-    north = {"do": "north", "steps": 4, "price": 0}
+    north = {"do": "north", "steps": 3, "price": 0}
     rules["deck"] = [{"id": 1, "actions": [north, {"do": "east", "steps": 1, "price": 99}]}]
-    (arena.folder / "game.jsonl").write_bytes(
-        played("s", lambda game: game.turn == 2 and game.decision.kind == "plan" and (2,), rules)
-    )
+
+    def answer(game):
+        if game.decision.kind == "plan":
+            return (2,) if game.turn == 2 else (1,)
+        return Cell(3, 0) if game.decision.kind == "start" else None
+
+    (arena.folder / "game.jsonl").write_bytes(played("s", answer, rules))
     flags = "--top", 2, "--samples", 2, "--workers", 1
     found = json.loads(
         arena("review", "game.jsonl", "--seat", 1, "--json", "--html", "r.html", *flags).stdout
@@ -36,7 +40,7 @@ def test_a_plan_that_bankrupts_is_the_costliest_decision_and_is_marked(arena):
     worst = found["mistakes"][0]
     assert [worst[key] for key in ("turn", "kind", "played", "better")] == [2, "plan", [2], [1]]
     assert worst["cost"] > 0.1
-    assert "Better than east 1 [2]: north 4 [1]." in (arena.folder / "r.html").read_text()
+    assert "Better than east 1 [2]: north 3 [1]." in (arena.folder / "r.html").read_text()
     assert "0 is first, 1 is second" in arena("review", "game.jsonl", "--seat", 2, status=2).stderr
 
 

@@ -1,6 +1,6 @@
 import tempfile
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -10,7 +10,7 @@ from windcity_arena.authoring.starters import python_starter
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import progress, say_json, warn
 from windcity_arena.cli.terminal.screening import show_screening
-from windcity_arena.entries.catalogue import Catalogue, inspection_runner
+from windcity_arena.entries.catalogue import BUILTIN, Catalogue, inspection_runner
 from windcity_arena.entries.spec import bot_from_argument
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
@@ -19,6 +19,8 @@ from windcity_arena.results.model import Results
 from windcity_arena.season.layout import is_season
 from windcity_arena.tournament.reading import read_results
 
+_PUBLIC = ("random", "greedy", "expert")  # `search` is slow to ask, and mostly answers as `greedy` does
+
 
 @click.command("screen")
 @click.argument("folder", metavar="DIR", type=common.PATH)
@@ -26,7 +28,7 @@ from windcity_arena.tournament.reading import read_results
     "--public",
     metavar="BOT",
     multiple=True,
-    help="A bot whose code everyone was given, besides the starter and the built-in ones; repeatable.",
+    help="A bot whose code everyone was given, besides the starter, random, greedy and expert; repeatable.",
 )
 @click.option("--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for a folder that you trust.")
 @common.workers_option
@@ -75,7 +77,6 @@ def _public_bots(named: Iterable[str], scratch: Path, isolation: Isolation) -> l
     starter.write_text(python_starter("starter"), encoding="utf-8")
     with inspection_runner(isolation) as runner:
         catalogue = Catalogue(runner, Path(), Limits(), warn)
-        offers = [*catalogue.installed(), *catalogue.in_entry(starter)]
-        offers = [offer for offer in offers if offer.entrant.kind != "installed"]
-        offers += [offer for name in named for offer in catalogue.resolve(bot_from_argument(name))]
-    return [offer.entrant for offer in offers]
+        specs = map(bot_from_argument, [str(starter), *named])
+        entrants = [offer.entrant for spec in specs for offer in catalogue.resolve(spec)]
+    return [*(replace(BUILTIN, name=name, bot=name) for name in _PUBLIC), *entrants]
