@@ -11,7 +11,7 @@ function compareKeys(a, b) {
   return typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true });
 }
 
-document.querySelectorAll("table.sortable").forEach((table, number) => {
+function makeSortable(table, number) {
   const [body] = table.tBodies;
   if (!body || !table.tHead) return;
   const headings = [...table.tHead.rows[0].cells];
@@ -37,4 +37,8 @@ document.querySelectorAll("table.sortable").forEach((table, number) => {
     });
   });
   if (remembered(`sort${number}`)) sort(...remembered(`sort${number}`));
-});
+}
+
+document.querySelectorAll("table.sortable").forEach(makeSortable);
+// The contest server sends this event from a part of the page that it has just replaced.
+document.addEventListener("replaced", ({ target }) => target.querySelectorAll("table.sortable").forEach(makeSortable));
