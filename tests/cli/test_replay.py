@@ -9,11 +9,14 @@ import pytest
 from click.testing import CliRunner
 
 from windcity_arena.cli import main
+from windcity_arena.records.note import Note
+from windcity_arena.report.private import write_notes
 from windcity_arena.results.logs import read_log
 from windcity_arena.results.recheck import recheck, steps
 
 LOGS = Path(__file__).parents[1] / "data" / "logs"
 FOUR, FORFEIT = LOGS / "four-seats.jsonl", LOGS / "three-seats-forfeit.jsonl"
+GAME_HASH = "f57db596b8ca71d56bcd88a7c845bbaddeb993cc8d723e9ce371433b09fef51d"  # stored, so never changed
 
 
 def replay(*arguments, status=0):
@@ -66,10 +69,31 @@ def test_one_turn_shows_its_card_its_sentence_and_a_path_that_wraps():
 def test_a_seat_sees_no_rivals_name_money_or_forfeit_until_the_result():
     assert "bot0 (A) ran out of time and forfeits" in replay(FORFEIT, "--seat", 0)
     game, result = replay(FORFEIT, "--seat", 1).split("The storm blew out")
-    assert not re.search("bot0|bot2|forfeit|example-1", game)
+    assert not re.search(r"bot0|bot2|forfeit|autopilot|example-1|Turn \d+ of", game)
+    assert "bot2 (C) wins with a score of" in result
     assert len(re.findall(r"^[AC] .* \? +\? *$", game, re.MULTILINE)) == 2 * 19
     assert len(re.findall(r"^B +1 +bot1 +\d+ +\d+ +\d+", game, re.MULTILINE)) == 19
     assert re.search(r"3 +0 +bot0 +107 +timeout", result)
+
+
+def test_a_lone_games_notes_are_shown_with_that_game_only(tmp_path):
+    log, kept = Path(shutil.copy(FOUR, tmp_path / "game.jsonl")), tmp_path / "game.jsonl.notes.json"
+    write_notes(log, read_log(log), [[], [Note(2, "plan", 60, "[red]a hunch", ((0, 5),))]])
+    stored = json.loads(kept.read_text())
+    note = {"turn": 2, "decision": "plan", "line": 60, "text": "[red]a hunch", "cells": [[0, 5]]}
+    assert stored == {"format": 1, "game": GAME_HASH, "seats": [[], [note]]}
+    kept.write_text(json.dumps(stored, indent=1), encoding="utf-8-sig", newline="\r\n")
+    screen = replay(log, "--turn", 2)
+    assert "bot1 (B) notes, at plan: [red]a hunch" in screen
+    assert [cell for cell, text in squares(screen).items() if "!" in text] == [(0, 5)]
+    assert "private" in replay(log, "--html", tmp_path / "game.html")
+    assert "a hunch" in (tmp_path / "game.html").read_text("utf-8")
+    shutil.copy(FORFEIT, log)
+    assert "hunch" not in replay(log, "--turn", 2)
+    write_notes(log, read_log(log), [[], [], []])
+    assert not kept.exists()
+    kept.write_text("{")
+    assert "these notes are damaged" in replay(log, "--turn", 2)
 
 
 def test_stepping_outside_a_terminal_prints_everything():
