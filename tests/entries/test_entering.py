@@ -59,3 +59,12 @@ def test_a_bad_hand_in_is_refused_with_its_cause_and_no_local_path(arena, store,
     assert str(arena.folder) not in verdict.report
     assert "windcity-entry-" not in verdict.report
     assert not store.folder.exists()
+
+
+@pytest.mark.needs("cc")
+def test_a_failed_build_is_refused_with_the_compilers_message(arena, store):
+    verdict = enter(arena.write("gale.c", "int main(void) { return no_such_name; }"), "Gale", store, TERMS)
+    assert not verdict.accepted
+    assert "gale.c:1:" in verdict.why
+    assert "no_such_name" in verdict.why
+    assert str(arena.folder) not in verdict.report

@@ -29,7 +29,7 @@ class Course:
         self.folder, self.sent, self.bots = folder, sent, folder / "bots"
         self.checked, self.warnings = [], []
 
-    def check_bot(self, offer, terms, tick):
+    def check_bot(self, offer, terms, **_):
         self.checked.append(offer.entrant.name)
         return Report(offer.entrant, terms.limits, terms.isolation, games=1)
 
@@ -87,11 +87,14 @@ def test_moodle_folders_keep_their_teams_names(course, sent):
         "Bo\u0308e & Co._11_assignsubmission_file_": {"p.zip": {"project/bot.py": BOT}},
         "Bo\u0308e & Co._11_assignsubmission_onlinetext_": {"onlinetext.html": "Hello"},
         "हवा_12_assignsubmission_file": {"mybot.py": BOT + HOOK.format('{"other": Gale}')},
+        ".NET_15_assignsubmission_file_": {"bot.py": BOT},
+        "._.NET_15_assignsubmission_file_": "",
+        ".hack.zip": {"bot.py": BOT},
         "Q: Wind_14_assignsubmission_file_": {"agent.py": BOT},
         "พายุ_13_assignsubmission_file_bot.py": BOT,
     }
     assert course.take("course.zip", {"WC101-Bots-77": tree}) == dict.fromkeys(
-        ["Böe & Co.", "Q: Wind", "हवा", "พายุ"], "entered"
+        [".NET", ".hack", "Böe & Co.", "Q: Wind", "हवा", "พายุ"], "entered"
     )
 
 
@@ -195,7 +198,9 @@ def test_a_receipt_of_the_first_release_still_reads(tmp_path, sent):
 
 def play(arena, download, *options, refused):
     """The two commands, and the audit. Returns the intake's rows and the standings, by team."""
-    config = arena.config(["./bots"], format="swiss", rounds=2, table_size=2, isolation="sandbox")
+    config = arena.config(
+        ["./bots"], format="swiss", rounds=2, table_size=2, isolation="sandbox", ruleset="contest"
+    )
     taken = arena("intake", download, "--config", config, *options, "--json", status=None)
     rows = {row["team"]: row for row in json.loads(taken.stdout)["entries"]}
     refusals = {team: row["why"] for team, row in rows.items() if row["status"] == "refused"}

@@ -91,7 +91,7 @@ def test_an_entry_that_the_config_would_not_play_gets_a_warning(arena):
 def submit(arena, monkeypatch):
     """Submits in this process. Naming and filing are under test, so the check plays no games."""
     monkeypatch.setattr(
-        entering, "check_bot", lambda offer, terms, tick: Report(offer.entrant, Limits(), "none")
+        entering, "check_bot", lambda offer, terms, **_: Report(offer.entrant, Limits(), "none")
     )
     monkeypatch.chdir(arena.folder)
     terms = CheckTerms(load_ruleset(), Limits(), "process")

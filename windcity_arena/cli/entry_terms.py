@@ -16,6 +16,7 @@ from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import fold
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
+from windcity_arena.season.layout import is_season
 from windcity_arena.tournament.config import Config, read_config, table_sizes
 
 config_option = click.option(
@@ -30,6 +31,8 @@ def entry_terms(arena: Path, config: Path | None, no_sandbox: bool) -> tuple[Che
     """The sandbox, whatever the config says. Without a config, the arena's own ruleset."""
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust this bot, pass --no-sandbox.")
+    if is_season(arena):
+        warn(f"{arena} is a season, whose ladder does not look in bots/. Use `windcity season enter`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     isolation: Isolation = "process" if no_sandbox else "sandbox"
     if config is None:

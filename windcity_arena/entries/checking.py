@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
@@ -12,6 +13,7 @@ from windcity_arena.entries.source_hints import misspelt_methods, own_line
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.values import KINDS
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.game_record import PARTS, parts_won
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
@@ -103,16 +105,29 @@ class Report:
     hurried: bool = False
 
 
-def check_bot(offer: Offer, terms: CheckTerms, seed: str = "check", tick: Tick | None = None) -> Report:
+def check_bot(
+    offer: Offer, terms: CheckTerms, seed: str = "check", tick: Tick | None = None, quick: bool = False
+) -> Report:
+    """A `quick` check plays no games against `search`, which take more time than any other."""
     report = Report(offer.entrant, terms.limits, terms.isolation, misspelt=misspelt_methods(offer))
     with EntryRunner(terms.isolation) as runner:
-        _Check(runner, report, terms, seed, tick).run()
+        if offer.entrant.command:
+            with suppress(Fault):  # the first game will report it
+                runner.program(offer.entrant)  # built now, so that it takes none of the games' time
+        deals = {rival: number for rival, number in DEALS.items() if not (quick and rival == "search")}
+        _Check(runner, report, terms, deals, seed, tick).run()
     return report
 
 
 class _Check:
     def __init__(
-        self, runner: GameRunner, report: Report, terms: CheckTerms, seed: str, tick: Tick | None
+        self,
+        runner: GameRunner,
+        report: Report,
+        terms: CheckTerms,
+        deals: dict[str, int],
+        seed: str,
+        tick: Tick | None,
     ) -> None:
         self._runner = runner
         self._report = report
@@ -123,14 +138,14 @@ class _Check:
         self._deadline = time.monotonic() + PATIENCE
         self._given_up = False
         self._essential = [Trial(size, 0, "greedy", f"{seed}-{size}-1") for size in self._sizes]
-        self._further = [trial for trial in self._rotations() if trial not in self._essential]
+        self._further = [trial for trial in self._rotations(deals) if trial not in self._essential]
 
-    def _rotations(self) -> Iterator[Trial]:
+    def _rotations(self, deals: dict[str, int]) -> Iterator[Trial]:
         smallest, *larger = self._sizes
-        deals = [(size, "greedy", 1) for size in larger]
-        for deal in range(1, max(DEALS.values()) + 1):
-            deals += [(smallest, rival, deal) for rival in DEALS if deal <= DEALS[rival]]
-        for size, rival, deal in deals:
+        tables = [(size, "greedy", 1) for size in larger]
+        for deal in range(1, max(deals.values()) + 1):
+            tables += [(smallest, rival, deal) for rival in deals if deal <= deals[rival]]
+        for size, rival, deal in tables:
             for seat in range(size):
                 yield Trial(size, seat, rival, f"{self._seed}-{size}-{deal}")
 

@@ -81,7 +81,12 @@ def enter(
             shown_as = staged.main if staged.path.is_file() else shown_as
             sha256 = hash_entry(staged.path)
             examined = examine(
-                staged, terms, lambda offers: [_only_bot(offers, team)], play=sha256 not in known, tick=tick
+                staged,
+                terms,
+                lambda offers: [_only_bot(offers, team)],
+                play=sha256 not in known,
+                quick=True,
+                tick=tick,
             )
         except InputError as error:
             why = str(error)
@@ -109,6 +114,7 @@ def examine(
     admit: Callable[[list[Offer]], list[Offer]],
     *,
     play: bool = True,
+    quick: bool = False,
     tick: Tick | None = None,
 ) -> Examined:
     """Loads a staged entry in a confined process, and checks each of its bots.
@@ -123,7 +129,7 @@ def examine(
     examined = Examined(admit(offers), [])
     for offer in examined.offers:
         if play and examined.passed:
-            examined.reports.append(check_bot(offer, terms, tick=tick))
+            examined.reports.append(check_bot(offer, terms, tick=tick, quick=quick))
     return examined
 
 
@@ -179,13 +185,15 @@ def _cause(report: Report) -> str:
 
 def _without_local_paths(text: str, hand_in: Path, home: Path, lone_file: str) -> str:
     """A team is told of its own files, and nothing of where this machine keeps them."""
-    staged = os.path.join(home, "entry", STORED_STEM)
+    staged, ending = os.path.join(home, "entry", STORED_STEM), os.path.splitext(lone_file)[1].lower()
     names = {
-        staged + os.path.splitext(lone_file)[1].lower(): lone_file or hand_in.name,
+        staged + ending: lone_file or hand_in.name,
         staged + os.sep: "",
         os.path.join(home, ""): "",
         os.path.abspath(hand_in): hand_in.name,
         str(hand_in): hand_in.name,
     }
+    if lone_file:  # a compiler names the file without its folder
+        names[f"{STORED_STEM}{ending}:"] = f"{lone_file}:"
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(longest_first, lambda match: names[match[0]], text)

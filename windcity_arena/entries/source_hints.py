@@ -12,6 +12,7 @@ from windcity_arena.game.values import KINDS
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.sdk.notebook import MAX_NOTEBOOK, notebook_source
 
 _MOST_BYTES = 4 * 2**20
 _FRAME = re.compile(r'^ *File "(.*)", line (\d{1,9})', re.MULTILINE)
@@ -19,11 +20,13 @@ _FRAME = re.compile(r'^ *File "(.*)", line (\d{1,9})', re.MULTILINE)
 
 def _python_files(entrant: Entrant) -> Iterator[tuple[Path, str]]:
     for path in entry_files(Path(entrant.source)).values() if entrant.kind in ("file", "folder") else ():
-        if path.suffix.lower() == ".py":
-            try:
+        try:
+            if path.suffix.lower() == ".py":
                 yield path, decode(read_bytes(path, _MOST_BYTES), str(path))
-            except InputError:
-                continue
+            elif entrant.kind == "file":
+                yield path, notebook_source(read_bytes(path, MAX_NOTEBOOK), str(path))
+        except (InputError, SyntaxError):
+            continue
 
 
 def own_line(entrant: Entrant, detail: str, method: str) -> tuple[str, int] | None:

@@ -17,7 +17,7 @@ def command(as_json: bool) -> None:
       windcity bots --json
     """
     with conditions(None, None, "classic").catalogue() as catalogue:
-        offers = list(catalogue.everything())
+        offers = sorted(catalogue.everything(), key=lambda offer: offer.entrant.kind != "builtin")
     if as_json:
         say_json([_as_json(offer) for offer in offers])
     else:

@@ -68,13 +68,13 @@ class Download(ABC):
         return read_uploads(items, {item for item, is_folder in items.items() if is_folder})
 
     def _items(self) -> dict[str, bool]:
-        return {name: is_folder for name, is_folder in self._list(self._top).items() if not is_litter(name)}
+        return {name: is_folder for name, is_folder in self._list(self._top).items() if _may_be_a_teams(name)}
 
     def _is_a_wrapper(self, items: dict[str, bool]) -> bool:
         """Whether all lies in one folder that is not a team's, as it does when a folder is zipped."""
         if list(items.values()) != [True] or is_from_a_course_site(name := next(iter(items))):
             return False
-        inner = [item for item in self._list((*self._top, name)) if not is_litter(item)]
+        inner = [item for item in self._list((*self._top, name)) if _may_be_a_teams(item)]
         if any(map(is_from_a_course_site, inner)):
             return True
         is_named_so = name.lower().startswith(("submissions", "download", "hand", "teams", "entries"))
@@ -145,7 +145,7 @@ class _Archive(Download):
             ):
                 refuse_escape(member, str(self.path))
             if parts[:depth] == self._top and len(parts) > depth:
-                name = "/".join((_without_drive(parts[depth]), *parts[depth + 1 :])) + (
+                name = "/".join((_plain_name(parts[depth]), *parts[depth + 1 :])) + (
                     "/" if member.name.endswith("/") else ""
                 )
                 self._by_item.setdefault(parts[depth], []).append(replace(member, name=name))
@@ -161,8 +161,8 @@ class _Archive(Download):
 
     def _copy(self, item: str, target: Path, allowance: Allowance) -> None:
         extract(self._by_item[item], target, self.path.name, allowance)
-        if os.path.lexists(target / _without_drive(item)):
-            os.rename(target / _without_drive(item), target / item)
+        if os.path.lexists(target / _plain_name(item)):
+            os.rename(target / _plain_name(item), target / item)
 
 
 @contextmanager
@@ -179,9 +179,15 @@ def open_download(path: Path) -> Iterator[Download]:
         raise InputError(f"{path}: give a folder of hand-ins, or a .zip or .tar.gz of one.{cure}")
 
 
-def _without_drive(item: str) -> str:
-    """The team `Q: Wind` must not be taken for a path on the drive Q."""
-    return item.replace(":", "_")
+def _plain_name(item: str) -> str:
+    """While it is unpacked, `Q: Wind` must not be taken for a path on a drive, nor `.NET` for hidden."""
+    return re.sub(r"^\.|:", "_", item)
+
+
+def _may_be_a_teams(item: str) -> bool:
+    """A team may be called `.NET`. But `._NAME` is what macOS adds beside NAME."""
+    is_a_hand_in = is_from_a_course_site(item) or is_archive(item) or suffix(item) in LONE_SUFFIXES
+    return not is_litter(item) or (is_a_hand_in and not item.startswith("._"))
 
 
 def _is_the_courses(file: str) -> bool:

@@ -62,7 +62,7 @@ def read_uploads(items: Collection[str], folders: Collection[str]) -> list[Uploa
         elif item in folders:
             uploads.append(Upload(item, Sender(composed(item)), ""))
         else:
-            uploads.append(Upload(item, Sender(composed(without_suffix(item))), item))
+            uploads.append(Upload(item, Sender(composed(without_suffix(item))), item.lstrip(".")))
     return uploads
 
 
