@@ -11,7 +11,6 @@ from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.isolation import Isolation
-from windcity_arena.results.layout import MANIFEST, SEED
 from windcity_arena.results.model import Results
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.tournament.config import parse_config
@@ -55,10 +54,6 @@ def playing_entrants(folder: Path, state: State, players: Iterable[int]) -> list
                 entrant = replace(entrant, version=plugin.version)
         entrants.append(entrant)
     return entrants
-
-
-def is_finished(results_folder: Path) -> bool:
-    return (results_folder / MANIFEST).exists() and not (results_folder / SEED).exists()
 
 
 def places_of(results: Results) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ _CANDIDATES = 8
 # n games between equals give a 95% interval of 1361 / sqrt(n) Elo in width.
 _WIDTH_SQUARED_OF_ONE_GAME = 1361**2
 _RECENT_BATCHES = 32
-_LEAST_USUAL_MILLISECONDS = 250
+_LEAST_USUAL_MILLISECONDS = 50  # the referee's own work makes no seat much cheaper than this
 _LONGEST_WAIT = 20
 
 SETTLED_WIDTH = 50

@@ -7,16 +7,12 @@ killed at any moment.
 
 import math
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Self
 
 from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.executors import Executor, local_executor
-from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import count, quote
-from windcity_arena.referee.isolation import Isolation
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish, write_tables
 from windcity_arena.results.locking import FolderBusy
 from windcity_arena.results.model import Results
@@ -28,9 +24,9 @@ from windcity_arena.season.office import Office
 from windcity_arena.season.pending import checks_under_way, queued_uploads
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament.plan import RunPlan
+from windcity_arena.season.workers import Workers
 from windcity_arena.tournament.reading import read_results
-from windcity_arena.tournament.running import Spectator, run
+from windcity_arena.tournament.running import Spectator
 
 FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
 """Seconds between the batches of a settled ladder. The rest doubles each time."""
@@ -55,10 +51,9 @@ class Player:
         self, office: Office, workers: int | None, cluster: str | None, spectator: Spectator | None
     ) -> None:
         self._office, self._books, self._folder = office, office.books, office.folder
-        self._workers, self._cluster = workers or default_workers(), cluster
         self._spectator = spectator or _Warning(office)
         self._exits = ExitStack()
-        self._executor: tuple[Isolation, Executor] | None = None
+        self._workers = Workers(workers or default_workers(), cluster, self._spectator)
         self._rest = FIRST_REST
         self._yielding_since: float | None = None
         self._shown_head = self._why = ""
@@ -81,9 +76,7 @@ class Player:
 
     def close(self) -> None:
         """Ends the workers. They start again when they are needed."""
-        if self._executor:
-            (_, executor), self._executor = self._executor, None
-            executor.close()
+        self._workers.close()
 
     def play(self, most: int | None = None) -> int:
         """Plays until the close, or `most` batches without resting. Gives how many it played."""
@@ -176,7 +169,7 @@ class Player:
         self._why, seed = "", seeds.batch_seed(self._books.secret(), batch.number)
         isolation = self._office.isolation(batch.settings)
         plan = batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
-        results = self._run(plan, self._folder / batch_name(batch.number), write_tables)
+        results = self._workers.run(plan, self._folder / batch_name(batch.number), write_tables)
         places, logs = batches.places_of(results), batches.logs_hash(results)
         milliseconds = batches.milliseconds_of(results, state, batch)
         with self._books.writing() as state:
@@ -200,37 +193,6 @@ class Player:
         if isinstance(self._spectator, SeasonSpectator):
             self._spectator.batch_done(state)
 
-    def _run(self, plan: RunPlan, folder: Path, publish_results: Callable[[Results], None]) -> Results:
-        if batches.is_finished(folder):  # the last player was stopped before it could tell the journal
-            results = read_results(folder, workers=self._workers)
-            if (results.manifest.seed, results.manifest.config.tables) != (
-                plan.seed,
-                plan.draft.config.tables,
-            ):
-                raise CheckFailed(f"{folder}: this is not what the journal started. Move it away.")
-            return results
-        try:
-            return run(plan, folder, self._warm(plan), publish_results, self._spectator, keep_executor=True)
-        except BaseException:
-            self.close()
-            raise
-
-    def _warm(self, plan: RunPlan) -> Executor:
-        isolation = plan.draft.isolation
-        if self._executor and self._executor[0] != isolation:
-            self.close()
-        if self._executor is None:
-            if self._cluster is None:
-                self._executor = isolation, local_executor(isolation, self._workers)
-            else:
-                from windcity_arena.execution.cluster import ClusterExecutor
-
-                self._executor = (
-                    isolation,
-                    ClusterExecutor(self._cluster, isolation, plan.entrants, self._spectator.warn),
-                )
-        return self._executor[1]
-
     def final(self, beacon: str | None = None, wait: bool = True) -> Results:
         """Plays the final, or goes on with it. Without `wait`, unchecked entries are an `InputError`."""
         warn = self._spectator.warn
@@ -238,7 +200,7 @@ class Player:
             if self._books.state().final == "none":
                 self._office.apply_settings()
             self._refuse_open(self._close_if_due())
-            reporters = find_reporters(ReportOptions(workers=self._workers))
+            reporters = find_reporters(ReportOptions(workers=self._workers.count))
             with self._books.lock("playing"):
                 state = self._start_final(beacon, wait)
                 assert state.final_started
@@ -252,7 +214,7 @@ class Player:
                     plan = final.plan_final(
                         self._books, state, state.final_started, self._office.isolation(), warn
                     )
-                    results = self._run(
+                    results = self._workers.run(
                         plan, self._folder / FINAL, lambda done: publish(done, reporters, warn)
                     )
                     commitment, logs = results.manifest.commitment, batches.logs_hash(results)
@@ -265,7 +227,7 @@ class Player:
                         return results
                 final.follow_rulings(self._folder, state, warn)
             self._show()
-            return read_results(self._folder / FINAL, workers=self._workers)
+            return read_results(self._folder / FINAL, workers=self._workers.count)
 
     def _refuse_open(self, state: State) -> None:
         if not state.closed:

@@ -239,7 +239,7 @@ class State:
         self.version_of.append(version)
         self.rating_of.append(UNRATED)
         self.games_of.append(0)
-        self.milliseconds_of.append(self.milliseconds_of[team.current.player] if team.current else 0)
+        self.milliseconds_of.append(self.milliseconds_of[team.versions[-1].player] if team.versions else 0)
         self.last_batch_of.append(0)
         return version
 

@@ -1,0 +1,58 @@
+"""Plays one tournament after another on the same workers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from windcity_arena.execution.executors import Executor, local_executor
+from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.results.layout import MANIFEST, SEED
+from windcity_arena.results.model import Results
+from windcity_arena.tournament.plan import RunPlan
+from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.running import Spectator, run
+
+
+class Workers:
+    def __init__(self, count: int, cluster: str | None, spectator: Spectator) -> None:
+        self.count = count
+        self._cluster = cluster
+        self._spectator = spectator
+        self._executor: Executor | None = None
+        self._isolation = ""
+
+    def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
+        """Plays or resumes it. If a killed process finished it but never told the journal, reads it."""
+        if (folder / MANIFEST).exists() and not (folder / SEED).exists():
+            results = read_results(folder, workers=self.count)
+            if (
+                results.manifest.seed != plan.seed
+                or results.manifest.config.tables != plan.draft.config.tables
+            ):
+                raise CheckFailed(f"{folder}: this is not what the journal started. Move it away.")
+            return results
+        try:
+            return run(plan, folder, self._started(plan), publish, self._spectator, keep_executor=True)
+        except BaseException:
+            self.close()
+            raise
+
+    def _started(self, plan: RunPlan) -> Executor:
+        isolation = plan.draft.isolation
+        if isolation != self._isolation:
+            self.close()
+            self._isolation = isolation
+        if self._executor is None:
+            if self._cluster is None:
+                self._executor = local_executor(isolation, self.count)
+            else:
+                from windcity_arena.execution.cluster import ClusterExecutor
+
+                self._executor = ClusterExecutor(
+                    self._cluster, isolation, plan.entrants, self._spectator.warn
+                )
+        return self._executor
+
+    def close(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.close()
