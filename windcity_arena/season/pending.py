@@ -3,8 +3,9 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from windcity_arena.results.locking import FolderBusy
@@ -12,11 +13,19 @@ from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.layout import LOCKS, QUEUE
 
 _CHECK = "check-"
+_FRESH = 20.0
 
 
 def queued_uploads(folder: Path) -> int:
     queue = folder / QUEUE
     return sum(name[0] != "." for name in os.listdir(queue)) if queue.is_dir() else 0
+
+
+def has_fresh_upload(folder: Path) -> bool:
+    """One that has been there for longer may be an endless build, which must not hold the ladder up."""
+    with suppress(FileNotFoundError), os.scandir(folder / QUEUE) as queue:
+        return any(each.name[0] != "." and abs(time.time() - each.stat().st_mtime) < _FRESH for each in queue)
+    return False
 
 
 @contextmanager

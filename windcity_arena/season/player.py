@@ -21,7 +21,7 @@ from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.layout import FINAL, QUEUE, batch_name
 from windcity_arena.season.office import Office
-from windcity_arena.season.pending import checks_under_way, queued_uploads
+from windcity_arena.season.pending import checks_under_way, has_fresh_upload, queued_uploads
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
@@ -118,7 +118,7 @@ class Player:
             return self._waiting("The season is paused. `windcity season resume` lets it go on.", math.inf)
         if state.table_size() is None:
             return self._waiting("There are too few bots for a table. Enter one.", math.inf)
-        if not queued_uploads(self._folder):
+        if not has_fresh_upload(self._folder):
             self._yielding_since = None
         else:
             self._yielding_since = self._yielding_since or time.monotonic()
