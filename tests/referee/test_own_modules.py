@@ -92,3 +92,16 @@ def test_of_a_class_and_its_subclass_the_subclass_plays(apart_or_inline, arena, 
     assert apart_or_inline.play(make_job(arena.write("one.py", text))).seats[0].printed == "final\n"
     two = arena.write("two.py", text + "class Other(Base): pass")
     assert "several bots (Final, Other)" in apart_or_inline.play(make_job(two)).seats[0].detail
+
+
+@pytest.mark.sandbox
+def test_a_file_that_was_compiled_ahead_plays_as_it_now_is(sandbox, arena, make_job):
+    def printed(name, line):
+        bot = arena.bot(name, f"def __init__(self):\n    {line}")
+        return sandbox.play(make_job(bot)).seats[0].printed
+
+    assert [printed("edited", f"print({number})") for number in (1, 2)] == ["1\n", "2\n"]
+    assert ["SyntaxWarning" in printed("warned", "1 is 1") for _ in range(2)] == [True, True]
+    # Code that fills the pipe, and code that is too large for a reply.
+    for size in (100_000, 300_000):
+        assert printed(f"large{size}", f"print(len('{'x' * size}'))") == f"{size}\n"

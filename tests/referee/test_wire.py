@@ -2,6 +2,7 @@
 
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import example, given
@@ -11,6 +12,7 @@ from windcity_arena import Game, IllegalMove
 from windcity_arena.records.fault import Fault
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.replies import parse_reply
+from windcity_arena.sdk import host
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 9) | st.floats() | st.text(max_size=5),
@@ -65,3 +67,21 @@ def test_captured_output_is_bounded_plain_text(chunks):
     text = capture.text()
     assert len(text.encode()) < 66_000
     assert not set(text) & set("\x00\x07\x1b\r\x9b")
+
+
+def test_a_message_that_arrives_a_byte_at_a_time_is_read_whole(monkeypatch):
+    message = (
+        "play",
+        *host.Greeting("file", "/é\udce9.py", "", b"code", "{}", 2**52),
+        1.5,
+        [[1, (2,), True]],
+    )
+    pieces = iter([bytes([byte]) for byte in host.encode_message(message)] + [b""])
+    monkeypatch.setattr(host, "os", SimpleNamespace(read=lambda descriptor, size: next(pieces)))
+    assert list(host._messages(3)) == [message]
+
+
+@pytest.mark.parametrize("answer", [b"[[[[[[[1]]]]]]]", b"[[1],[[2],[[3],[[4],[[5],[[6],[[7]]]]]]]]"])
+def test_a_deep_answer_is_refused_however_it_is_nested(answer):
+    with pytest.raises(Fault, match="deeper"):
+        parse_reply(b'{"answer":%b}' % answer)

@@ -31,7 +31,11 @@ def referee(
         while (decision := game.decision) is not None:
             seat = seats[decision.seat]
             try:
-                _decide(game, decision, seat)
+                answer = seat.ask(game, decision)
+                try:
+                    game.apply(answer)
+                except IllegalMove as error:
+                    raise illegal(decision, answer, error) from None
             except Fault as fault:
                 seat.close()
                 if before_forfeit:
@@ -47,14 +51,6 @@ def referee(
     return Outcome(
         encode_log(game, [entrant.name for entrant in job.entrants], job.labels), result, game.turn, reports
     )
-
-
-def _decide(game: Game, decision: Decision, seat: Seat) -> None:
-    answer = seat.ask(game, decision)
-    try:
-        game.apply(answer)
-    except IllegalMove as error:
-        raise illegal(decision, answer, error) from None
 
 
 def illegal(decision: Decision, answer: object, error: IllegalMove) -> Fault:

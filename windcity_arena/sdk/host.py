@@ -94,6 +94,7 @@ def play(greeting: Greeting, questions: Iterator[Any], replies: int) -> None:
     os.write(replies, b'{"ready":true}\n')
     for kind, numbers, time_left, events in questions:
         seen += events
+        kind = sys.intern(kind)  # or each lookup of the method would write to a new page of Python's cache
         options = numbers if kind == "plan" or kind == "order" else board.named(numbers)
         try:
             answer = getattr(bot, kind)(View(seat, time_left, None, observer, len(seen)), list(options))

@@ -8,6 +8,8 @@ import re
 import sys
 
 BUILTIN = "windcity_arena.builtin"
+EXPERT = "windcity_arena.builtin.expert.decisions"
+"""The part of `expert` that needs NumPy, and that the other built-in bots therefore do not load."""
 
 
 def _under(package: str, names: str) -> tuple[str, ...]:
@@ -17,6 +19,7 @@ def _under(package: str, names: str) -> tuple[str, ...]:
 MODULES: dict[str, tuple[str, ...]] = {
     "numpy": ("numpy.random",),
     BUILTIN: (),
+    EXPERT: (),
     "scipy": _under("scipy", "linalg sparse special"),
     **dict.fromkeys(_under("scipy", "optimize spatial stats ndimage signal interpolate"), ()),
     "pandas": (),
@@ -43,7 +46,7 @@ MODULES: dict[str, tuple[str, ...]] = {
 PRELOADABLE = tuple(MODULES)
 
 _SLOW = {name.partition(".")[0] for name in MODULES} - {"numpy", "windcity_arena"}
-_HINTS = "|".join(sorted(_SLOW | {"pickle", "cloudpickle", "dill"}))
+_HINTS = "|".join(sorted(_SLOW | {"pickle", "cloudpickle", "dill", "Expert"}))
 
 
 def in_use(source: str) -> list[str]:

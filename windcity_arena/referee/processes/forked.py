@@ -44,7 +44,7 @@ class Launcher:
             self._process = subprocess.Popen(
                 command_line("launcher", theirs.fileno(), libraries, confined),
                 pass_fds=[theirs.fileno()],
-                env=environment(),
+                env=environment() | {"LD_BIND_NOW": "1"},  # or each child looks up C functions anew
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

@@ -26,6 +26,7 @@ from windcity_arena.sdk.host import serve
 FORK, PING, REAP, STATUS, WARM = b"f", b"p", b"r", b"s", b"w"
 MAX_MESSAGE = 2**17
 _QUESTIONS, _REPLIES = 3, 4
+_UNIX, _PACKETS = int(socket.AF_UNIX), int(socket.SOCK_SEQPACKET)
 _ONE_DESCRIPTOR = socket.CMSG_LEN(4)
 
 
@@ -67,6 +68,7 @@ def main(descriptor: int, libraries: list[str], confined: bool) -> None:
 
 def _prepare(libraries: list[str], confined: bool) -> None:
     """Whatever is done here is not done again by each child."""
+    os.environ.pop("LD_BIND_NOW", None)
     make_anonymous_mappings_private()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     faulthandler.enable()
@@ -80,6 +82,7 @@ def _prepare(libraries: list[str], confined: bool) -> None:
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
     if confined:
+        kernel.drop_privileges()
         adapt_libraries()
     preload.load(libraries, confined)
     gc.freeze()
@@ -115,7 +118,8 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
         os.dup2(descriptor, number, inheritable=number == 2)
         os.close(descriptor)
     os.set_inheritable(control, False)
-    channel = socket.SocketType(fileno=control)  # without the Python wrapper, which is dear in a new child
+    # Without the Python wrapper, which is slow in a new child.
+    channel = socket.SocketType(_UNIX, _PACKETS, 0, control)
     message, rulesets, _, _ = channel.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
     command, _, program = message.partition(b"\n")
     if not message:  # a spare that was never needed
@@ -123,7 +127,7 @@ def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output
     try:
         if program:
             ruleset = int.from_bytes(rulesets[0][2], sys.byteorder)
-            kernel.confine(ruleset, program)
+            kernel.restrict(ruleset, program)
             os.close(ruleset)
     except (OSError, IndexError) as error:
         os.write(control, f"the sandbox could not be set up ({error})".encode())

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from windcity_arena.sdk.libraries import BUILTIN, MODULES
+from windcity_arena.sdk.libraries import BUILTIN, EXPERT, MODULES
 from windcity_arena.sdk.loader import preload_plugin
 
-LIGHT = ("numpy", BUILTIN)
+LIGHT = ("numpy", BUILTIN, EXPERT)
 """The arena's own dependencies. Every other library is the organiser's, in whatever version."""
 
 

@@ -42,7 +42,9 @@ def parse_reply(line: bytes) -> BotReply:
     if len(line) < 23:  # too short to hold anything large or deep
         return reply
     brackets = _brackets(line) - (_brackets(bytes(reply.note)) if reply.note else 0)
-    if not reply.fault and (brackets > 2000 or (brackets > 6 and _depth(reply.answer) > 5)):
+    most_depth = brackets - line.count(b"],[") - line.count(b"], [")  # those open a list beside the last
+    may_be_deep = most_depth > 6 or bool(reply.note)
+    if not reply.fault and (brackets > 2000 or (may_be_deep and _depth(reply.answer) > 5)):
         raise Fault("illegal", "its answer is far larger or deeper than any option.")
     return reply
 

@@ -8,11 +8,14 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.program import Program
 from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.processes.programs import find_program, spelled_out
-from windcity_arena.sdk.libraries import PRELOADABLE
+from windcity_arena.sdk.libraries import EXPERT, PRELOADABLE
 
 
 def python_spec(entrant: Entrant) -> ChildSpec:
-    preload = tuple(library for library in PRELOADABLE if library in entrant.preload)
+    wanted = entrant.preload
+    if entrant.kind == "builtin" and entrant.bot == "expert":
+        wanted = (*wanted, "numpy", EXPERT)
+    preload = tuple(library for library in PRELOADABLE if library in wanted)
     return ChildSpec(entrant.source if entrant.has_files else None, (), preload)
 
 

@@ -91,8 +91,18 @@ def allow(ruleset: int, path: str, rights: int) -> None:
 
 def confine(ruleset: int, program: bytes) -> None:
     """Confines the calling process, which must have one thread, for good."""
+    drop_privileges()
+    restrict(ruleset, program)
+
+
+def drop_privileges() -> None:
+    """The first half of `confine`. Forks inherit it, so a launcher does it once for all its children."""
     _checked(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
     _checked(_capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)), "capset")
+
+
+def restrict(ruleset: int, program: bytes) -> None:
+    """The second half: applies the Landlock ruleset and the seccomp program."""
     _checked(_syscall(_RESTRICT_SELF, _long(ruleset), _long(0)), "Landlock")
     own = _Program(
         len(program) // 8, program.replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))

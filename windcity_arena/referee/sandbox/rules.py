@@ -44,7 +44,7 @@ def confine_launcher() -> None:
     ruleset = kernel.create_ruleset(but=kernel.READ | kernel.EXECUTE)
     try:
         kernel.allow(ruleset, os.devnull, kernel.WRITE_FILE)
-        kernel.confine(ruleset, no_sockets_program())
+        kernel.restrict(ruleset, no_sockets_program())
     finally:
         os.close(ruleset)
 
