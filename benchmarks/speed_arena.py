@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-import psutil
 from speed_engine import Row
 
 from windcity_arena import load_results
@@ -19,7 +18,6 @@ from windcity_arena.builtin import random_bot
 from windcity_arena.execution.cores import allowed_cores
 
 WINDCITY = str(Path(sys.executable).with_name("windcity"))
-MB = 2**20
 
 # In an interpreter of its own, since a fork costs more the more has been imported.
 BARE = """
@@ -125,34 +123,3 @@ def start_up() -> Iterator[Row]:
     pairs = [[1000 * timed(*command)[0] for command in commands] for _ in range(30)]
     ours, theirs = map(median, zip(*pairs, strict=True))
     yield "`windcity --help`", ours, '`python -c "import click"`', theirs, "ms"
-
-
-def watched(command: list[object]) -> tuple[float, float]:
-    """Seconds, and the peak in MB of the command and all its processes but the bots'."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, resident(process))
-        time.sleep(0.1)
-    assert process.returncode == 0
-    return time.perf_counter() - start, peak / MB
-
-
-def resident(process: psutil.Process) -> int:
-    try:
-        is_launcher = '"launcher"' in process.cmdline()[-1]
-        return process.memory_info().rss + sum(map(resident, () if is_launcher else process.children()))
-    except (psutil.Error, IndexError):  # it has just ended
-        return 0
-
-
-def scale() -> Iterator[Row]:
-    found = []
-    for games in (100_000, 10_000):
-        with tournament(games) as (command, out):
-            run, verify = watched(command), watched([WINDCITY, "verify", out])
-            disk = sum(path.stat().st_size for path in out.glob("games/*/*")) / MB
-            found.append([*run, *verify, disk])
-    measures = "`run`, site included", "its memory", "`verify`", "its memory", "the logs"
-    for measure, many, few, unit in zip(measures, *found, ("s", "MB", "s", "MB", "MB"), strict=True):
-        yield f"100,000 games: {measure}", many, "10,000 games", few, unit
