@@ -1,4 +1,4 @@
-"""A `GameRunner` seats bots under one kind of isolation, and keeps what makes the next game cheap."""
+"""A `GameRunner` plays games under one kind of isolation, and keeps its launchers between them."""
 
 import contextlib
 from collections.abc import Callable, Collection, Iterator, Mapping

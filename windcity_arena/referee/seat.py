@@ -1,4 +1,4 @@
-"""What the referee needs of whoever sits in a seat."""
+"""The interface between the referee and a player: a bot, in or outside this process, or a person."""
 
 from collections.abc import Sequence
 from typing import Any

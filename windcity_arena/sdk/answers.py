@@ -14,7 +14,7 @@ from windcity_arena.sdk.loader import PluginError
 
 MAX_DETAIL = 16_000
 _ARENA = os.path.dirname(os.path.dirname(__file__))
-_PLUMBING = ("<frozen importlib", os.path.join(_ARENA, "sdk"), os.path.join(_ARENA, "referee"))
+_HIDDEN_FRAMES = ("<frozen importlib", os.path.join(_ARENA, "sdk"), os.path.join(_ARENA, "referee"))
 
 
 class NotData(Exception):
@@ -64,7 +64,7 @@ def describe_failure(error: BaseException) -> tuple[str, str]:
     if isinstance(error, PluginError):
         return "crash", printable(str(error))
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_PLUMBING)]
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_HIDDEN_FRAMES)]
     text = printable("".join(report.format()), keep="\n\t")
     if len(text) > MAX_DETAIL:
         text = f"{text[: MAX_DETAIL // 2]}\n[...]\n{text[-MAX_DETAIL // 2 :]}"

@@ -5,7 +5,6 @@ from typing import Any
 
 from windcity_arena.inputs.text import printable
 from windcity_arena.sdk.bot import Bot
-from windcity_arena.sdk.libraries import PRELOADABLE as PRELOADABLE
 
 
 def describe_bots(bots: dict[str, type[Bot]]) -> list[dict[str, Any]]:

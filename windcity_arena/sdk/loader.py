@@ -1,4 +1,4 @@
-"""Imports a plugin and asks it for its bots. That runs a stranger's code: do it in a seat's process."""
+"""Imports a plugin and asks it for its bots. That runs untrusted code: do it in a seat's process."""
 
 import importlib
 import os

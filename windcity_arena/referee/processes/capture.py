@@ -22,7 +22,7 @@ class Capture:
 
     def add(self, data: bytes) -> None:
         if self._echo and self._total <= ECHOED_BYTES:
-            self._echo(_harmless(self._decoder.decode(data[: ECHOED_BYTES - self._total])))
+            self._echo(_escaped(self._decoder.decode(data[: ECHOED_BYTES - self._total])))
             if self._total + len(data) > ECHOED_BYTES:
                 self._echo("\n[the rest of this bot's output is left out]\n")
         self._total += len(data)
@@ -32,12 +32,12 @@ class Capture:
             self._tail = (self._tail + data[room:][-KEPT_BYTES:])[-KEPT_BYTES:]
 
     def text(self) -> str:
-        text = _harmless((self._head + self._tail).decode(errors="replace")).encode()
+        text = _escaped((self._head + self._tail).decode(errors="replace")).encode()
         if max(self._total, len(text)) > 2 * KEPT_BYTES:  # escapes can make it longer than it was
             gap = f"\n[the middle of {self._total:,} bytes is left out]\n".encode()
             text = text[:KEPT_BYTES] + gap + text[-KEPT_BYTES:]
         return text.decode(errors="ignore")
 
 
-def _harmless(text: str) -> str:
+def _escaped(text: str) -> str:
     return printable(text.replace("\r\n", "\n"), keep="\n\t")

@@ -57,9 +57,9 @@ class Child(ABC):
     def is_asleep(self) -> bool:
         """Whether it neither runs nor waits for a core."""
 
-    def busy(self) -> float:
-        """A clock that stands still only while neither it nor the referee runs or waits for a core."""
-        return time.monotonic()  # where the system does not tell
+    def busy_seconds(self) -> float:
+        """Seconds so far in which it or the referee ran or waited for a core. Only differences matter."""
+        return time.monotonic()  # where the system keeps no such account, all time counts as busy
 
     @abstractmethod
     def status(self) -> int | None:

@@ -20,7 +20,9 @@ from windcity_arena.referee.processes.preload import LIGHT
 from windcity_arena.referee.processes.proc import peak_memory, read, threads_of
 
 _CHUNK = 2**16
-_CROWDING = 8  # a thread's waits are forgotten when it ends, so threads are taken to have shared a core
+# The kernel forgets how long a thread waited for a core once it ends. So a child with threads is assumed to
+# have been busy for this many times its CPU time.
+_THREADED_BUSY_FACTOR = 8
 _LONGEST_LOAD = 300  # seconds
 
 
@@ -70,13 +72,13 @@ class Launcher:
             self._warm.add((ruleset, players))
             self.request(WARM + b"%d" % players + ruleset.json.encode())
 
-    def stock(self, count: int) -> None:
+    def fork_spares(self, count: int) -> None:
         """Has children forked ahead of time. They are all alike until each gets its `ChildSpec`."""
         while len(self._spares) < count:
             self._spares.append(ForkedChild(self))
 
     def take(self) -> "ForkedChild":
-        self.stock(1)
+        self.fork_spares(1)
         return self._spares.popleft()
 
     def request(self, message: bytes, descriptors: list[int] | None = None) -> None:
@@ -190,7 +192,7 @@ class ForkedChild(Child):
     def cpu(self) -> float:
         try:
             return time.clock_gettime(self._clock)
-        except OSError:  # only a launcher's death lets anyone else reap its child
+        except OSError:  # the child was reaped without our asking, so its launcher has died
             raise self._launcher.failure() from None
 
     def memory(self) -> int:
@@ -200,14 +202,14 @@ class ForkedChild(Child):
         states = (self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] for thread in self._threads())
         return b"R" not in states
 
-    def busy(self) -> float:
+    def busy_seconds(self) -> float:
         own = read("/proc/thread-self/schedstat").split()
         if not own:
-            return super().busy()
+            return super().busy_seconds()
         threads = self._threads()
         waits = [self._read(f"task/{thread}/schedstat").split()[1:2] for thread in threads]
         nanoseconds = int(own[0]) + int(own[1]) + sum(int(wait[0]) for wait in waits if wait)
-        return nanoseconds / 1e9 + self.cpu() * (_CROWDING if self._threaded else 1)
+        return nanoseconds / 1e9 + self.cpu() * (_THREADED_BUSY_FACTOR if self._threaded else 1)
 
     def _threads(self) -> list[str]:
         threads = threads_of(f"/proc/{self._pid}")

@@ -29,7 +29,7 @@ class IdleMeter:
         self._waited += gap
         self._seen += gap * asleep
         if self._accounted_from is None:
-            self._accounted_from = self._waited, self._child.busy()
+            self._accounted_from = self._waited, self._child.busy_seconds()
         self.seconds = max(self.seconds, self._seen)
         if self._waited - LAG > self.seconds:
             self.seconds = max(self.seconds, self._unexplained(1) - LAG)
@@ -45,4 +45,4 @@ class IdleMeter:
         if self._accounted_from is None:
             return 0.0
         waited, busy = self._accounted_from
-        return self._waited - waited - weight * (self._child.busy() - busy)
+        return self._waited - waited - weight * (self._child.busy_seconds() - busy)

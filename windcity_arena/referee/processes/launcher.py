@@ -46,14 +46,14 @@ def main(descriptor: int, libraries: list[str], confined: bool) -> None:
                 children.add(_fork(requests, descriptors))
             elif verb == REAP:
                 children.remove(int(argument))
-                _end(int(argument))
+                _kill_and_reap(int(argument))
             elif verb == STATUS:
                 ended = os.waitid(os.P_PID, int(argument), os.WEXITED | os.WNOWAIT | os.WNOHANG)
                 status = ended and ended.si_status * (1 if ended.si_code == os.CLD_EXITED else -1)
                 requests.send(json.dumps(status).encode())
             elif verb == PING:
                 requests.send(PING)
-            elif verb == WARM:  # a ruleset is public, and its tables cost more to make than a fork
+            elif verb == WARM:  # a ruleset is no secret, so its tables can be built here, once
                 warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
                 gc.freeze()
             else:
@@ -62,7 +62,7 @@ def main(descriptor: int, libraries: list[str], confined: bool) -> None:
         pass
     finally:
         for child in children:
-            _end(child)
+            _kill_and_reap(child)
     os._exit(0)
 
 
@@ -88,7 +88,7 @@ def _prepare(libraries: list[str], confined: bool) -> None:
     gc.freeze()
 
 
-def _end(child: int) -> None:
+def _kill_and_reap(child: int) -> None:
     os.kill(child, signal.SIGKILL)
     with contextlib.suppress(ProcessLookupError):
         os.killpg(child, signal.SIGKILL)  # outside the sandbox it may have started others
@@ -101,7 +101,7 @@ def _fork(requests: socket.socket, descriptors: list[int]) -> int:
     if pid == 0:
         try:
             os.close(requests.detach())
-            _be_a_seat(launcher, *descriptors)
+            _run_child(launcher, *descriptors)
         finally:
             os._exit(1)
     for descriptor in descriptors:
@@ -109,7 +109,7 @@ def _fork(requests: socket.socket, descriptors: list[int]) -> int:
     return pid
 
 
-def _be_a_seat(launcher: int, control: int, questions: int, replies: int, output: int) -> NoReturn:
+def _run_child(launcher: int, control: int, questions: int, replies: int, output: int) -> NoReturn:
     """Waits for its `ChildSpec` on `control`, which is closed before any of a bot's code runs."""
     kernel.die_with_parent(launcher)
     os.setpgid(0, 0)

@@ -37,7 +37,7 @@ class Launchers:
             child.await_confinement()
         if game:
             for preload, count in needed.items():
-                self._open[preload].stock(count)
+                self._open[preload].fork_spares(count)
 
     def _launcher(self, preload: tuple[str, ...]) -> Launcher:
         if preload not in self._open:

@@ -15,7 +15,7 @@ def find_program(command: Sequence[str], folder: str) -> str | None:
     return os.path.abspath(found) if os.path.isfile(found) else None
 
 
-def spelled_out(command: Sequence[str], folder: str) -> tuple[str, ...]:
+def with_interpreter(command: Sequence[str], folder: str) -> tuple[str, ...]:
     """The command, but a script of the bot's own comes after the interpreter that its `#!` line names.
 
     The sandbox admits one program, so it must be that interpreter. Only its name is taken, to be found on
@@ -48,3 +48,6 @@ def _on_path(name: str) -> str | None:
 
 def _holds_shims(folder: str) -> bool:
     return os.path.basename(os.path.normpath(folder)) == "shims"
+
+
+spelled_out = with_interpreter

@@ -7,7 +7,7 @@ from windcity_arena.inputs.text import quote
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.program import Program
 from windcity_arena.referee.processes.child import ChildSpec
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.programs import find_program, with_interpreter
 from windcity_arena.sdk.libraries import EXPERT, PRELOADABLE
 
 
@@ -20,7 +20,7 @@ def python_spec(entrant: Entrant) -> ChildSpec:
 
 
 def command_spec(name: str, program: Program) -> ChildSpec:
-    command = spelled_out(program.command, program.folder)
+    command = with_interpreter(program.command, program.folder)
     path = find_program(command, program.folder)
     if path is None:
         raise ArenaError(f"{name} needs the program {quote(command[0])}. Install it here.")

@@ -24,7 +24,7 @@ TICK = 0.01
 """Seconds between two checks of every child at the table."""
 _SHORT_TICK = 0.002  # at the start of a wait, for a child that may be taking naps shorter than a tick
 _CPU_BETWEEN_MEMORY_READINGS = 0.002  # in less, a bot cannot have touched more than a few MB
-_LAST_WORDS = 0.3  # seconds for which a program that fails in start-up may go on printing
+_TIME_TO_FINISH_PRINTING = 0.3  # seconds for which a program that fails in start-up may go on printing
 
 
 def relaxed(limits: Limits) -> Limits:
@@ -50,7 +50,7 @@ class Watch:
         self.patient = patient
         """While set, the child is ended only at the `relaxed` limits."""
         self.overrun: Fault | None = None
-        """The first fault that patience has let pass."""
+        """The first fault that was let pass because `patient` was set."""
         self.failed_reply: BotReply | None = None
         """The reply in which the bot reported its own fault."""
         self.time_left = limits.startup
@@ -247,14 +247,14 @@ class Watch:
             return fault
         sent = b"" if stuck else self._buffer
         if isinstance(fault, NotAReply):
-            self._hear_out()
+            self._read_rest_of_output()
             sent = line + b"\n" + self._buffer
         self.close()
         return with_output(fault, sent, self.child.printed.text())
 
-    def _hear_out(self) -> None:
-        """A runtime's complaint comes a line at a time, and its first may be a mere `#`."""
-        deadline = monotonic() + _LAST_WORDS
+    def _read_rest_of_output(self) -> None:
+        """A runtime prints its error a line at a time, and the JVM's first line is only `#`."""
+        deadline = monotonic() + _TIME_TO_FINISH_PRINTING
         while not self._hung_up and len(self._buffer) < 8192 and (now := monotonic()) < deadline:
             self._listen(TICK)
             self._tick(now)

@@ -50,8 +50,11 @@ def _java_settings(home: Path) -> list[str]:
     return [str(path) for path in (home / "conf", home / "release", *settings)]
 
 
-def exposing(path: Path, programs: list[str]) -> str | None:
+def readable_through(path: Path, programs: list[str]) -> str | None:
     """The folder through which bots could read `path`, if there is one."""
     real = path.resolve()
     readable = libraries() + [folder for program in programs for folder in runtime_of(program)]
     return next((folder for folder in readable if real.is_relative_to(os.path.realpath(folder))), None)
+
+
+exposing = readable_through
