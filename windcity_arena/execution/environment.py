@@ -21,7 +21,7 @@ from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import printable, shorten
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.installed import library_folders, packages_elsewhere
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.programs import find_program, with_interpreter
 
 MISSING = "not installed"
 UNKNOWN = "installed"
@@ -64,7 +64,7 @@ def _compilers(entrant: Entrant) -> set[str]:
 
 
 def _program(entrant: Entrant) -> set[str]:
-    name = spelled_out(entrant.command, entrant.source)[0]
+    name = with_interpreter(entrant.command, entrant.source)[0]
     found = find_program([name], entrant.source)
     if found and not os.path.isabs(name) and Path(found).is_relative_to(os.path.abspath(entrant.source)):
         return {"processor"}  # it brings a binary

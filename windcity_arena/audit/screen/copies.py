@@ -79,8 +79,8 @@ def screen_entries(
         # One bot answers for its identical twins, or their number would make its answers look usual.
         teams_of = {teams[0]: teams for teams in groups.values()}
         asked = {team: entries[team] for team in teams_of}
+        kinds = [kind for probe in probes for kind in probe.kinds]
         given, by_public = _ask(asked, public, probes, isolation, workers, warn, progress, found)
-        kinds = [kind for probe in probes for kind in probe.kinds()]
         found.decisions = len(kinds)
         for pair in sorted(alike_pairs(given, by_public, kinds), key=lambda pair: -pair.overlap):
             if len({twins.get(team, team) for team in pair.bots}) > 1:

@@ -4,6 +4,10 @@ Good bots agree on good moves, and bots that grew from one starter agree on its 
 only if few of the field give it, and no bot whose code everyone has. A pair's overlap is
 
     decisions where both give the same unusual answer / decisions where either gives an unusual one.
+
+Two honest authors often hit on one rule, as for placing houses, which then gives many equal answers. They
+seldom hit on all the same rules. So a pair's distance is its share of different answers in the part of play
+where that share is largest, and it must be far below the field's norm.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,9 +21,10 @@ from windcity_arena.audit.screen.probes import Answer
 UNUSUAL_SHARE = 0.25
 """The most of the field that can give an unusual answer. Two bots always can."""
 LEAST_SHARED = 20
-LEAST_OVERLAP = 0.7
-TIMES_CLOSER = 2.5
-"""1 - overlap must be this many times smaller than it is between a typical bot and the one most like it."""
+LEAST_OVERLAP = 0.6
+TIMES_CLOSER = 4
+"""The distance must be this many times smaller than that from a typical bot to the one most like it."""
+PARTS_OF_PLAY = (("start", "place"), ("plan", "order", "build"), ("insure", "renew"))
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,9 @@ class Alike:
     """Those in which either gave an unusual answer."""
     same_unusual: int
     overlap: float
-    usual_overlap: float
-    """The median, over the rest of the field, of a bot's overlap with the one most like it."""
+    distance: float
+    usual_distance: float
+    """The median, over the rest of the field, of the distance from a bot to the one most like it."""
     by_kind: dict[str, tuple[int, int]]
     """For each kind of decision: `same` and `decisions`."""
 
@@ -56,11 +62,12 @@ def alike_pairs(
     own = unusual.astype(np.float32) @ answered.T.astype(np.float32)
     either = (own + own.T - (unusual.astype(np.float32) @ unusual.T.astype(np.float32))).astype(int)
     overlap = shared / np.maximum(either, 1)
-    np.fill_diagonal(overlap, 0)
-    nearest = overlap.max(1)
-    for one, other in np.argwhere(np.triu((overlap >= LEAST_OVERLAP) & (shared >= LEAST_SHARED))):
-        usual = float(np.median(np.delete(nearest, [one, other]))) if len(names) > 2 else 0.0
-        if (1 - overlap[one, other]) * TIMES_CLOSER <= 1 - usual:
+    distance = np.max([_distances(codes[:, np.isin(kinds, part)]) for part in PARTS_OF_PLAY], axis=0)
+    np.fill_diagonal(distance, 1)
+    nearest = distance.min(1)
+    for one, other in np.argwhere(np.triu((overlap >= LEAST_OVERLAP) & (shared >= LEAST_SHARED), 1)):
+        usual = float(np.median(np.delete(nearest, [one, other]))) if len(names) > 2 else 1.0
+        if distance[one, other] * TIMES_CLOSER <= usual:
             both = answered[one] & answered[other]
             same = both & (codes[one] == codes[other])
             masks = {kind: np.array(kinds) == kind for kind in dict.fromkeys(kinds)}
@@ -71,11 +78,20 @@ def alike_pairs(
                 unusual=int(either[one, other]),
                 same_unusual=int(shared[one, other]),
                 overlap=round(float(overlap[one, other]), 3),
-                usual_overlap=round(usual, 3),
+                distance=round(float(distance[one, other]), 3),
+                usual_distance=round(usual, 3),
                 by_kind={
                     kind: (int(same[mask].sum()), int(both[mask].sum())) for kind, mask in masks.items()
                 },
             )
+
+
+def _distances(codes: NDArray[np.int32]) -> NDArray[np.float64]:
+    """For each pair, the share of these decisions that both answered in which they differ."""
+    differing = np.stack([((codes != row) & (codes > 0) & (row > 0)).sum(1) for row in codes])
+    answered = (codes > 0).astype(np.float64)
+    both: NDArray[np.float64] = answered @ answered.T
+    return np.where(both > 0, differing / np.maximum(both, 1), float(codes.size > 0))
 
 
 def _numbered(rows: Sequence[Sequence[Answer]]) -> NDArray[np.int32]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -18,7 +19,7 @@ from windcity_arena.referee.seat import Seat
 from windcity_arena.results.logs import Log, parse_log
 from windcity_arena.results.recheck import Step, steps
 
-MOST_DECISIONS = 50  # of one game, so that a long stall does not outweigh the rest
+MOST_DECISIONS = 100  # of one game, so that a long stall does not outweigh the rest
 
 Answer = str | None
 """None if the bot gave no legal answer."""
@@ -32,6 +33,7 @@ class Probe:
     source: str
     seat: int
 
+    @cached_property
     def kinds(self) -> list[str]:
         return [step.decision.kind for step in self.steps(parse_log(self.log, self.source))]
 
@@ -45,7 +47,7 @@ def answers(runner: GameRunner, item: tuple[Entrant, Sequence[Probe], Limits]) -
     given: list[Answer] = []
     for probe in probes:
         log = parse_log(probe.log, probe.source)
-        players, end = len(log.header.bots), len(given) + len(probe.kinds())
+        players, end = len(log.header.bots), len(given) + len(probe.kinds)
         job = Job((bot,) * players, log.header.seed, log.ruleset, limits)
         others = {seat: Seat() for seat in range(players) if seat != probe.seat}
         with runner.seats(job, new_game(job), taken=others) as seats, suppress(Fault):

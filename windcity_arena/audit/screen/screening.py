@@ -20,7 +20,7 @@ from windcity_arena.results.model import Results
 
 GAMES_A_PAIR = 300
 """A game is read for favours only if some pair at its table has had fewer read."""
-PROBES = 8
+PROBES = 12
 
 Progress = Callable[[int, int], None]
 """Hears how many of how many are done: first of the games, and then of the bots."""

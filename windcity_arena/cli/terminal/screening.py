@@ -49,7 +49,8 @@ def _show_alike(pair: Alike) -> None:
     say(
         f"  {' and '.join(pair.bots)} agree in {pair.same_unusual} of the {pair.unusual} decisions in which "
         f"either answers unusually ({pair.overlap:.0%}).\n"
-        f"    For a typical bot here and the one most like it, that is {pair.usual_overlap:.0%}.\n"
+        f"    In no part of play do they differ in over {pair.distance:.0%} of the decisions. For a typical "
+        f"bot here and the one most like it, that is {pair.usual_distance:.0%}.\n"
         f"    In all they agree in {pair.same} of {pair.decisions}: "
         + ", ".join(f"{kind} {same}/{asked}" for kind, (same, asked) in pair.by_kind.items())
     )

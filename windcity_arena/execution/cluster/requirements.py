@@ -15,13 +15,13 @@ from windcity_arena.execution.environment import MISSING, current_versions, equi
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.entrant import Entrant
+from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.installed import library_folders, packages_elsewhere
 from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
 from windcity_arena.referee.job import Job, Outcome
 from windcity_arena.referee.processes.programs import find_program
-from windcity_arena.referee.seat import Fault
 from windcity_arena.version import __version__
 
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
@@ -87,10 +87,10 @@ def check_requirements(runner: GameRunner, arguments: tuple[Mapping[Requirements
         for key, version in needed.versions:
             _check_version(bot, key, version, here[key])
     if runner.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import exposing
+        from windcity_arena.referee.sandbox.paths import readable_through
 
         names = [key.removeprefix("program ") for key in here if key.startswith("program ")]
-        if library := exposing(folder, [find_program([name], str(folder)) or name for name in names]):
+        if library := readable_through(folder, [find_program([name], str(folder)) or name for name in names]):
             raise ArenaError(
                 f"it would keep the bots' files in {library}, which every bot may read. "
                 "Start it with another --local-directory."
