@@ -8,7 +8,8 @@ import pytest
 
 from windcity_arena.builtin import Greedy, RandomBot
 from windcity_arena.sdk.hooks import BOT_GROUP
-from windcity_arena.sdk.loader import FILE_MODULE, load_bots
+from windcity_arena.sdk.loader import load_bots
+from windcity_arena.sdk.own_modules import FILE_MODULE
 
 BOTS = Path(__file__).parents[2] / "bots"
 PACKAGE = BOTS / "package-example"
