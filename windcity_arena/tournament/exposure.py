@@ -4,7 +4,7 @@ from pathlib import Path
 
 from windcity_arena.entries.building.builder import readable_by_build
 from windcity_arena.inputs.errors import InputError
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.programs import find_program, with_interpreter
 from windcity_arena.tournament.config import DEMO
 from windcity_arena.tournament.plan import RunPlan
 
@@ -20,15 +20,15 @@ def refuse_exposure(plan: RunPlan, folder: Path) -> None:
                     "Give the bot a folder of its own."
                 )
     if plan.draft.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import exposing
+        from windcity_arena.referee.sandbox.paths import readable_through
 
         programs = {
-            find_program(spelled_out(bot.command, bot.source), bot.source)
+            find_program(with_interpreter(bot.command, bot.source), bot.source)
             for bot in plan.entrants
             if bot.command and bot.toolchain is None
         }
         for path in private:
-            if path != DEMO and (library := exposing(path, sorted(filter(None, programs)))):
+            if path != DEMO and (library := readable_through(path, sorted(filter(None, programs)))):
                 raise InputError(f"{path} lies in {library}, which every bot may read. Move it elsewhere.")
         for bot in {bot.toolchain: bot for bot in plan.entrants if bot.build}.values():
             for readable in readable_by_build(bot):
