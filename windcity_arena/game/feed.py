@@ -3,10 +3,9 @@
 from typing import Any
 
 from windcity_arena.game.events import MOVE, PLAN, Event
-from windcity_arena.game.game import Game
+from windcity_arena.game.game import Game, View
 from windcity_arena.game.options import open_cells
 from windcity_arena.game.position import Position
-from windcity_arena.game.view import View
 
 
 def events_since(game: Game, known: int) -> list[Event]:
