@@ -54,7 +54,6 @@ def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
         staged = stage_entry(submission.source, name, home)
         with inspection_runner(submission.terms.isolation) as runner:
             arrival = _Arrival(submission, staged, Loader(runner, submission.terms.limits))
-            arrival.refuse_clashes([])
             examined = examine(staged, submission.terms, arrival.admit, tick=tick)
             entry = arrival.target if examined.passed else None
             replaced = arrival.enter(examined.offers) if entry else None
@@ -117,7 +116,7 @@ class _Arrival:
             )
         for path in leaving if self._submission.name is None else ():
             self._refuse_anothers_entry(path)
-        if names in ([], [staged.name]):
+        if names == [staged.name]:
             refuse_taken([staged.name], self._loader, bots, "Give another with --name.", present)
         else:
             cure = "Change it in the entry's windcity_bots()."
