@@ -14,7 +14,7 @@ from typing import Any
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.referee.isolation import sandbox_obstacle
-from windcity_arena.referee.sandbox.paths import exposing
+from windcity_arena.referee.sandbox.paths import readable_through
 from windcity_arena.season import Season, is_season
 from windcity_arena.server import listener, log
 from windcity_arena.server.address import Address, in_url, is_loopback
@@ -109,7 +109,7 @@ def _application(contest: Any) -> Any:
 def _refuse_unsafe_place(folder: Path) -> None:
     if obstacle := sandbox_obstacle():
         raise InputError(f"A server runs strangers' bots, and there is no sandbox here: {obstacle}.")
-    if readable := exposing(folder, []):
+    if readable := readable_through(folder, []):
         raise InputError(f"{folder} lies in {readable}, which bots can read. Keep the contest elsewhere.")
 
 

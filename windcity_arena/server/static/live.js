@@ -21,20 +21,28 @@ function countDown() {
   }
 }
 
+function withoutCountdown(element) {
+  return element.outerHTML.replace(/data-seconds-left="\d+">[^<]*/g, "");
+}
+
 // An element with `data-live="N"` is fetched again every N seconds, and replaced if it has changed.
 async function follow(id) {
   let element = document.getElementById(id);
-  let shown = element.outerHTML;
+  let shown = null;
   while (element.dataset.live) {
     await new Promise((resolve) => setTimeout(resolve, 1000 * element.dataset.live));
     if (document.hidden || element.querySelector(":focus-visible, details[open]")) continue;
     try {
       const text = await (await fetch(location.href)).text();
       const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
-      if (!fresh || fresh.outerHTML === shown) continue;
-      shown = fresh.outerHTML;
+      if (!fresh || withoutCountdown(fresh) === shown) continue;
+      shown = withoutCountdown(fresh);
+      const scrolled = [...element.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
       element.replaceWith(fresh);
       element = fresh;
+      element.querySelectorAll(".scroll").forEach((box, number) => (box.scrollLeft = scrolled[number] ?? 0));
+      element.dispatchEvent(new Event("replaced", { bubbles: true }));
+      countDown();
     } catch {
       // The server is restarting, or the network is away. The next round tries again.
     }

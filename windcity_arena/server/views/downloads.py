@@ -53,7 +53,8 @@ def final_site(visit: Visit, name: str) -> HttpResponseBase:
 def starter(visit: Visit, language: str) -> HttpResponse:
     if language not in LANGUAGES:
         raise not_found("starter")
-    content = b"".join(zipped(starter_files(language, _STARTER).items()))
+    files = starter_files(language, _STARTER)
+    content = b"".join(zipped((f"{_STARTER}/{name}", data) for name, data in files.items()))
     return HttpResponse(content, headers=_attachment(f"{_STARTER}-{language}.zip", "application/zip"))
 
 

@@ -1,5 +1,7 @@
 """The pages that need no account."""
 
+from functools import cache
+
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 
@@ -79,7 +81,7 @@ def how_to_enter(visit: Visit) -> HttpResponse:
     return visit.page(
         "enter",
         languages=LANGUAGES,
-        unusable=[title for language, title in LANGUAGES.items() if missing_toolchain(language)],
+        unusable=_languages_without_tools(),
         address=visit.address,
         can_join=bool(accounts.join_code()),
     )
@@ -87,6 +89,11 @@ def how_to_enter(visit: Visit) -> HttpResponse:
 
 def audit(visit: Visit) -> HttpResponse:
     return visit.page("audit")
+
+
+@cache
+def _languages_without_tools() -> list[str]:
+    return [title for language, title in LANGUAGES.items() if missing_toolchain(language)]
 
 
 def _team(visit: Visit, name: str) -> Team:

@@ -15,7 +15,7 @@ from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Upload
 from windcity_arena.server.workers import tasks
 
-SLOW_SECONDS = 5
+SLOW_SECONDS = 15
 SLOW_CHECKS = 8
 """So many slow checks can run beside the others."""
 _LONGEST_RETRY = 60

@@ -14,7 +14,6 @@ from windcity_arena.server.models import Setting
 from windcity_arena.server.workers.tasks import LadderPlayer
 
 _RETRY_SECONDS = 10
-_TIME_TO_STORE = timedelta(seconds=3)
 
 
 class Ladder:
@@ -93,7 +92,7 @@ class Ladder:
 
     def _may_an_upload_be_unchecked(self) -> bool:
         """One that came just in time may still be on its way from the listener to the queue."""
-        deadline = self._season.state().deadline
-        if deadline and timedelta() <= datetime.now(UTC) - deadline < _TIME_TO_STORE:
-            return True
-        return any(self._folders.scratch.iterdir()) or any(self._folders.queue.iterdir())
+        deadline, is_being_stored = self._season.state().deadline, any(self._folders.scratch.iterdir())
+        grace = timedelta(seconds=120 if is_being_stored else 3)
+        is_just_closed = deadline is not None and timedelta() <= datetime.now(UTC) - deadline < grace
+        return is_just_closed or any(self._folders.queue.iterdir())
