@@ -1,0 +1,124 @@
+"""A killed server, a full disk, an endless check, and a machine without a sandbox."""
+
+import os
+import signal
+import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psutil
+import pytest
+
+from windcity_arena.season import Season
+
+SLEEPER = "import time\ntime.sleep(3600)\n"
+PATIENT = {"idle": "1h", "game_idle": "1h"}
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_an_upload_that_was_acknowledged_counts_after_a_kill_a_close_and_a_restore(new_server, arena):
+    server = new_server().create().start()
+    team = server.team()
+    team.enter(server.bot("old"))
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    for process in psutil.Process(server.process.pid).children():
+        process.send_signal(signal.SIGSTOP)  # so that the next check cannot end
+    upload = team.upload(server.bot("new"))
+    assert upload.json()["status"] == "queued"
+    arena("backup", "contest", "backup.tar.gz")
+    server.process.kill()
+    server.until(lambda: not any(map(is_alive, family)))
+    (server.folder / "queue/never-acknowledged").mkdir()
+
+    restored = new_server("restored")
+    restored.folder.mkdir()
+    subprocess.run(["tar", "-xf", "backup.tar.gz", "-C", "restored"], cwd=arena.folder, check=True)
+    assert (arena.folder / "backup.tar.gz").stat().st_mode & 0o077 == 0
+    for again in (server, restored):
+        again.season.close()
+        team.address = again.start().address
+        assert team.verdict(upload)["status"] == "accepted"
+        assert team.get("me").status_code == 200
+        current = again.season.state().find(team.name).current
+        assert current.number == 2
+        assert current.entered == datetime.fromisoformat(upload.json()["received"]).astimezone(UTC)
+        again.until(lambda: not any((again.folder / "queue").iterdir()))  # noqa: B023
+        assert "sign-in/" not in again.organiser_link
+
+
+def test_a_backup_of_a_contest_with_games_verifies_and_plays_on(server, arena):
+    arena("backup", server.folder, "backup.tar.gz")
+    assert "exists already" in arena("backup", server.folder, "backup.tar.gz", status=2).stderr
+    (arena.folder / "restored").mkdir()
+    subprocess.run(["tar", "-xf", "backup.tar.gz", "-C", "restored"], cwd=arena.folder, check=True)
+    season, before = Season(arena.folder / "restored"), server.season.state()
+    assert season.state().head == before.head
+    _, batch, game = server.replay.split("/")
+    assert "printed-by-ann" in str(season.read_output(int(batch), game, "Ann"))
+    season.resume()
+    season.play(batches=1, workers=1)
+    assert season.state().batches == before.batches + 1
+    arena("verify", "restored", "--commitment", before.head, "--workers", "1")
+
+
+def test_one_teams_endless_check_holds_up_no_other(new_server):
+    server = new_server(limits=PATIENT, entries_a_day=100).create().start()
+    slow, other = server.team(), server.team()
+    endless = [slow.upload(SLEEPER + "#" * number) for number in range(11)]
+    assert [upload.status_code for upload in endless] == [202] * 10 + [429]
+    other.enter(server.bot("other"))
+    first, second, third = (slow.api(f"entries/{upload.json()['id']}").json() for upload in endless[:3])
+    assert [(entry["status"], entry["place"]) for entry in (first, second, third)] == [
+        ("queued", place) for place in range(3)
+    ]
+    assert "Being checked for" in server.organiser.get("organiser").text
+    server.organiser.post("organiser/drop", upload=second["id"])
+    assert "organiser took it out" in slow.verdict(endless[1])["report"]
+    assert "is being served already" in server.arena("serve", "contest", "--port", "0", status=2).stderr
+
+
+@pytest.mark.needs("unshare", "mount")
+def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena):
+    private = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*private, "true"]).returncode:
+        pytest.skip("this user may not mount a small disk in a namespace of its own")
+    server = new_server().create()
+    (disk := arena.folder / "disk").mkdir()
+    script = 'mount -t tmpfs -o size=16m none disk && cp -r contest disk && exec "$@"'
+    serve = arena.argv("serve", "disk/contest", "--port", "0", "--workers", "1")
+    server.start(command=[*private, "sh", "-c", script, "sh", *serve])
+    team, filler = server.team(), Path(f"/proc/{server.process.pid}/root{disk}/filler")
+    with pytest.raises(OSError, match="No space"):
+        filler.write_bytes(bytes(17 * 2**20))
+
+    for answer in (team.upload(server.bot("small")), team.upload(bytes(5 * 2**20))):
+        assert answer.status_code == 507
+        assert "disk is full" in answer.json()["error"]
+    assert server.visitor().post("sign-in", token=team.token).status_code in (303, 507)
+    for route in ("", "rules", "games", "me", "api/leaderboard", "season.zip", "assets/style.css"):
+        assert team.get(route).status_code == 200
+    assert "The disk is full" in server.organiser.get("organiser").text
+    assert team.get("healthz").json() == {"status": "degraded"}
+
+    filler.unlink()
+    team.enter(server.bot("small"))
+    assert "Traceback" not in server.log
+
+
+def test_without_a_sandbox_it_does_not_start(new_server, arena):
+    env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
+    assert "there is no sandbox here" in arena("serve", "contest", "--port", "0", env=env, status=2).stderr
+    assert not (arena.folder / "contest").exists()
+    new_server(isolation="process").create()
+    assert "sandbox" in arena("serve", "contest", "--port", "0", status=2).stderr
+
+
+def test_a_port_that_is_taken_is_named(server, arena):
+    port = server.address.rpartition(":")[2].strip("/")
+    assert f"port {port}: Address already in use" in arena("serve", "new", "--port", port, status=1).stderr
