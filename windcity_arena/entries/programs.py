@@ -22,7 +22,7 @@ from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import quote
 from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.programs import find_program, with_interpreter
 
 COMMAND_FILE = "bot.yaml"
 MAX_BUILD_COMMANDS = 20
@@ -75,7 +75,7 @@ def infer_command_file(folder: Path) -> str | None:
 def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
     """A program that needs no build. `node` is where the command was written."""
     source = folder.resolve()
-    needed = spelled_out(command, str(source))
+    needed = with_interpreter(command, str(source))
     if find_program(needed, str(source)) is None:
         cure = "Install it; a version manager's shim does not count."
         if os.path.dirname(needed[0]) and not os.path.isabs(needed[0]):

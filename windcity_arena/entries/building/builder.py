@@ -32,7 +32,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.fault import Fault
 from windcity_arena.records.limits import MB
 from windcity_arena.records.program import Program
-from windcity_arena.referee.processes.programs import find_program, spelled_out
+from windcity_arena.referee.processes.programs import find_program, with_interpreter
 
 _GO_LIBRARY = "bufio bytes container/heap encoding/json errors fmt io log math math/rand os sort strings time"
 _NO_SPACE = ("no space left", "quota exceeded")
@@ -45,7 +45,7 @@ def needs_building(entrant: Entrant) -> bool:
     """Also true of a program that only has to be copied: a lone script, or one that lost its `x` bit."""
     if entrant.build or os.path.isfile(entrant.source):
         return True
-    program = find_program(spelled_out(entrant.command, entrant.source), entrant.source)
+    program = find_program(with_interpreter(entrant.command, entrant.source), entrant.source)
     return bool(program and Path(program).is_relative_to(entrant.source) and not os.access(program, os.X_OK))
 
 
@@ -226,7 +226,7 @@ def _program(entrant: Entrant, folder: Path) -> Program:
         (path for end in ("", ".exe") if os.path.isfile(path := folder / f"{name or first}{end}")), None
     )
     if own and ".." not in Path(first).parts:
-        command = spelled_out((str(own), *arguments), str(folder))
+        command = with_interpreter((str(own), *arguments), str(folder))
         if find_program(command, str(folder)):
             return Program(str(folder), (str(own), *arguments))
         raise Fault(
