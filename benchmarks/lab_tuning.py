@@ -18,7 +18,7 @@ from windcity_arena.experiments.tuning.spsa import Spsa
 BOT = str(Path(__file__).with_name("lab_bot.py"))
 RANGES = {"attack": (-3.0, 2.0), "care": (-3.0, 2.0), "thrift": (0.0, 12.0), "north": (-4.0, 2.0)}
 BAD = {"attack": -0.5, "care": -0.5, "thrift": 6.0, "north": -1.0}  # the middle of each range
-GAMES = 1500
+GAMES = 1000
 TERMS = {"ruleset": "contest", "isolation": "none", "workers": 1, "corrected": False}
 
 # What a setting loses, in log-odds of a win, for its distance from the best in each option.

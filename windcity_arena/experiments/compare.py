@@ -174,7 +174,7 @@ class RunningComparison:
             corrected=self.method.corrected,
             raw=self._raw.estimate(),
             forfeits=[self._forfeits[name] for name in self.names],
-            breakdown=self._ahead and self._breakdown(self._ahead.estimate()),
+            breakdown=self._breakdown(self._ahead.estimate()) if self._ahead else None,
         )
 
     def _verdict(self, estimate: Estimate) -> Verdict:

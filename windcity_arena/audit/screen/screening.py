@@ -98,7 +98,8 @@ class _Sample:
                 if entrant.has_files:
                     self.entries[entrant.name] = StoredEntry(results.folder, results.manifest, entrant)
             self.known += len(results.games)
-            spacing, next_probe, probes = max(1, len(results.games) // PROBES), 0, []
+            spacing, next_probe = max(1, len(results.games) // PROBES), 0
+            probes: list[Probe] = []
             for index, game in enumerate(results.games):
                 self.walked += 1
                 if index >= next_probe and not any(game.faults) and len(probes) < PROBES:

@@ -105,7 +105,7 @@ class Tuner:
         given = with_distinct_names([player.bot, player.rival or player.bot, *player.others])
         refuse_bots_that_never_start(next(play_deals([(1, given)], fresh, player.terms, executor)))
         with _claimed(folder):
-            journal = folder and Journal(folder, self.settings(), seed, fresh)
+            journal = Journal(folder, self.settings(), seed, fresh) if folder else None
             seed = journal.seed if journal else seed or fresh
             search = self._search(seed, journal, executor, listener)
             comparison = self._measure(search.choice(), f"{seed}/fresh", executor, workers, listener)
