@@ -11,6 +11,7 @@ from windcity_arena.game.events import DRAW, MOVE, SETTLE
 from windcity_arena.game.feed import events_since
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
 from windcity_arena.report.viewer.page import viewer_html
 from windcity_arena.results.logs import LogError
 from windcity_arena.results.recheck import recheck
@@ -90,9 +91,9 @@ def assert_every_step_is_the_engines(page, log, seat=None):
 
 @pytest.fixture
 def watch(visit, tmp_path):
-    def open_(log, fragment="", **options):
+    def open_(log, fragment="", extras=None, **options):
         path = tmp_path / "game.html"
-        path.write_text(viewer_html(log), encoding="utf-8")
+        path.write_text(viewer_html(log, extras or Extras()), encoding="utf-8")
         return visit(path.as_uri() + fragment, **options)
 
     return open_
@@ -205,6 +206,11 @@ def test_the_stone_travels_its_path_around_the_edge_and_through_a_slide(watch, r
     page.clock.run_for(150)
     assert tidy(page.evaluate(READ, 12)) == steps[step]
     assert page.locator("#board .slide").count() == slid
+    on_top = """marks => marks.map(mark => {
+        const {x, y, width, height} = mark.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === mark;
+    })"""
+    assert page.eval_on_selector_all("#board use[href='#slide']", on_top) == [True] * slid
 
 
 def test_play_runs_to_the_end_and_can_be_paused(watch, example_log):
@@ -221,6 +227,84 @@ def test_play_runs_to_the_end_and_can_be_paused(watch, example_log):
     assert page.input_value("#slider") == page.get_attribute("#slider", "max")
     assert page.get_attribute("#play", "aria-label") == "Play"
     assert page.locator("#seats .tag:not(.bad)").all_text_contents() == ["3rd", "2nd", "1st"]
+
+
+def test_the_end_names_the_winner_and_marks_the_autopilots_score(watch, example_log):
+    page = watch(example_log("three-seats-forfeit"), "#turn=3")
+    assert (page.is_visible("#ending"), page.locator(".autopilot").count()) == (False, 0)
+    page.keyboard.press("End")
+    assert page.text_content(".winner").startswith("bot2 wins with a score of")
+    assert "bot0 forfeited, so it ranks below" in page.text_content("#ending")
+    assert page.locator(".autopilot").all_text_contents() == ["107"]
+    page.click("#open-help")
+    assert "A weather station pays 5" in page.inner_text("#help")
+
+
+def test_the_chart_and_the_next_event_lead_to_their_turns(watch, example_log):
+    log = example_log("four-seats")
+    page, turn, eventful = watch(log), 0, []
+    for line in recheck(log).events:
+        turn += line["type"] == "draw"
+        if line.get("lost") or line.get("bankrupt") or line["type"] == "build":
+            eventful.append(2 * turn)
+    jumps = """count => Array.from({length: count}, () => {
+        document.getElementById("next-event").click();
+        return +document.getElementById("slider").value;
+    })"""
+    eventful = sorted(set(eventful))
+    assert page.evaluate(jumps, len(eventful)) == eventful
+    page.keyboard.press("p")
+    assert page.input_value("#slider") == str(eventful[-2])
+    page.click(
+        "#chart", position={"x": 36 + (page.locator("#chart").bounding_box()["width"] - 50) / 2, "y": 80}
+    )
+    assert page.inner_text("#moment").startswith("Turn 18 ")
+
+
+def test_a_seats_view_does_not_give_away_the_future_and_its_keys_work(watch, example_log):
+    notes = [Remark(2, "plan", "<i>now</i>", [(3, 4), (99, 0)]), Remark(9, "plan", "later on")]
+    private = {
+        1: SeatOutput("printed late", notes=notes),
+        2: SeatOutput(notes=[Remark(2, "insure", "rival's")]),
+    }
+    extras = Extras(private=private, mistakes=[Mistake(1, 8, "plan", "a blunder", [(5, 5)])])
+    shown = []
+    for name in ("three-seats-forfeit", "four-seats"):
+        page = watch(example_log(name), "#turn=2", extras)
+        assert all(
+            words in page.text_content("#viewer") for words in ("rival's", "printed late", "a blunder")
+        )
+        page.focus("#seen-by")
+        page.select_option("#seen-by", "1")
+        shown.append((page.get_attribute("#slider", "max"), page.get_attribute("#chart .cursor", "d")))
+        text = page.inner_html("#viewer") + page.title()
+        assert [words for words in ("later on", "rival's", "printed late", "bot0") if words in text] == []
+    assert shown[0] == shown[1]
+    assert "<i>now</i>" in page.text_content("#remarks")
+    assert page.locator("#board .marked").evaluate_all(
+        "all => all.map(e => e.getAttribute('transform'))"
+    ) == ["translate(140,500)"]
+    page.keyboard.press("ArrowRight")
+    assert (page.input_value("#seen-by"), page.input_value("#slider")) == ("1", "5")
+    assert page.text_content("#remarks") == ""
+    page.keyboard.press("End")
+    assert "printed late" in page.text_content("#output")
+    entries = page.evaluate("history.length")
+    page.click("#review a")
+    assert "a blunder" in page.text_content("#remarks .mistake")
+    assert (page.input_value("#slider"), page.evaluate("history.length")) == ("15", entries)
+
+
+def test_a_phone_shows_the_score_and_the_sentence_and_tells_twins_apart(watch, random_log):
+    name = "W" * 60
+    page = watch(random_log(1, [name, name, "cy"]), "#turn=2", viewport={"width": 360, "height": 640})
+    assert f"{name} (seat 1) " in page.text_content("#sentence")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    score, sentence, controls = (
+        page.locator(s).first.bounding_box() for s in ("#seats b", "#sentence", ".controls")
+    )
+    assert score["x"] + score["width"] < 360
+    assert controls["y"] + controls["height"] < sentence["y"] < 600
 
 
 def test_hostile_names_and_seeds_stay_text(watch, random_log, hostile):
