@@ -1,6 +1,7 @@
 """A bot's note on the decision that it is making, kept within its caps until the referee takes it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from operator import index
@@ -74,8 +75,9 @@ class UnlessTaken:
 @cache
 def _sets_attribute(kind: type, name: str) -> bool:
     for base in kind.__mro__:
-        if name in getattr(base, "__annotations__", ()):
-            return True
+        with suppress(NameError):  # from Python 3.14, reading annotations evaluates them
+            if name in getattr(base, "__annotations__", ()):
+                return True
         codes = (getattr(member, "__code__", None) for member in vars(base).values())
         if any(isinstance(code, CodeType) and _stores(code, name) for code in codes):
             return True

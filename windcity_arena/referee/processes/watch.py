@@ -239,8 +239,9 @@ class Watch:
 
     def _explained(self, fault: Fault, line: bytes) -> Fault:
         """With advice, and in start-up with what the program printed. `line` is its reply, if it sent one."""
-        # A bot that never flushes is stuck at its first line, under whichever idle limit is the lower.
-        stuck = fault.limit == "idle" or (fault.limit == "game_idle" and self._starting)
+        # A bot that does not flush spends all its idle time in one wait, under whichever limit is the lower.
+        one_wait = monotonic() - self._asked_at > (self._limits.game_idle or 0) / 2
+        stuck = fault.limit == "idle" or (fault.limit == "game_idle" and one_wait)
         if stuck and not self._flushes and not line:
             fault = Fault(fault.reason, fault.detail + flush_advice(self._buffer), fault.limit)
         if not self._starting or self.failed_reply:
