@@ -5,7 +5,6 @@ from typing import Any
 
 from windcity_arena.game.game import Game
 from windcity_arena.game.values import Decision
-from windcity_arena.records.fault import Fault as Fault
 from windcity_arena.records.note import Note
 from windcity_arena.referee.job import Usage
 

@@ -15,7 +15,6 @@ from windcity_arena.inputs.text import name_problem, quote, suggest
 from windcity_arena.sdk.bot import Bot
 from windcity_arena.sdk.bytecode import code_of
 from windcity_arena.sdk.hooks import PROJECT, BotHooks
-from windcity_arena.sdk.own_modules import FILE_MODULE as FILE_MODULE
 from windcity_arena.sdk.own_modules import module_name
 
 MAX_BOTS_IN_A_PLUGIN = 100

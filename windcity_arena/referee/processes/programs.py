@@ -48,6 +48,3 @@ def _on_path(name: str) -> str | None:
 
 def _holds_shims(folder: str) -> bool:
     return os.path.basename(os.path.normpath(folder)) == "shims"
-
-
-spelled_out = with_interpreter

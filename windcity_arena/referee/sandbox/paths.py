@@ -55,6 +55,3 @@ def readable_through(path: Path, programs: list[str]) -> str | None:
     real = path.resolve()
     readable = libraries() + [folder for program in programs for folder in runtime_of(program)]
     return next((folder for folder in readable if real.is_relative_to(os.path.realpath(folder))), None)
-
-
-exposing = readable_through
