@@ -116,7 +116,7 @@ def _wait(server: "_Server", entry: _Entry) -> _Entry:
         if news != shown:
             say(shown := news, err=True)
         time.sleep(pause)
-        pause = min(pause * 1.3, 5)
+        pause = min(pause * 1.3, 3 + (entry.place or 0), 15)  # far back in a long queue, it asks seldom
         try:
             entry, last_answer = server.ask(f"api/entries/{entry.id}", _Entry), time.monotonic()
         except ArenaError as error:

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import resource
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -92,6 +93,7 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
             stack.callback(supervisor.close)
             supervisor.start()
         announce(Started(state.settings.name, state.commitment, address, listening, link))
+        sys.setswitchinterval(0.001)  # so that a quick request soon gets the interpreter from a slow one
         server.run()
 
 

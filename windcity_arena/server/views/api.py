@@ -31,7 +31,9 @@ def team(visit: Visit) -> HttpResponse:
 
 def leaderboard(visit: Visit) -> HttpResponse:
     contest = visit.contest
-    text = contest.kept("leaderboard", lambda: json.dumps(contest.season.leaderboard()).encode())
+    text = contest.cache.get(
+        "leaderboard", visit.state.head, lambda: json.dumps(contest.season.leaderboard())
+    )
     return HttpResponse(text, "application/json")
 
 

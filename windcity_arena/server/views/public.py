@@ -1,6 +1,7 @@
 """The pages that need no account."""
 
 from functools import cache
+from typing import Any
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
@@ -23,15 +24,11 @@ _LAST_PAGE = 200
 
 
 def ladder(visit: Visit) -> HttpResponse:
-    season = visit.contest.season
-
     def tables() -> str:
-        values = {"ladder": ladder_view(season.state()), "games": season.games(limit=8)}
-        return render_to_string(
-            "server/ladder_tables.html", values | {"link": visit.link, "root": visit.root}
-        )
+        recent = visit.contest.season.games(limit=8)
+        return _shared_part(visit, "ladder_tables", ladder=ladder_view(visit.state), games=recent)
 
-    return visit.page("ladder", tables=visit.contest.kept("ladder", tables))
+    return visit.page("ladder", tables=visit.contest.cache.get("ladder", visit.state.head, tables))
 
 
 def team(visit: Visit) -> HttpResponse:
@@ -46,28 +43,45 @@ def games(visit: Visit) -> HttpResponse:
     typed = query.get("page", "1")
     if not (typed.isdecimal() and len(typed) < 9 and 1 <= (page := int(typed)) <= _LAST_PAGE):
         raise not_found()
-    found = visit.contest.season.games(name, offset=(page - 1) * _GAMES_A_PAGE, limit=_GAMES_A_PAGE + 1)
-    has_more = len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
-    return visit.page("games", name=name, games=found[:_GAMES_A_PAGE], page=page, has_more=has_more)
+
+    def listing() -> str:
+        found = visit.contest.season.games(name, offset=(page - 1) * _GAMES_A_PAGE, limit=_GAMES_A_PAGE + 1)
+        has_more = len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
+        return _shared_part(
+            visit, "game_list", name=name, games=found[:_GAMES_A_PAGE], page=page, has_more=has_more
+        )
+
+    kept = visit.contest.cache.get(("games", name, page), visit.state.batches, listing)
+    return visit.page("games", name=name, listing=kept)
 
 
 def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
     """A team that played in the game also gets its own seat's output, and nobody gets another's."""
-    season, account = visit.contest.season, visit.account
+    account = visit.account
     number = int(batch) if batch.isdecimal() and len(batch) < 10 else batch
-    own = visit.state.find(account.name) if account and not account.is_organiser else None
+    if own := visit.state.find(account.name) if account and not account.is_organiser else None:
+        script = _game_script(visit, number, game, own)
+    else:
+        script = visit.contest.cache.get(
+            ("replay", number, game), None, lambda: _game_script(visit, number, game, None)
+        )
+    return visit.page("replay", game=script)
+
+
+def _game_script(visit: Visit, batch: int | str, game: str, own: Team | None) -> str:
+    season = visit.contest.season
     try:
-        log = season.read_log(number, game)
-        private = season.read_output(number, game, own.name) if own else {}
+        log = season.read_log(batch, game)
+        private = season.read_output(batch, game, own.name) if own and own.name in log.header.bots else {}
     except InputError:
         raise not_found("finished game") from None
     extras = Extras(
-        title="The final" if batch == "final" else f"Batch {number}",
+        title="The final" if batch == "final" else f"Batch {batch}",
         pages=[visit.link("team", bot) if visit.state.find(bot) else None for bot in log.header.bots],
         listing=f"{visit.root}games",
         private=private,
     )
-    return visit.page("replay", game=encode_script(storyboard(log, list(read_turns(log)), extras)).decode())
+    return encode_script(storyboard(log, list(read_turns(log)), extras)).decode()
 
 
 def rules(visit: Visit) -> HttpResponse:
@@ -89,6 +103,11 @@ def how_to_enter(visit: Visit) -> HttpResponse:
 
 def audit(visit: Visit) -> HttpResponse:
     return visit.page("audit")
+
+
+def _shared_part(visit: Visit, template: str, **values: Any) -> str:
+    """Drawn without the request or the account, so that it can be cached."""
+    return render_to_string(f"server/{template}.html", values | {"link": visit.link, "root": visit.root})
 
 
 @cache
