@@ -1,124 +1,137 @@
-"""What the site costs for a large tournament: time, memory and disk.
+"""What the site costs as a tournament grows: time, memory and files.
 
-    python benchmarks/site_scale.py [--games 10000] [--bots 1000] [--workers 1]
+    python benchmarks/site_scale.py [--games 20000 200000] [--bots 100] [--replays 10000]
 
-The tournament is made up, to spare the playing: its four-seat tables are drawn at random, and its logs are
-200 games of the engine's quick player, each used again under other names.
+The tournaments are made up, to spare the playing. Their four-seat tables are drawn at random, and their logs
+are 200 games of the engine's quick player, each used again under other names and kept in memory.
 """
 
 import argparse
-import gzip
-import os
 import random
 import tempfile
 import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import psutil
 
-from windcity_arena import Game
-from windcity_arena.ratings.elo import METHOD, rate
-from windcity_arena.records.entrant import Entrant
+from windcity_arena import Game, run_tournament
 from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.records.limits import Limits
 from windcity_arena.referee.log_writer import encode_log
+from windcity_arena.report.site import sitemap
 from windcity_arena.report.site.build import write_site
-from windcity_arena.results.layout import log_name
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.manifest import Manifest, Methods, Terms
+from windcity_arena.results.game_list import GameList, MatchGames
+from windcity_arena.results.game_store import GameStore
 from windcity_arena.results.model import PlayedRound, Results
+from windcity_arena.results.rating import rate
 from windcity_arena.results.recheck import recheck
-from windcity_arena.results.standings import rank
+from windcity_arena.results.standings import places, standings
 from windcity_arena.results.tally import Tallies
 
-SEATS = 4
-MB = 2**20
+SEATS, DEALS, MB = 4, 25, 2**20
 
 
-def make_up(folder: Path, games: int, field: int) -> tuple[Results, int]:
-    """The results, and the size of their logs unpacked."""
-    rng = random.Random(1)
-    pool = [Game(SEATS, seed) for seed in range(200)]
-    for game in pool:
-        game.play_out(rng)
-    logs = [encode_log(game, ["?"] * SEATS) for game in pool]
-    names = [f"bot-{number}" for number in range(field)]
-    tallies, records, rounds, unpacked = Tallies.of(names), [], [], 0
-    while len(records) < games:
-        order, played = rng.sample(names, field), PlayedRound(len(rounds) + 1, [], ())
-        for table in range(min(field // SEATS, -((len(records) - games) // SEATS))):
-            seated = order[table * SEATS : (table + 1) * SEATS]
-            for turned in range(SEATS):
-                slot, pick = Slot(played.number, table + 1, 1, turned + 1), rng.randrange(len(pool))
-                bots, result = tuple(seated[turned:] + seated[:turned]), pool[pick].result
-                log = logs[pick].replace(b'"?","?","?","?"', ",".join(f'"{bot}"' for bot in bots).encode())
-                path = folder / log_name(slot, True)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(gzip.compress(log, 1))
-                unpacked += len(log)
-                outcome = tuple(result.scores), tuple(result.places), (None,) * SEATS, result.end
-                records.append(GameRecord(slot, bots, *outcome, pool[pick].turn))
-            played.matches.append(tallies.add_match(seated, records[-SEATS:]))
-        rounds.append(played)
-    manifest = Manifest(
-        version="0",
-        commitment="0" * 64,
-        seed="1",
-        isolation="none",
-        methods=Methods(1, 1, METHOD, 1),
-        entrants=tuple(Entrant(name, "builtin", "", "random") for name in names),
-        config=Terms("Scale", "random", SEATS, 1, {}, Limits(), True, pool[0].ruleset.as_dict()),
+class MadeUpStore(GameStore):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, compress=False)
+        self.tables: dict[tuple[int, int], tuple[str, ...]] = {}
+        self._games = [Game(SEATS, seed) for seed in range(200)]
+        for seed, game in enumerate(self._games):
+            game.play_out(random.Random(seed))
+        self._logs = [encode_log(game, ["?"] * SEATS) for game in self._games]
+        self._outcomes = [(game.result, game.turn) for game in self._games]
+
+    def _pick(self, slot: Slot) -> tuple[int, tuple[str, ...]]:
+        table = self.tables[slot.round, slot.table]
+        number = hash((slot.round, slot.table, slot.deal, slot.rotation)) % len(self._games)
+        return number, table[slot.rotation :] + table[: slot.rotation]
+
+    def record(self, slot: Slot) -> GameRecord:
+        number, bots = self._pick(slot)
+        result, turns = self._outcomes[number]
+        return GameRecord(
+            slot, bots, tuple(result.scores), tuple(result.places), (None,) * SEATS, result.end, turns
+        )
+
+    def data(self, slot: Slot) -> bytes:
+        number, bots = self._pick(slot)
+        return self._logs[number].replace(b'"?","?","?","?"', msgspec.json.encode(bots)[1:-1])
+
+
+def make_up(folder: Path, games: int, field: int) -> Results:
+    seats = [{"name": name, "bot": "random"} for name in "abcd"]
+    small = run_tournament(
+        {"bots": seats, "deals": 1, "isolation": "none", "report": False}, folder, workers=1
     )
-    ratings = rate(names, records)
-    standings = rank(tallies, lambda bot, tallies: [tallies[bot].points], ratings, False)
-    return Results(folder, manifest, standings, rounds, records, ratings), unpacked
+    names, store, rng = [f"bot-{number}" for number in range(field)], MadeUpStore(folder), random.Random(1)
+    tallies, tables, rounds = Tallies.of(names), [], []
+    while len(tables) * SEATS * DEALS < games:
+        order, played = rng.sample(names, field), PlayedRound(len(rounds) + 1, [], ())
+        for number in range(1, field // SEATS + 1):
+            bots = store.tables[played.number, number] = tuple(order[(number - 1) * SEATS : number * SEATS])
+            tables.append(MatchGames(played.number, number, bots, DEALS))
+            for index in range(SEATS * DEALS):
+                tables[-1].record(
+                    store.record(Slot(played.number, number, index // SEATS + 1, index % SEATS + 1))
+                )
+            played.matches.append(tallies.add_match(bots, tables[-1]))
+        rounds.append(played)
+    entrants = tuple(msgspec.structs.replace(small.manifest.entrants[0], name=name) for name in names)
+    manifest = msgspec.structs.replace(small.manifest, entrants=entrants)
+    ratings = rate(names, GameList(tables), manifest.methods.rating, False)
+    rows = standings(places({bot: [tallies[bot].points] for bot in names}), tallies, ratings)
+    results = replace(
+        small, manifest=manifest, standings=rows, rounds=rounds, games=GameList(tables), ratings=ratings
+    )
+    vars(results)["store"] = store
+    return results
 
 
-def cpu_seconds() -> float:
-    return sum(os.times()[:4])
-
-
-def build(results: Results, workers: int) -> tuple[float, int]:
-    """CPU seconds, and the most that this process and its children grew."""
+def build(results: Results) -> tuple[float, int]:
+    """CPU seconds, and the most that the process grew."""
     process, done = psutil.Process(), threading.Event()
     before = peak = process.memory_info().rss
 
     def watch() -> None:
         nonlocal peak
-        while not done.wait(0.25):
-            try:
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
-            except psutil.NoSuchProcess:
-                continue
+        while not done.wait(0.1):
+            peak = max(peak, process.memory_info().rss)
 
     threading.Thread(target=watch, daemon=True).start()
-    start = cpu_seconds()
-    write_site(results, workers=workers)
+    start = time.thread_time()
+    write_site(results)
     done.set()
-    return cpu_seconds() - start, peak - before
+    return time.thread_time() - start, peak - before
+
+
+def measure(games: int, bots: int, replays: int) -> str:
+    sitemap.MAX_REPLAYS = replays
+    with tempfile.TemporaryDirectory() as scratch:
+        results = make_up(Path(scratch, "results"), games, bots)
+        sample, start = results.games[:300], time.thread_time()
+        for game in sample:
+            recheck(results.store.read(game.slot))
+        refereeing = (time.thread_time() - start) / len(sample) * len(results.games)
+        seconds, memory = build(results)
+        sizes = [path.stat().st_size for path in (results.folder / "report").rglob("*") if path.is_file()]
+    return (
+        f"{len(results.games):,} games: {seconds:.0f} s of CPU ({seconds / refereeing:.2f} times refereeing "
+        f"them), {memory / MB:.0f} MB more memory, {len(sizes):,} files, {sum(sizes) / MB:.0f} MB"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    for flag, default in (("--games", 10_000), ("--bots", 1000), ("--workers", 1)):
-        parser.add_argument(flag, type=int, default=default)
+    parser.add_argument("--games", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("--bots", type=int, default=100)
+    parser.add_argument("--replays", type=int, default=sitemap.MAX_REPLAYS)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        results, unpacked = make_up(Path(scratch), arguments.games, arguments.bots)
-        sample, start = results.games[:500], cpu_seconds()
-        for game in sample:
-            recheck(read_log(results.log_path(game)))
-        refereeing = (cpu_seconds() - start) / len(sample)
-        seconds, memory = build(results, arguments.workers)
-        report = results.folder / "report"
-        sizes = [path.stat().st_size for path in report.rglob("*") if path.is_file()]
-        each = seconds / len(results.games)
-        print(f"{len(results.games):,} games of {arguments.bots:,} bots, {arguments.workers} worker(s)")
-        print(f"CPU time    {each * 1000:.2f} ms a game, {each / refereeing:.2f} times refereeing its log")
-        print(f"memory      {memory / MB:.0f} MB more than the results")
-        print(f"site        {sum(sizes) / MB:.0f} MB, {sum(sizes) / unpacked:.2f} times the unpacked logs")
-        print(f"files       {len(sizes):,}, {len(list((report / 'replays').iterdir())):,} of them replays")
-        print(f"front page  {(report / 'index.html').stat().st_size / 1024:.0f} KB")
+    for games in arguments.games:
+        with ProcessPoolExecutor(1) as fresh:  # so that no size reuses the memory of another
+            print(fresh.submit(measure, games, arguments.bots, arguments.replays).result(), flush=True)
 
 
 if __name__ == "__main__":
