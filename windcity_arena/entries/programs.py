@@ -46,8 +46,8 @@ def program_entrant(path: Path) -> Entrant | None:
     """The entrant that a file or folder is, or None if it is no program. Nothing is built yet."""
     if not is_program(path):
         return None
-    if os.path.isfile(path / COMMAND_FILE):
-        keys = _read_command_file(path)
+    keys = _read_command_file(path) if os.path.isfile(path / COMMAND_FILE) else {}
+    if "command" in keys:
         command = read_command(keys["command"])
         if "build" not in keys:
             return command_entrant(path, command, keys["command"])
@@ -96,7 +96,12 @@ def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
 
 
 def _read_command_file(folder: Path) -> dict[str, Node]:
-    return read_yaml(folder / COMMAND_FILE).fields(["command"], ["build", "summary"])
+    """Beside a Cargo.toml or go.mod it may leave out both `build` and `command`, for the project's own."""
+    node = read_yaml(folder / COMMAND_FILE)
+    keys = node.fields(optional=["command", "build", "summary"])
+    if "build" not in keys and any(os.path.isfile(folder / name) for name in PROJECT_FILES):
+        return keys
+    return node.fields(["command"], ["build", "summary"])
 
 
 def _read_build(node: Node) -> tuple[Command, ...]:

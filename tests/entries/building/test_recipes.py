@@ -96,6 +96,13 @@ def test_a_command_file_is_inferred_for_several_sources(tmp_path, build):
     assert infer_command_file(folder) is None
 
 
+@pytest.mark.needs("go")
+def test_a_command_file_may_leave_the_build_to_the_project(entry):
+    project = {"go.mod": "module m", "main.go": GO}
+    bare, marked = entry(project, "bare"), entry(project | {"bot.yaml": "summary: A bot."}, "marked")
+    assert (marked.build, marked.command) == (bare.build, bare.command)
+
+
 def test_a_python_bot_stays_one_beside_a_project_file(entry):
     assert entry({"bot.py": "", "Cargo.toml": CRATE.format("helper")}) is None
 
@@ -123,6 +130,8 @@ def test_a_build_is_one_command_or_a_list_of_them(entry, typed, commands):
         ({"bot.yaml": "biuld: sh a\ncommand: ./bot"}, "Did you mean 'build'"),
         ({"bot.yaml": "build: sh a\ncommand: ../rival/bot"}, "line 2.*lies outside"),
         ({"bot.yaml": "command: ./gale", "gale.cpp": ""}, "add `build`"),
+        ({"bot.yaml": "summary: A bot."}, "`command` is missing"),
+        ({"bot.yaml": "build: make", "go.mod": "module m"}, "`command` is missing"),
         ({"Helper.java": "public class Helper {}"}, "no class with a `main` method"),
         ({"Cargo.toml": "[package", "src/main.rs": ""}, "not valid TOML"),
         ({"Cargo.toml": "package = 3", "src/main.rs": ""}, "need a `name`"),
