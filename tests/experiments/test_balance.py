@@ -33,7 +33,7 @@ def test_a_deck_that_never_goes_north_is_flagged_in_json_and_in_words(arena):
     assert [gap["against"] for gap in found["bots"]] == ["search", "greedy", "random"]
     assert found["warnings"][0]["kind"] == "stalling"
 
-    text = arena("balance", "tiny.yaml", "--bot", "Greedy", "--workers", 1).stdout
+    text = arena("balance", "tiny.yaml", "--bot", "Greedy", "--games", 9, "--workers", 1).stdout
     assert "Warning: With 3 seats, games stall: 100% ran to the limit of 4 turns" in text
     assert "The judge, greedy, took" in text
     assert "no table of 2" in arena("balance", "tiny.yaml", "--players", 2, status=2).stderr

@@ -161,7 +161,7 @@ def _own_points(games: list[Played]) -> Estimate:
 def mean(counts: Sequence[float]) -> Estimate:
     """With Student's interval."""
     average, games = fmean(counts), len(counts)
-    margin = student_factor(games - 1) * math.sqrt(variance(counts) / games)
+    margin = 1.96 * student_factor(games - 1) * math.sqrt(variance(counts) / games)
     return Estimate(average, max(average - margin, 0), average + margin, games)
 
 
