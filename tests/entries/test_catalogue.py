@@ -6,6 +6,9 @@ import shutil
 
 import pytest
 
+from windcity_arena.tournament.config import read_config
+from windcity_arena.tournament.plan import make_plan
+
 TWO = """
     from windcity_arena import Bot, hookimpl
 
@@ -134,3 +137,13 @@ def test_a_folder_whose_name_is_not_utf_8_can_hold_an_arena(arena):
     arena.folder /= os.fsdecode(b"caf\xe9")
     arena.bot("mine", "pass")
     assert names(arena, "mine", "random") == {"mine": 0, "random": 0}
+
+
+def test_a_project_that_was_never_entered_does_not_join_a_folders_field(arena):
+    arena.bot("mine", "pass")
+    arena.write("bots/trainer/go.mod", "module trainer\n")
+    arena.write("bots/trainer/main.go", "package main\nfunc main() {}\n")
+    warnings = []
+    plan = make_plan(read_config(arena.config(["./bots", "random"])), None, warnings.append)
+    assert plan.draft.bots == ("mine", "random")
+    assert "trainer is left out. Enter it with" in warnings[0]

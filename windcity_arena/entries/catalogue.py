@@ -28,7 +28,6 @@ from windcity_arena.entries.loading import (
 )
 from windcity_arena.entries.names import file_stem
 from windcity_arena.entries.programs import command_entrant
-from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.entries.spec import BotSpec
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.files import typed_path
@@ -234,13 +233,7 @@ class Catalogue(Loader):
             why = "Enter it with `windcity submit`, or name it in the config." if is_entry(path) else None
             self._warn(f"{path} is left out. {why or WHAT_AN_ENTRY_IS}")
             return []
-        try:
-            offers = self.in_entry(path)
-        except InputError as error:
-            if not _is_a_bare_project(path) or read_receipt(path):
-                raise
-            self._warn(f"{path} is left out. {error}")
-            return []
+        offers = self.in_entry(path)
         if not offers:
             self._warn(f"{path} is left out: it defines no subclass of Bot.")
         return offers

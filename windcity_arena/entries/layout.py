@@ -27,8 +27,10 @@ def is_entry(path: Path) -> bool:
 
 
 def is_self_evident(entry: Path) -> bool:
-    """Whether an entry is plainly meant as one. A lone `.c` file or notebook may just be lying about."""
-    return entry.suffix.lower() == ".py" or os.path.isdir(entry)
+    """Whether an entry is plainly meant as one. A lone `.c` file or a Cargo project may be a tool."""
+    if os.path.isdir(entry):
+        return os.path.isfile(entry / PYTHON_FILE) or os.path.isfile(entry / COMMAND_FILE)
+    return entry.suffix.lower() == ".py"
 
 
 def entry_stem(entry: Path) -> str:
