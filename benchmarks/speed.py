@@ -1,6 +1,6 @@
 """The arena beside its peers, measured in one run. `make bench` installs the compiled engine and runs this.
 
-python benchmarks/speed.py [engine] [playout] [rl] [copy] [game] [workers] [help] [logs] [large] [ratings]
+python benchmarks/speed.py [PART...]
 """
 
 import platform
@@ -10,6 +10,7 @@ import speed_arena
 import speed_engine
 import speed_rl
 import speed_scale
+import speed_seats
 
 from windcity_arena.authoring.doctor import engine_build
 from windcity_arena.execution.cores import default_workers
@@ -20,6 +21,8 @@ PARTS = {
     "rl": speed_rl.environments,
     "copy": speed_engine.copies,
     "game": speed_arena.one_game,
+    "protocol": speed_seats.protocol,
+    "libraries": speed_seats.libraries,
     "workers": speed_arena.two_workers,
     "help": speed_arena.start_up,
     "logs": speed_scale.logs,
@@ -31,7 +34,7 @@ PARTS = {
 def main() -> None:
     chosen = sys.argv[1:] or list(PARTS)
     if not set(chosen) <= set(PARTS):
-        sys.exit(__doc__)
+        sys.exit(f"Choose parts from: {', '.join(PARTS)}.")
     print(f"Python {platform.python_version()}, {default_workers()} cores, {engine_build()} engine\n")
     print("| Measure | Ours | Beside | Theirs | Ours / theirs |\n|---|--:|---|--:|--:|")
     for name in chosen:
