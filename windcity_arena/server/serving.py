@@ -24,6 +24,10 @@ from windcity_arena.server.folders import Folders
 from windcity_arena.server.web_settings import web_settings
 
 _OPEN_FILES = 4 * listener.CONNECTIONS
+_BUSIEST_TEMPLATES = [
+    *("base", "charts", "season_parts", "replay", "how_to_play", "pieces"),
+    *(f"server/{name}" for name in ("frame", "parts", "ladder", "ladder_tables", "team", "rules")),
+]
 
 
 @dataclass(frozen=True)
@@ -99,12 +103,16 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
 
 def _application(contest: Any) -> Any:
     from django.core.handlers.wsgi import WSGIHandler
+    from django.template.loader import get_template
     from django.urls import resolve
 
     from windcity_arena.server.visit import CONTEST
 
     handler = WSGIHandler()
-    resolve("/")  # imports every view now, and not during the first request
+    # After a restart a crowd may be waiting, and each of its threads would import and compile the same.
+    resolve("/")
+    for name in _BUSIEST_TEMPLATES:
+        get_template(f"{name}.html")
     return lambda environ, start_response: handler(environ | {CONTEST: contest}, start_response)
 
 
