@@ -4,6 +4,8 @@ PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
 # Tests start many interpreters, and without cached bytecode each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
+ON_A_WHEEL = tests/game tests/builtin tests/rl tests/releases tests/test_shipped.py tests/test_testing.py \
+	tests/referee/test_hidden_information.py tests/report/test_storyboard.py tests/authoring/test_scaffold.py
 
 .PHONY: demo serve test test-extended test-compiled lint bench
 
@@ -17,9 +19,13 @@ serve: .venv/has-server
 test: .venv/has-test
 	.venv/bin/pytest --numprocesses auto $(ARGS)
 
-# A wheel, whose engine is compiled: the same tests, and its logs beside the checkout's.
+# A wheel, whose engine is compiled: the tests that depend on the engine or on the files that a wheel carries.
 test-compiled: .venv-compiled/has-test .venv/has-arena
-	WINDCITY_PLAIN=$(CURDIR)/.venv/bin/windcity .venv-compiled/bin/pytest --numprocesses auto $(ARGS)
+	WINDCITY_PLAIN=$(CURDIR)/.venv/bin/windcity .venv-compiled/bin/pytest --numprocesses auto $(or $(ARGS),$(ON_A_WHEEL))
+
+# Machine-learning libraries in the sandbox, and a whole class's hand-ins.
+test-extended: .venv-extended/has-extended
+	.venv-extended/bin/pytest --numprocesses auto -m extended $(ARGS)
 
 lint: .venv/has-lint
 	.venv/bin/ruff check .
@@ -37,6 +43,11 @@ bench: .venv-bench/has-bench
 
 .venv/has-%: .venv/has-arena
 	.venv/bin/python $(PIP_INSTALL) --editable '.[$*]'
+	touch $@
+
+.venv-extended/has-extended: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP_INSTALL) --editable '.[extended]'
 	touch $@
 
 .venv-compiled/has-test .venv-bench/has-bench: $(SOURCES)
