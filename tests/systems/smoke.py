@@ -61,7 +61,7 @@ def a_tournament_runs_verifies_and_reproduces():
     standings = json.loads(Path("cup/leaderboard.json").read_text("utf-8"))["standings"]
     assert [(row["games"], row["forfeits"]) for row in standings] == [(4, 0)] * 3, standings
     windcity("verify", "cup")
-    windcity("reproduce", "cup", "--workers", "1", *["--isolation", "process"] * (sys.platform != "linux"))
+    windcity("reproduce", "cup", "--workers", "1", *["--no-sandbox"] * (sys.platform != "linux"))
 
 
 def limits_bind_the_bot_itself():
@@ -80,7 +80,7 @@ def a_busy_bot_dies_with_the_arena():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as arena:
         words = next(line for line in arena.stdout if "spins" in line).split()
         bot = psutil.Process(int(words[words.index("pid") + 1]))
-        # On Windows, kill the referee itself: a redirector would take all below it along.
+        # On Windows, kill the referee itself, and not the redirector that started it.
         (bot.parent() if sys.platform == "win32" else arena).kill()
     try:
         deadline = time.monotonic() + 20
