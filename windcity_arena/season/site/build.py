@@ -31,7 +31,7 @@ from windcity_arena.season.state import State
 from windcity_arena.version import __version__
 
 _RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
-_GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 2
+_GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 1
 _NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit", "index.html#audit")]
 
 
