@@ -11,9 +11,9 @@ from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import Slot
 from windcity_arena.results.game_store import MissingLog, open_store
-from windcity_arena.results.layout import inside
+from windcity_arena.results.layout import MANIFEST, inside
 from windcity_arena.results.logs import Log
-from windcity_arena.results.manifest import read_manifest
+from windcity_arena.results.manifest import Terms, read_manifest
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import Batch, State
 
@@ -100,11 +100,20 @@ def finished_folder(folder: Path, state: State, batch: int | str) -> Path:
     raise InputError(f"The season has no finished batch {quote(batch)}.")
 
 
+@lru_cache(maxsize=64)
+def _terms(results_folder: Path, changed: int) -> Terms:
+    """Reading a manifest takes longer than reading a game. `changed` keeps the cache true."""
+    return read_manifest(results_folder).config
+
+
 def open_game(results_folder: Path, game: str) -> tuple[Slot, Log]:
     slot = Slot.parse(game)
     if slot is not None:
+        changed = (
+            (results_folder / MANIFEST).stat().st_mtime_ns if (results_folder / MANIFEST).exists() else 0
+        )
         try:
-            return slot, open_store(results_folder, read_manifest(results_folder).config).read(slot)
+            return slot, open_store(results_folder, _terms(results_folder, changed)).read(slot)
         except MissingLog:
             pass
     raise InputError(f"That batch has no game {quote(game)}.")
