@@ -1,0 +1,6 @@
+from windcity_arena import Bot
+
+
+class Entry(Bot):
+    def plan(self, view, options):
+        return options[4 % len(options)]
