@@ -87,7 +87,9 @@ def test_one_teams_endless_check_holds_up_no_other(new_server):
 def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena):
     private = ["unshare", "--map-root-user", "--mount"]
     if subprocess.run([*private, "true"]).returncode:
-        pytest.skip("this user may not mount a small disk in a namespace of its own")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "this user may not mount a small disk in a namespace of its own"
+        )
     server = new_server().create()
     (disk := arena.folder / "disk").mkdir()
     script = 'mount -t tmpfs -o size=16m none disk && cp -r contest disk && exec "$@"'
