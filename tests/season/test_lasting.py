@@ -155,7 +155,7 @@ FILLER = """
 def test_a_disk_that_fills_at_any_point_loses_nothing(season, bots, tmp_path):
     namespace = ["unshare", "--map-root-user", "--mount"]
     if subprocess.run([*namespace, "true"], capture_output=True).returncode:
-        pytest.skip("this system gives no mount namespaces")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("this system gives no mount namespaces")
     folder = quick(season)
     (tmp_path / "disk").mkdir()
     script = textwrap.dedent(FILLER)

@@ -45,7 +45,7 @@ class Greeting(NamedTuple):
     stations: tuple[int, ...] = ()
 
 
-def encode_message(message: tuple[object, ...]) -> bytes:
+def encode_message(message: tuple[Any, ...]) -> bytes:
     return marshal.dumps(message, _MARSHAL_VERSION)
 
 

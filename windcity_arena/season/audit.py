@@ -113,10 +113,12 @@ def _replay(
     """Gives each line's number, by its hash."""
     path, last, rater = folder / JOURNAL, published.state, Rater()
     mark = _SITE_MARK.search(published.site or "")
-    state, heads, boards, site_ladder = None, {}, [], None
+    state: State | None = None
+    heads, boards, site_ladder = {}, [], None
     pairings, games, ratings = Audit(), Audit(), Audit()
     for event, position in read_events(path):
-        where, running = f"{path}, line {position.line}", state and state.running
+        where = f"{path}, line {position.line}"
+        running = state.running if state else None
         if isinstance(event, events.BatchStarted) and state and event.tables != matchmaking.pair(state):
             pairings.problems.append(f"{where}: these are not the tables that matchmaking gives.")
         state = advance(state, event, position, path)

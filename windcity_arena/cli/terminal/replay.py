@@ -68,7 +68,7 @@ class TerminalReplay:
 
     def _show_notes(self, turn: Turn) -> dict[Cell, str]:
         """Returns the marks for the board."""
-        marks = {}
+        marks: dict[Cell, str] = {}
         for seat, output in sorted(self._private.items()):
             for note in output.notes:
                 if note.turn == turn.number:

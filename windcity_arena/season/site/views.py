@@ -96,7 +96,9 @@ def _chart(state: State, team: Team) -> Chart | None:
         return None
     origin = times[first - 1][0] if first else 0
     edges = [0.0, *((batch - origin) / (state.batches - origin) for batch, _ in times[first:])]
-    points = [_Point(*edges[n : n + 2], *each) if each else None for n, each in enumerate(ratings[first:])]
+    points = [
+        _Point(edges[n], edges[n + 1], *each) if each else None for n, each in enumerate(ratings[first:])
+    ]
     shown = [point for point in points if point]
     axis = _axis([point.rating for point in shown])
     stretches, labelled = [], -1.0
