@@ -94,25 +94,25 @@ def real(runs):
     def lead(one, other, games, seed):
         return compare_bots(bot(one), bot(other), games=games, seed=seed, **TERMS)
 
-    def elo_behind_sound(options, seed):
-        return -lead(options, {}, 400, f"judge/{seed}").breakdown.elo.value
+    def behind_sound(options, seed):
+        return -lead(options, {}, 400, f"judge/{seed}").difference
 
     def random_choice(seed):
         rng, size = random.Random(seed), math.isqrt(GAMES * 4 // 5 // 2)
         settings = [{name: rng.uniform(*bounds) for name, bounds in RANGES.items()} for _ in range(size)]
         return max(settings, key=lambda options: lead(options, BAD, 2 * size, seed).difference)
 
-    loss = elo_behind_sound(BAD, "bad")
-    print(f"The badly set bot is {loss:.0f} Elo behind the sound one.", flush=True)
+    loss = behind_sound(BAD, "bad")
+    print(f"The badly set bot is {loss:.2f} points a game behind the sound one.", flush=True)
     for name, choose in {
         "tune": lambda seed: tune_bot(bot(BAD), RANGES, games=GAMES, seed=seed, **TERMS).options,
         "Random search": random_choice,
     }.items():
-        left = [elo_behind_sound(choose(f"run {run}"), run) for run in range(runs)]
-        error = f" ± {stdev(left) / math.sqrt(runs):.0f}" if runs > 1 else ""
-        each = ", ".join(f"{elo:.0f}" for elo in left)
+        left = [behind_sound(choose(f"run {run}"), run) for run in range(runs)]
+        error = f" ± {stdev(left) / math.sqrt(runs):.2f}" if runs > 1 else ""
+        each = ", ".join(f"{points:.2f}" for points in left)
         print(
-            f"{name}: {fmean(left):.0f}{error} behind ({each}), so {1 - fmean(left) / loss:.0%} recovered",
+            f"{name}: {fmean(left):.2f}{error} behind ({each}), so {1 - fmean(left) / loss:.0%} recovered",
             flush=True,
         )
 

@@ -80,7 +80,7 @@ def _show(found: Tuning, bounds: dict[str, tuple[Number, Number]]) -> None:
         say("\nOn fresh deals, the choice is not clearly better than the defaults.", bold=True)
     show_figures(found.comparison)
     pairs = (f"{_key(name)}: {value}" for name, value in found.options.items())
-    say(f"\nMake it the bot's defaults, or give it as `options: {{{', '.join(pairs)}}}`.")
+    say(f"\nThe choice, for a config or in braces: options: {{{', '.join(pairs)}}}")
     say(f"Seed: {found.seed}")
     if found.folder:
         say(f"The search: {found.folder / PLOT}")
