@@ -11,7 +11,7 @@ import sys
 from statistics import fmean
 from time import process_time
 
-from windcity_arena import Game
+from windcity_arena import Bot, Game
 from windcity_arena.builtin import windcity_bots
 from windcity_arena.experiments.balance import share
 from windcity_arena.game import game as engine
@@ -21,15 +21,22 @@ from windcity_arena.sdk.bot import create
 
 ROWS = [
     *[f"greedy,random,{players},classic" for players in (2, 4)],
+    "search:20,greedy,2,classic",
     *[f"search,greedy,{players},classic" for players in (2, 3, 4, 5)],
     *[f"expert,search,{players},classic" for players in (2, 4)],
     *[f"expert,search,{players},contest" for players in (2, 3, 4, 5)],
 ]
 
 
+def make(bot: str, seed: int) -> Bot:
+    """`search:20` is `search` with 20 rollouts."""
+    name, _, rollouts = bot.partition(":")
+    return create(windcity_bots()[name], seed, {"rollouts": int(rollouts)} if rollouts else {})
+
+
 def play(names: list[str], seat: int, seed: str, ruleset: str, times: list[float]) -> Game:
     """Plays one game, and adds the time of each of that seat's decisions to `times`."""
-    bots = [create(windcity_bots()[name], bot_seed(seed, at), {}) for at, name in enumerate(names)]
+    bots = [make(name, bot_seed(seed, at)) for at, name in enumerate(names)]
     game = Game(len(names), seed, ruleset)
     while decision := game.decision:
         started = process_time()

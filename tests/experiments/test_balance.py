@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from windcity_arena import load_ruleset
-from windcity_arena.experiments.balance import mean, share
-from windcity_arena.experiments.balance_games import Trial, play_trial
+from windcity_arena.experiments.balance import FEWEST_GAMES, MOST_AT_THE_LIMIT, mean, share
+from windcity_arena.experiments.balance_games import Seating, play_seating
 
 TINY = {
     **load_ruleset().as_dict(),
@@ -43,7 +43,9 @@ def test_a_seat_that_does_without_really_does():
     contest = load_ruleset("contest")
 
     def total(never):
-        games = [play_trial(Trial(contest, 2, str(seed), 0, "random", "random", never)) for seed in range(40)]
+        games = [
+            play_seating(Seating(contest, 2, str(seed), 0, "random", "random", never)) for seed in range(40)
+        ]
         return sum(game.policies for game in games), sum(game.duplexes for game in games)
 
     policies, duplexes = total("")
@@ -63,3 +65,8 @@ def test_the_interval_of_a_share_covers_the_truth(games, weights):
 def test_a_mean_has_students_interval():
     found = mean([10, 12, 14, 16, 18, 20, 22, 24, 26, 28])
     assert (found.low, found.high) == pytest.approx((14.668, 23.332), abs=0.02)
+
+
+def test_classic_is_flagged_by_one_of_the_games_that_balance_plays_by_default():
+    assert play_seating(Seating(load_ruleset(), 2, "balance/2/1", 1, "expert", "expert")).end == "turn_limit"
+    assert share([1] + [0] * (FEWEST_GAMES - 1)).low > MOST_AT_THE_LIMIT

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean, variance
 
 from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.experiments.balance_games import Played, Trial, play_trial
+from windcity_arena.experiments.balance_games import Played, Seating, play_seating
+from windcity_arena.experiments.estimate import t_quantile
 from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.ratings.bradley_terry import student_factor
 
 LADDER = ("expert", "search", "greedy", "random")  # the built-in bots, strongest first
 ENDS = ("north", "last_player", "turn_limit")
@@ -25,7 +25,7 @@ MOST_SEAT_ADVANTAGE = 0.05
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Measurement:
     """A mean over games, with its 95% interval."""
 
     value: float
@@ -39,16 +39,16 @@ class TableBalance:
     """Games in which one bot has every seat. `ends` and `bankruptcy` are shares of them."""
 
     players: int
-    ends: dict[str, Estimate]
-    bankruptcy: Estimate
-    turns: Estimate
-    turns_at_sea: Estimate
-    policies: Estimate
-    duplexes: Estimate
-    seats: list[Estimate]
-    never_insures: Estimate
+    ends: dict[str, Measurement]
+    bankruptcy: Measurement
+    turns: Measurement
+    turns_at_sea: Measurement
+    policies: Measurement
+    duplexes: Measurement
+    seats: list[Measurement]
+    never_insures: Measurement
     """The points of one seat that does without, where 0.5 means that it loses nothing by that."""
-    never_builds: Estimate
+    never_builds: Measurement
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Gap:
     bot: str
     against: str
     players: int
-    points: Estimate
+    points: Measurement
 
 
 @dataclass(frozen=True)
@@ -118,11 +118,11 @@ class _Series:
 
         def play_until(count: int, expected: int) -> None:
             numbers = range(len(played), math.ceil(count / players) * players)
-            trials = (
-                Trial(self.ruleset, players, f"{self.seed}/{players}/{n}", n % players, bot, rival, never)
+            seatings = (
+                Seating(self.ruleset, players, f"{self.seed}/{players}/{n}", n % players, bot, rival, never)
                 for n in numbers
             )
-            for game in self.pool.map(play_trial, trials):
+            for game in self.pool.map(play_seating, seatings):
                 played.append(game)
                 self.progress(
                     100 * self.finished + min(100 * len(played) // expected, 100), 100 * self.planned
@@ -154,18 +154,18 @@ def _table(series: _Series, players: int, judge: str) -> TableBalance:
     )
 
 
-def _own_points(games: list[Played]) -> Estimate:
+def _own_points(games: list[Played]) -> Measurement:
     return share([game.points[number % len(game.points)] for number, game in enumerate(games)])
 
 
-def mean(counts: Sequence[float]) -> Estimate:
+def mean(counts: Sequence[float]) -> Measurement:
     """With Student's interval."""
     average, games = fmean(counts), len(counts)
-    margin = 1.96 * student_factor(games - 1) * math.sqrt(variance(counts) / games)
-    return Estimate(average, max(average - margin, 0), average + margin, games)
+    margin = t_quantile(games - 1) * math.sqrt(variance(counts) / games)
+    return Measurement(average, max(average - margin, 0), average + margin, games)
 
 
-def share(values: Sequence[float]) -> Estimate:
+def share(values: Sequence[float]) -> Measurement:
     """Of values from 0 to 1: Wilson's interval, for as many coin tosses as would have the same variance."""
     p, games = fmean(values), len(values)
     spread = fmean((value - p) ** 2 for value in values)
@@ -175,7 +175,7 @@ def share(values: Sequence[float]) -> Estimate:
     weight = 1.96**2 / tosses
     middle = (p + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * p * (1 - p) + weight**2 / 4) / (1 + weight)
-    return Estimate(p, max(min(middle - margin, p), 0), min(max(middle + margin, p), 1), games)
+    return Measurement(p, max(min(middle - margin, p), 0), min(max(middle + margin, p), 1), games)
 
 
 def _problems(table: TableBalance, ruleset: Ruleset) -> list[Problem]:

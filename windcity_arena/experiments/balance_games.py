@@ -11,7 +11,7 @@ from windcity_arena.records.game_record import PARTS, parts_won
 from windcity_arena.sdk.bot import create
 
 
-class Trial(NamedTuple):
+class Seating(NamedTuple):
     """A game of `bot` in `seat` at a table of `rival`. `never` is `insures`, `builds` or empty."""
 
     ruleset: Ruleset
@@ -33,13 +33,13 @@ class Played(NamedTuple):
     points: list[float]
 
 
-def play_trial(trial: Trial) -> Played:
-    game, classes = Game(trial.players, trial.seed, trial.ruleset), windcity_bots()
-    names = [trial.bot if seat == trial.seat else trial.rival for seat in range(trial.players)]
-    bots = [create(classes[name], bot_seed(trial.seed, seat), {}) for seat, name in enumerate(names)]
+def play_seating(seating: Seating) -> Played:
+    game, classes = Game(seating.players, seating.seed, seating.ruleset), windcity_bots()
+    names = [seating.bot if seat == seating.seat else seating.rival for seat in range(seating.players)]
+    bots = [create(classes[name], bot_seed(seating.seed, seat), {}) for seat, name in enumerate(names)]
     while decision := game.decision:
         kind, seat, options = decision
-        view, never = game.view(seat), trial.never if seat == trial.seat else ""
+        view, never = game.view(seat), seating.never if seat == seating.seat else ""
         if never == "insures" and kind in ("insure", "renew"):
             game.apply(())
         elif never == "builds" and kind == "plan":

@@ -8,13 +8,13 @@ from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.experiments.balance import LADDER, Balance, Estimate, TableBalance, measure_balance
+from windcity_arena.experiments.balance import LADDER, Balance, Measurement, TableBalance, measure_balance
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import ruleset_setting
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.node import Node
 
-_ROWS: list[tuple[str, str, Callable[[TableBalance], Estimate]]] = [
+_ROWS: list[tuple[str, str, Callable[[TableBalance], Measurement]]] = [
     ("Ended in the north", ".0%", lambda table: table.ends["north"]),
     ("Ended with one seat left", ".0%", lambda table: table.ends["last_player"]),
     ("Ended by the turn limit", ".0%", lambda table: table.ends["turn_limit"]),
@@ -86,7 +86,7 @@ def _table_sizes(rules: Ruleset, asked: tuple[int, ...]) -> list[int]:
     if missing := set(asked) - set(rules.table_sizes):
         sizes = ", ".join(map(str, rules.table_sizes))
         raise InputError(f"The ruleset has no table of {min(missing)}. Give --players one of {sizes}.")
-    usual = [size for size in (2, 4) if size in rules.table_sizes]
+    usual: list[int] = [size for size in (2, 4) if size in rules.table_sizes]
     return sorted(set(asked)) or usual or list(rules.table_sizes)
 
 
@@ -126,5 +126,5 @@ def _strength(found: Balance) -> str:
     return f"The judge, {found.judged_by}, is the weakest of the built-in bots."
 
 
-def _figure(estimate: Estimate, form: str) -> str:
+def _figure(estimate: Measurement, form: str) -> str:
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
