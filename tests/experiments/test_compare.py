@@ -147,3 +147,12 @@ def test_a_corrected_sequential_test_reaches_a_verdict_and_shows_the_raw_figure(
     found = compare_bots("greedy", "random", corrected=True, seed="s", workers=1, isolation="none")
     assert found.verdict == "stronger"
     assert 0 < found.raw.low < found.raw.value != found.difference
+
+
+def test_a_kept_test_is_not_passed_off_as_a_longer_one_and_other_files_are_left_alone(tmp_path):
+    settings = {"workers": 1, "isolation": "none"}
+    compare_bots("random", "random", max_games=2, out=tmp_path / "kept", **settings)
+    with pytest.raises(InputError, match="another --max-games"):
+        compare_bots("random", "random", max_games=4, out=tmp_path / "kept", **settings)
+    with pytest.raises(InputError, match="holds something else"):
+        compare_bots("random", "random", out=tmp_path, **settings)

@@ -36,7 +36,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import ISOLATIONS, choose_isolation
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.results.layout import MANIFEST
+from windcity_arena.results.layout import ENTRANTS, MANIFEST
 from windcity_arena.results.manifest import MAX_GAMES, read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.tournament.config import read_config
@@ -129,6 +129,8 @@ def _play_and_keep(
     running, deals = None, method.deals
     if (folder / MANIFEST).exists():
         deals = read_manifest(folder).config.deals if method.sequential else deals
+    elif folder.exists() and (not folder.is_dir() or _holds_other_files(folder)):
+        raise InputError(f"--out: {folder} holds something else. Name a new or empty folder.")
     elif method.sequential:
         executor, seed = Remembering(executor), seed or secrets.token_hex(16)
         running = _play(table, method, seed, terms, executor, workers, listener)
@@ -149,7 +151,14 @@ def _play_and_keep(
     if running is None:
         running = RunningComparison([bot.name for bot in table], method)
         running.count(stored_deals(results), workers, listener.compared)
+    if method.sequential and (deals > method.deals or (deals < method.deals and running.progress < 1)):
+        raise InputError(f"--out: {folder} holds a test with another --max-games. Name another folder.")
     return running, results
+
+
+def _holds_other_files(folder: Path) -> bool:
+    """A run that was killed before it wrote its manifest leaves only hidden files and `entrants/`."""
+    return any(not name.startswith(".") and name != ENTRANTS for name in os.listdir(folder))
 
 
 def _with_paths(found: Comparison, results: Results) -> Comparison:

@@ -1,8 +1,9 @@
 """Finds the bots that an experiment names, which may be earlier versions from git."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import cycle, islice
 from os import PathLike, fspath
@@ -58,12 +59,15 @@ def _spec(argument: BotArgument) -> BotSpec:
 
 def _find(spec: BotSpec, catalogue: Catalogue, scratch: Path) -> Offer:
     """A bot or file whose own name has an `@` comes first."""
+    is_own_name = any(os.path.exists(Path("bots", spec.reference + end)) for end in ("", ".py"))
     try:
-        return catalogue.one(spec)
+        version = None if is_own_name else check_out(spec.reference, scratch)
     except InputError:
-        version = check_out(spec.reference, scratch)
-        if version is None:
-            raise
+        with suppress(InputError):  # a plugin may offer a bot of that name
+            return catalogue.one(spec)
+        raise
+    if version is None:
+        return catalogue.one(spec)
     offer = catalogue.one(replace(spec, reference=version.reference))
     name = spec.name or f"{offer.entrant.name}@{version.revision}"[:MAX_NAME]
     return replace(offer, entrant=replace(offer.entrant, name=name))

@@ -24,7 +24,7 @@ from windcity_arena.ratings.sequential import DEFAULT_MARGIN
     default=None,
     help="Take the luck of the cards out, or do not.  [default: corrected only with --games]",
 )
-@click.option("--out", type=common.PATH, help="Keep the games in this results folder; resumes.")
+@click.option("--out", type=common.PATH, help="Keep the games in this folder; with --games it resumes.")
 @click.option("--margin", default=DEFAULT_MARGIN, help="The smallest lead, in points a game, that matters.")
 @click.option("--alpha", default=0.05, help="The chance of calling it stronger when it is not.")
 @click.option("--beta", default=0.05, help="The chance of missing a lead of the margin.")
