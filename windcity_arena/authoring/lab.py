@@ -36,7 +36,7 @@ from windcity_arena.records.entrant import Entrant
 from windcity_arena.records.limits import Limits
 from windcity_arena.referee.isolation import ISOLATIONS, choose_isolation
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.results.layout import ENTRANTS, MANIFEST
+from windcity_arena.results.layout import ENTRANTS, MANIFEST, SEED
 from windcity_arena.results.manifest import MAX_GAMES, read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.tournament.config import read_config
@@ -157,8 +157,8 @@ def _play_and_keep(
 
 
 def _holds_other_files(folder: Path) -> bool:
-    """A run that was killed before it wrote its manifest leaves only hidden files and `entrants/`."""
-    return any(not name.startswith(".") and name != ENTRANTS for name in os.listdir(folder))
+    """A run that was killed before it wrote its manifest leaves only hidden files, its seed and copies."""
+    return any(not name.startswith(".") and name not in (ENTRANTS, SEED) for name in os.listdir(folder))
 
 
 def _with_paths(found: Comparison, results: Results) -> Comparison:
