@@ -66,3 +66,11 @@ def test_a_syntax_error_in_the_bots_cell_names_the_cell(run):
 def test_what_is_no_notebook_is_refused(data):
     with pytest.raises(InputError, match="not a Jupyter notebook"):
         compile_notebook(data, "gale.ipynb")
+
+
+@pytest.mark.parametrize(
+    "line", ["x = '\ud800'", "x = " + "1+" * 100_000 + "1", "x = " + "-" * 100_000 + "1"], ids="abc"
+)
+def test_a_cell_that_python_cannot_take_is_a_syntax_error(run, line):
+    with pytest.raises((SyntaxError, InputError)):
+        run(IMPORT, f"{line}\n{BOT}")

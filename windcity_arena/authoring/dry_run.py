@@ -29,7 +29,7 @@ _MODEL_GAMES = 24
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Forecast:
     games: int
     seconds: float
     bytes: int
@@ -38,7 +38,7 @@ class Estimate:
     """How many games were played for it."""
 
 
-def estimate(plan: RunPlan, folder: Path, workers: int, site: bool, preparation: float) -> Estimate:
+def estimate(plan: RunPlan, folder: Path, workers: int, site: bool, preparation: float) -> Forecast:
     """`preparation` is the seconds that making the plan took, which a run spends too."""
     refuse_exposure(plan, folder)
     games, bots = count_games(plan.draft), plan.draft.bots
@@ -50,7 +50,7 @@ def estimate(plan: RunPlan, folder: Path, workers: int, site: bool, preparation:
     sources = {Path(entrant.source) for entrant in plan.entrants if entrant.has_files}
     copies = sum(file.stat().st_size for source in sources for file in entry_files(source).values())
     rest_seconds, rest_bytes = _rest(plan, sample, games, site, min(workers, default_workers()))
-    return Estimate(
+    return Forecast(
         games=games,
         seconds=round(preparation + sample.start_up + work / min(workers, games) + rest_seconds, 1),
         bytes=round(games * _log_bytes(plan, sample) + printed + copies + rest_bytes),

@@ -16,7 +16,7 @@ from windcity_arena.entries.layout import (
     is_entry,
     visible_paths,
 )
-from windcity_arena.entries.listing import entries_in, is_fielded, may_have_a_hook
+from windcity_arena.entries.listing import entries_in, is_fielded, may_offer
 from windcity_arena.entries.loading import (
     BUILTIN,
     FIRST_BUILTINS,
@@ -28,6 +28,7 @@ from windcity_arena.entries.loading import (
 )
 from windcity_arena.entries.names import file_stem
 from windcity_arena.entries.programs import command_entrant
+from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.entries.spec import BotSpec
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.files import typed_path
@@ -162,7 +163,7 @@ class Catalogue(Loader):
         offers = _named(self._first_builtins(), name) or _named(self.from_packages(), name)
         if offers := offers or self._in_bots_folders(name):
             return offers
-        return _named(self._offers_in(filter(may_have_a_hook, self._entries())), name)
+        return _named(self._offers_in(entry for entry in self._entries() if may_offer(entry, name)), name)
 
     def _in_bots_folders(self, name: str, entered_only: bool = True) -> list[Offer]:
         """The bots of the entry that has this name."""
@@ -222,7 +223,7 @@ class Catalogue(Loader):
 
     def _is_a_field_in_a_project(self, folder: Path) -> bool:
         """A Cargo.toml or go.mod does not make one entry of a folder whose parts are bots."""
-        if not _is_a_bare_project(folder):
+        if not _is_a_bare_project(folder) or read_receipt(folder):
             return False
         parts = [part for part in entries_in(folder) if not _is_a_bare_project(part)]
         return any(not offer.failure for offer in self._offers_in(parts))

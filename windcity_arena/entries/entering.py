@@ -167,7 +167,7 @@ def _report_lines(examined: Examined) -> list[str]:
         lines += [f"\nFault: {fault_headline(fault)}", *fault_lines(fault)]
         lines.append(
             f"  It sat in seat {trial.seat} of {trial.size} against {trial.rival}, with the seed "
-            f"{trial.seed}. `windcity check` plays the same games."
+            f"{trial.seed}. `windcity play --seed` plays that deal again."
         )
     return lines
 

@@ -92,7 +92,8 @@ def copy_files(files: Mapping[str, Path], target: Path) -> None:
 def make_executable(entry: Path) -> None:
     for path in entry_files(entry).values():
         mode = path.stat().st_mode
-        path.chmod(mode | (mode & 0o444) >> 2)
+        if (runnable := mode | (mode & 0o444) >> 2) != mode:
+            path.chmod(runnable)
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """Enters a whole class from a course's bulk download: one bot for each team, under the team's name."""
 
+import errno
 import hashlib
 import json
 import shutil
@@ -70,6 +71,10 @@ def run_check(check: Check) -> Verdict:
         return enter(check.hand_in, check.team, check.store, check.terms, known=check.known)
     except ArenaError as error:  # one team's check must not stop the others'
         return _refusal(check.team, f"It could not be checked, which may be no fault of the team's: {error}")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # that would refuse every team
+        return _refusal(check.team, f"The arena could not make sense of it: {quote(error)}.")
 
 
 @dataclass

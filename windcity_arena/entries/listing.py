@@ -8,6 +8,7 @@ from windcity_arena.entries.layout import PYTHON_FILE, entry_stem, is_entry, is_
 from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.files import decode, read_bytes
+from windcity_arena.inputs.text import fold
 
 _MAX_SOURCE = 4 * 2**20
 _DICT_KEY = re.compile(r"""(['"])([^'"\n]{1,100})\1\s*:|\b(\w{1,100})=[A-Z]""")
@@ -35,8 +36,13 @@ def names_in(entry: Path) -> list[str]:
     return [entry_stem(entry), *(receipt.bots if receipt else ()), *keys]
 
 
-def may_have_a_hook(entry: Path) -> bool:
-    """Whether the entry could offer bots under other names than its own."""
+def may_offer(entry: Path, name: str) -> bool:
+    """Whether it is worth importing the entry to look for a bot that a hook calls `name`.
+
+    One with a receipt may be a stranger's, so it is imported only if it is known to use that name.
+    """
+    if read_receipt(entry) and fold(name) not in map(fold, names_in(entry)):
+        return False
     return re.search(r"windcity_bots|import \*", _main_source(entry)) is not None
 
 

@@ -16,6 +16,7 @@ from windcity_arena.entries.building.recipes import (
 )
 from windcity_arena.entries.building.toolchains import MissingTool, find_tool, find_toolchain, tool_name
 from windcity_arena.entries.files import entry_files, hash_entry
+from windcity_arena.entries.layout import COMMAND_FILE
 from windcity_arena.entries.spec import read_command
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.node import Node
@@ -24,7 +25,6 @@ from windcity_arena.inputs.yaml_file import read_yaml
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.processes.programs import find_program, with_interpreter
 
-COMMAND_FILE = "bot.yaml"
 MAX_BUILD_COMMANDS = 20
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<"}
 
@@ -50,6 +50,8 @@ def program_entrant(path: Path) -> Entrant | None:
     if "command" in keys:
         command = read_command(keys["command"])
         if "build" not in keys:
+            if command[0] == "node" and find_program(command, str(path)) is None:  # it may be behind a shim
+                return _from_source(path, Recipe((), command), keys["command"].place)
             return command_entrant(path, command, keys["command"])
         recipe = Recipe(_read_build(keys["build"]), _built_command(command, path, keys["command"]))
         return _from_source(path, recipe, keys["build"].place)

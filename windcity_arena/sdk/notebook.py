@@ -90,9 +90,12 @@ def _statements(code: str, place: str) -> list[tuple[ast.stmt, str]]:
     for text in (code, without_magics):
         try:
             body = ast.parse(text, place).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             if text is without_magics and _BOT_CLASS.search(text):
-                raise
+                if isinstance(error, SyntaxError):
+                    raise
+                problem = "this cell is nested too deeply, or is not valid text"
+                raise SyntaxError(problem, (place, 1, 1, "")) from None
         else:
             lines = text.encode(errors="replace").split(b"\n")
             return [(statement, _text_of(statement, lines)) for statement in body]

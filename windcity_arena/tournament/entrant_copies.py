@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import stat
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from windcity_arena.entries.files import copy_entry, entry_files, hash_entry
+from windcity_arena.entries.files import copy_entry, entry_files, hash_entry, make_executable
 from windcity_arena.inputs.errors import ArenaError, InputError, Warn
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.job import SeatReport
@@ -36,9 +35,9 @@ class EntrantCopies:
             if copy and str(copy) not in self._states:
                 if _hash_of(copy) != stored.sha256:
                     _copy(stored, originals.get(stored.sha256 or ""), copy, folder / SCRATCH)
-                files = list(entry_files(copy).values())
-                for file in files if stored.source in commands else ():
-                    _set_run_bit(file)  # archives, git on Windows and some disks lose it
+                if stored.source in commands:
+                    make_executable(copy)  # archives, git on Windows and some disks lose the run bit
+                files = entry_files(copy).values()
                 self._states[str(copy)] = {str(file): _state(str(file)) for file in files}
 
     def check(self, bots: Sequence[str], reports: Sequence[SeatReport]) -> None:
@@ -84,9 +83,3 @@ def _copy(stored: StoredEntrant, original: Path | None, copy: Path, scratch: Pat
     copy.unlink(missing_ok=True)
     copy.parent.mkdir(parents=True, exist_ok=True)
     os.rename(scratch / copy.name, copy)
-
-
-def _set_run_bit(file: Path) -> None:
-    mode = file.stat().st_mode
-    if not mode & stat.S_IXUSR:
-        file.chmod(mode | (mode & 0o444) >> 2)

@@ -149,7 +149,9 @@ class _JavaFile:
 def read_toml(file: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(decode(read_bytes(file, MAX_PROJECT_FILE), str(file)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file}: this is not valid TOML ({printable(str(error))}). Correct it.") from None
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Collection
 from functools import cached_property
 
 _CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*\(([^()]{0,500})\)", re.MULTILINE)
@@ -53,9 +52,6 @@ class PythonSource:
         code = _MAIN_GUARD.split(self.text, maxsplit=1)[0]
         code = re.sub(r"#[^\n]*", "", _FROM_IMPORT.sub("", code))
         return set(re.findall(r"\w+", code))
-
-    def mentions(self, words: Collection[str]) -> bool:
-        return not self.words_in_play.isdisjoint(words)
 
     @property
     def is_unchanged_starter(self) -> bool:
