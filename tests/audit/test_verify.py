@@ -153,6 +153,11 @@ def test_a_manifest_that_was_committed_to_afresh_fails_against_the_published_com
     assert "does not match the published" in problems(out, published[1])
 
 
+def test_tables_cannot_be_picked_by_hand_under_a_formats_name(out):
+    edit(out / "manifest.json", lambda manifest: manifest["config"].update(tables=[["greedy", "random"]]))
+    assert "its format should pair them" in problems(out)
+
+
 def test_a_folder_without_entrants_and_output_passes_and_says_so(arena, out):
     shutil.rmtree(out / "entrants")
     shutil.rmtree(out / "output")

@@ -1,5 +1,7 @@
 import json
+import shutil
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -106,3 +108,9 @@ def test_an_unfinished_run_takes_no_ruling(arena, stopping):
     stopping(arena.config(["greedy", "random"], isolation="none"), arena.folder / "out", 1)
     with pytest.raises(InputError, match="unfinished"):
         strike(arena.folder / "out", "greedy", "early")
+
+
+def test_a_seasons_batch_takes_no_ruling_of_its_own(tmp_path):
+    season = shutil.copytree(Path(__file__).parents[1] / "data/season-1.1.0", tmp_path / "season")
+    with pytest.raises(InputError, match="part of a season"):
+        strike(next(season.glob("batches/*")), "greedy", "behind the journal's back")

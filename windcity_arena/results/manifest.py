@@ -28,6 +28,8 @@ MAX_MANIFEST_BYTES = 32 * 2**20
 MAX_BOTS = 2_000  # the ratings need memory by the square of this
 MAX_GAMES = 20_000_000
 MAX_STAGES = 20
+GIVEN_TABLES = "given tables"
+"""The `format` of a tournament whose manifest lists its tables."""
 
 Setting = int | str | list[str]
 _TableSize = Annotated[int, msgspec.Meta(ge=2, le=5)]
@@ -216,6 +218,8 @@ def read_manifest(folder: Path) -> Manifest:
 def _checked(manifest: Manifest) -> Manifest:
     if len(set(manifest.bots)) < len(manifest.bots):
         raise ValueError("two entrants have one name")
+    if manifest.config.tables and (manifest.config.format != GIVEN_TABLES or manifest.config.stages):
+        raise ValueError("it lists its tables, though its format should pair them")
     for entrant in manifest.entrants:
         Node(entrant.options, "entrants", path="options").data()
         if entrant.has_files != bool(entrant.sha256) or (entrant.kind == "command") != bool(entrant.command):

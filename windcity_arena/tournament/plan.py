@@ -14,6 +14,7 @@ from windcity_arena.inputs.text import count
 from windcity_arena.records.entrant import Entrant
 from windcity_arena.referee.isolation import choose_isolation
 from windcity_arena.results.manifest import (
+    GIVEN_TABLES,
     MANIFEST_FORMAT,
     MAX_BOTS,
     MAX_GAMES,
@@ -24,7 +25,6 @@ from windcity_arena.results.manifest import (
     Terms,
 )
 from windcity_arena.tournament.config import Config
-from windcity_arena.tournament.formats import given_tables
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark
 from windcity_arena.tournament.formats.gauntlet import Gauntlet
@@ -153,7 +153,7 @@ def _terms(
     if not fewest <= bots <= MAX_BOTS - len(references):
         raise config.node("bots").error(f"a tournament needs 2 to {MAX_BOTS:,} bots, and this has {bots:,}.")
     if tables:
-        stages = [StageTerms("", given_tables.NAME, 1, max(map(len, tables)), config.deals, {}, 1, None)]
+        stages = [StageTerms("", GIVEN_TABLES, 1, max(map(len, tables)), config.deals, {}, 1, None)]
     else:
         stages = list(_stage_terms(config, bots, references))
     first, is_staged = stages[0], config.is_staged and not tables

@@ -6,8 +6,6 @@ from fractions import Fraction
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats.base import Field, Format, Round
 
-NAME = "given tables"
-
 
 class GivenTables(Format):
     """One round. A config cannot name this format."""
