@@ -112,7 +112,7 @@ def test_order_of_deals_and_bots_changes_nothing(simulation):
 
 def test_repeating_a_game_within_its_deal_adds_no_certainty():
     once = [game(deal, "ab", (1, 2) if deal % 2 else (2, 1)) for deal in range(200)]
-    twice = once + [replace(g, slot=replace(g.slot, rotation=2)) for g in once]
+    twice = [replace(g, slot=replace(g.slot, rotation=turn)) for g in once for turn in (1, 2)]
     apart = once + [replace(g, slot=replace(g.slot, round=2)) for g in once]
     widths = [width(rate("ab", games).by_bot["a"]) for games in (once, twice, apart)]
     assert widths[1] == pytest.approx(widths[0], rel=0.05)

@@ -40,11 +40,11 @@ class _Duels:
 
     def __init__(self, sums: DealSums) -> None:
         self.bots = sums.bots
-        self.deal_pattern, self.deal_cluster = sums.deals()
+        members, pairs, self.deal_pattern, self.deal_cluster = sums.arrays()
         self.pattern_count = np.bincount(self.deal_pattern).astype(np.float64)
         self.patterns = len(self.pattern_count)
-        self.member_bot, self.member_pattern = sums.members()
-        self.member_a, self.member_b, weight, won = sums.pairs()
+        self.member_bot, self.member_pattern = members
+        self.member_a, self.member_b, weight, won = pairs
         self.weight: Floats = weight / FORTIETHS
         self.won: Floats = won / FORTIETHS
         self.a, self.b = self.member_bot[self.member_a], self.member_bot[self.member_b]

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,16 @@ Seats = Sequence[tuple[int, int | None]]
 """One game: for each seat, the bot's number and its place, or None if it forfeited."""
 
 
+class DealArrays(NamedTuple):
+    members: NDArray[np.intc]
+    """A member is one bot in one pattern. Two rows: the bot, and the pattern."""
+    pairs: NDArray[np.intc]
+    """Four rows: the two members, the weight of their duels in 40ths, and what the first won of it."""
+    patterns: NDArray[np.intc]
+    """By deal, as `clusters` is."""
+    clusters: NDArray[np.intc]
+
+
 class DealSums:
     """Deals with the same bots and the same sums are one *pattern*, which is kept once.
 
@@ -25,8 +36,6 @@ class DealSums:
         self.bots = bots
         self._forfeits_tie = forfeits_tie
         self._numbers: dict[bytes, int] = {}
-        self._rows = array("i")
-        self._members = array("i")
         self._patterns = array("i")
         self._clusters = array("i")
 
@@ -35,14 +44,7 @@ class DealSums:
         table = sorted({bot for game in games for bot, _ in game})
         sums = self._sum_duels(table, games)
         key = array("i", [len(table), *table, *(number for row in sums.values() for number in row)]).tobytes()
-        if key not in self._numbers:
-            pattern = self._numbers[key] = len(self._numbers)
-            first = len(self._members) // 2
-            for (i, j), (weight, won) in sums.items():
-                self._rows.extend((first + i, first + j, weight, won))
-            for bot in table:
-                self._members.extend((bot, pattern))
-        self._patterns.append(self._numbers[key])
+        self._patterns.append(self._numbers.setdefault(key, len(self._numbers)))
         self._clusters.append(cluster)
 
     def _sum_duels(self, table: list[int], games: Sequence[Seats]) -> dict[tuple[int, int], list[int]]:
@@ -59,14 +61,21 @@ class DealSums:
                     row[1] += 2 * half if place < other else half if place == other else 0
         return sums
 
-    def members(self) -> NDArray[np.intc]:
-        """A member is one bot in one pattern. Two rows: the bot, and the pattern."""
-        return np.array(self._members, dtype=np.intc).reshape(-1, 2).T
-
-    def pairs(self) -> NDArray[np.intc]:
-        """Four rows: the two members, the weight of their duels in 40ths, and what the first won of it."""
-        return np.array(self._rows, dtype=np.intc).reshape(-1, 4).T
-
-    def deals(self) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
-        """Each deal's pattern, and its cluster."""
-        return np.frombuffer(self._patterns, dtype=np.intc), np.frombuffer(self._clusters, dtype=np.intc)
+    def arrays(self) -> DealArrays:
+        """The patterns are sorted, so that not even rounding depends on the order in which deals came."""
+        members, pairs = array("i"), array("i")
+        renumbered = np.zeros(len(self._numbers), dtype=np.intc)
+        for pattern, key in enumerate(sorted(self._numbers)):
+            renumbered[self._numbers[key]] = pattern
+            size, *numbers = array("i", key)
+            first, sums = len(members) // 2, numbers[size:]
+            for (i, j), weight, won in zip(combinations(range(size), 2), sums[::2], sums[1::2], strict=True):
+                pairs.extend((first + i, first + j, weight, won))
+            for bot in numbers[:size]:
+                members.extend((bot, pattern))
+        return DealArrays(
+            np.array(members, dtype=np.intc).reshape(-1, 2).T,
+            np.array(pairs, dtype=np.intc).reshape(-1, 4).T,
+            renumbered[np.array(self._patterns, dtype=np.intc)],
+            np.array(self._clusters, dtype=np.intc),
+        )
