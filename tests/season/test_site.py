@@ -70,3 +70,14 @@ def test_in_a_browser_on_a_phone(ended):
         page.locator("#viewer").wait_for()
         assert "Batch 3" in page.locator("#title").inner_text()
     assert problems == []
+
+
+def test_a_damaged_log_costs_only_its_replay(season, tmp_path):
+    for pack in season.folder.glob("batches/000003/games/*"):
+        pack.write_bytes(b"damaged")
+    shutil.rmtree(season.folder / "report")
+    season.update_site()
+    season.export(tmp_path / "public")
+    for site in (season.folder / "report", tmp_path / "public" / "report"):
+        linked = set(re.findall(r"#game=(b\d)", (site / "index.html").read_text()))
+        assert linked == {path.name[:2] for path in site.glob("replays/*")} == {"b1", "b2"}

@@ -2,23 +2,24 @@
 
 import json
 import os
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.records.game_record import Slot
 from windcity_arena.report.addresses import slug
-from windcity_arena.report.folder import replace_folder
+from windcity_arena.report.folder import read_published, replace_folder
 from windcity_arena.report.templating import bot_index, environment
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results.game_store import GameStore, open_store
+from windcity_arena.results.game_store import GameStore, MissingLog, open_store
 from windcity_arena.results.layout import REPORT, inside, write_whole
 from windcity_arena.results.manifest import read_manifest
 from windcity_arena.season.bookkeeper import write_if_changed
@@ -30,6 +31,9 @@ from windcity_arena.season.site.views import ladder_view, team_view
 from windcity_arena.season.state import State
 from windcity_arena.version import __version__
 
+SITE_MARK = re.compile(r'<meta name="journal" content="(\S+) ([0-9a-f]{64})">')
+"""In the front page: the release that made the site, and the journal's head at that time."""
+MAX_PAGE_BYTES = 32 * 2**20
 _RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
 _GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 1
 _NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit", "index.html#audit")]
@@ -38,7 +42,7 @@ _NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit"
 def site_files(folder: Path, state: State) -> Iterator[tuple[str, bytes]]:
     """The whole site: each file's address and contents."""
     site = _Site(folder, state)
-    yield from ((address, make()) for address, make in site.replays().items())
+    yield from site.replays()
     yield from site.pages()
 
 
@@ -52,14 +56,16 @@ def update_site(folder: Path, state: State) -> None:
     Whatever a page links to is written before it and removed after it, so the site is whole at all times.
     """
     site = _Site(folder, state)
-    replays, home = site.replays(), inside(folder, f"{REPORT}/replays")
+    home = inside(folder, f"{REPORT}/replays")
     home.mkdir(parents=True, exist_ok=True)
     present = {f"replays/{name}" for name in os.listdir(home)}
-    for address in sorted(replays.keys() - present):
-        write_whole(folder / REPORT / address, replays[address]())
+    front = read_published(folder / REPORT, "index.html", MAX_PAGE_BYTES) or b""
+    mark = SITE_MARK.search(front.decode(errors="replace"))
+    for address, data in site.replays(but=present if mark and mark[1] == __version__ else ()):
+        write_whole(folder / REPORT / address, data)
     for address, data in site.pages():
         write_if_changed(inside(folder, f"{REPORT}/{address}"), data)
-    for address in present - replays.keys():
+    for address in present - site.replay_addresses():
         (folder / REPORT / address).unlink()
 
 
@@ -70,6 +76,10 @@ def ladder_html(state: State) -> str:
 
 def _render(template: str, **values: Any) -> str:
     return environment(TEMPLATES).get_template(template).render(values)
+
+
+def _replay_address(key: str) -> str:
+    return f"replays/{key}.js"
 
 
 def _addresses(state: State) -> dict[str, str]:
@@ -115,9 +125,17 @@ class _Site:
                     yield from reversed(games_of(self._folder, self._state, batch))
             seen += batch.games
 
-    def replays(self) -> dict[str, Callable[[], bytes]]:
-        games = sorted(self._replayed.values(), key=lambda game: (game.batch, game.id))
-        return {f"replays/{game.key}.js": partial(self._replay, game) for game in games}
+    def replays(self, but: Collection[str] = ()) -> Iterator[tuple[str, bytes]]:
+        """Go through these before `pages`, which then do not link to a game whose log is damaged."""
+        for game in sorted(self._replayed.values(), key=lambda game: (game.batch, game.id)):
+            if (address := _replay_address(game.key)) not in but:
+                try:
+                    yield address, self._replay(game)
+                except (CheckFailed, InputError, MissingLog):  # that is for `verify` to report
+                    del self._replayed[game.key]
+
+    def replay_addresses(self) -> set[str]:
+        return set(map(_replay_address, self._replayed))
 
     def _replay(self, game: SeasonGame) -> bytes:
         folder, slot = inside(self._folder, batch_name(game.batch)), Slot.parse(game.id)
