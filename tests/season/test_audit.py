@@ -187,7 +187,28 @@ def test_a_bent_leaderboard_or_site(season):
     season.write_leaderboard()
     page = season.folder / "report" / "index.html"
     page.write_text(page.read_text().replace("<b>1500</b>", "<b>1400</b>"))
-    assert "its ladder is not the journal's" in problems(season.folder)
+    assert "index.html: the journal gives other contents" in problems(season.folder)
+
+
+def test_every_file_of_the_site_is_compared_or_named_as_left_out(ended_season):
+    site = ended_season.folder / "report"
+    front, (team, *_), (replay, other, *_) = site / "index.html", site.glob("teams/*"), site.glob("replays/*")
+    front.write_text(front.read_text().replace(" the final.", " the final by far."))
+    team.unlink()
+    replay.write_bytes(other.read_bytes())
+    (site / "winner.html").write_text("Gale")
+    audit = audit_season(ended_season.folder, workers=1)
+    assert {problem.partition(": ")[0] for problem in audit.problems} == {str(front), str(team), str(replay)}
+    assert audit.left_out == ["1 extra file in report/"]
+
+
+def test_a_site_whose_update_was_killed_passes(season):
+    front = season.folder / "report" / "index.html"
+    before = front.read_bytes()
+    season.withdraw("Gale")
+    season.update_site()
+    front.write_bytes(before)
+    assert not problems(season.folder)
 
 
 def test_a_journal_as_git_or_an_editor_leaves_it(season):

@@ -6,7 +6,6 @@ second pairs and rates again, line by line, while a pool of workers referees the
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -19,22 +18,20 @@ from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.inputs.json_text import refuse_repeated_keys
 from windcity_arena.inputs.text import count, quote
-from windcity_arena.results.layout import ENTRANTS, REPORT, inside
+from windcity_arena.results.layout import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
 from windcity_arena.season.audit_games import BatchAudit, audit_batch, check_batch, check_final
+from windcity_arena.season.audit_site import check_site, read_site
 from windcity_arena.season.bookkeeper import Bookkeeper, advance
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import read_events
 from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, batch_name
 from windcity_arena.season.rating import Rater
-from windcity_arena.season.site.build import ladder_html
 from windcity_arena.season.standings import leaderboard
 from windcity_arena.season.state import State
 from windcity_arena.tournament.reading import Progress
-from windcity_arena.version import __version__
 
 _WORTH_A_POOL = 1_000
-_SITE_MARK = re.compile(r'<meta name="journal" content="(\S+) ([0-9a-f]{64})">')
 
 
 def audit_season(
@@ -82,7 +79,7 @@ class _Published:
 
     def __init__(self, folder: Path) -> None:
         books = Bookkeeper(folder)
-        self.site = _text(folder, f"{REPORT}/index.html")
+        self.site = read_site(folder)
         self.state = books.state()
         for _ in range(20):
             before = self.state
@@ -112,9 +109,8 @@ def _replay(
 ) -> dict[str, int]:
     """Gives each line's number, by its hash."""
     path, last, rater = folder / JOURNAL, published.state, Rater()
-    mark = _SITE_MARK.search(published.site or "")
     state: State | None = None
-    heads, boards, site_ladder = {}, [], None
+    heads, boards, site_state = {}, [], None
     pairings, games, ratings = Audit(), Audit(), Audit()
     for event, position in read_events(path):
         where = f"{path}, line {position.line}"
@@ -140,8 +136,8 @@ def _replay(
             published.final_finished = event
         if position.line >= last.position.line - 1:
             boards.append(leaderboard(state))
-        if mark and mark.groups() == (__version__, position.head):
-            site_ladder = ladder_html(state)
+        if published.site and published.site.head == position.head:
+            site_state = state.copy()
         if position == last.position or pairings.has_seen_enough or games.has_seen_enough:
             break
     for part, claim in (
@@ -154,7 +150,8 @@ def _replay(
     if not audit.has_seen_enough:
         with audit.checking(f"{LEADERBOARD} follows from the journal"):
             _check_leaderboard(audit, folder / LEADERBOARD, published.leaderboard, boards)
-        _check_site(audit, folder, published.site, mark, heads, site_ladder)
+        if not games.problems:  # the site is made from the games
+            check_site(audit, folder, published.site, site_state, last)
     return heads
 
 
@@ -184,31 +181,6 @@ def _check_leaderboard(audit: Audit, path: Path, text: str | None, boards: list[
                     f"{path}: row {number} has `{key}` {quote(found)}, but the journal gives {quote(value)}."
                 )
     raise CheckFailed(f"{path}: it has other rows or totals than the journal gives.")
-
-
-def _check_site(
-    audit: Audit,
-    folder: Path,
-    page: str | None,
-    mark: re.Match[str] | None,
-    heads: dict[str, int],
-    ladder: str | None,
-) -> None:
-    path = folder / REPORT / "index.html"
-    if page is None:
-        audit.unchecked.append(f"{REPORT}/, which is not in the folder")
-    elif mark is None or mark[2] not in heads:
-        audit.problems.append(f"{path}: it was not made from this journal. `windcity report` makes it again.")
-    elif ladder is None:
-        audit.unchecked.append(f"{REPORT}/, which version {quote(mark[1])} made")
-        audit.left_out.append("the site")
-    else:
-        with audit.checking(f"the site's ladder is that of the journal's line {heads[mark[2]]:,}"):
-            if ladder not in page:
-                raise CheckFailed(
-                    f"{path}: its ladder is not the journal's. `windcity report` makes it again."
-                )
-        audit.unchecked.append(f"the rest of {REPORT}/: `windcity report` makes it again from the journal")
 
 
 def _check_commitments(
