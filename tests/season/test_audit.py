@@ -8,8 +8,13 @@ from hashlib import sha256
 import pytest
 
 from windcity_arena import InputError
+from windcity_arena.report.reporters import write_tables
+from windcity_arena.results.manifest import read_manifest
+from windcity_arena.results.rulings import write_rulings
 from windcity_arena.season import Season, seeds
 from windcity_arena.season.audit import audit_season
+from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament.striking import new_ruling
 
 
 def problems(folder, *commitments):
@@ -277,3 +282,10 @@ def test_a_backup_plays_on_to_the_same_games(season, tmp_path):
 def test_each_seed_is_the_hash_of_the_next():
     for number in (0, 1, 499, 500, seeds.MAX_BATCHES - 1):
         assert sha256(seeds.batch_seed("s", number + 1).encode()).hexdigest() == seeds.batch_seed("s", number)
+
+
+def test_a_batch_with_a_ruling_of_its_own(season):
+    batch = season.folder / "batches" / "000001"
+    write_rulings(batch, [new_ruling(read_manifest(batch), [], "Gale", "behind the journal's back", False)])
+    write_tables(read_results(batch))
+    assert "000001: it has rulings of its own" in problems(season.folder)

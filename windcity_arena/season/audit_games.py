@@ -41,6 +41,8 @@ def audit_batch(folder: Path) -> BatchAudit:
     results = audit.results
     if results.manifest.config.format != given_tables.NAME or not results.manifest.config.tables:
         return BatchAudit(f"{folder}: this is a tournament, but no batch of a season.")
+    if results.rulings:
+        return BatchAudit(f"{folder}: it has rulings of its own, but a season's belong in its journal.")
     return BatchAudit("", results.manifest, batches.places_of(results), batches.logs_hash(results))
 
 
