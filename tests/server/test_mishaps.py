@@ -1,5 +1,6 @@
 """A killed server, a full disk, an endless check, and a machine without a sandbox."""
 
+import json
 import os
 import signal
 import subprocess
@@ -9,9 +10,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from windcity_arena.season import Season
+from windcity_arena.entries.entering import enter
+from windcity_arena.entries.files import hash_entry
+from windcity_arena.season import Season, entering, final
 
 SLEEPER = "import time\ntime.sleep(3600)\n"
+RANDOM = "from windcity_arena.builtin.random_bot import RandomBot\nclass Entry(RandomBot): pass\n"
 PATIENT = {"idle": "1h", "game_idle": "1h"}
 
 
@@ -124,3 +128,18 @@ def test_without_a_sandbox_it_does_not_start(new_server, arena):
 def test_a_port_that_is_taken_is_named(server, arena):
     port = server.address.rpartition(":")[2].strip("/")
     assert f"port {port}: Address already in use" in arena("serve", "new", "--port", port, status=1).stderr
+
+
+def test_a_strike_that_was_cut_short_is_finished_at_the_next_start(new_server, monkeypatch):
+    server = new_server(final={"format": "round-robin", "deals": 1}).create()
+    monkeypatch.setattr(entering, "enter", lambda *given, known: enter(*given, known=[hash_entry(given[0])]))
+    for team in ("Ann", "Bo"):
+        (bot := server.folder.parent / f"{team}.py").write_text(RANDOM + f"# {team}\n")
+        assert server.season.enter(bot, team).accepted
+    server.season.close()
+    server.season.final(workers=1)
+    monkeypatch.setattr(final, "publish", lambda *_: None)
+    server.season.strike("Bo", "copied")
+    board = server.folder / "final" / "leaderboard.json"
+    assert len(json.loads(board.read_text())["standings"]) == 2
+    server.start().until(lambda: len(json.loads(board.read_text())["standings"]) == 1)

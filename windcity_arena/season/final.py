@@ -61,11 +61,13 @@ def follow_rulings(folder: Path, state: State, warn: Warn) -> None:
         manifest = read_manifest(home)
         rulings, wanted = read_rulings(home, competitors_of(manifest)), struck_finalists(state, manifest)
         standing = struck_by(rulings)
-        if standing.keys() == wanted.keys():
+        if not rulings and not wanted:
             return
         reasons = {ruling.team: ruling.why for ruling in state.rulings}
         for name in [*sorted(standing.keys() - wanted.keys()), *sorted(wanted.keys() - standing.keys())]:
             why = reasons.get(name, "The season's journal has no such ruling")
             rulings.append(new_ruling(manifest, rulings, name, why, name in standing))
-        write_rulings(home, rulings)
+        if standing.keys() != wanted.keys():
+            write_rulings(home, rulings)
+        # Also if they are in step already: the last call may have been cut short just here.
         publish(read_results(home), find_reporters(ReportOptions(workers=default_workers())), warn)

@@ -198,6 +198,8 @@ class Season:
                 self._books.record(ruling)
         with machine_trouble(self.folder):  # also if it is not new: the last call may have been cut short
             follow_rulings(self.folder, self.state(), self._office.warn)
+        if self.state().final == "finished":  # no batch will come to bring the site up to date
+            self.update_site()
         if not is_new:
             raise InputError(f"{found.name} is {'not struck' if undo else 'struck already'}.")
 

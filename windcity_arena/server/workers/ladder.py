@@ -29,6 +29,7 @@ class Ladder:
         self._player = partial(LadderPlayer, folders.season, workers, cluster)
         self._pool = ProcessPool(1, self._player)
         self._closed = threading.Event()
+        self._rulings_followed = 0
 
     def start(self) -> None:
         threading.Thread(target=self._work, daemon=True).start()
@@ -68,13 +69,23 @@ class Ladder:
         final = self._season.state().final
         if final == "finished":
             self._pool.close()
-            return 3600
+            self._follow_rulings()
+            return _RETRY_SECONDS
         if not self._folders.disk().has_room_for_games():
             raise ArenaError("The disk is almost full. Free some space, and the games go on.")
         if final == "running" or self.is_final_asked_for:
             return self._play_final(is_started=final == "running")
         [wait] = self._pool.map(LadderPlayer.step, [None])
         return min(wait, 1)
+
+    def _follow_rulings(self) -> None:
+        """A strike may have been cut short, so the final is published once more after each, and at a start."""
+        rulings = len(self._season.state().rulings)
+        if rulings != self._rulings_followed:
+            self._rulings_followed = rulings
+            self._pool = ProcessPool(1, self._player)
+            [_] = self._pool.map(LadderPlayer.final, [None])
+            self._pool.close()
 
     def _play_final(self, is_started: bool) -> float:
         if not is_started and self._may_an_upload_be_unchecked():
