@@ -5,8 +5,9 @@ import json
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.season import final
+from windcity_arena.season import Season, final
 from windcity_arena.season.audit import audit_season
+from windcity_arena.season.office import Office
 
 
 def test_a_strike_that_was_cut_short_reaches_the_finals_leaderboard(ended_season, monkeypatch):
@@ -22,3 +23,13 @@ def test_a_strike_that_was_cut_short_reaches_the_finals_leaderboard(ended_season
     assert [row["bot"] for row in board["standings"]] == ["=Mistral <b>"]
     audit = audit_season(ended_season.folder, workers=1)
     assert (audit.problems, audit.left_out) == ([], [])
+
+
+def test_no_entry_is_built_where_a_build_could_read_the_season(season, bots, tmp_path, monkeypatch):
+    for part in ("bin", "lib"):
+        (tmp_path / "tools" / part).mkdir(parents=True)
+    monkeypatch.setenv("PATH", str(tmp_path / "tools" / "bin"))
+    monkeypatch.setattr(Office, "isolation", lambda _: "sandbox")
+    exposed = Season(season.folder.rename(tmp_path / "tools" / "lib" / "league"))
+    with pytest.raises(InputError, match="tools/lib, which a build can read"):
+        exposed.enter(bots["fresh"], "Fresh")

@@ -143,3 +143,10 @@ def test_a_strike_that_was_cut_short_is_finished_at_the_next_start(new_server, m
     board = server.folder / "final" / "leaderboard.json"
     assert len(json.loads(board.read_text())["standings"]) == 2
     server.start().until(lambda: len(json.loads(board.read_text())["standings"]) == 1)
+
+
+def test_it_does_not_start_where_a_build_could_read_the_contest(arena):
+    (arena.folder / "tools" / "bin").mkdir(parents=True)
+    env = os.environ | {"PATH": str(arena.folder / "tools" / "bin")}
+    refused = arena("serve", "tools/lib/contest", "--port", "0", env=env, status=2)
+    assert "which a build can read" in refused.stderr

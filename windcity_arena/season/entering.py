@@ -12,6 +12,7 @@ from windcity_arena.results.layout import ENTRANTS
 from windcity_arena.results.manifest import StoredEntrant
 from windcity_arena.season import events
 from windcity_arena.season.bookkeeper import machine_trouble, now
+from windcity_arena.season.exposure import refuse_readable_place
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.office import Office
 from windcity_arena.season.pending import checking
@@ -25,6 +26,8 @@ def enter_version(
 ) -> Verdict:
     books, isolation = office.books, office.isolation()
     refuse_holding_season(hand_in, office.folder)
+    if isolation == "sandbox":
+        refuse_readable_place(office.folder)
     with machine_trouble(office.folder), checking(books):
         received, state = received or now(), books.state()
         if receipt is not None and receipt in state.receipts:

@@ -15,8 +15,8 @@ from typing import Any
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.referee.isolation import sandbox_obstacle
-from windcity_arena.referee.sandbox.paths import readable_through
 from windcity_arena.season import Season, is_season
+from windcity_arena.season.exposure import refuse_readable_place
 from windcity_arena.server import listener, log
 from windcity_arena.server.address import Address, in_url, is_loopback
 from windcity_arena.server.database import explaining_database_errors, open_database
@@ -119,8 +119,7 @@ def _application(contest: Any) -> Any:
 def _refuse_unsafe_place(folder: Path) -> None:
     if obstacle := sandbox_obstacle():
         raise InputError(f"A server runs strangers' bots, and there is no sandbox here: {obstacle}.")
-    if readable := readable_through(folder, []):
-        raise InputError(f"{folder} lies in {readable}, which bots can read. Keep the contest elsewhere.")
+    refuse_readable_place(folder)
 
 
 @contextlib.contextmanager
