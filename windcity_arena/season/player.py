@@ -25,6 +25,7 @@ from windcity_arena.season.pending import checks_under_way, has_fresh_upload, qu
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
+from windcity_arena.tournament.plan import RunPlan
 from windcity_arena.tournament.reading import read_results
 from windcity_arena.tournament.running import Spectator
 
@@ -150,25 +151,33 @@ class Player:
 
     def _play_batch(self) -> bool:
         """False if the season has just changed so that none can start."""
-        with self._books.writing() as state:
-            if not state.running:
-                tables = () if state.paused or state.is_closed(now()) else matchmaking.pair(state)
-                if not tables:
-                    return False
-                # What would keep the batch from being played must stop it before it is in the journal.
-                seeds.batch_seed(self._books.secret(), state.batches + 1)
-                self._office.isolation()
-                state = self._books.record(
-                    events.BatchStarted(time=now(), number=state.batches + 1, tables=tables)
-                )
-        assert state.running
-        self._finish_batch(state, state.running)
+        state = self._books.state()
+        if state.running:
+            self._finish_batch(state, state.running, self._plan_batch(state, state.running))
+            return True
+        tables = () if state.paused or state.is_closed(now()) else matchmaking.pair(state)
+        if not tables:
+            return False
+        # What would keep the batch from being played must stop it before it is in the journal, while a strike
+        # can still help. A cluster may be slow to answer, so the journal is not locked meanwhile.
+        batch = RunningBatch(state.batches + 1, tables, state.settings)
+        plan = self._plan_batch(state, batch)
+        self._workers.check(plan, self._folder / batch_name(batch.number))
+        with self._books.writing() as latest:
+            if latest.head != state.head or latest.is_closed(now()):
+                return False
+            state = self._books.record(events.BatchStarted(time=now(), number=batch.number, tables=tables))
+        self._finish_batch(state, batch, plan)
         return True
 
-    def _finish_batch(self, state: State, batch: RunningBatch) -> None:
-        self._why, seed = "", seeds.batch_seed(self._books.secret(), batch.number)
+    def _plan_batch(self, state: State, batch: RunningBatch) -> RunPlan:
+        seed = seeds.batch_seed(self._books.secret(), batch.number)
         isolation = self._office.isolation(batch.settings)
-        plan = batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
+        return batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
+
+    def _finish_batch(self, state: State, batch: RunningBatch, plan: RunPlan) -> None:
+        assert plan.seed
+        self._why, seed = "", plan.seed
         results = self._workers.run(plan, self._folder / batch_name(batch.number), write_tables)
         places, logs = batches.places_of(results), batches.logs_hash(results)
         milliseconds = batches.milliseconds_of(results, state, batch)
@@ -236,18 +245,23 @@ class Player:
 
     def _start_final(self, beacon: str | None, wait: bool) -> State:
         if (state := self._books.state()).running:
-            self._finish_batch(state, state.running)
+            self._finish_batch(state, state.running, self._plan_batch(state, state.running))
+        checked_head = ""
         while True:
             with self._books.writing() as state:
                 if state.final != "none":
                     return state
                 self._refuse_open(state)
                 queued, checking = queued_uploads(self._folder), checks_under_way(self._books)
-                if not queued and not checking:
-                    event = final.final_event(self._folder, state, beacon)
-                    # A final that cannot be played must be refused while the settings can still change.
-                    final.plan_final(self._books, state, event, self._office.isolation(), lambda _: None)
-                    return self._books.record(event)
+                if not queued and not checking and state.head == checked_head:
+                    return self._books.record(final.final_event(self._folder, state, beacon))
+            if not queued and not checking:
+                # A final that cannot be played must be refused while the settings and the field can change.
+                event = final.final_event(self._folder, state, beacon)
+                plan = final.plan_final(self._books, state, event, self._office.isolation(), lambda _: None)
+                self._workers.check(plan, self._folder / FINAL)
+                checked_head = state.head
+                continue
             why = "The final waits for the check of an entry that came in time."
             if queued:
                 why = (

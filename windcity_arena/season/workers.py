@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from windcity_arena.entries.files import hash_entry
 from windcity_arena.execution.executors import Executor, local_executor
-from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.records.entrant import Entrant
 from windcity_arena.results.layout import MANIFEST, SEED
 from windcity_arena.results.model import Results
+from windcity_arena.tournament.exposure import refuse_exposure
 from windcity_arena.tournament.plan import RunPlan
 from windcity_arena.tournament.reading import read_results
 from windcity_arena.tournament.running import Spectator, run
@@ -19,6 +22,20 @@ class Workers:
         self._spectator = spectator
         self._executor: Executor | None = None
         self._isolation = ""
+        self._vetted: list[Entrant] = []
+
+    def check(self, plan: RunPlan, folder: Path) -> None:
+        """Raises whatever would keep `run` from starting, and writes nothing."""
+        refuse_exposure(plan, folder)
+        for entrant in plan.originals:
+            if entrant.sha256 and not _is_intact(entrant):
+                raise InputError(
+                    f"{entrant.source}: this copy of {entrant.name} is missing or changed. Put it back as it "
+                    f"was, with the SHA-256 {entrant.sha256}, or withdraw or strike the team."
+                )
+        if self._cluster is not None and any(each not in self._vetted for each in plan.entrants):
+            self.close()  # a cluster's workers are checked for the entrants on connecting
+        self._started(plan)
 
     def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
         """Plays or resumes it. If a killed process finished it but never told the journal, reads it."""
@@ -50,9 +67,17 @@ class Workers:
                 self._executor = ClusterExecutor(
                     self._cluster, isolation, plan.entrants, self._spectator.warn
                 )
+                self._vetted = plan.entrants
         return self._executor
 
     def close(self) -> None:
         executor, self._executor = self._executor, None
         if executor:
             executor.close()
+
+
+def _is_intact(entrant: Entrant) -> bool:
+    try:
+        return hash_entry(Path(entrant.source)) == entrant.sha256
+    except InputError:
+        return False
