@@ -7,6 +7,7 @@ import pytest
 from windcity_arena import InputError
 from windcity_arena.season import Season, final
 from windcity_arena.season.audit import audit_season
+from windcity_arena.season.bookkeeper import now
 from windcity_arena.season.office import Office
 
 
@@ -55,3 +56,13 @@ def test_a_cluster_that_is_refused_starts_no_batch(season):
     with pytest.raises(InputError, match="cannot be used with --cluster"):
         season.play(1, cluster="tcp://127.0.0.1:1")
     assert season.state().running is None
+
+
+def test_a_dropped_upload_shows_in_the_audit_and_cannot_enter(season, bots):
+    for _ in range(2):
+        season.drop_upload("Fresh", now(), "7")
+    assert "took it out of the queue" in season.enter(bots["fresh"], "Fresh", receipt="7").why
+    audit = audit_season(season.folder, workers=1)
+    [ruling] = audit.rulings
+    assert "that Fresh made" in ruling and "refused unchecked" in ruling
+    assert not audit.problems

@@ -84,6 +84,7 @@ def test_one_teams_endless_check_holds_up_no_other(new_server):
     assert "Being checked for" in server.organiser.get("organiser").text
     server.organiser.post("organiser/drop", upload=second["id"])
     assert "organiser took it out" in slow.verdict(endless[1])["report"]
+    assert list(server.season.state().dropped) == [second["id"]]
     assert "is being served already" in server.arena("serve", "contest", "--port", "0", status=2).stderr
 
 

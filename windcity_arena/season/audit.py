@@ -67,6 +67,11 @@ def audit_season(
         f"({utc_text(ruling.time)}): {ruling.why}"
         for ruling in state.rulings
     ]
+    audit.rulings += [
+        f"the upload that {drop.team} made at {utc_text(drop.received)} was refused unchecked "
+        f"({utc_text(drop.time)})"
+        for drop in state.dropped.values()
+    ]
     audit.unchecked += [
         "the times of entries, the speed of bots and any rulings: they are the organiser's word",
         "that the bots really chose these moves and made these faults: see `windcity reproduce`",

@@ -17,7 +17,7 @@ from windcity_arena.season.final_config import final_config
 from windcity_arena.season.office import Office
 from windcity_arena.season.pending import checking
 from windcity_arena.season.settings import refuse_holding_season
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import DROPPED, State, Version
 from windcity_arena.tournament.config import table_sizes
 
 
@@ -32,6 +32,8 @@ def enter_version(
         received, state = received or now(), books.state()
         if receipt is not None and receipt in state.receipts:
             return _entered_before(office.folder, state.version_of[state.receipts[receipt]])
+        if receipt in state.dropped:
+            return _refused(team, DROPPED)
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
         found, settings = state.find(team), state.settings

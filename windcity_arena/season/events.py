@@ -92,6 +92,14 @@ class Entered(Event, frozen=True, kw_only=True, tag="entry"):
     """What it took for a game in its check."""
 
 
+class Dropped(Event, frozen=True, kw_only=True, tag="drop"):
+    """The organiser refused an upload that had come in time, without a check."""
+
+    team: str
+    received: Time
+    receipt: str
+
+
 class WentBack(Event, frozen=True, kw_only=True, tag="return"):
     team: str
     version: int
@@ -150,6 +158,7 @@ AnyEvent = (
     Opened
     | SettingsChanged
     | Entered
+    | Dropped
     | WentBack
     | Withdrawn
     | Ruled

@@ -203,6 +203,14 @@ class Season:
         if not is_new:
             raise InputError(f"{found.name} is {'not struck' if undo else 'struck already'}.")
 
+    def drop_upload(self, team: str, received: datetime, receipt: str) -> None:
+        """Records that the organiser refuses an upload unchecked. Its `receipt` can then not be entered."""
+        with self._books.writing() as state:
+            if receipt not in state.dropped:
+                self._books.record(
+                    events.Dropped(time=now(), team=team, received=received.astimezone(UTC), receipt=receipt)
+                )
+
     def pause(self) -> None:
         """No batch starts until `resume`. Entries are still taken."""
         self._set_paused(True)

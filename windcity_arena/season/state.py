@@ -19,6 +19,7 @@ from windcity_arena.season.journal import Position
 from windcity_arena.season.seeds import preceding
 
 ANCHOR_RATING = 1500
+DROPPED = "The organiser took it out of the queue."
 _MOST_SNAPSHOTS = 120
 
 
@@ -115,6 +116,8 @@ class State:
         self.final: Literal["none", "running", "finished"] = "none"
         self.final_started: events.FinalStarted | None = None
         self.receipts: dict[str, int] = {}
+        self.dropped: dict[str, events.Dropped] = {}
+        """By receipt."""
         self.rulings: list[events.Ruled] = []
         self.snapshots: list[Snapshot] = []
         self._names: dict[str, str] = {}
@@ -185,6 +188,9 @@ class State:
                 self._change_settings(event)
             case events.Entered():
                 self._enter(event)
+            case events.Dropped():
+                _require(event.receipt not in self.receipts, "This upload has been entered already.")
+                self.dropped[event.receipt] = event
             case events.WentBack():
                 self._go_back(event)
             case events.Withdrawn():
@@ -274,6 +280,7 @@ class State:
         if problem := self.entry_problem(event.entrant.name, event.received):
             raise AgainstTheRules(problem)
         _require(event.receipt not in self.receipts, "This upload has been entered already.")
+        _require(event.receipt not in self.dropped, DROPPED)
         _require(event.entrant.sha256 is not None, "An entry has no hash.")
         version = self._version(event.entrant, event.received, house=False)
         if not self.games_of[version.player]:

@@ -87,7 +87,8 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
             Setting.write("address", str(address))
             if (organiser := accounts.organiser()).last_sign_in is None:
                 link = accounts.make_link(organiser, str(address))
-            checkers, ladder = Checkers(folders, workers), Ladder(season, folders, workers, options.cluster)
+            checkers = Checkers(season, folders, workers)
+            ladder = Ladder(season, folders, workers, options.cluster)
         tempfile.tempdir = str(folders.scratch)  # waitress keeps large bodies there, and /tmp may be memory
         is_given = options.address is not None
         contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder)

@@ -113,7 +113,7 @@ def steer(visit: Visit) -> HttpResponse:
 def drop(visit: Visit) -> HttpResponse:
     upload = Upload.objects.filter(receipt=visit.field("upload")).first()
     if upload and visit.contest.checkers.drop(upload):
-        return visit.go_to("organiser", "The upload is refused, unchecked.")
+        return visit.go_to("organiser", "The upload is refused, unchecked. The journal says so.")
     return visit.go_to("organiser", "That upload is being checked, or has been.", is_error=True)
 
 

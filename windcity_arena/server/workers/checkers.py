@@ -10,6 +10,8 @@ import time
 from dataclasses import dataclass
 
 from windcity_arena.execution.pool import ProcessPool
+from windcity_arena.season import Season
+from windcity_arena.season.state import DROPPED
 from windcity_arena.server import log, uploads
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Upload
@@ -39,11 +41,12 @@ class Setback:
 
 
 class Checkers:
-    def __init__(self, folders: Folders, at_once: int) -> None:
+    def __init__(self, season: Season, folders: Folders, at_once: int) -> None:
         self.at_once = at_once
         self.running: dict[str, Running] = {}
         """By receipt, as `setbacks` is."""
         self.setbacks: dict[str, Setback] = {}
+        self._season = season
         self._folders = folders
         self._waiting = uploads.queued()
         self._changed = threading.Condition()
@@ -83,7 +86,8 @@ class Checkers:
         with self._changed:
             if upload.receipt in self.running or upload not in self._waiting:
                 return False
-            uploads.finish(self._folders, upload, False, "The organiser took it out of the queue.\n", None)
+            self._season.drop_upload(upload.account.name, upload.received, upload.receipt)
+            uploads.finish(self._folders, upload, False, f"{DROPPED}\n", None)
             self._forget(upload)
             return True
 
