@@ -216,3 +216,8 @@ def test_the_api_keeps_to_its_description(server, arena):
     try_out(own, server.ann.token)
     assert statuses >= {200, 202, 401, 404, 429}
     server.until(lambda: not any((server.folder / "queue").iterdir()))
+
+
+def test_teams_are_told_what_of_an_entry_is_public(new_server):
+    page = new_server().create().start().visitor().get("enter").text
+    assert "<code>bot.yaml</code> are public" in page
