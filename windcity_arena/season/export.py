@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from windcity_arena.season.layout import FINAL, JOURNAL, LEADERBOARD, SECRET, SE
 from windcity_arena.season.site.build import site_files
 from windcity_arena.season.standings import leaderboard_json
 from windcity_arena.season.state import State
+from windcity_arena.season.zipping import zipped
 
 PublicFile = tuple[str, Path | bytes]
 _PUBLIC_IN_RESULTS = ("leaderboard.json", "leaderboard.csv", "leaderboard.md", "games.csv", "marks.csv")
@@ -87,12 +87,8 @@ def export(folder: Path, state: State, target: Path) -> None:
 
 
 def _write_zip(path: Path, top: str, files: Iterator[PublicFile]) -> None:
-    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, content in files:
-            if isinstance(content, bytes):
-                archive.writestr(f"{top}/{name}", content)
-            else:
-                archive.write(content, f"{top}/{name}", zipfile.ZIP_STORED if name.endswith(".gz") else None)
+    with open(path, "xb") as archive:
+        archive.writelines(zipped(((f"{top}/{name}", content) for name, content in files), level=6))
 
 
 def _write_folder(path: Path, files: Iterator[PublicFile]) -> None:

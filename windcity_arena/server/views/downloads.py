@@ -1,11 +1,9 @@
 """Files: styles and scripts, starters, the final's site, and the public part of the season."""
 
 import hashlib
-import io
 import mimetypes
 import threading
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from http import HTTPStatus
@@ -23,6 +21,7 @@ from windcity_arena.records.limits import MB
 from windcity_arena.results.layout import REPORT
 from windcity_arena.season.layout import FINAL
 from windcity_arena.season.site import assets
+from windcity_arena.season.zipping import zipped
 from windcity_arena.server.refusals import Refused, not_found
 from windcity_arena.server.visit import Visit
 
@@ -93,32 +92,6 @@ class _SeasonDownload(StreamingHttpResponse):
         if not self.closed:
             _DOWNLOADS.release()
         super().close()
-
-
-def zipped(files: Iterable[tuple[str, Path | bytes]]) -> Iterator[bytes]:
-    """A zip, piece by piece, so that it needs neither the disk nor much memory."""
-    pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files:
-            if isinstance(content, bytes):
-                archive.writestr(name, content)
-            else:
-                archive.write(content, name, zipfile.ZIP_STORED if name.endswith(".gz") else None)
-            yield pipe.take()
-    yield pipe.take()
-
-
-class _Pipe(io.RawIOBase):
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def write(self, data: bytes, /) -> int:  # type: ignore[override]
-        self._pieces.append(bytes(data))
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._pieces = b"".join(self._pieces), []
-        return taken
 
 
 def _attachment(name: str, kind: str) -> dict[str, str]:
