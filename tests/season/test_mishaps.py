@@ -15,9 +15,10 @@ def test_a_strike_that_was_cut_short_reaches_the_finals_leaderboard(ended_season
     def killed(*_):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(final, "publish", killed)
+    monkeypatch.setattr(final, "publish", killed)
+    with pytest.raises(KeyboardInterrupt):
         ended_season.strike("Gale", "copied")
+    monkeypatch.undo()
     with pytest.raises(InputError, match="struck already"):
         ended_season.strike("Gale", "copied")
     board = json.loads((ended_season.folder / "final" / "leaderboard.json").read_text())
@@ -64,5 +65,6 @@ def test_a_dropped_upload_shows_in_the_audit_and_cannot_enter(season, bots):
     assert "took it out of the queue" in season.enter(bots["fresh"], "Fresh", receipt="7").why
     audit = audit_season(season.folder, workers=1)
     [ruling] = audit.rulings
-    assert "that Fresh made" in ruling and "refused unchecked" in ruling
+    assert "that Fresh made" in ruling
+    assert "refused unchecked" in ruling
     assert not audit.problems

@@ -19,7 +19,7 @@ from windcity_arena.report.folder import read_published, replace_folder
 from windcity_arena.report.templating import bot_index, environment
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results.game_store import GameStore, MissingLog, open_store
+from windcity_arena.results.game_store import GameStore, open_store
 from windcity_arena.results.layout import REPORT, inside, write_whole
 from windcity_arena.results.manifest import read_manifest
 from windcity_arena.season.bookkeeper import write_if_changed
@@ -131,7 +131,7 @@ class _Site:
             if (address := _replay_address(game.key)) not in but:
                 try:
                     yield address, self._replay(game)
-                except (CheckFailed, InputError, MissingLog):  # that is for `verify` to report
+                except (CheckFailed, InputError):  # that is for `verify` to report
                     del self._replayed[game.key]
 
     def replay_addresses(self) -> set[str]:

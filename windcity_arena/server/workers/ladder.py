@@ -79,7 +79,7 @@ class Ladder:
         return min(wait, 1)
 
     def _follow_rulings(self) -> None:
-        """A strike may have been cut short, so the final is published once more after each, and at a start."""
+        """A strike may have been cut short, so publish the final once more after each, and at a start."""
         rulings = len(self._season.state().rulings)
         if rulings != self._rulings_followed:
             self._rulings_followed = rulings
