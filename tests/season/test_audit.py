@@ -93,6 +93,11 @@ def test_dropped_replayed_and_reordered_folders(season):
     assert problems(season.folder).count("does not agree") == 2
 
 
+def announce(events, **keys):
+    events[0]["settings"]["final"].update(keys)
+    last(events, "final")["config"].update(keys)
+
+
 def drop_a_batch(events):
     del events[-4:-2]
     events[-1]["number"] = events[-2]["number"] = 2
@@ -158,6 +163,10 @@ def test_a_forged_journal(season, change, message):
             ],
             "on its format",
         ),
+        (lambda events: events[0]["settings"].update(final={}), "not the final that was announced"),
+        (lambda events: announce(events, beacon="another draw"), "on its beacon"),
+        (lambda events: announce(events, same_deals="true"), "on its format"),
+        (lambda events: announce(events, name="Another final"), "on its format"),
         (lambda events: events[0].update(final_secret="0" * 64), "on its secret"),
     ],
 )
@@ -166,6 +175,27 @@ def test_a_forged_final(ended_season, change, message):
     change(events)
     forge(ended_season.folder, events)
     assert message in problems(ended_season.folder)
+
+
+def test_a_final_with_other_references_or_smaller_tables(season):
+    path = season.folder / "season.yaml"
+    final = "final: {format: benchmark, deals: 1, references: [random, greedy]}"
+    path.write_text(path.read_text().partition("final:")[0] + final)
+    season.close()
+    season.final(workers=1)
+    audit = audit_season(season.folder, workers=1)
+    assert (audit.problems, audit.left_out) == ([], [])
+    for keys, message in [
+        ({"references": ["random", "search"]}, "on its references"),
+        ({"references": ["random"]}, "on its references"),
+        ({"references": ["random", "greedy"], "table_size": "3"}, "on its format"),
+    ]:
+        events = events_of(season.folder)
+        last(events, "settings")["settings"]["final"].update(keys)
+        last(events, "final")["config"].update(keys)
+        (season.folder / "report").mkdir(exist_ok=True)
+        forge(season.folder, events)
+        assert message in problems(season.folder)
 
 
 def test_another_machines_rounding_passes(season):

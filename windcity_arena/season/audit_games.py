@@ -10,11 +10,11 @@ from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.results.layout import MANIFEST, inside
 from windcity_arena.results.manifest import Manifest, StoredEntrant, StoredLimits
 from windcity_arena.season import batches, events
+from windcity_arena.season.audit_terms import has_references, has_terms
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament.config import Config
 from windcity_arena.tournament.formats import given_tables
 from windcity_arena.tournament.groups import references_of
 
@@ -92,9 +92,10 @@ def check_final(
             home,
             {
                 "secret": manifest.secret_commitment == state.opened.final_secret,
-                "beacon": manifest.beacon == started.beacon,
+                "beacon": manifest.beacon == started.beacon and config.beacon in (None, started.beacon),
+                "references": has_references(manifest, config, audit),
                 "entrants": _are_players(teams, state, started.players),
-                "format": _has_format(manifest, config),
+                "format": has_terms(manifest, config),
                 "ruleset": manifest.ruleset().json == settings.rules().json,
                 "limits": manifest.config.limits == StoredLimits.of(config.limits),
                 "isolation": settings.isolation in (manifest.isolation, "auto"),
@@ -103,18 +104,6 @@ def check_final(
             },
         )
         _compare(home, {"rulings": own.results.struck.keys() == struck_finalists(state, manifest).keys()})
-
-
-def _has_format(manifest: Manifest, config: Config) -> bool:
-    if len(manifest.stages) != len(config.stages) or manifest.config.same_deals != config.same_deals:
-        return False
-    return all(
-        (played.format, played.groups, played.advance) == (asked.format, asked.groups, asked.advance)
-        and all(played.settings.get(key) == value for key, value in asked.settings.items())
-        and played.table_size <= (asked.table_size or config.table_size or 5)
-        and (played.deals == (asked.deals or config.deals) or played.format == "halving")
-        for played, asked in zip(manifest.stages, config.stages, strict=True)
-    )
 
 
 def _are_players(

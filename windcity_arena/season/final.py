@@ -13,7 +13,7 @@ from windcity_arena.results.rulings import read_rulings, struck_by, write_ruling
 from windcity_arena.season import events, seeds
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.bookkeeper import Bookkeeper, now
-from windcity_arena.season.final_config import default_final, final_config
+from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL
 from windcity_arena.season.state import State
 from windcity_arena.tournament.groups import competitors_of
@@ -28,7 +28,7 @@ def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalS
         raise InputError(
             f"A final needs two teams, and the season has {len(players)}. House bots do not play in it."
         )
-    config = state.settings.final or default_final(len(players))
+    config = state.announced_final()
     announced = final_config(folder, state.settings, config).beacon
     if None not in (announced, beacon) and announced != beacon:
         raise InputError("The settings' `final` has another beacon. Give only one.")

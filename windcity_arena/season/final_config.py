@@ -10,7 +10,6 @@ from windcity_arena.season.events import Settings
 from windcity_arena.season.layout import SETTINGS
 from windcity_arena.tournament.config import Config, parse_config
 
-_GAMES_A_TEAM = 200
 _DECIDED = {
     "bots": "the teams' current versions play",
     "seed": "the seed comes from the season's secret",
@@ -39,10 +38,6 @@ def _parse(node: Node, path: Path | None) -> Config:
         elif not value.is_blank:
             beacon = value.text()
     return replace(parse_config(Node(entries, node.source, node.line, node.path), path, False), beacon=beacon)
-
-
-def default_final(teams: int) -> dict[str, Any]:
-    return {"format": "halving", "games": str(_GAMES_A_TEAM * teams)}
 
 
 def final_config(folder: Path, settings: Settings, final: dict[str, Any]) -> Config:

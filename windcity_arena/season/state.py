@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from windcity_arena.entries.names import same_name_key
 from windcity_arena.inputs.errors import InputError
@@ -20,6 +20,8 @@ from windcity_arena.season.seeds import preceding
 
 ANCHOR_RATING = 1500
 DROPPED = "The organiser took it out of the queue."
+_FINAL_GAMES_A_TEAM = 200
+"""Stored seasons are held to the default final, so it cannot change within a journal's format."""
 _MOST_SNAPSHOTS = 120
 
 
@@ -159,6 +161,11 @@ class State:
     def finalists(self) -> tuple[int, ...]:
         return tuple(version.player for version in self.field() if not self.teams[version.team].house)
 
+    def announced_final(self) -> dict[str, Any]:
+        """The settings' `final`, or the default for so many teams."""
+        games = _FINAL_GAMES_A_TEAM * len(self.finalists())
+        return self.settings.final or {"format": "halving", "games": str(games)}
+
     def table_size(self) -> int | None:
         """The settings', or while there are too few bots, the ruleset's largest that they fill."""
         most = min(self.settings.table_size, len(self.field()))
@@ -213,9 +220,7 @@ class State:
                 _require(self.closed is not None, "The season is not closed.")
                 _require(self.final == "none" and not self.running, "A batch or the final has been started.")
                 _require(event.players == self.finalists(), "The finalists are not the current versions.")
-                _require(
-                    self.settings.final in ({}, event.config), "This is not the final that was announced."
-                )
+                _require(event.config == self.announced_final(), "This is not the final that was announced.")
                 self.final, self.final_started = "running", event
             case events.FinalFinished():
                 _require(self.final == "running", "No final is being played.")
