@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,8 @@ SEED = "a-seed-that-is-long-enough"
 
 
 def pytest_configure(config):
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a background job; commands would inherit it
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if "WINDCITY_CACHE" not in os.environ:  # xdist's workers inherit it, and so share their builds
         cache = os.environ["WINDCITY_CACHE"] = tempfile.mkdtemp(prefix="windcity-cache-")
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))

@@ -247,7 +247,7 @@ def test_each_question_holds_the_seats_view_and_the_docs_name_every_field():
     while decision := game.decision:
         seats[decision.seat].ask(game, decision)
         message, view = wires[decision.seat].message, game.view(decision.seat, 11.0)
-        public = [name for name, field in vars(type(view)).items() if hasattr(field, "__set__")]
+        public = [name for name in dir(view) if hasattr(getattr(type(view), name, None), "__set__")]
         expected = {name: getattr(view, name) for name in public if not name.startswith("_")} | {
             "houses": [{"cell": cell, **house._asdict()} for cell, house in view.houses.items()],
             "cards_left": [card.id for card in view.cards_left],
