@@ -8,14 +8,13 @@ from msgspec import structs
 from windcity_arena.audit.verify import Audit, audit_folder
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.results.layout import MANIFEST, inside
-from windcity_arena.results.manifest import Manifest, StoredEntrant, StoredLimits
+from windcity_arena.results.manifest import GIVEN_TABLES, Manifest, StoredEntrant, StoredLimits
 from windcity_arena.season import batches, events
 from windcity_arena.season.audit_terms import has_references, has_terms
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament.formats import given_tables
 from windcity_arena.tournament.groups import references_of
 
 
@@ -39,7 +38,7 @@ def audit_batch(folder: Path) -> BatchAudit:
     if audit.problems or audit.results is None:
         return BatchAudit(audit.problems[0])
     results = audit.results
-    if results.manifest.config.format != given_tables.NAME or not results.manifest.config.tables:
+    if results.manifest.config.format != GIVEN_TABLES or not results.manifest.config.tables:
         return BatchAudit(f"{folder}: this is a tournament, but no batch of a season.")
     if results.rulings:
         return BatchAudit(f"{folder}: it has rulings of its own, but a season's belong in its journal.")

@@ -9,13 +9,13 @@ from windcity_arena.inputs.text import composed, fold, quote
 from windcity_arena.results.manifest import Manifest, StoredEntrant, Terms
 from windcity_arena.tournament.config import Config
 from windcity_arena.tournament.groups import competitors_of, references_of
-from windcity_arena.tournament.plan import _checked, _terms
+from windcity_arena.tournament.plan import checked_draft, stored_terms
 
 
 def has_terms(manifest: Manifest, config: Config) -> bool:
     """By the steps of `make_plan`, which as a whole would load the references, and an audit runs no bot."""
-    terms, _ = _terms(config, len(competitors_of(manifest)), list(references_of(manifest)), (), False)
-    expected = _checked(config, structs.replace(manifest, config=terms), lambda _: None).config
+    terms, _ = stored_terms(config, len(competitors_of(manifest)), list(references_of(manifest)), (), False)
+    expected = checked_draft(config, structs.replace(manifest, config=terms), lambda _: None).config
     return _comparable(expected) == _comparable(manifest.config)
 
 

@@ -97,7 +97,7 @@ def make_plan(
     if seed is not None and config.secret:
         raise config.node("secret").error("the seed is made from the secret, so leave out `--seed`.")
     secret = read_secret(config.secret) if config.secret else secret
-    terms, pairing = _terms(config, len(field) - len(references), references, tables, shared_entrants)
+    terms, pairing = stored_terms(config, len(field) - len(references), references, tables, shared_entrants)
     draft = Manifest(
         format=MANIFEST_FORMAT,
         version=__version__,
@@ -112,7 +112,7 @@ def make_plan(
         config=terms,
         environment={} if stored else describe_environment(field),
     )
-    draft = _checked(config, draft, warn)
+    draft = checked_draft(config, draft, warn)
     seed = config.seed if seed is None else Node(seed, "--seed").text()
     if seed is not None and len(seed) < GUESSABLE:
         warn(
@@ -145,7 +145,7 @@ def _find_field(
     return [*field.values(), *references], [reference.name for reference in references]
 
 
-def _terms(
+def stored_terms(
     config: Config, bots: int, references: list[str], tables: Sequence[Sequence[str]], shared_entrants: bool
 ) -> tuple[Terms, int]:
     """The stored config, and the version of its format."""
@@ -203,7 +203,7 @@ def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[S
             bots = min(smallest, stage.advance) * stage.groups + larger * (stage.advance > smallest)
 
 
-def _checked(config: Config, draft: Manifest, warn: Warn) -> Manifest:
+def checked_draft(config: Config, draft: Manifest, warn: Warn) -> Manifest:
     """The draft, if its formats accept it, with a single format's default settings filled in."""
     try:
         games = count_games(draft)

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from windcity_arena.results.manifest import GIVEN_TABLES
 from windcity_arena.results.tally import Tallies
 from windcity_arena.tournament.formats.base import Field, Format, Round
-
-NAME = GIVEN_TABLES
 
 
 class GivenTables(Format):
