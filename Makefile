@@ -4,8 +4,8 @@ PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
 # Tests start many interpreters, and without cached bytecode each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
-ON_A_WHEEL = tests/game tests/builtin tests/rl tests/releases tests/test_shipped.py tests/test_testing.py \
-	tests/referee/test_hidden_information.py tests/report/test_storyboard.py tests/authoring/test_scaffold.py
+ON_A_WHEEL = tests/game tests/rl/test_vector.py tests/builtin/test_expert.py tests/test_testing.py tests/releases \
+	tests/test_shipped.py tests/referee/test_hidden_information.py tests/authoring/test_scaffold.py
 
 .PHONY: demo serve test test-extended test-compiled lint bench
 

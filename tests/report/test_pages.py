@@ -18,6 +18,8 @@ def front(results):
 
 def table(page, selector):
     cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+    page.locator(f"{selector} tbody tr").first.wait_for(state="attached")  # a click may still be loading it
+    page.wait_for_load_state()
     return page.eval_on_selector_all(f"{selector} tbody tr", cells)
 
 
