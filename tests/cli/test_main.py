@@ -39,7 +39,7 @@ def test_run_alone_plays_the_demo(arena):
 def test_bots_lists_the_built_ins_and_says_what_is_broken(arena):
     arena.bot("broken", "pass", top="1 / 0")
     listed = {row["name"]: row for row in json.loads(arena("bots", "--json").stdout)}
-    assert list(listed) == ["random", "greedy", "search", "broken", "expert"]
+    assert list(listed) == ["random", "greedy", "search", "expert", "broken"]
     assert listed["search"]["options"] == ["rollouts"]
     assert "ZeroDivisionError" in listed["broken"]["error"]
 

@@ -58,23 +58,28 @@ def find_originals(
     """What the config's bots are now. Warns of each entry that has changed, and refuses a changed list."""
     listed: list[Entrant] = []
     swept: list[Entrant] = []  # from a folder of entries, where teams come and go
+    unsettled: set[str] = set()  # entries that have changed or do not load, whose bots' names are in doubt
+    hashes = {entrant.sha256 for entrant in stored.entrants}
     is_open = False
     for spec in specs:
         try:
-            found = [offer.entrant for offer in catalogue.resolve(spec)]
+            offers = catalogue.resolve(spec)
         except InputError:
             is_open = True  # it may mean an entry that has been moved, or no longer loads
             continue
+        found = [offer.entrant for offer in offers]
+        for offer in offers:
+            if offer.entrant.has_files and (offer.failure or offer.entrant.sha256 not in hashes):
+                unsettled.add(_entry_name(offer.entrant))
         path = typed_path(spec.target, base)
         is_folder = os.path.isdir(path) and all(Path(each.source).parent == path.resolve() for each in found)
         (swept if is_folder else listed).extend(found)
         is_open |= is_folder
     now = {entrant.name: entrant for entrant in swept + listed}
-    files = {_entry_name(entrant) for entrant in now.values() if entrant.has_files}
     changes, warnings = [], []
     for old in stored.entrants:
         new = now.get(old.name)
-        if new is None and not (old.has_files and (is_open or _entry_name(old) in files)):
+        if new is None and not (old.has_files and (is_open or _entry_name(old) in unsettled)):
             changes.append(f"the bot {old.name} is gone")
         elif new is None:
             warnings.append(
@@ -84,11 +89,10 @@ def find_originals(
             changes.append(f"the bot {old.name} has {difference}")
         elif new.sha256 != old.sha256:
             warnings.append(f"{old.name} has changed in {new.source} since the run began. {_PLAYS_ON}")
-    known = {_entry_name(entrant) for entrant in stored.entrants if entrant.has_files}
-    lost = {_entry_name(old) for old in stored.entrants if old.name not in now}
+    renamed = unsettled & {_entry_name(old) for old in stored.entrants if old.has_files}
     for name, new in now.items():
-        if name not in stored.bots and not (_entry_name(new) in lost and new.has_files):
-            if new in listed and not (_entry_name(new) in known and new.sha256 not in _hashes(stored)):
+        if name not in stored.bots and _entry_name(new) not in renamed:
+            if new in listed:
                 changes.append(f"the bot {name} is new")
             else:
                 warnings.append(f"{name} came after the run began, and does not play in it.")
@@ -100,10 +104,6 @@ def find_originals(
     for warning in warnings:
         warn(warning)
     return list(now.values())
-
-
-def _hashes(manifest: Manifest) -> set[str | None]:
-    return {entrant.sha256 for entrant in manifest.entrants}
 
 
 def _entry_name(entrant: Entrant | StoredEntrant) -> str:
