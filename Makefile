@@ -7,7 +7,7 @@ SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path
 ON_A_WHEEL = tests/game tests/rl/test_vector.py tests/builtin/test_expert.py tests/test_testing.py tests/releases \
 	tests/test_shipped.py tests/referee/test_hidden_information.py tests/authoring/test_scaffold.py
 
-.PHONY: demo serve test test-extended test-compiled lint bench
+.PHONY: demo serve test test-slow test-extended test-compiled lint bench
 
 demo: .venv/has-arena
 	.venv/bin/windcity run configs/round-robin.yaml
@@ -18,6 +18,10 @@ serve: .venv/has-server
 # The checkout, whose engine is plain Python.
 test: .venv/has-test
 	.venv/bin/pytest --numprocesses auto $(ARGS)
+
+# The tests that take longest: whole guides, trainings, simulations and repeated kills.
+test-slow: .venv/has-test
+	.venv/bin/pytest --numprocesses auto -m 'slow and not extended' $(ARGS)
 
 # A wheel, whose engine is compiled: the tests that depend on the engine or on the files that a wheel carries.
 test-compiled: .venv-compiled/has-test .venv/has-arena

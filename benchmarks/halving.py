@@ -35,12 +35,10 @@ def round_robin(truth: dict[str, float], seats: int, budget: int, rng: random.Ra
 
 
 def main() -> None:
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 600
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 300
     print("| Seats | Format | Games | Names the best |\n|--:|---|--:|--:|")
     for seats, budget in BUDGETS.items():
-        rows = [("halving", halving, budget)] + [
-            ("round-robin", round_robin, budget * n) for n in (1, 5, 8, 12)
-        ]
+        rows = [("halving", halving, budget)] + [("round-robin", round_robin, budget * n) for n in (1, 5, 8)]
         for name, play, games in rows:
             right = 0
             repeats = 1 if play is halving else 5  # they cost little, and steady the figure

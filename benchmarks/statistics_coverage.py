@@ -73,7 +73,7 @@ def measure(scenario: Scenario, intervals: int) -> tuple[float, float, float, fl
 
 
 def main() -> None:
-    intervals = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    intervals = int(sys.argv[1]) if len(sys.argv) > 1 else 600
     tables = {"own": OWN_DEALS, "same": SAME_DEALS}
     for name in sys.argv[2:] or tables:
         last = "Covered if taken as independent" if name == "same" else "Told apart"

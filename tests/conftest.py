@@ -33,6 +33,7 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     config.addinivalue_line("markers", "sandbox: needs Landlock and seccomp")
     config.addinivalue_line("markers", "needs(*names): programs on PATH, or `module:NAME` for a library")
+    config.addinivalue_line("markers", "slow: takes many seconds; `make test-slow` runs it")
     config.addinivalue_line("markers", "extended: needs large downloads; `make test-extended` runs it")
 
 

@@ -16,6 +16,7 @@ EXAMPLES_COMMITMENT = "e0269ca7a0075b5efb26fee41f5ab9d1a0896e230bb0fc21c5f4a5da6
 
 
 @pytest.mark.parametrize("config", sorted(ROOT.glob("configs/*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_config_runs_without_a_forfeit_and_verifies(arena, config):
     if "node" in config.read_text() and not shutil.which("node"):
         pytest.skip("`node` is not installed")

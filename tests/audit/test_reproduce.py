@@ -39,6 +39,7 @@ def invent_forfeit(arena, reason):
     return step.line
 
 
+@pytest.mark.slow
 def test_real_faults_come_back(arena):
     arena.bot("spins", "def plan(self, view, options):\n    burn(99)", BURN)
     arena.bot("hoards", "def plan(self, view, options):\n    b'x' * 2**28")

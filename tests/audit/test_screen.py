@@ -112,6 +112,7 @@ def test_gentle_bots_and_poor_targets_are_no_partners():
 
 
 @pytest.mark.sandbox
+@pytest.mark.slow
 def test_a_tournament_with_a_copy_a_rewrite_and_partners(arena):
     partner, honest = entry("partner", spares=True), entry("honest")
     sources = {

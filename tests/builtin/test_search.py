@@ -4,10 +4,12 @@ from windcity_arena import InputError
 from windcity_arena.builtin import Greedy, Search, search
 
 
+@pytest.mark.slow
 def test_at_its_defaults_it_beats_greedy_at_two_seats(share):
     assert share(Search, Greedy, players=2, deals=8) >= 0.65
 
 
+@pytest.mark.slow
 def test_at_its_defaults_it_beats_a_table_of_greedies(share):
     assert share(Search, Greedy, players=4, deals=4) > 0.55
 

@@ -39,6 +39,7 @@ def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena,
         ("plan", "while True: pass", "timeout"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_comes_with_its_line_and_a_command_that_brings_it_back(arena, check, kind, line, reason):
     arena.bot("my bot", f"def {kind}(self, view, options):\n    {line}")
     config = arena.config(["my bot", "random"], limits={"move": 0.2, "bank": 0})

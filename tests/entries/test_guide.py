@@ -25,6 +25,7 @@ def shell(script, folder):
     return subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_guide_enters_its_bots(followed):
     assert sorted(path.name for path in followed.folder.glob("contest/bots/*.py")) == [
         "Böe & Sons.py",
@@ -40,6 +41,7 @@ def test_the_guide_enters_its_bots(followed):
         ("bots/lone.cpp", "add a .py file or a folder"),
     ],
 )
+@pytest.mark.slow
 def test_the_script_refuses_other_changes(followed, arena, file, words):
     for copy in ("base", "proposed"):
         shutil.copytree(followed.folder / "contest", arena.folder / copy)
@@ -49,6 +51,7 @@ def test_the_script_refuses_other_changes(followed, arena, file, words):
 
 
 @pytest.mark.needs("git")
+@pytest.mark.slow
 def test_the_job_accepts_a_request_whose_base_branch_has_moved_on(followed, arena):
     shutil.copytree(followed.folder / "contest", arena.folder / "origin")
     history = """

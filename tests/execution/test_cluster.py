@@ -252,6 +252,7 @@ def test_a_comparison_on_a_cluster_equals_a_local_one(steady):
     assert far == compare_bots("greedy", "random", **settings)
 
 
+@pytest.mark.slow
 def test_short_games_travel_in_batches_and_jobs_are_read_only_a_little_ahead(steady):
     read, done, ahead = [], set(), 0
 
@@ -381,6 +382,7 @@ def test_a_large_entry_travels_in_chunks(arena, monkeypatch):
     } == files
 
 
+@pytest.mark.slow
 def test_workers_may_come_late_be_unfit_and_be_killed_again_and_again(cluster, cup):
     run = cluster.run(cup, "stormy")
     run.says("no workers, so the run waits")
@@ -417,6 +419,7 @@ def homes(cup):
     return re.findall(r"lives at (\S+)", printed(cup, "stormy"))
 
 
+@pytest.mark.slow
 def test_losing_the_scheduler_leaves_a_folder_that_resumes_locally(cluster, cup):
     worker = cluster.worker("orphan")
     run = cluster.run(cup, "cut")
@@ -431,6 +434,7 @@ def test_losing_the_scheduler_leaves_a_folder_that_resumes_locally(cluster, cup)
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make certificates")
+@pytest.mark.slow
 def test_tls_is_set_up_through_dasks_configuration(cup, arena):
     def certificate(name):
         subprocess.run(

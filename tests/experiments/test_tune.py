@@ -53,6 +53,7 @@ def test_the_search_finds_a_peak_through_the_noise():
 
 
 @pytest.mark.filterwarnings("ignore:.*forfeited")
+@pytest.mark.slow
 def test_a_stopped_tuning_resumes_to_the_same_choice_which_beats_the_defaults(arena):
     class Impatient(Listener):
         def searched(self, share, games, choice):

@@ -65,11 +65,13 @@ def test_four_seat_fit_is_near_plackett_luce(simulation):
 
 
 @pytest.mark.parametrize(("seats", "luck"), [(2, "seat"), (2, "bot"), (4, "seat"), (4, "bot")])
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_rotations_share_their_luck(simulation, seats, luck):
     covered, *_ = simulation.measure(simulation.Scenario(6, seats, 10, luck), 1000)
     assert 0.93 <= covered <= 0.97
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_tables_share_their_deals(simulation):
     covered, _, _, as_independent = simulation.measure(
         simulation.Scenario(6, 2, 10, "bot", same_deals=True), 600

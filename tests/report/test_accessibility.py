@@ -19,6 +19,7 @@ def violations(page):
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.slow
 def test_axe_finds_no_fault_and_nothing_is_wider_than_the_screen(visit, copy_of_swiss, formats, device):
     report = write_site(copy_of_swiss, bot_output=True).parent
     forfeit = next(game.slot.id for game in copy_of_swiss.games if "crasher" in game.bots)

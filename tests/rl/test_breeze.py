@@ -39,6 +39,7 @@ def test_its_weights_play_another_ruleset(play, other_ruleset):
     assert wins(play, load(FOLDER), 3, 12, other_ruleset) >= 8
 
 
+@pytest.mark.slow
 def test_a_short_training_from_nothing_gives_a_bot_that_beats_random_play(play, tmp_path):
     for name in ("bot.py", "train.py"):
         shutil.copy(FOLDER / name, tmp_path)

@@ -61,6 +61,7 @@ KILLER = """
 """
 
 
+@pytest.mark.slow
 def test_a_kill_before_any_write_that_matters_loses_nothing(season):
     folder = quick(season)
     subprocess.run([sys.executable, "-c", textwrap.dedent(KILLER), folder], check=True, timeout=600)

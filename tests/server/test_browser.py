@@ -44,6 +44,7 @@ def press(page, label):
     page.get_by_role("button", name=label, exact=True).click()
 
 
+@pytest.mark.slow
 def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page):
     server = new_server().create().start(sign_in=False)
     organiser = open_page(server.organiser_link)
@@ -81,6 +82,7 @@ def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page
     assert server.raw("GET /final/%2e%2e/manifest.json HTTP/1.1").status == 404
 
 
+@pytest.mark.slow
 def test_a_replay_shows_a_team_its_own_output(server, open_page):
     page = open_page(server.address + server.replay, server.ann)
     page.locator("#viewer").wait_for()
@@ -89,6 +91,7 @@ def test_a_replay_shows_a_team_its_own_output(server, open_page):
 
 
 @pytest.mark.needs("module:axe_playwright_python")
+@pytest.mark.slow
 def test_every_page_fits_a_phone_and_is_accessible(server, open_page):
     from axe_playwright_python.sync_playwright import Axe
 

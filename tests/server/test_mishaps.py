@@ -26,6 +26,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_an_upload_that_was_acknowledged_counts_after_a_kill_a_close_and_a_restore(new_server, arena):
     server = new_server().create().start()
     team = server.team()
@@ -71,6 +72,7 @@ def test_a_backup_of_a_contest_with_games_verifies_and_plays_on(server, arena):
     arena("verify", "restored", "--commitment", before.head, "--workers", "1")
 
 
+@pytest.mark.slow
 def test_one_teams_endless_check_holds_up_no_other(new_server):
     server = new_server(limits=PATIENT, entries_a_day=100).create().start()
     slow, other = server.team(), server.team()

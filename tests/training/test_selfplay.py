@@ -48,6 +48,7 @@ def replayed(match, ruleset, seed):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @pytest.mark.parametrize("name", ["classic", "contest"])
+@pytest.mark.slow
 def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name, players):
     ruleset = load_ruleset(name)
     weights = trainer.first_weights(None, Path(expert.__file__).with_name(f"{name}.npz"))
@@ -67,6 +68,7 @@ def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name,
         assert value(game) == pytest.approx(match.points[:players], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_training_is_seeded_and_changes_the_weights(trainer, tmp_path):
     def train(name, steps):
         settings = {"rate": 0.002, "trace": 0.7, "guesses": 1, "hedge": 0, "seed": 5, "start": None}

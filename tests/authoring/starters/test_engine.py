@@ -200,6 +200,7 @@ def test_it_plays_the_built_in_rulesets_as_python_does(driver):
     assert script.seen["games"] == 64
 
 
+@pytest.mark.slow
 def test_it_plays_generated_rulesets_as_python_does(driver):
     script, rng = Script(), Random(2)
     for _ in range(250):

@@ -61,6 +61,7 @@ def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language
 
 
 @pytest.mark.parametrize("language", needing_tools("cpp", "rust", "go"))
+@pytest.mark.slow
 def test_a_searching_starter_plays_on_the_c_engine(runner, tmp_path, language):
     bot = starter(tmp_path, language, search=True)
     for ruleset, players, seat in (("classic", 2, 0), ("contest", 3, 1)):
