@@ -47,7 +47,7 @@ def test_it_beats_random_play_on_another_board_with_other_prices(play):
     rules["board"] = {"width": 17, "sea_rows": 2, "strip_rows": 3, "stations_per_part": 2}
     rules["deck"] = rules["deck"][::2] + load_ruleset().as_dict()["deck"][3:9:2]
     rules |= {"start_money": 120, "house_value": {"plain": 30, "premium": 50}, "bonus": 7, "max_turns": 40}
-    assert [points(play([Expert, RandomBot], seed, rules), 0) for seed in range(4)] == [1] * 4
+    assert [points(play([Expert, RandomBot], seed, rules), 0) for seed in "0123"] == [1] * 4
 
 
 def test_it_ends_a_game_that_it_leads_and_not_one_that_it_trails():
