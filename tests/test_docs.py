@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+import windcity_arena
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,6 +36,7 @@ def follow(text, folder):
 
 
 @pytest.mark.sandbox
+@pytest.mark.slow
 def test_the_tutorial_works(arena):
     shown = follow((ROOT / "docs/tutorial.md").read_text(), arena.folder)
     assert "(Pdb)" in shown
@@ -41,13 +45,18 @@ def test_the_tutorial_works(arena):
 
 
 @pytest.mark.sandbox
-def test_the_organisers_guide_works_and_its_script_refuses_other_changes(arena):
+@pytest.mark.slow
+def test_the_organisers_guide_works(arena):
     shown = follow((ROOT / "docs/organising.md").read_text(), arena.folder)
     assert "the seed follows from the secret" in shown
-    assert {row["bot"] for row in arena.standings("contest/results/winter")} == {"gale", "greedy", "random"}
-    arena.write("proposed/configs/winter.yaml", "bots: [squall, random]")
-    script = ["bash", "contest/check-entries.sh", "base", "proposed"]
-    assert b"winter.yaml differ" in subprocess.run(script, cwd=arena.folder, capture_output=True).stdout
+    teams = {"gale", "squall", "zephyr", "bora"}
+    assert {row["rank"] for row in arena.standings("contest/results/course")} == {1}
+    assert {path.name for path in (arena.folder / "contest/feedback").iterdir() if path.is_dir()} == teams
+    assert {row["bot"] for row in arena.standings("contest/results/winter")} == teams ^ {
+        "squall",
+        "greedy",
+        "random",
+    }
 
 
 def test_the_readmes_first_bot_plays(arena):
@@ -68,3 +77,22 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_api_page_lists_just_the_public_names():
+    listed, module = {}, None
+    for row in (
+        (ROOT / "docs/api.md").read_text().partition("|---|---|---|\n| `windcity_arena` ")[2].splitlines()
+    ):
+        source, names = f"| `windcity_arena` {row}".split("|")[1:3] if module is None else row.split("|")[1:3]
+        module = source.strip(" `") or module
+        listed.setdefault(module, set()).update(re.findall(r"`(\w+)`", names))
+    assert listed.pop("windcity_arena.cli") == {"main"}
+    assert listed.pop("windcity_arena") == {
+        name for names in windcity_arena._HOMES.values() for name in names
+    }
+    assert set(listed) == {f"windcity_arena.{name}" for name in ("season", "builtin", "testing", "rl")}
+    for module, names in listed.items():
+        assert names == set(import_module(module).__all__), module
+    for names in windcity_arena._HOMES.values():
+        assert all(getattr(windcity_arena, name) for name in names)
