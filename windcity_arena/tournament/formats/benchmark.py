@@ -1,13 +1,13 @@
 """Grading: every entrant is measured alone, against the same reference bots on the same deals."""
 
-from fractions import Fraction
 from typing import ClassVar
 
 from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
+from windcity_arena.tournament.formats._per_match import RankedPerMatch
+from windcity_arena.tournament.formats.base import Field, Round, SettingError
 
 
-class Benchmark(Format):
+class Benchmark(RankedPerMatch):
     """One round, with a table for each entrant and reference. The reference takes all the other seats."""
 
     settings: ClassVar = {"references": list}
@@ -30,9 +30,3 @@ class Benchmark(Format):
         rivals = self.field.table_size - 1
         tables = ((bot, *[reference] * rivals) for bot in self.field.bots for reference in self.references)
         return Round(tables) if number == 1 else None
-
-    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        return tallies[bot].points_per_match, tallies[bot].mean_score
-
-    def rank_figure(self, bot: str, tallies: Tallies) -> str:
-        return f"{float(tallies[bot].points_per_match):.3f}"

@@ -1,17 +1,17 @@
 """One bot against a field."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from math import lcm
 from typing import Any, ClassVar
 
 from windcity_arena.inputs.text import quote, suggest
 from windcity_arena.results.tally import Tallies
+from windcity_arena.tournament.formats._per_match import RankedPerMatch
 from windcity_arena.tournament.formats._random import PortableRandom
-from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
+from windcity_arena.tournament.formats.base import Field, Round, SettingError
 
 
-class Gauntlet(Format):
+class Gauntlet(RankedPerMatch):
     """The challenger sits at every table, and meets every other bot equally often."""
 
     settings: ClassVar = {"challenger": str}
@@ -31,12 +31,6 @@ class Gauntlet(Format):
 
     def pair(self, number: int, tallies: Tallies) -> Round | None:
         return Round(list(self._tables())) if number == 1 else None
-
-    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        return tallies[bot].points_per_match, tallies[bot].mean_score
-
-    def rank_figure(self, bot: str, tallies: Tallies) -> str:
-        return f"{float(tallies[bot].points_per_match):.3f}"
 
     def _tables(self) -> Iterator[tuple[str, ...]]:
         """Go through the rivals lap after lap, until a lap ends on a full table."""

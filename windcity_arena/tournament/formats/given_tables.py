@@ -1,13 +1,13 @@
 """Tables that were chosen outside the tournament, as those of a season's batch are."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from windcity_arena.results.tally import Tallies
-from windcity_arena.tournament.formats.base import Field, Format, Round
+from windcity_arena.tournament.formats._per_match import RankedPerMatch
+from windcity_arena.tournament.formats.base import Field, Round
 
 
-class GivenTables(Format):
+class GivenTables(RankedPerMatch):
     """One round. A config cannot name this format."""
 
     ranks_by = "points per match, then mean score"
@@ -23,9 +23,3 @@ class GivenTables(Format):
 
     def pair(self, number: int, tallies: Tallies) -> Round | None:
         return Round(self._tables) if number == 1 else None
-
-    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        return tallies[bot].points_per_match, tallies[bot].mean_score
-
-    def rank_figure(self, bot: str, tallies: Tallies) -> str:
-        return f"{float(tallies[bot].points_per_match):.3f}"
