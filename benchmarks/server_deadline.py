@@ -27,6 +27,7 @@ from pathlib import Path
 
 import psutil
 
+from windcity_arena.cli.upload import next_pause
 from windcity_arena.season import Season
 
 TARGET_MS = 200
@@ -81,9 +82,8 @@ class Crowd:
         answer = self.ask(
             connection, "upload", "/api/entries", f"{head}{BOT.format(team=team)}\r\n--part--\r\n", headers
         )
-        entry, pause = json.loads(answer or '{"status": "lost"}'), 0.2
-        while entry["status"] == "queued" and not self.over.wait(pause):
-            pause = min(1.3 * pause, 3 + (entry["place"] or 0), 15)
+        entry, pause = json.loads(answer or '{"status": "lost"}'), 0
+        while entry["status"] == "queued" and not self.over.wait(pause := next_pause(pause, entry["place"])):
             answer = self.ask(connection, "status", f"/api/entries/{entry['id']}", headers=headers)
             entry = json.loads(answer) if answer else entry
         return entry, time.monotonic() - start

@@ -3,6 +3,8 @@
 import itertools
 import json
 import os
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -93,3 +95,16 @@ def test_an_executor_that_was_stopped_early_never_returns_the_earlier_games(work
             key: json.loads(game.log.splitlines()[0])["seed"] for key, game in executor.play(jobs("new"))
         }
     assert seeds == {number: f"new{number}" for number in range(8)}
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/autogroup"), reason="this system has no autogroup")
+def test_a_worker_of_a_nice_process_is_as_nice_although_it_has_a_session_of_its_own():
+    program = """
+import os, pathlib
+from windcity_arena.execution.pool import ProcessPool
+niceness = os.nice(5)
+with ProcessPool(1) as pool:
+    [group] = pool.map(pathlib.Path.read_text, [pathlib.Path("/proc/self/autogroup")])
+assert group.endswith(f" nice {niceness}\\n"), group
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

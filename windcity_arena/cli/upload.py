@@ -109,14 +109,18 @@ def _multipart(file: Path) -> tuple[Iterable[bytes], dict[str, str]]:
     return chain([before], content(), [after]), headers
 
 
+def next_pause(pause: float, place: int) -> float:
+    """The seconds until it asks after an upload again. Far back in a long queue, it asks seldom."""
+    return min(max(1.3 * pause, 0.2, place / 2), 3 + place, 20)
+
+
 def _wait(server: "_Server", entry: _Entry) -> _Entry:
-    shown, pause, last_answer = "", 0.2, time.monotonic()
+    shown, pause, last_answer = "", 0.0, time.monotonic()
     while entry.status == "queued":
         news = f"In the queue, behind {count(entry.place, 'upload')}." if entry.place else "Being checked."
         if news != shown:
             say(shown := news, err=True)
-        time.sleep(pause)
-        pause = min(pause * 1.3, 3 + (entry.place or 0), 15)  # far back in a long queue, it asks seldom
+        time.sleep(pause := next_pause(pause, entry.place or 0))
         try:
             entry, last_answer = server.ask(f"api/entries/{entry.id}", _Entry), time.monotonic()
         except ArenaError as error:

@@ -20,6 +20,7 @@ from typing import Any, Self, TypeVar
 
 from windcity_arena.execution.cores import allowed_cores, default_workers
 from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.referee.processes.priority import pass_on_niceness
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -186,6 +187,7 @@ class ProcessPool:
             except OSError as error:
                 raise _cannot_start(error.strerror) from None
             self._processes.add(worker)
+        pass_on_niceness(worker.pid)
         return worker
 
     def _stop(self, worker: "subprocess.Popen[bytes] | None") -> None:

@@ -23,12 +23,17 @@ class PageCache:
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, version: Hashable, make: Callable[[], str]) -> str:
-        """`make()`, called again only for another `version`, and by one thread while the others wait."""
+        """`make()`, called again only for another `version`, and by one thread.
+
+        Meanwhile the other threads get the text as it was, if there is one.
+        """
         with self._lock:
             part = self._parts.setdefault(key, _Part())
             self._parts.move_to_end(key)
             if len(self._parts) > _KEPT:
                 self._parts.popitem(last=False)
+        if part.text is not None and part.lock.locked():
+            return part.text
         with part.lock:
             if part.text is None or part.version != version:
                 part.text, part.version = make(), version

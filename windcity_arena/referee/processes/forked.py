@@ -17,6 +17,7 @@ from windcity_arena.referee.processes.child import Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
 from windcity_arena.referee.processes.launcher import FORK, PING, REAP, STATUS, WARM
 from windcity_arena.referee.processes.preload import LIGHT
+from windcity_arena.referee.processes.priority import pass_on_niceness
 from windcity_arena.referee.processes.proc import peak_memory, read, threads_of
 
 _CHUNK = 2**16
@@ -53,6 +54,7 @@ class Launcher:
                 stderr=subprocess.DEVNULL if quiet else None,
                 start_new_session=True,  # Ctrl-C must not reach a bot, where it would look like a crash
             )
+        pass_on_niceness(self._process.pid)
 
     def _has_loaded(self) -> bool:
         try:

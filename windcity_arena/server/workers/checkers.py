@@ -8,6 +8,7 @@ If the machine fails a check, that is not the team's fault: the upload stays que
 import threading
 import time
 from dataclasses import dataclass
+from itertools import takewhile
 
 from windcity_arena.execution.pool import ProcessPool
 from windcity_arena.season import Season
@@ -48,7 +49,7 @@ class Checkers:
         self.setbacks: dict[str, Setback] = {}
         self._season = season
         self._folders = folders
-        self._waiting = uploads.queued()
+        self._waiting = {upload.receipt: upload for upload in uploads.queued()}
         self._changed = threading.Condition()
         # A pool starts its process when it is first used, and the one that was used last is used next.
         self._pools = [ProcessPool(1) for _ in range(at_once + SLOW_CHECKS)]
@@ -68,7 +69,7 @@ class Checkers:
 
     def add(self, upload: Upload) -> None:
         with self._changed:
-            self._waiting.append(upload)
+            self._waiting[upload.receipt] = upload
             self._changed.notify()
 
     def place(self, upload: Upload) -> int | None:
@@ -76,15 +77,14 @@ class Checkers:
         if upload.status != Upload.QUEUED:
             return None
         with self._changed:
-            if upload.receipt in self.running or upload not in self._waiting:
+            if upload.receipt in self.running or upload.receipt not in self._waiting:
                 return 0
-            ahead = self._waiting[: self._waiting.index(upload)]
-            return len({other.receipt for other in ahead} | self.running.keys())
+            return len(self.running.keys() | takewhile(upload.receipt.__ne__, self._waiting))
 
     def drop(self, upload: Upload) -> bool:
         """Refuses an upload unchecked. False if its check is running or done."""
         with self._changed:
-            if upload.receipt in self.running or upload not in self._waiting:
+            if upload.receipt in self.running or upload.receipt not in self._waiting:
                 return False
             self._season.drop_upload(upload.account.name, upload.received, upload.receipt)
             uploads.finish(self._folders, upload, False, f"{DROPPED}\n", None)
@@ -122,8 +122,8 @@ class Checkers:
             return None
         busy, now = {check.account for check in self.running.values()}, time.monotonic()
         postponed = {receipt for receipt, setback in self.setbacks.items() if setback.retry_at > now}
-        ready = (one for one in self._waiting if one.account.pk not in busy and one.receipt not in postponed)
-        return next(ready, None)
+        ready = (one for receipt, one in self._waiting.items() if receipt not in postponed)
+        return next((one for one in ready if one.account.pk not in busy), None)
 
     def _check(self, upload: Upload, pool: ProcessPool) -> None:
         team, file = upload.account.name, uploads.file_of(self._folders, upload)
@@ -135,7 +135,7 @@ class Checkers:
         )
 
     def _forget(self, upload: Upload) -> None:
-        self._waiting.remove(upload)
+        del self._waiting[upload.receipt]
         self.setbacks.pop(upload.receipt, None)
 
     def _postpone(self, upload: Upload, error: Exception) -> None:

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from windcity_arena.entries.entering import Verdict
+from windcity_arena.referee.processes.priority import pass_on_niceness
 from windcity_arena.season import Season
 from windcity_arena.season.player import Player
 from windcity_arena.server import log
 from windcity_arena.server.folders import Folders
 from windcity_arena.tournament.running import Spectator
 
-_NICENESS = 3  # pages come first, but games must not starve on a machine that has other work
+_NICENESS = 7  # pages come first, but games must not starve on a machine that has other work
 _PAUSE_FOR_CHECKS = 0.25
 
 
@@ -73,5 +74,6 @@ class LadderPlayer(Spectator):
 @cache
 def _season(folder: Path) -> Season:
     os.nice(_NICENESS)
+    pass_on_niceness()  # a pool's worker leads a session
     log.to_standard_error()
     return Season(folder, warn=log.logger.warning, require_sandbox=True)

@@ -23,6 +23,7 @@ from windcity_arena.entries.building.sandbox.chmod import answer_chmod, intercep
 from windcity_arena.entries.building.sandbox.syscalls import build_filter
 from windcity_arena.entries.building.sandbox.tracer import Tracer
 from windcity_arena.entries.building.task import CORES, BuildTask
+from windcity_arena.referee.processes.priority import pass_on_niceness
 from windcity_arena.referee.sandbox import kernel
 
 TICK = 0.05
@@ -176,6 +177,7 @@ def _set_limits(limits: BuildLimits) -> None:
         file.write("1000")
     os.umask(0o022)
     os.setsid()
+    pass_on_niceness()
 
 
 def main() -> None:
