@@ -16,7 +16,7 @@ from statistics import fmean, pvariance, quantiles, stdev
 from windcity_arena import load_ruleset
 from windcity_arena.execution.executors import local_executor
 from windcity_arena.experiments.contenders import contenders
-from windcity_arena.experiments.luck import LIMIT, LuckCorrection, game_luck
+from windcity_arena.experiments.luck import LIMIT, LuckCorrection, game_luck, mean_luck
 from windcity_arena.experiments.table import Terms, lead, play_deals, with_distinct_names
 from windcity_arena.ratings.sequential import SequentialTest
 from windcity_arena.records.limits import Limits
@@ -25,13 +25,16 @@ from windcity_arena.results.logs import parse_log
 SEARCH = {"bot": "search", "options": {"rollouts": 12}}
 WEIGHTED = str(Path(__file__).with_name("lab_bot.py"))
 TIMID = {"bot": WEIGHTED, "name": "timid", "options": {"care": 2, "thrift": 1.5, "north": 0.2}}
+CAREFUL, SURVEYOR = (str(Path(__file__).parents[1] / "bots" / name) for name in ("careful.py", "surveyor"))
 ROWS = [
     (ruleset, table)
     for table in (
-        [WEIGHTED, TIMID],
-        [WEIGHTED, TIMID, "greedy", "greedy"],
         [SEARCH, "greedy"],
-        ["expert", SEARCH],
+        [SEARCH, "greedy", "greedy", "greedy"],
+        [CAREFUL, SURVEYOR],
+        [CAREFUL, SURVEYOR, WEIGHTED, TIMID],
+        [WEIGHTED, TIMID],
+        ["expert", "search"],
     )
     for ruleset in ("contest", "classic")
 ]
@@ -46,7 +49,7 @@ def played(ruleset, bots, games):
         tables = ((deal, table) for deal in range(1, games // len(table) + 1))
         for deal in play_deals(tables, "luck", terms, executor):
             lucks = [game_luck(parse_log(game.log, ""), *map(game.record.bots.index, pair)) for game in deal]
-            yield lead(deal, *pair), tuple(map(fmean, zip(*lucks, strict=True)))
+            yield lead(deal, *pair), mean_luck(lucks)
 
 
 def error_rate(values, truth, wrong, rng):

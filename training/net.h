@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { HIDDEN = 48, WIDTH = 12, SEATS = 5, CELLS = 21 * WIDTH };
+enum { HIDDEN = 64, WIDTH = 12, SEATS = 5, CELLS = 21 * WIDTH };
 enum { OWNER = 7, HOUSE = 8, DUPLEX = 16, INSURED = 32, STATION = 64 }; /* as in game/position.py */
 enum { SOUTH = 5, NORTH = 8, DY = SOUTH + NORTH + 1, PURSES = 28 };
 
@@ -19,13 +19,14 @@ typedef struct {
     Row station[DY][WIDTH];
     Row stage[4][20][SEATS];    /* table size, the stone's rows from the north edge, turns until this seat's */
     Row purse[PURSES], mover_purse[PURSES], bank[4], turns_left[30], unplaced[13];
+    Row role[2][20];            /* the favourite or its rival, the stone's rows from the north edge */
     Row lead;
     Row head[4][2];             /* table size; gain and spread */
 } Net;
 
-/* The table between two turns. `mover` moves next, and `turn` turns have been played. */
+/* The table between two turns. `mover` moves next. `favourite` plays better than the rest, or is -1. */
 typedef struct {
-    int players, rows, inland, turns_left, stone, mover, bank;
+    int players, rows, inland, turns_left, stone, mover, bank, favourite;
     int money[SEATS], ruined[SEATS], unplaced[SEATS];
     unsigned char squares[CELLS];
 } Position;
@@ -97,8 +98,9 @@ static void forward(Net *net, const Position *p, const Sums *sums, Layers *l, fl
             float lead = l->lead[s] = clip(score[s] - total / alive, -128, 128) / 32.0f, gain = 0, spread = 0;
             a = net->stage[size][p->rows - 1 - p->stone / WIDTH][l->wait[s]];
             b = net->purse[purse(p->money[s])], c = net->unplaced[p->unplaced[s]];
+            const float *role = net->role[s != p->favourite][p->rows - 1 - p->stone / WIDTH], uneven = p->favourite >= 0;
             for (int i = 0; i < HIDDEN; i++) {
-                float h = shared[i] + sums->own[s][i] + a[i] + b[i] + c[i] + lead * net->lead[i];
+                float h = shared[i] + sums->own[s][i] + a[i] + b[i] + c[i] + uneven * role[i] + lead * net->lead[i];
                 h = l->hidden[s][i] = h > 0 ? h : 0;
                 gain += h * net->head[size][0][i], spread += h * net->head[size][1][i];
             }
@@ -163,6 +165,7 @@ static float backward(Net *net, Net *grad, const Position *p, const float target
         add(grad->stage[size][p->rows - 1 - p->stone / WIDTH][l.wait[s]], own[s], 1);
         add(grad->purse[purse(p->money[s])], own[s], 1);
         add(grad->unplaced[p->unplaced[s]], own[s], 1);
+        add(grad->role[s != p->favourite][p->rows - 1 - p->stone / WIDTH], own[s], p->favourite >= 0);
         add(grad->lead, own[s], l.lead[s]);
     }
     add(grad->mover_purse[purse(p->money[p->mover])], shared, 1);

@@ -1,4 +1,4 @@
-/* Plays one game with the net in every seat, and turns it into samples to learn from. */
+/* Plays one game, with the net or a casual player in each seat, and turns it into samples to learn from. */
 #include <stdlib.h>
 
 #include "turn.h"
@@ -10,8 +10,9 @@ typedef struct { Position position; float target[SEATS]; } Sample;
 
 /* What selfplay.py fills in, and what it reads afterwards. */
 typedef struct {
-    int players, strips, max_beach, guesses, insures[SEATS], wary[SEATS];
-    float hedge[SEATS], explore, lambda;
+    int players, strips, max_beach, guesses, insures[SEATS], wary[SEATS], casual[SEATS];
+    float hedge[SEATS], explore, lambda, insight;
+    float threat[DY][WIDTH];        /* by offset from the stone, the share of the cards that reach it */
     Card deck[DECK];
     unsigned char reach[20][CELLS]; /* by the stone's row, for a stone in column 0 */
     unsigned char stations[SEATS], cards[MAX_TURNS];
@@ -25,10 +26,20 @@ static uint64_t state;
 static float uniform(void) { return (mix(state += 0x9e3779b97f4a7c15) >> 40) / 16777216.0f; }
 static int below(int limit) { return mix(state += 0x9e3779b97f4a7c15) % limit; }
 static int buyers; /* a bit for each seat that has bought insurance */
+static Style styles[SEATS];
 static Judge the_judge, *const j = &the_judge;
 
 static void note(Match *m, int kind, int what) {
     if (m->choice_count < 4096) m->choices[m->choice_count][0] = kind, m->choices[m->choice_count++][1] = what;
+}
+
+static Style some_style(const Match *m) {
+    Style style = {.threat = m->threat};
+    style.caution = below(3) ? 0.8f * uniform() : 0, style.drift = 0.4f * uniform(), style.haste = 0.3f * uniform();
+    style.saved = 0.2f + 0.6f * uniform(), style.beach = below(4) == 0 || m->players == 2 ? 10 : -5;
+    style.shelter = below(4) ? 2 + 2 * uniform() : 0;
+    style.insight = below(2) ? m->insight * uniform() : 0;
+    return style;
 }
 
 static void start(Match *m, Position *p) {
@@ -36,7 +47,7 @@ static void start(Match *m, Position *p) {
     Table t = {.at = *p};
     float most = -1;
     for (t.at.stone = 0; t.at.stone < WIDTH; t.at.stone++) {
-        float points = judge(j, &t)[0] + uniform() * m->explore;
+        float points = m->casual[0] ? uniform() : judge(j, &t)[0] + uniform() * m->explore;
         if (!p->squares[t.at.stone] && points > most) most = points, p->stone = t.at.stone;
     }
     note(m, START, p->stone);
@@ -55,7 +66,9 @@ static void place(Match *m, Position *p, int seat) {
         if (p->squares[cell] || in_strip[strip] == quota || (beach && on_beach == m->max_beach)) continue;
         if (strip == 0 && !beach && on_beach == 0 && in_strip[0] == quota - 1) continue;
         change(&t, cell, HOUSE + seat);
-        float points = at_random ? uniform() : judge(j, &t)[seat] + uniform() * (0.001f + m->explore / 8);
+        float points = uniform();
+        if (!at_random && m->casual[seat]) points = 20 + 2 * points + plot_merit(&styles[seat], p, seat, cell);
+        else if (!at_random) points = judge(j, &t)[seat] + points * (0.001f + m->explore / 8);
         undo(&t, 0);
         if (points > most) most = points, best = cell;
     }
@@ -78,13 +91,31 @@ static int likely_to_insure(const Position *p, int seat) {
     return buyers >> seat & 1 || houses > 10;
 }
 
+/* A casual player insures each house that it expects to save more than the price, and keeps 10 for its plans.
+ * The mover renews by the same rule, with the stone where its route will leave it. */
+static void cover_casually(Table *t, int seat, int stone, const char *renewable) {
+    Position *p = &t->at;
+    float exposure = 0;
+    for (int k = 0; k < j->count; k++)
+        if ((p->squares[j->cells[k]] & ~DUPLEX) == HOUSE + seat)
+            exposure += styles[seat].threat[DY_OF(j->cells[k], stone)][DX_OF(j->cells[k], stone)];
+    for (int k = 0; k < j->count; k++) {
+        int cell = j->cells[k], dear = premium(p, cell, p->squares[cell]), price = renewable ? 2 + dear : 3 + 3 * dear;
+        if ((p->squares[cell] & ~DUPLEX) != HOUSE + seat || (renewable && !renewable[cell])) continue;
+        float risk = at_risk(&styles[seat], p, stone, cell), others = exposure - risk / (10 + 10 * dear);
+        if (styles[seat].saved * risk / (1 + others / (p->players - 1)) > price && p->money[seat] >= price + 10)
+            cover(j, t, cell);
+    }
+}
+
 /* Each rival in turn insures against the guesses: the first `plain`, or if it is wary, all of them.
  * With `real` unset this is only the mover's forecast. */
 static void insure_all(const Match *m, Table *t, const Guess *guesses, int plain, int all, int real) {
     for (int k = 1; k < m->players; k++) {
         int seat = (j->mover + k) % m->players;
-        if ((real ? m->insures[seat] : likely_to_insure(&t->at, seat)) && is_asked(m, &t->at, seat))
-            choose_cover(j, t, seat, guesses, m->wary[seat] ? all : plain, 0);
+        if (!(real ? m->insures[seat] : likely_to_insure(&t->at, seat)) || !is_asked(m, &t->at, seat)) continue;
+        if (real && m->casual[seat]) cover_casually(t, seat, t->at.stone, 0);
+        else choose_cover(j, t, seat, guesses, m->wary[seat] ? all : plain, 0);
     }
 }
 
@@ -148,7 +179,7 @@ static int play_turn(Match *m, Position *p, float luck[SEATS]) {
     set_root(j, p);
     Table t = {.at = *p}, forecast = t, renewed = t;
     for (int seat = 0; seat < p->players; seat++)
-        if (seat != mover && is_asked(m, p, seat)) asked = 1, any_wary |= m->wary[seat];
+        if (seat != mover && is_asked(m, p, seat)) asked = 1, any_wary |= m->wary[seat] && !m->casual[seat];
 
     /* Rivals guess at the plan by trying some of the lap's unseen cards. */
     static Route tried[DECK][PLANS];
@@ -157,7 +188,7 @@ static int play_turn(Match *m, Position *p, float luck[SEATS]) {
     int plain = !asked ? 0 : left < m->guesses ? left : m->guesses, all = plain;
     unsigned char unseen[DECK];
     memcpy(unseen, m->cards + drawn, left);
-    best_orders(j, &t, card, 0, open);
+    if (plain || !m->casual[mover] || m->insight) best_orders(j, &t, card, 0, open);
     for (int s = 0; s < SEATS; s++) luck[s] = plain ? open[best_plan(open, 0, 0)].points[s] : 0;
     for (int g = 0; g < plain; g++) {
         int pick = g + below(left - g);
@@ -166,13 +197,16 @@ static int play_turn(Match *m, Position *p, float luck[SEATS]) {
         guesses[g].plan = best_plan(tried[g], 0, 0);
         for (int s = 0; s < p->players; s++) luck[s] -= tried[g][guesses[g].plan].points[s] / plain;
     }
-    if (plain && (m->hedge[mover] > 0 || any_wary)) insure_all(m, &forecast, guesses, plain, plain, 0);
+    if (plain && ((m->hedge[mover] > 0 && !m->casual[mover]) || any_wary))
+        insure_all(m, &forecast, guesses, plain, plain, 0);
     for (int g = 0; any_wary && forecast.count && g < plain; g++) {
         best_orders(j, &forecast, guesses[g].card, 0, covered);
         guesses[all++] = (Guess){guesses[g].card, best_plan(tried[g], covered, 0.5f)};
     }
 
-    for (int cell = BEACH; cell < CELLS; cell++)
+    int casually = m->casual[mover] && uniform() >= styles[mover].insight;
+    if (casually) j->style = &styles[mover], best_orders(j, &t, card, 0, open);
+    for (int cell = BEACH; cell < CELLS && !casually; cell++)
         if (renewable[cell]) cover(j, &renewed, cell);
     if (renewed.count) {
         best_orders(j, &renewed, card, 0, covered);
@@ -180,23 +214,26 @@ static int play_turn(Match *m, Position *p, float luck[SEATS]) {
             if (open[plan].legal && covered[plan].legal && covered[plan].points[mover] > open[plan].points[mover])
                 open[plan] = covered[plan];
     }
-    float hedge = forecast.count ? m->hedge[mover] : 0;
+    float hedge = forecast.count && !m->casual[mover] ? m->hedge[mover] : 0;
     if (hedge > 0) best_orders(j, &forecast, card, 0, covered);
     int plan = best_plan(open, covered, hedge), other = 1 + below(PLANS - 1), digits = 0;
-    int explores = uniform() < 2 * m->explore && open[other].legal && p->money[mover] > 12;
+    int explores = !casually && uniform() < 2 * m->explore && open[other].legal && p->money[mover] > 12;
     if (explores) plan = other;
     for (int k = 0; k < card->count; k++) digits = plan >> k & 1 ? digits * 10 + k + 1 : digits;
     note(m, PLAN, digits);
 
     if (renewed.count) choose_cover(j, &t, mover, &(Guess){card, plan}, 1, renewable);
+    if (casually) cover_casually(&t, mover, open[plan].stone, renewable);
     int renewals = t.count;
-    if (plain) insure_all(m, &t, guesses, plain, all, 1);
+    j->style = 0;
+    if (asked) insure_all(m, &t, guesses, plain, all, 1);
     for (int c = 0; c < t.count; c++) note(m, c < renewals ? RENEW : INSURE, t.changes[c].cell);
     for (int c = renewals; c < t.count; c++) buyers |= 1 << (t.changes[c].after & OWNER);
     m->policies += t.count - renewals;
+    j->style = casually ? &styles[mover] : 0;
     best_orders(j, &t, card, plan, open);
     move_and_settle(m, &t, card, &open[plan]);
-    *p = t.at;
+    *p = t.at, j->style = 0;
     return explores;
 }
 
@@ -210,6 +247,12 @@ static int solvent(const Position *p) {
 int play(Net *net, Match *m, uint64_t seed, Sample *samples) {
     Position p = {.players = m->players, .rows = 4 + 4 * m->strips, .inland = BEACH + WIDTH, .turns_left = MAX_TURNS};
     state = seed, j->net = net, buyers = 0;
+    int careful = 0;
+    for (int s = 0; s < p.players; s++) {
+        styles[s] = some_style(m);
+        if (!m->casual[s]) careful++, p.favourite = s;
+    }
+    if (careful != 1) p.favourite = -1;
     m->turns = m->bankruptcies = m->policies = m->turns_at_sea = m->duplexes = m->choice_count = 0;
     int handicaps = uniform() < 10 * m->explore; /* so that the net also meets one-sided games */
     for (int s = 0; s < p.players; s++) p.money[s] = handicaps ? 10 + below(80) : 40, p.unplaced[s] = 12;

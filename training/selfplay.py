@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from windcity_arena import Ruleset
+from windcity_arena import Cell, Ruleset
+from windcity_arena.builtin.danger import danger_of
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import deal_lap, deal_stations
 
@@ -28,9 +29,12 @@ class Match(ctypes.Structure):
         *[(name, c_int) for name in ("players", "strips", "max_beach", "guesses")],
         ("insures", c_int * 5),
         ("wary", c_int * 5),
+        ("casual", c_int * 5),
         ("hedge", c_float * 5),
         ("explore", c_float),
         ("lambda_", c_float),
+        ("insight", c_float),
+        ("threat", c_float * 12 * 14),
         ("deck", Card * 25),
         ("reach", c_ubyte * 252 * 20),
         ("stations", c_ubyte * 5),
@@ -81,6 +85,9 @@ class SelfPlay:
             card.count = len(table.moves)
             for number, move in enumerate(table.moves):
                 card.actions[number][:] = move.east, move.north, move.steps, move.price
+        for north in range(-4, 8):  # the first and last rows stand for all that are further, and stay 0
+            threat = danger_of(ruleset).threat
+            match.threat[north + 5][:] = [threat(Cell(0, 0), Cell(east, north)) for east in range(12)]
         for row in range(board.rows):
             match.reach[row][: board.outside] = board.reach(row * board.width)
 

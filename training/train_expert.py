@@ -21,6 +21,7 @@ BATCH = 1024
 FRESH = 256  # new positions for each step, so that each is learned from about four times
 BUFFER = 150_000
 EXPLORE = 0.02
+INSIGHT = 0.3  # a sparring partner plays up to this share of its turns as the net would
 TABLES = (2, 3, 4, 5, 2, 4)  # in turn, these table sizes supply a step's new positions
 
 # A table is learned as itself plus smaller ones that are constant along the given axes. What is learned
@@ -30,6 +31,7 @@ SHARED_AXES = {
     "home": [(0,)],
     "station": [(1,)],
     "stage": [(1,), (0, 2)],
+    "role": [(1,)],
     "head": [(0,)],
 }
 
@@ -80,12 +82,21 @@ class Adam:
         self.table -= rate * self.mean / (np.sqrt(self.square) + 1e-3)
 
 
+def casual_seats(players: int, arguments: argparse.Namespace, rng: np.random.Generator) -> list[bool]:
+    """For each seat of the next game, whether a casual player takes it."""
+    if rng.random() < arguments.sparring:
+        favourite = int(rng.integers(players))
+        return [seat != favourite for seat in range(5)]
+    return [arguments.casual] * 5
+
+
 def train(arguments: argparse.Namespace) -> None:
     rng = np.random.default_rng(arguments.seed)
     ruleset = load_ruleset(arguments.ruleset)
     games = {size: SelfPlay(ruleset, size, arguments.guesses, EXPLORE, arguments.trace) for size in TABLES}
     for game in games.values():
         game.match.hedge[:], game.match.wary[:] = [arguments.hedge] * 5, [arguments.hedge > 0] * 5
+        game.match.insight = 0 if arguments.casual else INSIGHT
     weights = first_weights(rng, arguments.start)
     grad = np.zeros_like(weights)
     optimisers = [
@@ -93,11 +104,16 @@ def train(arguments: argparse.Namespace) -> None:
         for name, table in tables(weights).items()
         for axes in [(), *SHARED_AXES.get(name, [])]
     ]
+    # `classic` moves sideways only by even steps, so columns of one parity are much alike.
+    near, near_grad = (tables(flat)["near"].reshape(8, 14, 6, 2, -1) for flat in (weights, grad))
+    optimisers.append(Adam(near, near_grad, (0, 2), 0.3))
     buffer, written, played, loss = new_samples(BUFFER), 0, 0, 0.0
     latest = new_samples(MOST_SAMPLES)
     for step in range(1, arguments.steps + 1):
         while written < (step + 20) * FRESH:
-            count = games[TABLES[step % len(TABLES)]].play(weights, int(rng.integers(2**63)), latest)
+            game = games[TABLES[step % len(TABLES)]]
+            game.match.casual[:] = casual_seats(game.match.players, arguments, rng)
+            count = game.play(weights, int(rng.integers(2**63)), latest)
             buffer[np.arange(written, written + count) % BUFFER] = latest[:count]
             written, played = written + count, played + 1
         # Early on the net changes fast, and old positions are stale: draw from the newer half.
@@ -123,6 +139,8 @@ def main() -> None:
     parser.add_argument("--trace", type=float, default=0.7, help="the lambda of TD(lambda)")
     parser.add_argument("--guesses", type=int, default=6, help="cards that a seat tries before it insures")
     parser.add_argument("--hedge", type=float, default=0, help="how far a mover expects rivals to insure")
+    parser.add_argument("--sparring", type=float, default=0, help="the share of games against casual players")
+    parser.add_argument("--casual", action="store_true", help="only watch casual players play each other")
     parser.add_argument("--seed", type=int, default=1)
     train(parser.parse_args())
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "net.h"
+#include "casual.h"
 
 enum { BEACH = 4 * WIDTH, ACTIONS = 5, PLANS = 1 << ACTIONS, DECK = 25, MOST = 64, MEMO = 4096 };
 
@@ -16,11 +17,12 @@ typedef struct { int cell, before, after; } Change;
 typedef struct { Position at; int count; Change changes[MOST]; } Table;
 
 /* A plan (a bit for each action) with one of its orders, and the points that it leaves each seat. */
-typedef struct { int legal, plan, length, order[3], lost_count; unsigned char lost[MOST]; float points[SEATS]; } Route;
+typedef struct { int legal, plan, stone, length, order[3], lost_count; unsigned char lost[MOST]; float points[SEATS]; } Route;
 
 /* Judges the outcomes of one turn. They differ little, so it keeps the root's sums for each cell of the stone. */
 typedef struct {
     Net *net;
+    const Style *style; /* if set, it judges by rule of thumb, and for the mover only */
     Position root; /* its `mover` is the seat that moves next */
     int mover, turn, count, cells[CELLS], stamp, summed[CELLS];
     Sums homes, sums[CELLS];
@@ -53,6 +55,12 @@ static inline void undo(Table *t, int count) {
 
 static const float *judge(Judge *j, const Table *t) {
     const Position *p = &t->at;
+    if (j->style) {
+        static float guessed[SEATS];
+        float worth = p->ruined[j->mover] ? -999 : rule_of_thumb(j->style, p, j->mover, j->cells, j->count);
+        guessed[j->mover] = 0.5f + worth / 2000; /* within 0 to 1, as points are */
+        return guessed;
+    }
     uint64_t key = (uint64_t)j->stamp * CELLS + p->stone;
     for (int s = 0; s < p->players; s++) key = key * 1000003 + p->money[s] * 2 + !p->ruined[s];
     key = mix(key);
@@ -123,7 +131,7 @@ static void weigh(Search *s, int plan, int length, int income, int buys) {
 
     Route *r = &s->best[plan];
     if (r->legal && r->points[mover] >= points[mover]) return;
-    r->legal = 1, r->plan = plan, r->length = length, r->lost_count = 0;
+    r->legal = 1, r->plan = plan, r->stone = p->stone, r->length = length, r->lost_count = 0;
     memcpy(r->order, s->order, sizeof r->order), memcpy(r->points, points, sizeof r->points);
     for (int c = s->first; c < count; c++)
         if (t->changes[c].before & HOUSE) r->lost[r->lost_count++] = t->changes[c].cell;

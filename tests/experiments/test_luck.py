@@ -38,7 +38,7 @@ def test_the_mean_is_over_just_the_cards_that_could_come_and_knows_nothing_of_th
     assert len(seen) == game.turn > 5
     for turn, (card, leads) in enumerate(seen):
         assert card == deck[turn]
-        assert [set(each) for each in leads] == [set(deck[turn : turn // 4 * 4 + 4])] * 2
+        assert [set(each) for each in leads] == [set(deck[turn : turn // 4 * 4 + 4])] * 4
     first = next(index for index in range(len(log.lines)) if log.event(index)["type"] == "draw")
     log.lines[first] = log.lines[first].replace(f'"card":{deck[0]}', f'"card":{deck[1]}')
     assert next(draws(log, 0, 2)) == (deck[1], seen[0][1])
@@ -52,12 +52,12 @@ def test_a_draws_luck_has_mean_zero_and_keeps_the_total_within_bounds(leads, so_
 
 
 def deals(rng, truth):
-    """Corrected differences, where the first luck explains much of the result and the second is noise."""
+    """Corrected differences, where the first luck explains much of the result and the others are noise."""
     correction = LuckCorrection()
     while True:
         luck = rng.choice([-0.6, 0.6])
         result = 1 if rng.random() < (1 + truth + luck) / 2 else -1
-        yield correction.correct(result, (luck, rng.choice([-MOST_LUCK, MOST_LUCK])))
+        yield correction.correct(result, (luck, *rng.choices([-MOST_LUCK, MOST_LUCK], k=3)))
 
 
 def test_weights_that_are_learnt_on_the_way_add_no_bias_and_ignore_noise():

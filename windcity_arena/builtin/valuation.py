@@ -7,7 +7,8 @@ is the same on every machine.
 import numpy as np
 
 from windcity_arena.builtin.expert.decisions import option_values
-from windcity_arena.builtin.expert.net import WIN, Judge, Variations
+from windcity_arena.builtin.expert.forecasts import MOVERS, forecasts
+from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
 from windcity_arena.builtin.expert.turn import Turn
 from windcity_arena.game.events import BUILD, DRAW, OVER, PLAN
 from windcity_arena.game.feed import position_of
@@ -15,21 +16,21 @@ from windcity_arena.game.game import Game
 from windcity_arena.game.position import Position
 from windcity_arena.game.view import View
 
-__all__ = ["draw_values", "option_values", "value"]
+__all__ = ["Company", "draw_forecasts", "draw_values", "option_values", "value"]
 
 
-def value(table: Game | View | Position) -> list[float]:
+def value(table: Game | View | Position, company: Company = EXPERTS) -> list[float]:
     """By seat. Before the stone has moved, it is as if the mover had yet to draw. Forfeits play no part."""
     position = position_of(table)
     board, money, unplaced = position.board, position.money.copy(), [0] * position.board.players
     if BUILD <= position.phase < OVER:
-        judge = Turn(position).judge
+        judge = Turn(position, company).judge
         money[position.mover] += position.earned - position.known_plan().price
     else:
         if position.phase < DRAW:
             unplaced = [board.strips * board.houses_per_strip - len(homes) for homes in position.homes]
         played = position.turn - (DRAW < position.phase < OVER)
-        judge = Judge(board, position.squares, position.ruined, position.mover, played, unplaced)
+        judge = Judge(position, position.squares, position.mover, played, unplaced, company)
     none = np.arange(0)
     stones, bank = np.array([max(position.stone, 0)]), np.array([position.bank])
     points: list[float] = (
@@ -44,6 +45,11 @@ def draw_values(table: Game | View | Position) -> dict[int, list[float]]:
     Call it just before the draw, or at the turn's first decision. The answer does not depend on the card
     that did come.
     """
+    return draw_forecasts(table)["expert"]
+
+
+def draw_forecasts(table: Game | View | Position) -> dict[str, dict[int, list[float]]]:
+    """As `draw_values`, for each kind of mover that `expert.forecasts` describes."""
     position = position_of(table)
     if position.last is None or not (position.phase == DRAW or DRAW <= position.last.kind <= PLAN):
         raise ValueError("a draw has values only just before it, or at its turn's first decision")
@@ -51,6 +57,5 @@ def draw_values(table: Game | View | Position) -> dict[int, list[float]]:
     cards = [card for card in position.board.cards if card not in shown] or list(position.board.cards)
     start = position.copy()
     start.phase = min(position.phase, PLAN)
-    answers = Turn(start).best_routes([(0, card, None) for card in cards])
-    best = [max(routes.values(), key=lambda route: route.points[position.mover]) for routes in answers]
-    return {card: [points / WIN for points in route.points] for card, route in zip(cards, best, strict=True)}
+    by_mover = zip(MOVERS, forecasts(start, cards).tolist(), strict=True)
+    return {mover: dict(zip(cards, values, strict=True)) for mover, values in by_mover}

@@ -11,7 +11,7 @@ from windcity_arena.execution.pool import parallel_map
 from windcity_arena.experiments.accounts import ITEMS, accounts
 from windcity_arena.experiments.comparison import Breakdown, Comparison, Loss
 from windcity_arena.experiments.estimate import Estimate, in_elo, mean_difference
-from windcity_arena.experiments.luck import LIMIT, Luck, LuckCorrection, game_luck
+from windcity_arena.experiments.luck import LIMIT, Luck, LuckCorrection, game_luck, mean_luck
 from windcity_arena.experiments.table import Deal, lead, refuse_bots_that_never_start
 from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.text import count
@@ -56,8 +56,7 @@ def _read_deal(pair: tuple[str, str], method: Method, deal: Deal) -> _ReadDeal:
         books[1].update(by_seat[second])
         if method.corrected:
             lucks.append(game_luck(log, first, second))
-    luck = sum(each[0] for each in lucks) / len(deal), sum(each[1] for each in lucks) / len(deal)
-    return _ReadDeal([replace(game, log=b"") for game in deal], luck, books)
+    return _ReadDeal([replace(game, log=b"") for game in deal], mean_luck(lucks), books)
 
 
 class _Series:

@@ -2,17 +2,18 @@
 
 A draw's luck is value(the card drawn) - mean(value(each card that could have come)). Those cards are equally
 likely, so the luck has mean zero whatever the value function is, and subtracting it favours no bot. With a
-good value function it follows the result closely, so the variance falls. Which function is good depends on
-how the bots play, so there are two: `expert`'s net, and the simple one in `plain_value`.
+good value function it follows the result closely, so the variance falls. What a card is worth depends on how
+its holder plays it, so there is a function for each kind of mover in `builtin.expert.forecasts`.
 
 Anything that is settled before a draw may scale that draw's luck, and the mean stays zero. That is used
-twice: to keep a game's luck within `MOST_LUCK`, and to weigh the two by how well they fitted earlier deals.
+twice: to keep a game's luck within `MOST_LUCK`, and to weigh the functions by how well they fitted earlier
+deals.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from windcity_arena.experiments.plain_value import plain_draw_values
 from windcity_arena.game.replay import Replay
 from windcity_arena.results.logs import Log
 
@@ -20,40 +21,43 @@ MOST_LUCK = 1.5
 LIMIT = 1 + MOST_LUCK
 """No corrected difference is further from 0."""
 
-_FIRST_WEIGHT = 0.45
+_FIRST_WEIGHTS = (0.2, 0.3, 0.15, 0.15)
 _RIDGE = 0.5  # how much the first weights count, as a sum of squared luck: about two deals
+_SWEEPS = 8
 
-Luck = tuple[float, float]
-"""By `expert`'s value, and by the plain one."""
+Luck = Sequence[float]
+"""By each value function."""
 Leads = dict[int, float]
 """For each card that could come, one seat's value less another's."""
 
 
-def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, tuple[Leads, Leads]]]:
-    """Each card drawn, with the leads by both value functions. They know no forfeits, so it ends at one."""
-    from windcity_arena.builtin.valuation import draw_values
+def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, list[Leads]]]:
+    """Each card drawn, with the leads by each value function. They know no forfeits, so it ends at one."""
+    from windcity_arena.builtin.valuation import draw_forecasts
 
     table = Replay(log.ruleset, len(log.header.bots), log.header.stations)
     for line in map(log.event, range(len(log.lines))):
         if line["type"] == "fault":
             return
         if line["type"] == "draw":
-            expert = draw_values(view := table.view(line["seat"]))
-            one, other = (
+            leads = [
                 {card: points[first] - points[second] for card, points in values.items()}
-                for values in (expert, plain_draw_values(view, expert))
-            )
-            yield line["card"], (one, other)
+                for values in draw_forecasts(table.view(line["seat"])).values()
+            ]
+            yield line["card"], leads
         table.record(line)
 
 
 def game_luck(log: Log, first: int, second: int) -> Luck:
     """How many points the cards gave the seat `first`, less what they gave `second`."""
-    expert = plain = 0.0
+    luck = [0.0] * len(_FIRST_WEIGHTS)
     for card, leads in draws(log, first, second):
-        expert += bounded_luck(leads[0], expert)[card]
-        plain += bounded_luck(leads[1], plain)[card]
-    return expert, plain
+        luck = [so_far + bounded_luck(each, so_far)[card] for so_far, each in zip(luck, leads, strict=True)]
+    return luck
+
+
+def mean_luck(games: Sequence[Luck]) -> Luck:
+    return [fmean(part) for part in zip(*games, strict=True)]
 
 
 def bounded_luck(leads: Leads, so_far: float) -> dict[int, float]:
@@ -78,26 +82,29 @@ class LuckCorrection:
     def __init__(self) -> None:
         self._deals = 0
         self._mean = 0.0
-        self._with_result = [_FIRST_WEIGHT * _RIDGE] * 2  # sums of products, as are the next two
-        self._squares = [_RIDGE] * 2
-        self._with_each_other = 0.0
-
-    @property
-    def weights(self) -> Luck:
-        (p, q), (a, b), c = self._with_result, self._squares, self._with_each_other
-        one, other = (p * b - q * c) / (a * b - c * c), (q * a - p * c) / (a * b - c * c)
-        if min(one, other) < 0:  # then the better one alone
-            one, other = (max(0.0, p / a), 0.0) if one > other else (0.0, max(0.0, q / b))
-        total = max(1.0, one + other)
-        return one / total, other / total
+        self._weights = list(_FIRST_WEIGHTS)
+        parts = range(len(self._weights))
+        self._with_result = [weight * _RIDGE for weight in self._weights]  # sums of products, as is the next
+        self._with_luck = [[_RIDGE * (one == other) for other in parts] for one in parts]
 
     def correct(self, result: float, luck: Luck) -> float:
-        weights = self.weights
-        corrected = result - weights[0] * luck[0] - weights[1] * luck[1]
+        corrected = result - _dot(self._weights, luck) / max(1.0, math.fsum(self._weights))
+        self._learn(result, luck)
+        return max(-LIMIT, min(LIMIT, corrected))  # only rounding can take it further
+
+    def _learn(self, result: float, luck: Luck) -> None:
         self._deals += 1
         self._mean += (result - self._mean) / self._deals
-        self._with_each_other += luck[0] * luck[1]
         for index, part in enumerate(luck):
             self._with_result[index] += part * (result - self._mean)
-            self._squares[index] += part * part
-        return max(-LIMIT, min(LIMIT, corrected))  # only rounding can take it further
+            for other, its_part in enumerate(luck):
+                self._with_luck[index][other] += part * its_part
+        weights = self._weights
+        for _ in range(_SWEEPS):  # coordinate descent, from the weights of the deal before
+            for index, row in enumerate(self._with_luck):
+                step = (self._with_result[index] - _dot(row, weights)) / row[index]
+                weights[index] = max(0.0, weights[index] + step)
+
+
+def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+    return math.fsum(a * b for a, b in zip(one, other, strict=True))

@@ -38,6 +38,7 @@ class Expert(Bot):
 
     def _best(self, kind: str, view: View, options: Sequence[Any]) -> Any:
         from windcity_arena.builtin.expert.decisions import option_values
+        from windcity_arena.builtin.expert.net import Company
 
-        values = option_values(view, kind, options, self.rng)
+        values = option_values(view, kind, options, self.rng, company=Company(favourite=view.seat))
         return max(values, key=values.__getitem__)

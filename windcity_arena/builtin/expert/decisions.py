@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from windcity_arena.builtin.expert.net import WIN, Judge, Variations
+from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
 from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
 from windcity_arena.game.events import INSURE
 from windcity_arena.game.feed import position_of
@@ -33,7 +33,12 @@ Guesses = Counter[tuple[int, Actions]]  # how often each card and plan is expect
 
 
 def option_values(
-    view: View, kind: str, options: Sequence[Any], rng: Random, also: Iterable[Any] = ()
+    view: View,
+    kind: str,
+    options: Sequence[Any],
+    rng: Random,
+    also: Iterable[Any] = (),
+    company: Company = EXPERTS,
 ) -> dict[Any, float]:
     """The seat's expected points after each answer that was tried. `expert` gives the first of the best.
 
@@ -44,14 +49,14 @@ def option_values(
     board = position.board
     values: dict[Any, int]
     if kind == "plan":
-        values = _plans(Turn(position), rng)
+        values = _plans(Turn(position, company), rng)
         return {plan: values[plan] / WIN for plan in options}
     if kind == "order":
-        [routes] = Turn(position).routes((0, position.card, view.plan)).values()
+        [routes] = Turn(position, company).routes((0, position.card, view.plan)).values()
         return {route.order: route.points[view.seat] / WIN for route in routes}
     cells = [board.numbers[cell] for cell in options]
     if kind in ("renew", "insure"):
-        turn = Turn(position)
+        turn = Turn(position, company)
         guesses = _expected_plans(turn, view.seat, cells, rng)
         values = _covers(turn, view.seat, cells, guesses, 0)
         extra = [as_set(board.numbers[tuple(cell)] for cell in answer) for answer in also]
@@ -64,23 +69,23 @@ def option_values(
         }
     if len(cells) > MOST_PLOTS:
         cells = sorted({*_some(cells, MOST_PLOTS, rng), *(board.numbers[tuple(cell)] for cell in also)})
-    points = _cells(position, kind, cells)[view.seat]
+    points = _cells(position, kind, cells, company)[view.seat]
     if kind == "place":
         points = [each + int(rng.random() * WHIM) for each in points]
     return {board.cells[cell]: each / WIN for cell, each in zip(cells, points, strict=True)}
 
 
-def _cells(position: Position, kind: str, cells: list[int]) -> list[list[int]]:
+def _cells(position: Position, kind: str, cells: list[int], company: Company) -> list[list[int]]:
     """By seat, its points after each answer to a `start`, `place` or `build`."""
     board, seat, count = position.board, position.asked, len(cells)
     money, changed = position.money.copy(), 0 if kind == "start" else count
     if kind == "build":
-        judge = Turn(position).judge
+        judge = Turn(position, company).judge
         money[seat] += position.earned - position.known_plan().price
     else:
         unplaced = [board.strips * board.houses_per_strip - len(homes) for homes in position.homes]
         unplaced[seat] -= kind == "place"
-        judge = Judge(board, position.squares, position.ruined, 0, 0, unplaced)
+        judge = Judge(position, position.squares, 0, 0, unplaced, company)
     tables = Variations(
         stones=np.array(cells) if kind == "start" else np.full(count, position.stone),
         money=np.tile(np.array(money), (count, 1)),

@@ -19,35 +19,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windcity_arena.game.board import Board
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION
+from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
 
 Ints = NDArray[np.int64]
 Rows = NDArray[np.int32]
 
-HIDDEN = 48
+HIDDEN = 64
 SHAPES = {
     # A house has two rows: one for every seat, and one more for its owner.
-    "near": (
-        2,
-        4,
-        14,
-        12,
-        2,
-        HIDDEN,
-    ),  # the next mover's?, premium + 2 * insured, offset from the stone
+    "near": (2, 4, 14, 12, 2, HIDDEN),  # the next mover's?, premium + 2 * insured, offset from the stone
     "home": (4, 2, 16, 2, HIDDEN),  # table size, premium, rows from the north edge
     "station": (14, 12, HIDDEN),  # rows and columns from the stone
-    "stage": (
-        4,
-        20,
-        5,
-        HIDDEN,
-    ),  # table size, the stone's rows from the edge, turns to wait
+    "stage": (4, 20, 5, HIDDEN),  # table size, the stone's rows from the edge, turns to wait
     "purse": (28, HIDDEN),  # the seat's money
     "mover_purse": (28, HIDDEN),
     "bank": (4, HIDDEN),
     "turns_left": (30, HIDDEN),
     "unplaced": (13, HIDDEN),  # the houses that the seat has yet to place
+    "role": (2, 20, HIDDEN),  # the favourite or its rival, the stone's rows from the edge
     "lead": (HIDDEN,),  # times the seat's score less the mean score, over 32
     "head": (4, 2, HIDDEN),  # table size
 }
@@ -77,10 +66,23 @@ def _load(name: str) -> Net:
     return Net(Path(__file__).with_name(f"{name}.npz"))
 
 
-def net_for(board: Board) -> Net:
+class Company(NamedTuple):
+    """Who is supposed to play on. By default, an expert in every seat."""
+
+    favourite: int | None = None
+    """This seat is an expert, and its rivals are weaker."""
+    casual: bool = False
+    """Every seat goes by rules of thumb, as most bots do."""
+
+
+EXPERTS = Company()
+
+
+def net_for(board: Board, company: Company) -> Net:
     """The net of the more similar built-in deck: only `classic` can often send the stone back."""
     southward = sum(any(move.north < 0 for move in card.moves) for card in board.cards.values())
-    return _load("classic" if 3 * southward > len(board.cards) else "contest")
+    deck = "classic" if 3 * southward > len(board.cards) else "contest"
+    return _load(f"{deck}-casual" if company.casual else deck)
 
 
 class Variations(NamedTuple):
@@ -100,9 +102,16 @@ class Judge:
     """Values variations of one table, after `turn` turns and with `mover` to move next."""
 
     def __init__(
-        self, board: Board, squares: list[int], ruined: list[int], mover: int, turn: int, unplaced: list[int]
+        self,
+        position: Position,
+        squares: list[int],
+        mover: int,
+        turn: int,
+        unplaced: list[int],
+        company: Company,
     ) -> None:
-        self._board, self._net, self._mover, self._turn = board, net_for(board), mover, turn
+        board, ruined = position.board, position.ruined
+        self._board, self._net, self._mover, self._turn = board, net_for(board, company), mover, turn
         self._squares, self._ruined, self._unplaced = np.array(squares), np.array(ruined), np.array(unplaced)
         self._size = board.players - 2
         # Under other prices, money is counted in tenths of a plain house.
@@ -114,9 +123,16 @@ class Judge:
         east = (np.arange(board.width) + (board.width - 1) // 2) % board.width - (board.width - 1) // 2
         self._columns = np.where(abs(east) > 6, np.sign(east) * (6 - east % 2), east) % 12
         order = [(mover + later) % board.players for later in range(board.players)]
-        self._waits = np.zeros(board.players, np.int64)
+        waits = np.zeros(board.players, np.int64)
         for wait, seat in enumerate(seat for seat in order if not ruined[seat]):
-            self._waits[seat] = wait
+            waits[seat] = wait
+        weights, left = self._net.tables, board.max_turns - turn
+        self._stage = weights["stage"][self._size][:, waits]  # by the stone's row and seat
+        self._stage += weights["unplaced"][np.minimum(self._unplaced, 12)]
+        self._stage += weights["turns_left"][left if left < 10 else min(9 + left // 10, 29)]
+        if company.favourite is not None:
+            roles = [int(seat != company.favourite) for seat in range(board.players)]
+            self._stage += weights["role"][roles].swapaxes(0, 1)
 
         cells = np.flatnonzero(self._squares)
         self._cells = cells[np.argsort(self._squares[cells] & OWNER, kind="stable")]
@@ -129,9 +145,7 @@ class Judge:
     def points(self, tables: Variations) -> Ints:
         """By table and seat, from 0 to `WIN`."""
         board = self._board
-        hidden, scores = self._add_squares(tables)
-        money = np.maximum(tables.money, 0)
-        scores += money
+        hidden, scores, money = self._add_squares(tables), self.scores(tables), np.maximum(tables.money, 0)
         ruined = np.where(tables.money < 0, self._turn, self._ruined)
         alive = ruined == 0
         strength, spread = self._outputs(hidden, tables, money * 10 // self._house, scores, alive)
@@ -149,19 +163,22 @@ class Judge:
         points: Ints = WIN // 2 + (edge * (WIN // 2)).astype(np.int64).sum(2) // (board.players - 1)
         return points
 
+    def scores(self, tables: Variations) -> Ints:
+        """By table and seat."""
+        scores: Ints = np.maximum(tables.money, 0) + self._worth
+        cells, before, values = tables.cell, self._squares[tables.cell], self._house_values
+        change = values[self._grades(cells, tables.square)] - values[self._grades(cells, before)]
+        np.add.at(scores, (tables.table, (before | tables.square) & OWNER), change)
+        return scores
+
     def _outputs(
         self, hidden: Rows, tables: Variations, coins: Ints, scores: Ints, alive: NDArray[np.bool_]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Adds the inputs that are not squares, and gives `strength` and `spread`."""
         board, weights = self._board, self._net.tables
-        left = board.max_turns - self._turn
         purses = np.where(coins < 16, coins, np.minimum(12 + coins // 4, 27))
         rows = _clip(board.rows - 1 - tables.stones // board.width, 0, _TRAINED_ROWS[self._size] - 1)
-        stage = (
-            weights["stage"][self._size][:, self._waits] + weights["unplaced"][np.minimum(self._unplaced, 12)]
-        )
-        stage += weights["turns_left"][left if left < 10 else min(9 + left // 10, 29)]
-        hidden += stage[rows]
+        hidden += self._stage[rows]
         hidden += weights["purse"][purses]
         shared = weights["mover_purse"][purses[:, self._mover]] + weights["bank"][np.minimum(tables.bank, 3)]
         hidden += shared[:, None]
@@ -173,28 +190,25 @@ class Judge:
         outputs = np.einsum("tsh,oh->ots", hidden.astype(np.int64), head) / (SCALE * HEAD_SCALE // 16)
         return scores * 10 / self._house + outputs[0], 24 + outputs[1]
 
-    def _add_squares(self, tables: Variations) -> tuple[Rows, Ints]:
-        """By table and seat: the sum of the squares' rows, and what the seat's houses are worth.
+    def _add_squares(self, tables: Variations) -> Rows:
+        """By table and seat, the sum of the squares' rows.
 
         The judge's own table is summed once for each cell of the stone. A variation adds only its changes.
         """
-        players, count = self._board.players, len(tables.stones)
+        players = self._board.players
         stones, which = np.unique(tables.stones, return_inverse=True)
         hidden = self._own_sums(stones.tolist())[which]
-        worth = np.tile(self._worth, count)
         if len(tables.cell):
             places = tables.table * players + ((self._squares[tables.cell] | tables.square) & OWNER)
             order = np.argsort(places, kind="stable")
             places, cells, after = places[order], tables.cell[order], tables.square[order]
             before, stones = self._squares[cells], tables.stones[places // players]
             change = self._rows(stones, cells, after) - self._rows(stones, cells, before)
-            values = self._house_values
-            np.add.at(worth, places, values[self._grades(cells, after)] - values[self._grades(cells, before)])
             changed, firsts = _runs(places)
             hidden.reshape(-1, HIDDEN)[changed] += np.add.reduceat(change[:, 1], firsts, dtype=np.int32)
             changed, firsts = _runs(places // players)
             hidden[changed] += np.add.reduceat(change[:, 0], firsts, dtype=np.int32)[:, None]
-        return hidden, worth.reshape(count, players)
+        return hidden
 
     def _own_sums(self, stones: list[int]) -> Rows:
         if new := [stone for stone in stones if stone not in self._sums]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.builtin.expert.net import Judge, Variations
+from windcity_arena.builtin.expert.net import EXPERTS, Company, Ints, Judge, Variations
 from windcity_arena.game.board import Board
 from windcity_arena.game.cards import Move
 from windcity_arena.game.events import DRAW, RENEW
@@ -25,6 +25,18 @@ class Route(NamedTuple):
     points: list[int]
     order: Actions
     met: int
+
+
+class Endings(NamedTuple):
+    """All that some cards allow. Plans are numbered card by card, and orders plan by plan."""
+
+    tables: Variations
+    card_of_plan: Ints
+    """As an index into those cards."""
+    first_order: Ints
+    """By plan."""
+    plan_of_order: Ints
+    table_of_order: Ints
 
 
 def as_set(cells: Iterable[int]) -> int:
@@ -82,7 +94,7 @@ def _open_routes(board: Board, stone: int, card: int) -> dict[Actions, list[tupl
 class Turn:
     """The turn that a position is in or about to begin. Until the mover has renewed, its cover is off."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, company: Company = EXPERTS) -> None:
         board = self.board = position.board
         self.position, self.mover = position, position.mover
         squares = self.squares = position.squares.copy()
@@ -92,7 +104,7 @@ class Turn:
         later = [(self.mover + count) % board.players for count in range(1, board.players)]
         self.rivals = [seat for seat in later if not position.ruined[seat]]
         number = position.turn + (position.phase == DRAW)
-        self.judge = Judge(board, squares, position.ruined, self.rivals[0], number, [0] * board.players)
+        self.judge = Judge(position, squares, self.rivals[0], number, [0] * board.players, company)
 
         cells = [cell for cell, square in enumerate(squares) if square]
         self._things = as_set([*cells, len(squares)])
@@ -131,6 +143,21 @@ class Turn:
                 best[plan] = Route._make(route)
             answers.append(best)
         return answers
+
+    def endings(self, cards: Sequence[int]) -> Endings:
+        """With no new insurance."""
+        by_card = [self._outcomes((0, card, None)).values() for card in cards]
+        plans = [orders for card in by_card for orders in card]
+        numbers: dict[_Outcome, int] = {}
+        tables = [numbers.setdefault(outcome, len(numbers)) for orders in plans for outcome, _ in orders]
+        sizes = np.array([len(orders) for orders in plans])
+        return Endings(
+            self._settle(list(numbers)),
+            np.repeat(np.arange(len(cards)), [len(card) for card in by_card]),
+            np.cumsum(sizes) - sizes,
+            np.repeat(np.arange(len(plans)), sizes),
+            np.array(tables),
+        )
 
     def _outcomes(self, question: Question) -> dict[Actions, list[tuple[_Outcome, Actions]]]:
         cover, card, only = question
