@@ -9,12 +9,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from speed_engine import Row
-from statistics_scale import seconds_to_rate
+from statistics_scale import seconds_to_rate, ten_random_rounds
 
 from windcity_arena import load_results, run_tournament
 from windcity_arena.results.recheck import recheck
@@ -28,6 +29,19 @@ from windcity_arena.cli import main
 peak = lambda: re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
 atexit.register(lambda: print(peak(), file=sys.stderr))
 main()
+"""
+RELEASE = "1ca11c1"
+_RATE_BY_RELEASE = """
+import json, sys, time
+from windcity_arena.results.ratings import rate
+from windcity_arena.results.records import GameRecord, Slot
+names, rows = json.load(sys.stdin)
+games = [
+    GameRecord(Slot(*slot), tuple(bots), (0,) * 4, tuple(places), (None,) * 4, "", 0) for slot, bots, places in rows
+]
+start = time.process_time()
+rate(names, games)
+print(time.process_time() - start)
 """
 
 
@@ -131,5 +145,16 @@ def large() -> Iterator[Row]:
 
 
 def ratings() -> Iterator[Row]:
-    newest, first = (seconds_to_rate(2000, 4, 1, f"bradley-terry/{version}")[1] for version in (2, 1))
-    yield "Rating 2,000 bots", newest, "By `bradley-terry/1`", first, "s"
+    """Beside release 1.0.0, which it takes from the repository's history."""
+    names, games = ten_random_rounds(2000, 4, 1)
+    rows = [(astuple(game.slot), game.bots, game.places) for game in games]
+    with tempfile.TemporaryDirectory() as release:
+        archive = subprocess.check_output(
+            ["git", "archive", RELEASE, "windcity_arena"], cwd=Path(__file__).parents[1]
+        )
+        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        command = [sys.executable, "-c", _RATE_BY_RELEASE]
+        theirs = float(
+            subprocess.check_output(command, input=json.dumps([names, rows]), text=True, cwd=release)
+        )
+    yield "Rating 2,000 bots", seconds_to_rate(2000, 4, 1)[1], "Release 1.0.0", theirs, "s"

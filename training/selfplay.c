@@ -39,6 +39,11 @@ static Style some_style(const Match *m) {
     style.saved = 0.2f + 0.6f * uniform(), style.beach = below(4) == 0 || m->players == 2 ? 10 : -5;
     style.shelter = below(4) ? 2 + 2 * uniform() : 0;
     style.insight = below(2) ? m->insight * uniform() : 0;
+    if (m->insight && below(4)) { /* most sparring partners press on, as a regression shows that `search` does */
+        style.drift = (0.3f + uniform()) * 4.5f / m->players / (m->players == 2 ? 1 : 1.5f);
+        style.shyness = style.drift * (2 + 3 * uniform()), style.caution = 0.15f + 0.4f * uniform();
+        style.greed = 0.5f * uniform(), style.thrift = 0.8f * uniform();
+    }
     return style;
 }
 

@@ -58,7 +58,7 @@ static const float *judge(Judge *j, const Table *t) {
     if (j->style) {
         static float guessed[SEATS];
         float worth = p->ruined[j->mover] ? -999 : rule_of_thumb(j->style, p, j->mover, j->cells, j->count);
-        guessed[j->mover] = 0.5f + worth / 2000; /* within 0 to 1, as points are */
+        guessed[j->mover] = 0.5f + worth / 4000; /* within 0 to 1, as points are */
         return guessed;
     }
     uint64_t key = (uint64_t)j->stamp * CELLS + p->stone;

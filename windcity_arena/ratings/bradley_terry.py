@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windcity_arena.ratings.deal_sums import FORTIETHS, DealSums
-
-Floats = NDArray[np.float64]
+from windcity_arena.ratings.symmetric import Floats, positive_definite_inverse, symmetric_product
 
 Z_95 = 1.959964
 
@@ -87,7 +86,7 @@ def fit(sums: DealSums) -> tuple[Floats, Floats]:
     for update in range(_PRIOR_UPDATES + 1):
         strengths = _posterior_mode(duels, strengths, prior)
         residuals, curvature = duels.residuals_and_curvature(strengths)
-        inverse = np.asarray(np.linalg.inv(duels.laplacian(curvature, 1 / prior)), dtype=np.float64)
+        inverse = positive_definite_inverse(duels.laplacian(curvature, 1 / prior))
         better = _field_variance(strengths, inverse)
         if update == _PRIOR_UPDATES or better == prior:
             break
@@ -97,7 +96,7 @@ def fit(sums: DealSums) -> tuple[Floats, Floats]:
     if np.bincount(duels.deal_cluster).max() > 1:
         middle = _with_shared_deals(duels, residuals, middle)
     middle[np.diag_indices(sums.bots)] += 1 / prior
-    return strengths, inverse @ middle @ inverse
+    return strengths, symmetric_product(inverse @ middle, inverse)
 
 
 def _field_variance(strengths: Floats, covariance: Floats) -> float:

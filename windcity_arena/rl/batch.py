@@ -1,6 +1,5 @@
 """The observations of many tables at once. Each equals what `Encoding.observe` gives for one."""
 
-from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -11,7 +10,7 @@ from windcity_arena.game.board import DUPLEX, HOUSE, INSURED, OWNER, STATION, bo
 from windcity_arena.game.events import OVER, PLACE, TYPES
 from windcity_arena.game.values import KINDS
 from windcity_arena.rl.encoding import LIMIT, Encoding, Observation
-from windcity_arena.rl.table import TOTALS, Layout, Notes, Table
+from windcity_arena.rl.table import TOTALS, Layout, Table, notes_of
 
 Array = NDArray[Any]
 
@@ -40,11 +39,9 @@ class BatchEncoder:
         numbers = range(1, encoding.shapes["card"][0] + 1)
         self._planned = np.array([[number in plan for number in numbers] for plan in encoding.plans])
 
-    def observe(self, tables: Sequence[Table]) -> Observation:
+    def observe(self, tables: list[Table]) -> Observation:
         encoding, count, players = self.encoding, len(tables), self.encoding.players
-        notes = Notes()
-        for table in tables:
-            table.write(notes)
+        notes = notes_of(tables)
         squares = np.frombuffer(b"".join(notes.squares), np.uint8).reshape(count, -1)[
             :, : self._board.outside
         ]

@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from windcity_arena.game.at_random import RandomSeat
 from windcity_arena.sdk.bot import Bot, create
 from windcity_arena.sdk.loader import load_bot, load_bots
 from windcity_arena.sdk.own_modules import OwnModules
 
 Opponent = str | os.PathLike[str] | type[Bot]
-Maker = Callable[[int], Bot]
+Maker = Callable[[int], Bot | RandomSeat]
 """Makes a bot for one game, from its seed."""
 
 
@@ -28,6 +29,8 @@ def _load(opponent: object) -> Maker:
         raise TypeError(
             f"an opponent is a name, a path or a subclass of Bot, not {opponent!r:.60}; see as_bot"
         )
+    if opponent == "random":
+        return RandomSeat
     built_in = load_bots("builtin", "windcity_arena.builtin")
     if isinstance(opponent, str) and opponent in built_in:
         return _maker(built_in[opponent])

@@ -5,6 +5,7 @@ It takes the same steps as `Steps`, and writes down the numbers from which `batc
 
 from typing import Any, Final
 
+from windcity_arena.game.at_random import RandomSeat
 from windcity_arena.game.board import HOUSE, INSURED, OWNER, STATION
 from windcity_arena.game.cards import Move
 from windcity_arena.game.events import INSURE, MOVE, OVER, PLACE, PLAN, RENEW
@@ -91,7 +92,11 @@ class Table:
             seat, insuring = position.asked, position.phase == INSURE or position.phase == RENEW
             if seat != self.seat:
                 options = game._houses_on_offer() if insuring else game._options
-                game.apply(getattr(self._bots[seat], _METHODS[position.phase])(game.view(seat), options))
+                bot = self._bots[seat]
+                if isinstance(bot, RandomSeat):
+                    game.apply(bot.answer(position, options))
+                else:
+                    game.apply(getattr(bot, _METHODS[position.phase])(game.view(seat), options))
             elif not insuring:
                 return
             else:
@@ -151,6 +156,24 @@ class Table:
             outcomes.append(plan.price)
             outcomes.append(1 if plan.buys else 0)
             routes.write_totals(orders, outcomes)
+
+
+def take_all(tables: list[Table], actions: list[int]) -> list[int]:
+    """Takes an action at each table whose game is not over, and gives the numbers of those that end by it."""
+    ended = []
+    for number, table in enumerate(tables):
+        if not table.is_over():
+            table.take(actions[number])
+            if table.is_over():
+                ended.append(number)
+    return ended
+
+
+def notes_of(tables: list[Table]) -> Notes:
+    notes = Notes()
+    for table in tables:
+        table.write(notes)
+    return notes
 
 
 class _Leg:

@@ -14,7 +14,7 @@ from windcity_arena.game.values import IllegalMove
 from windcity_arena.rl.batch import BatchEncoder
 from windcity_arena.rl.encoding import LIMIT, Encoding, Observation
 from windcity_arena.rl.opponents import Opponent, load_opponents
-from windcity_arena.rl.table import Table
+from windcity_arena.rl.table import Table, take_all
 
 Array = NDArray[Any]
 
@@ -93,15 +93,14 @@ class WindCityVectorEnv(vector.VectorEnv[Observation, Array, Array]):
         """An action that a mask does not allow raises `IllegalMove`, and no table changes."""
         if not self._tables:
             raise RuntimeError("there are no games yet; call reset() first")
-        taken, fresh = self._checked(np.asarray(actions)).tolist(), self._ended.tolist()
+        endings = take_all(self._tables, self._checked(np.asarray(actions)).tolist())
         rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
         infos: dict[str, Any] = {}
-        for number, table in enumerate(self._tables):
-            if fresh[number]:
-                self._tables[number] = self._deal(number)
-                continue
-            table.take(taken[number])
-            if table.is_over() and (result := table.game.result):
+        for number in np.flatnonzero(self._ended).tolist():
+            self._tables[number] = self._deal(number)
+        for number in endings:
+            table = self._tables[number]
+            if result := table.game.result:
                 place = result.places[table.seat]
                 behind = sum(other > place for other in result.places)
                 rewards[number], ended[number] = (behind - (place - 1)) / (len(result.places) - 1), True

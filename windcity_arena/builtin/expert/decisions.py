@@ -5,6 +5,8 @@ A plan and the insurance against it are chosen blind to each other, so each side
 1. A forecast: some unseen cards are tried, each with its best plan, and the rivals insure against those.
 2. The mover takes the plan that does best on average with and without that insurance.
 3. A rival insures against both kinds of plan: those of step 1 and those of step 2.
+
+As the favourite, the mover also looks at what a casual rival would reply to its best plans.
 """
 
 from collections import Counter
@@ -14,6 +16,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from windcity_arena.builtin.expert.forecasts import after_reply
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
 from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
 from windcity_arena.game.events import INSURE
@@ -26,6 +29,9 @@ CANDIDATES = 3  # houses that are tried as the next one to insure
 MOST_COVERED = 6  # houses insured in one answer, which bounds the time under any ruleset
 LOSSES = 2  # a rival that has lost this many houses without ever insuring is not expected to start
 MOST_PLOTS = 256  # cells that are tried for a house, likewise
+LOOKS = 3  # plans whose replies are looked at
+LOOKING_TURNS = 80  # after so many it stops, which bounds the time of a long game
+REPLIES = 12  # unseen cards that are tried for a reply
 WHIM = WIN // 1000  # chance adds up to this to a plot, so that its set-ups vary
 
 Item = TypeVar("Item")
@@ -49,7 +55,9 @@ def option_values(
     board = position.board
     values: dict[Any, int]
     if kind == "plan":
-        values = _plans(Turn(position, company), rng)
+        values = _plans(turn := Turn(position, company), rng)
+        if company.favourite == view.seat and position.turn <= LOOKING_TURNS:
+            values |= _look_ahead(view, turn, values, rng)
         return {plan: values[plan] / WIN for plan in options}
     if kind == "order":
         [routes] = Turn(position, company).routes((0, position.card, view.plan)).values()
@@ -116,6 +124,33 @@ def _plans(turn: Turn, rng: Random) -> dict[Actions, int]:
         unopposed = max(route.points[mover], routes[renewed][plan].points[mover])
         values[plan] = (unopposed + routes[forecast][plan].points[mover]) // 2 if forecast else unopposed
     return values
+
+
+def _look_ahead(view: View, turn: Turn, values: dict[Actions, int], rng: Random) -> dict[Actions, int]:
+    """New values of the best plans. They keep their mean, so that they compare with those of the others."""
+    position, best = turn.position, max(values.values())
+    # Plans that would double the risk of losing are not tried, nor any once that risk is under 1 in 200.
+    plans = [plan for plan in values if WIN - values[plan] < 2 * (WIN - best)]
+    plans = sorted(plans, key=lambda plan: -values[plan])[:LOOKS]
+    if len(plans) < 2 or WIN - best < WIN // 200:
+        return {}
+    [routes] = turn.best_routes([(0, position.card, None)])
+    shown = set(position.shown_cards())
+    cards = _some(
+        [card for card in turn.board.cards if card not in shown] or list(turn.board.cards), REPLIES, rng
+    )
+    sample, surprises = view.sample(rng), {}
+    for plan in plans:
+        game = sample.copy()
+        while game.turn == position.turn and (decision := game.decision):
+            answers = {"plan": plan, "order": routes[plan].order, "build": decision.options[-1]}
+            game.apply(answers.get(decision.kind, ()))
+        surprises[plan] = 0
+        if game.turn == position.turn + 1 and game.decision and game.decision.kind == "plan":
+            after = after_reply(Turn(position_of(game), turn.company), cards)
+            surprises[plan] = after[view.seat] - routes[plan].points[view.seat]
+    mean = sum(surprises.values()) // len(plans)
+    return {plan: values[plan] + 2 * (surprise - mean) // 3 for plan, surprise in surprises.items()}
 
 
 def _expected_plans(turn: Turn, seat: int, cells: list[int], rng: Random) -> Guesses:

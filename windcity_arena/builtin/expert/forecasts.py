@@ -22,7 +22,7 @@ from windcity_arena.builtin.expert.turn import Endings, Turn
 from windcity_arena.game.position import Position
 
 MOVERS = ("expert", "careful", "grabbing", "hasty")
-_ROW, _ENDING, _RUIN = 0.2, 40, 1000  # merits
+_ROW, _PRESSING, _ENDING, _RUIN = 0.2, 0.3, 40, 1000  # merits
 
 Floats = NDArray[np.float64]
 
@@ -45,7 +45,22 @@ def forecasts(position: Position, cards: list[int]) -> Floats:
         (grabbing[by_gain], casual[by_gain]),
         (grabbing[first_orders], casual[by_gain]),
     ]
-    return np.array([_mean_by_card(endings.card_of_plan, *choice) for choice in choices]) / WIN
+    card = endings.card_of_plan
+    return np.array([_means(card, _shares(card, merits), points) for merits, points in choices]) / WIN
+
+
+def after_reply(turn: Turn, cards: list[int]) -> list[int]:
+    """Each seat's mean points, by the turn's own net, once a careful mover that presses on has played."""
+    endings = turn.endings(cards)
+    merits = _merits(turn, endings.tables)[0] + _PRESSING * (endings.tables.stones // turn.board.width)
+    best = _best_orders(endings, merits)
+    shares = _shares(endings.card_of_plan, merits[best] / 2)
+    likely = np.flatnonzero(shares)
+    points = turn.judge.points(endings.tables.only(best[likely]))
+    means: list[int] = (
+        _means(endings.card_of_plan[likely], shares[likely], points).sum(0) // len(cards)
+    ).tolist()
+    return means
 
 
 def _merits(turn: Turn, tables: Variations) -> tuple[Floats, Floats]:
@@ -66,11 +81,20 @@ def _best_orders(endings: Endings, merits: Floats | Ints) -> Ints:
     return tables
 
 
-def _mean_by_card(cards: Ints, merits: Floats | Ints, points: Ints) -> Floats:
-    """All three go by plan."""
-    firsts = np.flatnonzero(np.diff(cards, prepend=-1))
-    shares = np.maximum(1 - (np.maximum.reduceat(merits, firsts)[cards] - merits) / 4, 0)
-    shares *= shares
-    shares = (shares * shares * 1024).astype(np.int64)[:, None]
-    means: Floats = np.add.reduceat(shares * points, firsts) / np.add.reduceat(shares, firsts)
+def _shares(cards: Ints, merits: Floats | Ints) -> Ints:
+    """By plan, as `cards` and `merits` are. The best plan of each card gets 1024."""
+    closeness = np.maximum(1 - (np.maximum.reduceat(merits, _firsts(cards))[cards] - merits) / 4, 0)
+    closeness *= closeness
+    shares: Ints = (closeness * closeness * 1024).astype(np.int64)
+    return shares
+
+
+def _means(cards: Ints, shares: Ints, points: Ints) -> Ints:
+    """By card and seat, from the points by plan and seat."""
+    firsts, weights = _firsts(cards), shares[:, None]
+    means: Ints = np.add.reduceat(weights * points, firsts) // np.add.reduceat(weights, firsts)
     return means
+
+
+def _firsts(cards: Ints) -> Ints:
+    return np.flatnonzero(np.diff(cards, prepend=-1))

@@ -97,6 +97,18 @@ class Variations(NamedTuple):
     cell: Ints
     square: Ints
 
+    def only(self, tables: Ints) -> "Variations":
+        """These tables, in this order."""
+        table, change = np.nonzero(tables[:, None] == self.table)
+        return Variations(
+            self.stones[tables],
+            self.money[tables],
+            self.bank[tables],
+            table,
+            self.cell[change],
+            self.square[change],
+        )
+
 
 class Judge:
     """Values variations of one table, after `turn` turns and with `mover` to move next."""

@@ -96,7 +96,7 @@ class Turn:
 
     def __init__(self, position: Position, company: Company = EXPERTS) -> None:
         board = self.board = position.board
-        self.position, self.mover = position, position.mover
+        self.position, self.mover, self.company = position, position.mover, company
         squares = self.squares = position.squares.copy()
         if position.phase <= RENEW:
             for cell in position.homes[self.mover]:
