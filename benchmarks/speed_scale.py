@@ -36,9 +36,8 @@ import json, sys, time
 from windcity_arena.results.ratings import rate
 from windcity_arena.results.records import GameRecord, Slot
 names, rows = json.load(sys.stdin)
-games = [
-    GameRecord(Slot(*slot), tuple(bots), (0,) * 4, tuple(places), (None,) * 4, "", 0) for slot, bots, places in rows
-]
+scores, faults = (0,) * 4, (None,) * 4
+games = [GameRecord(Slot(*at), (*bots,), scores, (*places,), faults, "", 0) for at, bots, places in rows]
 start = time.process_time()
 rate(names, games)
 print(time.process_time() - start)

@@ -11,7 +11,7 @@ import pytest
 
 from windcity_arena import Game, load_ruleset
 from windcity_arena.builtin import expert
-from windcity_arena.builtin.valuation import value
+from windcity_arena.builtin.valuation import Company, value
 from windcity_arena.game.events import TYPES
 from windcity_arena.game.replay import Replay
 
@@ -47,12 +47,23 @@ def replayed(match, ruleset, seed):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-@pytest.mark.parametrize("name", ["classic", "contest"])
+@pytest.mark.parametrize(
+    ("name", "company"),
+    [
+        ("classic", Company()),
+        ("contest", Company()),
+        ("classic", Company(favourite=1)),
+        ("contest", Company(casual=True)),
+    ],
+)
 @pytest.mark.slow
-def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name, players):
+def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name, company, players):
     ruleset = load_ruleset(name)
-    weights = trainer.first_weights(None, Path(expert.__file__).with_name(f"{name}.npz"))
+    net = f"{name}-casual.npz" if company.casual else f"{name}.npz"
+    weights = trainer.first_weights(None, Path(expert.__file__).with_name(net))
     games, samples = trainer.SelfPlay(ruleset, players, guesses=4), trainer.new_samples(trainer.MOST_SAMPLES)
+    games.match.casual[:] = [company != Company() and seat != company.favourite for seat in range(5)]
+    games.match.insight = 0 if company.casual else trainer.INSIGHT
     for seed in range(1 if name == "classic" else 3):
         count, match = games.play(weights, seed, samples), games.match
         game = replayed(match, ruleset, seed)
@@ -63,7 +74,7 @@ def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name,
             if line["type"] == "draw":
                 sample = samples[count - match.turns + table.turn]
                 trainer.library().value_of(weights.ctypes.data, sample.ctypes.data, theirs.ctypes.data)
-                assert value(table.view(0)) == pytest.approx(theirs[:players], abs=0.005)
+                assert value(table.view(0), company) == pytest.approx(theirs[:players], abs=0.005)
             table.record(line)
         assert value(game) == pytest.approx(match.points[:players], abs=1e-6)
 
@@ -72,6 +83,7 @@ def test_the_trainer_plays_by_the_rules_and_values_as_expert_does(trainer, name,
 def test_training_is_seeded_and_changes_the_weights(trainer, tmp_path):
     def train(name, steps):
         settings = {"rate": 0.002, "trace": 0.7, "guesses": 1, "hedge": 0, "seed": 5, "start": None}
+        settings |= {"sparring": 0.5, "casual": False}
         trainer.train(Namespace(ruleset="contest", out=tmp_path / name, steps=steps, **settings))
         return trainer.first_weights(None, tmp_path / name)
 
