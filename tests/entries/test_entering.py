@@ -31,7 +31,7 @@ def test_a_bot_plays_under_its_teams_name_from_one_stored_copy(arena, store):
     first = enter(arena.write("sent/bot.py", source), " Bo\u0308e  & Co. ", store, TERMS)
     assert (first.accepted, first.sha256, first.entrant.name) == (True, sha256, "Böe & Co.")
     assert "at tables of 3," in first.report
-    assert Path(first.entrant.source) == store.find(sha256) == store.folder / sha256[:16] / "entry.py"
+    assert Path(first.entrant.source) == store.folder / sha256[:16] / "entry.py"
 
     second = enter(arena.write("again.py", source), "AC/DC", store, TERMS, known=[sha256])
     assert (second.entrant.name, second.entrant.source) == ("AC/DC", first.entrant.source)
@@ -39,7 +39,6 @@ def test_a_bot_plays_under_its_teams_name_from_one_stored_copy(arena, store):
     assert os.listdir(store.folder) == [sha256[:16]]
 
     Path(first.entrant.source).write_text(BOT)
-    assert store.find(sha256) is None
     with pytest.raises(ArenaError, match="has changed"):
         enter(arena.folder / "again.py", "AC/DC", store, TERMS, known=[sha256])
 

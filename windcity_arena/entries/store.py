@@ -7,17 +7,9 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.entries.files import copy_entry, hash_entry, is_litter
+from windcity_arena.entries.files import copy_entry, hash_entry
 from windcity_arena.inputs.errors import ArenaError
 from windcity_arena.records.entrant import Entrant
-
-_DIGITS = 16
-
-
-def stored_name(entrant: Entrant) -> str:
-    """Where an entrant's files lie within a store."""
-    assert entrant.sha256 is not None
-    return f"{entrant.sha256[:_DIGITS]}/{Path(entrant.source).name}"
 
 
 @dataclass(frozen=True)
@@ -26,18 +18,11 @@ class EntryStore:
 
     folder: Path
 
-    def find(self, sha256: str) -> Path | None:
-        """The stored file or folder with this hash."""
-        home = self.folder.resolve() / sha256[:_DIGITS]
-        names = sorted(os.listdir(home)) if home.is_dir() else []
-        copies = (home / name for name in names if not is_litter(name))
-        return next((copy for copy in copies if hash_entry(copy) == sha256), None)
-
     def add(self, entrant: Entrant) -> Entrant:
         """The entrant, playing from the store's copy of its files. On return that copy is on the disk."""
         if not entrant.has_files:
             return entrant
-        target = self.folder.resolve() / stored_name(entrant)
+        target = self.folder.resolve() / entrant.stored_name
         if not os.path.lexists(target):
             self._copy(entrant, target)
         if hash_entry(target) != entrant.sha256:

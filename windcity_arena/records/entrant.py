@@ -1,6 +1,7 @@
 """A named bot as it takes part in games."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 Kind = Literal["builtin", "installed", "file", "folder", "command"]
@@ -28,3 +29,9 @@ class Entrant:
     @property
     def has_files(self) -> bool:
         return self.kind not in ("builtin", "installed")
+
+    @property
+    def stored_name(self) -> str:
+        """Where its files lie within an entry store, such as a results folder's."""
+        assert self.sha256 is not None
+        return f"{self.sha256[:16]}/{Path(self.source).name}"

@@ -73,7 +73,7 @@ class StoredEntrant(_Stored, frozen=True):
     def of(cls, entrant: Entrant) -> "StoredEntrant":
         fields = {name: getattr(entrant, name) for name in cls.__struct_fields__}
         if entrant.sha256 is not None:
-            fields["source"] = f"{ENTRANTS}/{entrant.sha256[:16]}/{Path(entrant.source).name}"
+            fields["source"] = f"{ENTRANTS}/{entrant.stored_name}"
         return cls(**fields)
 
     @property
