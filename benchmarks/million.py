@@ -16,10 +16,12 @@ def main() -> None:
     home, games = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000
     home.mkdir(parents=True)
     config, out = write_config(home / "million.yaml", games, 2, ruleset="contest"), home / "out"
-    print(f"| {games:,} games | Minutes | CPU minutes | The organiser's memory |\n|---|--:|--:|--:|")
+    print(f"| {games:,} games | Minutes | CPU minutes | Of those, the organiser's | Its memory |")
+    print("|---|--:|--:|--:|--:|")
     for name, *arguments in (["run", config, "--out", out], ["verify", out], ["report", out]):
-        seconds, cpu, memory = cost(name, *arguments)
-        print(f"| `{name}` | {seconds / 60:.1f} | {cpu / 60:.1f} | {memory / 1e6:.0f} MB |", flush=True)
+        seconds, cpu, memory, own_cpu = cost(name, *arguments)
+        minutes = " | ".join(f"{each / 60:.1f}" for each in (seconds, cpu, own_cpu))
+        print(f"| `{name}` | {minutes} | {memory / 1e6:.0f} MB |", flush=True)
     for name in ("games", "output", "report"):
         files = [path for path in (out / name).rglob("*") if path.is_file()]
         print(f"{name}/: {size(iter(files)) / 1e6:,.0f} MB in {len(files):,} files")

@@ -24,10 +24,10 @@ from windcity_arena.tournament.running import Spectator
 GAMES = 6_000
 # It reports its own peak: the system would give the largest of the whole family.
 _MEASURED = """
-import atexit, re, sys
+import atexit, re, sys, time
 from windcity_arena.cli import main
 peak = lambda: re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
-atexit.register(lambda: print(peak(), file=sys.stderr))
+atexit.register(lambda: print(time.process_time(), peak(), file=sys.stderr))
 main()
 """
 RELEASE = "1ca11c1"
@@ -50,6 +50,8 @@ class Cost(NamedTuple):
     """With that of its workers."""
     memory: int
     """The peak of the organiser's process, in bytes."""
+    own_cpu: float
+    """Of the organiser's process alone."""
 
 
 def cost(*arguments: object) -> Cost:
@@ -59,7 +61,8 @@ def cost(*arguments: object) -> Cost:
     assert done.returncode == 0, done.stdout + done.stderr
     seconds, after = time.perf_counter() - start, os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(seconds, cpu, int(done.stderr.split()[-1]) * 1024)
+    *_, own_cpu, kilobytes = done.stderr.split()
+    return Cost(seconds, cpu, int(kilobytes) * 1024, float(own_cpu))
 
 
 def write_config(path: Path, games: int, seats: int, **keys: object) -> Path:
