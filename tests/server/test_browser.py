@@ -67,7 +67,10 @@ def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page
     team.get_by_label("Team name").fill("Zoë & co")
     team.get_by_label("Join code").fill(code)
     press(team, "Sign up")
-    team.get_by_text("Go to your team's page").click()
+    token = team.locator("#token").inner_text()
+    team.reload()  # which must not send the form again
+    assert server.visitor(token).api("team").json()["team"] == "Zoë & co"
+    team.get_by_text("You have made 0 of the").wait_for()
     team.locator("[name=entry]").set_input_files(arena.write("gale.py", server.bot("gale")))
     press(team, "Upload")
     team.get_by_text("It passed the check.").wait_for()  # without a reload
@@ -77,7 +80,7 @@ def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page
     organiser.get_by_role("link", name="Final played").click()
     organiser.get_by_role("link", name="Zoë & co").first.wait_for()
     team.goto(server.address)
-    team.get_by_text("See the final").wait_for()
+    team.get_by_text(re.compile(r"(Invited|Zoë & co) (wins|share first place)\.")).wait_for()
     assert server.raw("GET /final/%2e%2e/%2e%2e/season.secret HTTP/1.1").status == 404
     assert server.raw("GET /final/%2e%2e/manifest.json HTTP/1.1").status == 404
 

@@ -132,6 +132,8 @@ def test_uploads_stop_at_the_deadline_and_go_on_if_it_is_moved(server):
         "no time zone"
         in server.organiser.post("organiser/season", action="deadline", closes="2099-01-01 12:00").text
     )
+    past = server.organiser.post("organiser/season", action="deadline", closes="2020-01-01 12:00 UTC")
+    assert (past.status_code, "has passed" in past.text, server.season.state().deadline) == (400, True, None)
     server.organiser.post("organiser/season", action="close")
     assert team.upload("").status_code == 403
     assert "Entries have closed" in team.get("").text

@@ -36,4 +36,12 @@ def check_tables(results: Results) -> None:
             )
             for number, (right, written) in enumerate(zip_longest(expected, found, fillvalue=b""), 1):
                 if right != written:
-                    raise CheckFailed(f"{path}, line {number}: the logs give {quote(right.decode())} here.")
+                    raise CheckFailed(f"{path}, line {number}: {_difference(right, written)}")
+
+
+def _difference(right: bytes, written: bytes) -> str:
+    """Both lines, from a little before where they part."""
+    lines = [right.decode(), written.decode(errors="replace")]
+    start = max(len(os.path.commonprefix(lines)) - 20, 0)  # noqa: RUF071 (they are no paths)
+    ours, theirs = (quote(line[start : start + 40]) for line in lines)
+    return f"the logs give {ours} here, but it has {theirs}."

@@ -124,6 +124,7 @@ def _check_commitments(
     if own not in published:
         audit.unchecked.append(
             "that the run's commitment is the one published at its start: pass --commitment"
+            + (" once more, with the one that `run` printed" if published else "")
         )
 
 

@@ -27,16 +27,19 @@ MAX_QUEUED = 10
 _MAX_NAME_BYTES = 200
 
 
+def times_in_last_day(account: Account, now: datetime) -> list[datetime]:
+    recent = Upload.objects.filter(account=account, received__gt=now - timedelta(days=1))
+    return list(recent.values_list("received", flat=True))
+
+
 def refusal(season: Season, account: Account, now: datetime) -> Refused | None:
     """Why the team may not upload at this moment, if it may not."""
-    own = Upload.objects.filter(account=account)
-    recent = own.filter(received__gt=now - timedelta(days=1)).values_list("received", flat=True)
-    if rule := season.upload_refusal(account.name, now, recent):
+    if rule := season.upload_refusal(account.name, now, times_in_last_day(account, now)):
         if rule.reason != "limit":
             return Refused(HTTPStatus.FORBIDDEN, rule.message)
         wait = math.ceil((rule.retry_at - now).total_seconds()) if rule.retry_at else None
         return Refused(HTTPStatus.TOO_MANY_REQUESTS, rule.message, wait)
-    if own.filter(status=Upload.QUEUED).count() >= MAX_QUEUED:
+    if Upload.objects.filter(account=account, status=Upload.QUEUED).count() >= MAX_QUEUED:
         message = f"A team may have {MAX_QUEUED} uploads in the queue. Wait until one is checked."
         return Refused(HTTPStatus.TOO_MANY_REQUESTS, message, 10)
     return None

@@ -226,7 +226,10 @@ def close(folder: Path) -> None:
         assert state.closed
         say(f"The season closed at {utc_text(state.closed)}, with {count(len(state.finalists()), 'team')}.")
         say(f"Head: {state.head}")
-        say(f"\nNext: windcity season final {shell(folder)}")
+        if len(state.finalists()) < 2:
+            warn("A final needs two teams. To take more entries, give season.yaml a later `closes`.")
+        else:
+            say(f"\nNext: windcity season final {shell(folder)}")
 
 
 @command.command()

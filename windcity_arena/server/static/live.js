@@ -47,11 +47,18 @@ async function follow(id) {
       // The server is restarting, or the network is away. The next round tries again.
     }
   }
+  // What it waited for is done, which changes the rest of the page too. A reload would lose a chosen file.
+  const hasFile = [...document.querySelectorAll("[type=file]")].some((input) => input.files.length);
+  if ("thenReload" in element.dataset && !hasFile) location.reload();
 }
 
 for (const element of document.querySelectorAll("[data-live]")) follow(element.id);
 countDown();
 setInterval(countDown, 1000);
+
+// Reloading a page that shows a new token would send its form again, and so end that token.
+const elsewhere = document.querySelector("[data-on-reload]");
+if (elsewhere) history.replaceState(null, "", elsewhere.href);
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;

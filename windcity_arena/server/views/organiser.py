@@ -1,6 +1,7 @@
 """The organiser's pages. What affects the contest is done by the season, which writes it in the journal."""
 
 from base64 import b64encode
+from datetime import datetime
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -9,7 +10,9 @@ from django.http import HttpResponse
 from windcity_arena.entries.names import same_name_key
 from windcity_arena.entries.roster import parse_roster
 from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.node import Node
 from windcity_arena.results.tables import csv_rows
+from windcity_arena.season.deadline import read_deadline, utc_text
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.invitations import Invited, invite_teams
 from windcity_arena.server.listener import SMALL_BODY
@@ -95,9 +98,10 @@ def steer(visit: Visit) -> HttpResponse:
             season.resume()
             done = "The ladder plays on."
         case "deadline":
-            season.move_deadline(visit.field("closes") or None)
+            closes = _deadline(visit)
+            season.move_deadline(closes)
             ladder.call_off_final()
-            done = "The deadline is moved." if visit.field("closes") else "There is no deadline now."
+            done = f"The deadline is moved to {utc_text(closes)}." if closes else "There is no deadline now."
         case "close":
             _close(visit)
             done = "Entries are closed."
@@ -115,6 +119,15 @@ def drop(visit: Visit) -> HttpResponse:
     if upload and visit.contest.checkers.drop(upload):
         return visit.go_to("organiser", "The upload is refused, unchecked. The journal says so.")
     return visit.go_to("organiser", "That upload is being checked, or has been.", is_error=True)
+
+
+def _deadline(visit: Visit) -> datetime | None:
+    if not (typed := visit.field("closes")):
+        return None
+    closes = read_deadline(Node(typed, "The deadline"))
+    if closes <= visit.received:
+        raise InputError(f"{utc_text(closes)} has passed. Give a time to come, or press Close entries now.")
+    return closes
 
 
 def _close(visit: Visit) -> None:

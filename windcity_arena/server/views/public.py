@@ -1,5 +1,6 @@
 """The pages that need no account."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 from windcity_arena.results.turns import read_turns
+from windcity_arena.season.layout import FINAL, LEADERBOARD
 from windcity_arena.season.site.views import ladder_view, team_view
 from windcity_arena.season.state import Team
 from windcity_arena.server import accounts
@@ -26,9 +28,21 @@ _LAST_PAGE = 200
 def ladder(visit: Visit) -> HttpResponse:
     def tables() -> str:
         recent = visit.contest.season.games(limit=8)
-        return _shared_part(visit, "ladder_tables", ladder=ladder_view(visit.state), games=recent)
+        return _shared_part(
+            visit, "ladder_tables", ladder=ladder_view(visit.state), games=recent, is_over=is_over
+        )
 
-    return visit.page("ladder", tables=visit.contest.cache.get("ladder", visit.state.head, tables))
+    is_over = visit.state.final == "finished"
+    kept = visit.contest.cache.get("ladder", visit.state.head, tables)
+    return visit.page("ladder", tables=kept, winners=_winners(visit) if is_over else [])
+
+
+def _winners(visit: Visit) -> list[str]:
+    try:
+        standings = json.loads((visit.contest.folders.season / FINAL / LEADERBOARD).read_bytes())["standings"]
+    except (OSError, ValueError, KeyError):  # the page is still of use without them
+        return []
+    return [row["bot"] for row in standings if row["rank"] == 1]
 
 
 def team(visit: Visit) -> HttpResponse:

@@ -26,6 +26,7 @@ def home(visit: Visit) -> HttpResponse:
         games=contest.season.games(team.name, limit=10) if team else [],
         uploads=[(upload, contest.checkers.place(upload)) for upload in latest],
         refusal=uploads.refusal(contest.season, visit.team, visit.received),
+        recent=len(uploads.times_in_last_day(visit.team, visit.received)),
         max_upload=contest.max_upload,
     )
 
