@@ -8,10 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windcity_arena import Game, load_ruleset
+from windcity_arena.builtin.valuation import draw_forecasts
 from windcity_arena.experiments.accounts import accounts
 from windcity_arena.experiments.luck import LIMIT, MOST_LUCK, LuckCorrection, bounded_luck, draws
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import deal_lap
+from windcity_arena.game.replay import Replay
 from windcity_arena.ratings.sequential import SequentialTest
 from windcity_arena.referee.log_writer import encode_log
 from windcity_arena.results.logs import parse_log
@@ -42,6 +44,30 @@ def test_the_mean_is_over_just_the_cards_that_could_come_and_knows_nothing_of_th
     first = next(index for index in range(len(log.lines)) if log.event(index)["type"] == "draw")
     log.lines[first] = log.lines[first].replace(f'"card":{deck[0]}', f'"card":{deck[1]}')
     assert next(draws(log, 0, 2)) == (deck[1], seen[0][1])
+
+
+def test_a_turns_insurance_counts_only_if_the_mover_had_nothing_to_renew():
+    """Rivals who see a renewal can guess the card, so what they insure then would bias the mean."""
+    game, rng = Game(3, "insured", "contest"), random.Random(1)
+    while decision := game.decision:
+        if decision.kind in ("insure", "renew"):
+            game.apply(decision.options[: game.view(decision.seat).money > 12 and rng.random() < 0.5])
+        else:
+            game.apply(rng.choice(decision.options))
+    table, turns = Replay(game.ruleset, 3, game.first_stations), []
+    for line in game.events[:-1]:
+        if line["type"] == "draw":
+            blind = draw_forecasts(table.view(0))["careful"]
+            turns.append([{card: points[0] - points[1] for card, points in blind.items()}, set()])
+        elif line["type"] == "renew" or (line["type"] == "insure" and line["cells"]):
+            turns[-1][1].add(line["type"])
+        table.record(line)
+    differs = [
+        leads[1] != blind for (_, leads), (blind, _) in zip(draws(log_of(game), 0, 1), turns, strict=True)
+    ]
+    assert differs == [seen == {"insure"} for _, seen in turns]
+    assert {"insure"} in [seen for _, seen in turns]
+    assert {"renew", "insure"} in [seen for _, seen in turns]
 
 
 @given(st.lists(st.floats(-1, 1), min_size=1, max_size=25), st.floats(-MOST_LUCK, MOST_LUCK))

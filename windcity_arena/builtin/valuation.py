@@ -4,16 +4,19 @@ A value is a seat's expected points, from 0 (last) to 1 (first). It follows from
 is the same on every machine.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from windcity_arena.builtin.expert.decisions import option_values
 from windcity_arena.builtin.expert.forecasts import MOVERS, forecasts
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
-from windcity_arena.builtin.expert.turn import Turn
+from windcity_arena.builtin.expert.turn import Turn, as_set
 from windcity_arena.game.events import BUILD, DRAW, OVER, PLAN
 from windcity_arena.game.feed import position_of
 from windcity_arena.game.game import Game
 from windcity_arena.game.position import Position
+from windcity_arena.game.values import Cell
 from windcity_arena.game.view import View
 
 __all__ = ["Company", "draw_forecasts", "draw_values", "option_values", "value"]
@@ -48,8 +51,13 @@ def draw_values(table: Game | View | Position) -> dict[int, list[float]]:
     return draw_forecasts(table)["expert"]
 
 
-def draw_forecasts(table: Game | View | Position) -> dict[str, dict[int, list[float]]]:
-    """As `draw_values`, for each kind of mover that `expert.forecasts` describes."""
+def draw_forecasts(
+    table: Game | View | Position, insured: Iterable[Cell] = ()
+) -> dict[str, dict[int, list[float]]]:
+    """As `draw_values`, for each kind of mover that `expert.forecasts` describes.
+
+    `insured` are the houses that rivals insure once the plan is made.
+    """
     position = position_of(table)
     if position.last is None or not (position.phase == DRAW or DRAW <= position.last.kind <= PLAN):
         raise ValueError("a draw has values only just before it, or at its turn's first decision")
@@ -57,5 +65,6 @@ def draw_forecasts(table: Game | View | Position) -> dict[str, dict[int, list[fl
     cards = [card for card in position.board.cards if card not in shown] or list(position.board.cards)
     start = position.copy()
     start.phase = min(position.phase, PLAN)
-    by_mover = zip(MOVERS, forecasts(start, cards).tolist(), strict=True)
+    cover = as_set(position.board.numbers[cell] for cell in insured)
+    by_mover = zip(MOVERS, forecasts(start, cards, cover).tolist(), strict=True)
     return {mover: dict(zip(cards, values, strict=True)) for mover, values in by_mover}

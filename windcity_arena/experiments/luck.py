@@ -11,10 +11,14 @@ deals.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from statistics import fmean
+from typing import Any
 
 from windcity_arena.game.replay import Replay
+from windcity_arena.game.values import Cell
+from windcity_arena.game.view import View
 from windcity_arena.results.logs import Log
 
 MOST_LUCK = 1.5
@@ -36,16 +40,29 @@ def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, list[Leads]]
     from windcity_arena.builtin.valuation import draw_forecasts
 
     table = Replay(log.ruleset, len(log.header.bots), log.header.stations)
-    for line in map(log.event, range(len(log.lines))):
+    lines = [log.event(index) for index in range(len(log.lines))]
+    for index, line in enumerate(lines):
         if line["type"] == "fault":
             return
         if line["type"] == "draw":
+            view = table.view(line["seat"])
             leads = [
                 {card: points[first] - points[second] for card, points in values.items()}
-                for values in draw_forecasts(table.view(line["seat"])).values()
+                for values in draw_forecasts(view, _insured_blindly(view, lines[index:])).values()
             ]
             yield line["card"], leads
         table.record(line)
+
+
+def _insured_blindly(before_draw: View, turn: Iterable[Mapping[str, Any]]) -> list[Cell]:
+    """The houses that rivals insure in this turn, if that can tell nothing of the card.
+
+    They see neither card nor plan. But they do see the mover renew, which it does knowing both.
+    """
+    if any(house.insured and house.owner == before_draw.mover for house in before_draw.houses.values()):
+        return []
+    lines = takewhile(lambda line: line["type"] != "move", turn)
+    return [Cell(*cell) for line in lines if line["type"] == "insure" for cell in line["cells"]]
 
 
 def game_luck(log: Log, first: int, second: int) -> Luck:

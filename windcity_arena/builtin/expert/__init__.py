@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from windcity_arena import Bot, Cell, View
+from windcity_arena import Cell, View
+from windcity_arena.builtin.greedy import Greedy
 
 Actions = tuple[int, ...]
 
+_PRINTED_BOARD = 12, 4, 4
 
-class Expert(Bot):
+
+class Expert(Greedy):
     """Judges its moves with a net trained by self-play, and insures against the cards that may come."""
 
     def __init__(self) -> None:
         import_module(f"{__name__}.decisions")  # now, on the start-up clock, and not in the first decision
 
     def start(self, view: View, options: Sequence[Cell]) -> Any:
-        return self._best("start", view, options)
+        return self._best("start", view, options) if _knows_board(view) else super().start(view, options)
 
     def place(self, view: View, options: Sequence[Cell]) -> Any:
-        return self._best("place", view, options)
+        return self._best("place", view, options) if _knows_board(view) else super().place(view, options)
 
     def plan(self, view: View, options: Sequence[Actions]) -> Any:
         return self._best("plan", view, options)
@@ -42,3 +45,9 @@ class Expert(Bot):
 
         values = option_values(view, kind, options, self.rng, company=Company(favourite=view.seat))
         return max(values, key=values.__getitem__)
+
+
+def _knows_board(view: View) -> bool:
+    """The net has learned the good plots by heart. On another board, `greedy`'s rules choose better ones."""
+    board = view.ruleset.board
+    return (board.width, board.sea_rows, board.strip_rows) == _PRINTED_BOARD

@@ -1,4 +1,4 @@
-"""What each card would be worth, in the hands of four kinds of mover. Nobody is supposed to buy insurance.
+"""What each card would be worth, in the hands of four kinds of mover.
 
 | Mover | Chooses by | The table that it leaves is valued by |
 |---|---|---|
@@ -27,38 +27,46 @@ _ROW, _PRESSING, _ENDING, _RUIN = 0.2, 0.3, 40, 1000  # merits
 Floats = NDArray[np.float64]
 
 
-def forecasts(position: Position, cards: list[int]) -> Floats:
-    """Expected points, by kind of mover, card and seat."""
+def forecasts(position: Position, cards: list[int], cover: int) -> Floats:
+    """Expected points, by kind of mover, card and seat. The mover plans, and then rivals insure `cover`."""
     turn = Turn(position)
-    endings = turn.endings(cards)
-    expert = turn.judge.points(endings.tables)
-    casual = Turn(position, Company(casual=True)).judge.points(endings.tables)
-    careful, grabbing = _merits(turn, endings.tables)
-
-    by_net, by_care, by_gain = (
-        _best_orders(endings, each) for each in (expert[:, turn.mover], careful, grabbing)
-    )
-    first_orders = endings.table_of_order[endings.first_order]
-    choices = [
-        (expert[by_net, turn.mover], expert[by_net]),  # one step of these integers leaves a plan little share
-        (careful[by_care], casual[by_care]),
-        (grabbing[by_gain], casual[by_gain]),
-        (grabbing[first_orders], casual[by_gain]),
+    planned = turn.endings([(0, card, None) for card in cards])
+    card_of_plan = planned.question_of_plan
+    _, merits = _by_mover(turn, planned)
+    tried = [_best_orders(planned, each) for each in merits[:-1]] + [
+        planned.table_of_order[planned.first_order]
     ]
-    card = endings.card_of_plan
-    return np.array([_means(card, _shares(card, merits), points) for merits, points in choices]) / WIN
+    shares = np.array(
+        [_shares(card_of_plan, each[tables]) for each, tables in zip(merits, tried, strict=True)]
+    )
+
+    likely = np.flatnonzero(shares.any(0))
+    played = turn.endings([(cover, cards[card_of_plan[plan]], planned.plans[plan]) for plan in likely])
+    expert, merits = _by_mover(turn, played)
+    casual = Turn(position, Company(casual=True)).judge.points(played.tables)
+    means = [
+        _means(card_of_plan[likely], share[likely], points[_best_orders(played, merit)])
+        for share, merit, points in zip(shares, merits, (expert, casual, casual, casual), strict=True)
+    ]
+    return np.array(means) / WIN
+
+
+def _by_mover(turn: Turn, endings: Endings) -> tuple[Ints, list[Floats | Ints]]:
+    """By table, the net's points and each mover's merits. The expert's leave a second best no share."""
+    points, (careful, grabbing) = turn.judge.points(endings.tables), _merits(turn, endings.tables)
+    return points, [points[:, turn.mover], careful, grabbing, grabbing]
 
 
 def after_reply(turn: Turn, cards: list[int]) -> list[int]:
     """Each seat's mean points, by the turn's own net, once a careful mover that presses on has played."""
-    endings = turn.endings(cards)
+    endings = turn.endings([(0, card, None) for card in cards])
     merits = _merits(turn, endings.tables)[0] + _PRESSING * (endings.tables.stones // turn.board.width)
     best = _best_orders(endings, merits)
-    shares = _shares(endings.card_of_plan, merits[best] / 2)
+    shares = _shares(endings.question_of_plan, merits[best] / 2)
     likely = np.flatnonzero(shares)
     points = turn.judge.points(endings.tables.only(best[likely]))
     means: list[int] = (
-        _means(endings.card_of_plan[likely], shares[likely], points).sum(0) // len(cards)
+        _means(endings.question_of_plan[likely], shares[likely], points).sum(0) // len(cards)
     ).tolist()
     return means
 

@@ -28,11 +28,11 @@ class Route(NamedTuple):
 
 
 class Endings(NamedTuple):
-    """All that some cards allow. Plans are numbered card by card, and orders plan by plan."""
+    """All that some questions allow. Plans are numbered question by question, and orders plan by plan."""
 
     tables: Variations
-    card_of_plan: Ints
-    """As an index into those cards."""
+    plans: list[Actions]
+    question_of_plan: Ints
     first_order: Ints
     """By plan."""
     plan_of_order: Ints
@@ -144,16 +144,16 @@ class Turn:
             answers.append(best)
         return answers
 
-    def endings(self, cards: Sequence[int]) -> Endings:
-        """With no new insurance."""
-        by_card = [self._outcomes((0, card, None)).values() for card in cards]
-        plans = [orders for card in by_card for orders in card]
+    def endings(self, questions: Sequence[Question]) -> Endings:
+        asked = [self._outcomes(question) for question in questions]
+        plans = [orders for outcomes in asked for orders in outcomes.values()]
         numbers: dict[_Outcome, int] = {}
         tables = [numbers.setdefault(outcome, len(numbers)) for orders in plans for outcome, _ in orders]
         sizes = np.array([len(orders) for orders in plans])
         return Endings(
             self._settle(list(numbers)),
-            np.repeat(np.arange(len(cards)), [len(card) for card in by_card]),
+            [plan for outcomes in asked for plan in outcomes],
+            np.repeat(np.arange(len(asked)), [len(outcomes) for outcomes in asked]),
             np.cumsum(sizes) - sizes,
             np.repeat(np.arange(len(plans)), sizes),
             np.array(tables),
