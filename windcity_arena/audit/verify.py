@@ -162,7 +162,7 @@ def _check_games(audit: Audit, schedule: Schedule, referee: LogReferee) -> bool:
         return False
     games = schedule.games()
     with audit.checking(f"the {len(games):,} logs are the games of the schedule, and every move is legal"):
-        audit.problems += sorted(islice(referee.store.surplus(games), MAX_PROBLEMS))
+        audit.problems += sorted(islice(referee.surplus(games), MAX_PROBLEMS))
     return True
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 # A seat's points are always a whole number of 24ths at 2 to 5 seats, so sums and ties are exact.
 PARTS = 24
@@ -15,6 +17,9 @@ def parts_won(places: Sequence[int], seat: int, fault: str | None) -> int:
         return 0
     halves = sum(2 if other > places[seat] else other == places[seat] for other in places) - 1
     return halves * PARTS // (2 * (len(places) - 1))
+
+
+_parts_won = lru_cache(maxsize=4096)(parts_won)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -42,6 +47,10 @@ class Slot:
         """Games of one unit share their stations and deck, so they are not independent."""
         return self.round, self.table, self.deal
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers pass on millions, and a frozen dataclass's own way is several times as slow."""
+        return Slot, (self.round, self.table, self.deal, self.rotation)
+
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
@@ -56,7 +65,10 @@ class GameRecord:
     turns: int
 
     def parts(self, seat: int) -> int:
-        return parts_won(self.places, seat, self.faults[seat])
+        return _parts_won(tuple(self.places), seat, self.faults[seat])
 
     def points(self, seat: int) -> float:
         return self.parts(seat) / PARTS
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GameRecord, (self.slot, self.bots, self.scores, self.places, self.faults, self.end, self.turns)

@@ -2,8 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,9 @@ from windcity_arena.results.game_list import GameList
 from windcity_arena.results.layout import GAMES, SCRATCH, files_under, inside, log_name, write_whole
 from windcity_arena.results.logs import MAX_LOG_BYTES, Log, gzipped, parse_log, unzipped
 from windcity_arena.results.manifest import Terms
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""`map`, or that of a pool of workers."""
 
 
 class MissingLog(CheckFailed):
@@ -62,7 +65,7 @@ class GameStore:
         slot = Slot.parse(name.rpartition("/")[2].partition(".")[0])
         return slot if slot and log_name(slot, self._compress) == name else None
 
-    def surplus(self, games: GameList) -> Iterator[str]:
+    def surplus(self, games: GameList, map_: Mapper = map) -> Iterator[str]:
         """A message for each thing that it holds besides these games."""
         for name in files_under(self.folder, GAMES):
             slot = self._slot_of(name)
@@ -121,15 +124,15 @@ class PackedStore(GameStore):
                 yield slot
         yield from loose
 
-    def surplus(self, games: GameList) -> Iterator[str]:
-        names, slots = set(), games.slots()
-        while expected := list(islice(slots, packs.GAMES_PER_PACK)):
-            names.add(name := packs.pack_name(expected[0]))
-            found = (slot for slot, _ in packs.read_pack(inside(self.folder, name)))
-            if any(one != other for one, other in zip_longest(found, expected)):
+    def surplus(self, games: GameList, map_: Mapper = map) -> Iterator[str]:
+        names = [packs.pack_name(games[first].slot) for first in range(0, len(games), packs.GAMES_PER_PACK)]
+        slots, paths = games.slots(), (inside(self.folder, name) for name in names)
+        for name, found in zip(names, map_(packs.slots_in, paths), strict=True):
+            if found != list(islice(slots, packs.GAMES_PER_PACK)):
                 yield f"{self.folder / name}: it holds other games than the schedule puts in it."
+        known = set(names)
         for name in files_under(self.folder, GAMES):
-            if name not in names:
+            if name not in known:
                 yield f"{self.folder / name}: this extra file is no pack of the schedule."
 
     def settle(self, index: int, slot: Slot) -> None:

@@ -49,6 +49,10 @@ def read_pack(path: Path) -> Generator[tuple[Slot, bytes], None, None]:
         yield slot, log
 
 
+def slots_in(path: Path) -> list[Slot]:
+    return [slot for slot, _ in read_pack(path)]
+
+
 def _split(path: Path) -> Iterator[bytes]:
     if not path.is_file():
         raise CheckFailed(f"{path}: this is not a regular file, so it is no pack of logs.")

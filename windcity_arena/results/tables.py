@@ -6,6 +6,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -67,9 +68,12 @@ def csv_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     yield buffer.getvalue().encode()
 
 
+@lru_cache(maxsize=4096)
 def _csv_text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from reading a name as a formula, also where `;` splits cells."""
-    return text if text.isalnum() else re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
+    if text[:1].isalnum() and text.replace("-", "").isalnum():  # such as a game's id
+        return text
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
 
 
 def markdown_text(text: str) -> str:

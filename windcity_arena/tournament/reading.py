@@ -16,6 +16,7 @@ from windcity_arena.game.values import Result
 from windcity_arena.inputs.errors import CheckFailed, InputError
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import GameRecord
+from windcity_arena.results.game_list import GameList
 from windcity_arena.results.game_store import GameStore, MissingLog, open_store
 from windcity_arena.results.layout import MANIFEST, SEED
 from windcity_arena.results.logs import Log, LogError
@@ -94,8 +95,9 @@ class LogReferee:
         workers = workers or default_workers()
         is_large = workers > 1 and total >= _WORTH_A_POOL
         self._map = self._exits.enter_context(ProcessPool(workers)).map if is_large else map
-        # A worker unpacks a pack from its start, so there the batches are larger.
-        self._batch = GAMES_PER_PACK // (2 if manifest.config.store == "packed" and is_large else 10)
+        self._batch = GAMES_PER_PACK // 10
+        if is_large and manifest.config.store == "packed":  # a worker unpacks a pack from its start
+            self._batch = GAMES_PER_PACK // (1 if total >= 4 * workers * GAMES_PER_PACK else 2)
 
     def outcomes(self, fixtures: Iterator[Fixture]) -> Iterator[GameRecord | BadLog]:
         """In the order of the fixtures."""
@@ -104,6 +106,10 @@ class LogReferee:
             self._done += len(batch)
             if self._progress:
                 self._progress(self._done, self._total)
+
+    def surplus(self, games: GameList) -> Iterator[str]:
+        """What the store holds besides these games."""
+        return self.store.surplus(games, self._map)
 
     def __enter__(self) -> Self:
         return self

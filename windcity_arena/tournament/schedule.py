@@ -40,6 +40,9 @@ class Fixture:
     """By seat."""
     seed: str
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fixture, (self.index, self.slot, self.bots, self.seed)  # as `Slot` does, and for its reason
+
     @property
     def labels(self) -> dict[str, Any]:
         """Its fields in a log's header."""
