@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from windcity_arena import Bot, Cell, View
-from windcity_arena.game.at_random import toss_for_houses
-from windcity_arena.game.feed import position_of
 
 Option = TypeVar("Option")
 
@@ -20,9 +18,25 @@ class RandomBot(Bot):
     start = place = plan = order = build = _any
 
     def renew(self, view: View, options: Sequence[Cell]) -> list[Cell]:
-        position = position_of(view)
-        return toss_for_houses(self.rng.random, position, options, view.money, position.board.renewal)
+        prices = view.ruleset.renewal
+        return self._some(view, options, prices.plain, prices.premium)
 
     def insure(self, view: View, options: Sequence[Cell]) -> list[Cell]:
-        position = position_of(view)
-        return toss_for_houses(self.rng.random, position, options, view.money, position.board.insurance)
+        prices = view.ruleset.insurance
+        return self._some(view, options, prices.plain, prices.premium)
+
+    def _some(self, view: View, options: Sequence[Cell], plain: int, premium: int) -> list[Cell]:
+        """Tosses a coin for each house, then drops houses at random until the rest is affordable."""
+        random, money = self.rng.random, view.money
+        if money < min(plain, premium):
+            return []
+        cells = [cell for cell in options if random() < 0.5]
+        if len(cells) * max(plain, premium) > money:
+            houses = view.houses
+            prices = [premium if houses[cell].premium else plain for cell in cells]
+            bill = sum(prices)
+            while bill > money:
+                dropped = int(random() * len(cells))
+                del cells[dropped]
+                bill -= prices.pop(dropped)
+        return cells

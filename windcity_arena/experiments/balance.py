@@ -187,7 +187,8 @@ def _problems(table: TableBalance, ruleset: Ruleset) -> list[Problem]:
         )
         found.append(("stalling", text))
     if table.bankruptcy.low > MOST_BANKRUPTCIES:
-        text = f"a seat went bankrupt in {table.bankruptcy.value:.0%} of the games. Lower the cards' prices."
+        text = f"a seat went bankrupt in {table.bankruptcy.value:.0%} of the games. "
+        text += "If most turns pass at sea, have fewer south moves. Otherwise lower the cards' prices."
         found.append(("bankruptcy", text))
     if table.never_insures.low > MOST_WITHOUT_INSURANCE:
         text = (

@@ -1,4 +1,7 @@
-"""How `random` plays. It is compiled with the engine, since it is the usual opponent of a learner."""
+"""A compiled copy of the bot `random`, which makes a vector environment a fifth faster against it.
+
+The bot itself keeps to the public API, as an example. tests/rl holds the two to the same games.
+"""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -8,7 +11,7 @@ from windcity_arena.game.events import INSURE, RENEW
 from windcity_arena.game.position import Position
 
 
-def toss_for_houses(
+def _toss_for_houses(
     random: Callable[[], float], position: Position, options: Sequence[Any], money: int, prices: list[int]
 ) -> list[Any]:
     """Tosses a coin for each house, then drops houses at random until the rest is affordable."""
@@ -36,4 +39,4 @@ class RandomSeat:
         if position.phase != INSURE and position.phase != RENEW:
             return options[int(self._random() * len(options))]
         prices = position.board.insurance if position.phase == INSURE else position.board.renewal
-        return toss_for_houses(self._random, position, options, position.money[position.asked], prices)
+        return _toss_for_houses(self._random, position, options, position.money[position.asked], prices)
