@@ -18,7 +18,7 @@ from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import read_manifest
 from windcity_arena.results.model import Results
 from windcity_arena.results.rulings import read_rulings, write_rulings
-from windcity_arena.season.layout import is_season
+from windcity_arena.season.layout import season_around
 from windcity_arena.tournament.config import DEMO, read_config
 from windcity_arena.tournament.groups import competitors_of
 from windcity_arena.tournament.plan import make_plan
@@ -71,7 +71,7 @@ def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: War
     """Does what `windcity strike` does to a tournament, and gives its results as they then stand."""
     home = Path(folder)
     manifest = read_manifest(home)
-    if season := next(filter(is_season, home.resolve().parents[:2]), None):
+    if season := season_around(home):
         raise InputError(f"{home} is part of a season, whose journal keeps the rulings. Give {season}.")
     if manifest.seed is None:
         raise InputError(f"{home}: the run is unfinished. Let it finish, and then strike the bot.")

@@ -94,3 +94,8 @@ def test_a_stored_season_opens_whole(windcity):
     windcity("report", "copy")
     assert "won the final" in Path("copy/report/index.html").read_text()
     assert "played the same" in windcity("reproduce", "copy/batches/000001", "--workers", 1, "--no-sandbox")
+
+
+def test_the_finals_site_cannot_be_given_the_bots_output(windcity, ended_season):
+    assert "part of a season" in windcity("report", ended_season.folder / "final", "--bot-output", status=2)
+    windcity("report", ended_season.folder / "final", "--workers", 1)

@@ -170,3 +170,19 @@ def test_a_disk_that_fills_at_any_point_loses_nothing(season, bots, tmp_path):
     for copy in filled:
         assert logs_of(copy) == expected, copy
         assert not audit_season(copy).problems, copy
+
+
+@pytest.mark.parametrize("store", ["files", "packed"])
+def test_a_batch_is_on_the_disk_before_the_journal_says_that_it_is_finished(season, monkeypatch, store):
+    with open(season.folder / "season.yaml", "a") as settings:
+        settings.write(f"store: {store}\n")
+    synced, fsync = [], os.fsync
+    monkeypatch.setattr(
+        os, "fsync", lambda fd: synced.append(os.readlink(f"/proc/self/fd/{fd}")) or fsync(fd)
+    )
+    season.play(1, workers=1)
+    assert synced[-1].endswith("journal.jsonl")
+    batch = season.folder.resolve() / "batches/000004"
+    needed = [path for path in batch.rglob("*") if "output" not in path.relative_to(batch).parts]
+    assert batch / "games.csv" in needed
+    assert set(map(str, [*needed, batch, batch.parent])) <= set(synced)

@@ -68,3 +68,13 @@ def test_a_dropped_upload_shows_in_the_audit_and_cannot_enter(season, bots):
     assert "that Fresh made" in ruling
     assert "refused unchecked" in ruling
     assert not audit.problems
+
+
+def test_a_damaged_batch_is_left_out_of_the_list_of_games_with_one_warning(season):
+    (season.folder / "batches/000003/games.csv").write_text("game,bot\nr01,nobody\n")
+    warnings = []
+    opened = Season(season.folder, warnings.append)
+    assert {game.batch for game in opened.games(limit=100)} == {1, 2}
+    assert opened.games("Gale")[0].batch == 2
+    assert len(warnings) == 1
+    assert "000003/games.csv: it is missing or damaged" in warnings[0]

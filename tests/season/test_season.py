@@ -4,6 +4,7 @@ import json
 import math
 import os
 import threading
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -148,7 +149,8 @@ def test_a_check_that_ends_late_does_not_displace_a_later_upload(season, bots):
 
 
 def test_the_deadline_closes_the_ladder_and_moving_it_opens_it_again(season):
-    season.move_deadline(now() - timedelta(seconds=1))
+    season.move_deadline(now() + timedelta(seconds=1))
+    time.sleep(1)
     assert season.play(workers=1) == 0
     assert season.state().closed == season.state().settings.closes
     season.move_deadline(now() + timedelta(days=1))
@@ -186,7 +188,8 @@ def test_games_are_listed_and_opened_with_only_the_teams_own_output(season):
     assert season.games(MISTRAL, offset=3, limit=100) == [g for g in everything if MISTRAL in g.bots][3:]
     assert {game.batch for game in season.games("Gale", version=1)} == {1}
     game = season.games("Gale")[0]
-    assert season.read_log(game.batch, game.id).header.bots == game.bots
+    header, *_, last = season.read_log(game.batch, game.id)
+    assert (header["id"], tuple(header["bots"]), tuple(last["scores"])) == (game.id, game.bots, game.scores)
     [(seat, output)] = season.read_output(game.batch, game.id, "Gale").items()
     assert game.bots[seat] == "Gale"
     assert "gale-two" in output.printed

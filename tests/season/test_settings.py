@@ -150,3 +150,26 @@ def test_a_house_bot_may_be_a_file_beside_the_config(tmp_path, bots):
 def test_uploads_need_the_sandbox(season, bots):
     with pytest.raises(InputError, match="only in the sandbox"):
         Season(season.folder, require_sandbox=True).enter(bots["fresh"], "new")
+
+
+def test_an_edit_that_turns_the_sandbox_on_counts_at_once_and_one_that_turns_it_off_never(
+    season, monkeypatch
+):
+    monkeypatch.setattr("windcity_arena.season.office.choose_isolation", lambda asked, warn: asked)
+    warnings = []
+    strict = Season(season.folder, warnings.append, require_sandbox=True)
+    edit(season, "isolation: none", "isolation: sandbox")
+    assert (strict.isolation(), warnings) == ("sandbox", [])
+    edit(season, "isolation: sandbox", "isolation: process")
+    with strict.player(workers=1):
+        assert strict.state().settings.isolation == "sandbox"
+    assert "only in the sandbox" in warnings[0]
+
+
+def test_the_deadline_cannot_move_to_before_an_accepted_entry(season):
+    with pytest.raises(InputError, match="cannot be before"):
+        season.move_deadline("2020-01-01 00:00 UTC")
+    edit(season, "batch: 8", "batch: 8\ncloses: 2020-01-01 00:00 UTC")
+    with pytest.raises(InputError, match=r"season.yaml: An entry of .* has been accepted"):
+        season.apply_settings()
+    assert season.state().deadline is None

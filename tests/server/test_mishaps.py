@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import yaml
 
 from windcity_arena.entries.entering import enter
 from windcity_arena.entries.files import hash_entry
@@ -124,8 +125,28 @@ def test_without_a_sandbox_it_does_not_start(new_server, arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
     assert "there is no sandbox here" in arena("serve", "contest", "--port", "0", env=env, status=2).stderr
     assert not (arena.folder / "contest").exists()
-    new_server(isolation="process").create()
-    assert "sandbox" in arena("serve", "contest", "--port", "0", status=2).stderr
+    server = new_server(isolation="process").create()
+    assert "Set it to `sandbox`" in arena("serve", "contest", "--port", "0", status=2).stderr
+    settings = server.folder / "season.yaml"
+    settings.write_text(settings.read_text().replace("isolation: process", "isolation: sandbox"))
+    assert server.start().season.state().settings.isolation == "sandbox"
+
+
+def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_server):
+    server = new_server().create().start()
+    team = server.team("talker")
+    (server.folder / "talker.py").write_text(server.bot("house"))
+    settings = server.folder / "season.yaml"
+    house = {"house": ["random", {"name": "talker", "bot": "talker.py"}]}
+    settings.write_text(yaml.safe_dump(yaml.safe_load(settings.read_text()) | house))
+    server.season.apply_settings()
+    server.play_a_batch()
+    game = server.season.games("talker")[0]
+    [output] = server.season.read_output(game.batch, game.id, "talker").values()
+    assert "printed-by-house" in output.printed
+    page = team.get(f"replay/{game.batch}/{game.id}")
+    assert page.status_code == 200
+    assert "printed-by-house" not in page.text
 
 
 def test_a_port_that_is_taken_is_named(server, arena):

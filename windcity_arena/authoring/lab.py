@@ -152,7 +152,10 @@ def _play_and_keep(
         running = RunningComparison([bot.name for bot in table], method)
         running.count(stored_deals(results), workers, listener.compared)
     if method.sequential and (deals > method.deals or (deals < method.deals and running.progress < 1)):
-        raise InputError(f"--out: {folder} holds a test with another --max-games. Name another folder.")
+        raise InputError(
+            f"--out: {folder} holds a test with another --max-games, --margin, --alpha or --beta. "
+            "Name another folder."
+        )
     return running, results
 
 
@@ -182,7 +185,7 @@ def tune_bot(
     config: ConfigArgument = None,
     isolation: str | None = None,
     seed: str | int | None = None,
-    out: StrPath | bool = False,
+    out: StrPath | bool | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     listener: Listener | None = None,

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import sys
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from windcity_arena.entries.files import copy_entry, hash_entry
 from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.inputs.syncing import sync, sync_tree
 from windcity_arena.records.entrant import Entrant
 
 
@@ -37,27 +37,14 @@ class EntryStore:
             copy_entry(Path(entrant.source), copy, executable=bool(entrant.command))
             if hash_entry(copy) != entrant.sha256:
                 raise ArenaError(f"{entrant.source} changed while it was being copied. Try again.")
-            for path in (copy, *copy.rglob("*")):
-                _flush(path)
+            sync_tree(copy)
             target.parent.mkdir(exist_ok=True)
             try:
                 os.rename(copy, target)
             except OSError:
                 if not target.exists():  # else another process has just added the same entry
                     raise
-            _flush(target.parent)
-            _flush(self.folder)
+            sync(target.parent)
+            sync(self.folder)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _flush(path: Path) -> None:
-    """Makes a file, or a folder's list of names, survive a power cut."""
-    on_windows = sys.platform == "win32"
-    if on_windows and path.is_dir():
-        return
-    descriptor = os.open(path, os.O_RDWR if on_windows else os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -1,6 +1,7 @@
 """A results folder's logs, however they are stored: a file for each game, or packs of many."""
 
 import contextlib
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import read_bytes
+from windcity_arena.inputs.files import decode, read_bytes
 from windcity_arena.records.game_record import Slot
 from windcity_arena.results import packs
 from windcity_arena.results.game_list import GameList
@@ -55,6 +56,11 @@ class GameStore:
             return parse_log(self.data(slot), str(self.folder / log_name(slot, self._compress)))
         except InputError as error:
             raise CheckFailed(str(error)) from None
+
+    def events(self, slot: Slot) -> list[dict[str, Any]]:
+        """The log's lines as plain data, its header first."""
+        text = decode(self.data(slot), str(self.path(slot)))
+        return [json.loads(line) for line in text.split("\n") if line.strip()]
 
     def slots(self) -> Iterator[Slot]:
         """The games that it holds, in order."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.inputs.syncing import sync
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import Slot
 
@@ -83,6 +84,8 @@ def write_whole(
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(partial, path)
+        if durable:
+            sync(path.parent)
     except BaseException as error:
         partial.unlink(missing_ok=True)
         if isinstance(error, OSError):

@@ -1,13 +1,11 @@
 """A tournament's results, as reporters and the Python API see them."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from windcity_arena.inputs.files import decode
 from windcity_arena.records.game_record import GameRecord
 from windcity_arena.results.game_list import GameList
 from windcity_arena.results.game_store import GameStore, open_store
@@ -122,8 +120,7 @@ class Results:
 
     def read_log(self, game: GameRecord) -> list[dict[str, Any]]:
         """The lines of a game's log, its header first, however it is stored."""
-        text = decode(self.store.data(game.slot), str(self.log_path(game)))
-        return [json.loads(line) for line in text.split("\n") if line.strip()]
+        return self.store.events(game.slot)
 
     def times(self) -> dict[str, TimeSummary]:
         """Each bot's use of time and memory; empty if the folder came without `output/`."""

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from windcity_arena.season.layout import is_season
-    from windcity_arena.season.season import Refusal, Season
+    from windcity_arena.season.season import Season
 
-__all__ = ["Refusal", "Season", "is_season"]
+__all__ = ["Season", "is_season"]
 
 
 def __getattr__(name: str) -> Any:

@@ -20,7 +20,7 @@ from windcity_arena.inputs.json_text import refuse_repeated_keys
 from windcity_arena.inputs.text import count, quote
 from windcity_arena.results.layout import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
-from windcity_arena.season.audit_games import BatchAudit, audit_batch, check_batch, check_final
+from windcity_arena.season.audit_games import BatchAudit, audit_batch, audit_final, check_batch
 from windcity_arena.season.audit_site import check_site, read_site
 from windcity_arena.season.bookkeeper import Bookkeeper, advance
 from windcity_arena.season.deadline import utc_text
@@ -61,7 +61,7 @@ def audit_season(
     _check_folders(audit, folder, published)
     _check_entrants(audit, folder, state)
     if published.final_finished:
-        check_final(audit, folder, state, published.final_finished, workers)
+        audit_final(audit, folder, state, published.final_finished, workers)
     audit.rulings += [
         f"{ruling.team} is {'struck' if ruling.struck else 'reinstated'} "
         f"({utc_text(ruling.time)}): {ruling.why}"

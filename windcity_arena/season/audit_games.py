@@ -69,7 +69,7 @@ def check_batch(
     )
 
 
-def check_final(
+def audit_final(
     audit: Audit, folder: Path, state: State, event: events.FinalFinished, workers: int | None
 ) -> None:
     started, settings = state.final_started, state.settings

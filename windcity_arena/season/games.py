@@ -2,17 +2,17 @@
 
 import csv
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.errors import CheckFailed, InputError, Warn
 from windcity_arena.inputs.text import quote
 from windcity_arena.records.game_record import Slot
-from windcity_arena.results.game_store import MissingLog, open_store
+from windcity_arena.results.game_store import GameStore, MissingLog, open_store
 from windcity_arena.results.layout import MANIFEST, inside
-from windcity_arena.results.logs import Log
 from windcity_arena.results.manifest import Terms, read_manifest
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import Batch, State
@@ -37,7 +37,9 @@ class SeasonGame:
         return f"b{self.batch}-{self.id}"
 
 
-def newest_games(folder: Path, state: State, players: set[int] | None, offset: int) -> Iterator[SeasonGame]:
+def newest_games(
+    folder: Path, state: State, players: set[int] | None, offset: int, warn: Warn
+) -> Iterator[SeasonGame]:
     """Those of any of one team's `players`, or all. Batches that `offset` skips are not opened."""
     for batch in reversed(state.finished):
         if players is None:
@@ -48,8 +50,12 @@ def newest_games(folder: Path, state: State, players: set[int] | None, offset: i
         else:
             continue
         if offset < games:
-            listed = [game for game in games_of(folder, state, batch) if team is None or team in game.bots]
-            yield from listed[::-1][offset:]
+            try:
+                listed = games_of(folder, state, batch)
+            except CheckFailed as error:
+                warn(str(error))
+                listed = []
+            yield from [game for game in reversed(listed) if team is None or team in game.bots][offset:]
         offset = max(offset - games, 0)
 
 
@@ -106,14 +112,15 @@ def _terms(results_folder: Path, changed: int) -> Terms:
     return read_manifest(results_folder).config
 
 
-def open_game(results_folder: Path, game: str) -> tuple[Slot, Log]:
+def open_game(results_folder: Path, game: str) -> tuple[GameStore, Slot]:
+    """The store that holds the game with this id, and its place there."""
     slot = Slot.parse(game)
     if slot is not None:
         changed = (
             (results_folder / MANIFEST).stat().st_mtime_ns if (results_folder / MANIFEST).exists() else 0
         )
-        try:
-            return slot, open_store(results_folder, _terms(results_folder, changed)).read(slot)
-        except MissingLog:
-            pass
+        store = open_store(results_folder, _terms(results_folder, changed))
+        with suppress(MissingLog):
+            store.data(slot)
+            return store, slot
     raise InputError(f"That batch has no game {quote(game)}.")

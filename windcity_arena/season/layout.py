@@ -18,5 +18,10 @@ def is_season(folder: str | os.PathLike[str]) -> bool:
     return os.path.lexists(Path(folder, JOURNAL))
 
 
+def season_around(results_folder: Path) -> Path | None:
+    """The season whose batch or final this is."""
+    return next(filter(is_season, results_folder.resolve().parents[:2]), None)
+
+
 def batch_name(number: int) -> str:
     return f"{BATCHES}/{number:06}"

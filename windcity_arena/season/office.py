@@ -59,6 +59,8 @@ class Office:
             with machine_trouble(self.folder):
                 new = read_settings(data, path, self.folder, old, self.warn)
             if new != old:
+                if self._require_sandbox:
+                    self.isolation(new)  # refuses an edit that turns it off
                 with self.books.writing() as state:
                     if state.settings != old:  # another process came between
                         continue

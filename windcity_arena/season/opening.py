@@ -30,7 +30,7 @@ server/
 """
 
 
-def open_season(folder: Path, config: Path | None, warn: Warn) -> None:
+def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
     own = folder / SETTINGS
     source = config or (own if os.path.exists(own) else TEMPLATE)
     data = read_bytes(source, MAX_BYTES, pipes=True)

@@ -61,6 +61,7 @@ class Player:
 
     def __enter__(self) -> Self:
         self._books.secret()
+        self._office.apply_settings_or_warn()
         self._office.isolation()
         try:
             with machine_trouble(self._folder):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -18,7 +19,6 @@ from windcity_arena.inputs.errors import InputError, Warn
 from windcity_arena.inputs.node import Node
 from windcity_arena.inputs.text import count, quote, suggest
 from windcity_arena.referee.isolation import Isolation
-from windcity_arena.results.logs import Log
 from windcity_arena.results.model import Results
 from windcity_arena.results.rulings import MAX_REASON
 from windcity_arena.season import events
@@ -28,7 +28,7 @@ from windcity_arena.season.entering import enter_version
 from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
 from windcity_arena.season.layout import JOURNAL, is_season
 from windcity_arena.season.office import Office, settings_event
-from windcity_arena.season.opening import open_season
+from windcity_arena.season.opening import create_season
 from windcity_arena.season.standings import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.state import State, Team
 
@@ -71,6 +71,7 @@ class Season:
             )
         self._office = Office(self.folder, warn or _warn, require_sandbox)
         self._books = self._office.books
+        self._warn_once = cache(self._office.warn)
 
     @classmethod
     def create(
@@ -82,7 +83,7 @@ class Season:
         require_sandbox: bool = False,
     ) -> Self:
         """Its settings are a copy of `config`, or the `season.yaml` that is there, or the defaults."""
-        open_season(Path(folder), None if config is None else Path(config), warn or _warn)
+        create_season(Path(folder), None if config is None else Path(config), warn or _warn)
         season = cls(folder, warn, require_sandbox=require_sandbox)
         season.update_site()
         return season
@@ -110,15 +111,17 @@ class Season:
     def games(
         self, team: str | None = None, version: int | None = None, offset: int = 0, limit: int = 20
     ) -> list[SeasonGame]:
-        """Those of finished batches, the newest first."""
+        """Those of finished batches, the newest first. A damaged batch is left out, with a warning."""
         state, players = self.state(), None
         if team is not None:
             players = {each.player for each in _team(state, team).versions if version in (None, each.number)}
-        return list(islice(newest_games(self.folder, state, players, max(offset, 0)), max(limit, 0)))
+        found = newest_games(self.folder, state, players, max(offset, 0), self._warn_once)
+        return list(islice(found, max(limit, 0)))
 
-    def read_log(self, batch: int | str, game: str) -> Log:
-        """`batch` is a finished batch's number, or "final"."""
-        return open_game(finished_folder(self.folder, self.state(), batch), game)[1]
+    def read_log(self, batch: int | str, game: str) -> list[dict[str, Any]]:
+        """The lines of a game's log, its header first. `batch` is a finished batch's number, or "final"."""
+        store, slot = open_game(finished_folder(self.folder, self.state(), batch), game)
+        return store.events(slot)
 
     def read_output(self, batch: int | str, game: str, team: str) -> "dict[int, SeatOutput]":
         """What is private to `team` in a game, by its seat."""
@@ -126,14 +129,17 @@ class Season:
 
         state = self.state()
         folder, found = finished_folder(self.folder, state, batch), state.find(team)
-        slot, log = open_game(folder, game)
-        seats = [seat for seat, bot in enumerate(log.header.bots) if found and bot == found.name]
-        return read_private(folder, slot, seats)
+        store, slot = open_game(folder, game)
+        bots = store.read(slot).header.bots
+        return read_private(
+            folder, slot, [seat for seat, bot in enumerate(bots) if found and bot == found.name]
+        )
 
     # Entries
 
     def isolation(self) -> Isolation:
-        """What bots will run under."""
+        """What bots will run under, once any edit of `season.yaml` is applied."""
+        self._office.apply_settings_or_warn()
         return self._office.isolation()
 
     def team_name(self, typed: str) -> str:

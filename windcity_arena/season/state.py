@@ -113,6 +113,8 @@ class State:
         self.finished: list[Batch] = []
         self.running: RunningBatch | None = None
         self.games = 0
+        self.last_entry: datetime | None = None
+        """When the latest entry, or return to a version, was received."""
         self.paused = False
         self.closed: datetime | None = None
         self.final: Literal["none", "running", "finished"] = "none"
@@ -276,6 +278,11 @@ class State:
             same_anchor = new.house[0].name == old.house[0].name
             same_anchor &= _identity(new.house[0]) == _identity(old.house[0])
             _require(same_anchor, f"The first house bot cannot change. {since}")
+        if new.closes and self.last_entry and new.closes < self.last_entry:
+            raise AgainstTheRules(
+                f"An entry of {utc_text(self.last_entry)} has been accepted, so `closes` cannot be before "
+                "that. Give a later time, or end the season now with `windcity season close`."
+            )
         self._take_settings(new, event.time)
         if event.reopens:
             self.closed = None
@@ -288,6 +295,7 @@ class State:
         _require(event.receipt not in self.dropped, DROPPED)
         _require(event.entrant.sha256 is not None, "An entry has no hash.")
         version = self._version(event.entrant, event.received, house=False)
+        self.last_entry = max(self.last_entry or event.received, event.received)
         if not self.games_of[version.player]:
             self.milliseconds_of[version.player] = max(
                 self.milliseconds_of[version.player], event.milliseconds
@@ -307,6 +315,7 @@ class State:
             f"{team.name} has no version {event.version}. Its last is {len(team.versions)}.",
         )
         self._update(team, current=team.versions[event.version - 1], chosen=event.time)
+        self.last_entry = max(self.last_entry or event.time, event.time)
 
     def _start_batch(self, event: events.BatchStarted) -> None:
         _require(self.closed is None and not self.paused, "The season is closed or paused.")

@@ -6,8 +6,9 @@ from pathlib import Path
 from windcity_arena.entries.files import hash_entry
 from windcity_arena.execution.executors import Executor, local_executor
 from windcity_arena.inputs.errors import CheckFailed, InputError
+from windcity_arena.inputs.syncing import sync, sync_tree
 from windcity_arena.records.entrant import Entrant
-from windcity_arena.results.layout import MANIFEST, SEED
+from windcity_arena.results.layout import MANIFEST, OUTPUT, SEED
 from windcity_arena.results.model import Results
 from windcity_arena.tournament.exposure import refuse_exposure
 from windcity_arena.tournament.plan import RunPlan
@@ -38,6 +39,16 @@ class Workers:
         self._started(plan)
 
     def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
+        """Plays it to its end, and puts it on the disk: once the journal has it, nothing plays it again."""
+        results = self._results(plan, folder, publish)
+        for path in folder.iterdir():
+            if path.name != OUTPUT:  # many small files, on which no result depends
+                sync_tree(path)
+        sync(folder)
+        sync(folder.parent)
+        return results
+
+    def _results(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
         """Plays or resumes it. If a killed process finished it but never told the journal, reads it."""
         if (folder / MANIFEST).exists() and not (folder / SEED).exists():
             results = read_results(folder, workers=self.count)

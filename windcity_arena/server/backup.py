@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.inputs.syncing import sync
 from windcity_arena.season import Season
-from windcity_arena.server.folders import Folders, sync_folder
+from windcity_arena.server.folders import Folders
 
 
 def back_up(season: Season, folders: Folders, target: Path) -> None:
@@ -41,7 +42,7 @@ def back_up(season: Season, folders: Folders, target: Path) -> None:
             os.fsync(file.fileno())
         partial.chmod(0o600)
         partial.rename(target)
-    sync_folder(target.parent)
+    sync(target.parent)
 
 
 def _database_and_queue(

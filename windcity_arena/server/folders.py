@@ -1,6 +1,5 @@
 """What the server keeps in a season's folder. None of it is ever published."""
 
-import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,12 +55,3 @@ class Disk:
 
     def has_room_for_games(self) -> bool:
         return self.free > 2 * self.reserve  # so the ladder stops before uploads do
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes the names in a folder survive a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from django.db import transaction
 
+from windcity_arena.inputs.syncing import sync
 from windcity_arena.inputs.text import printable
 from windcity_arena.season import Season
-from windcity_arena.server.folders import Folders, sync_folder
+from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Account, Upload
 from windcity_arena.server.refusals import Refused
 
@@ -64,9 +65,9 @@ def add(
             file.flush()
             os.fsync(file.fileno())
             upload.size = file.tell()
-        sync_folder(staged)
+        sync(staged)
         staged = staged.rename(queued)
-        sync_folder(folders.queue)
+        sync(folders.queue)
         with transaction.atomic():
             if refused := refusal(season, account, received):  # another may have come in the meantime
                 raise refused

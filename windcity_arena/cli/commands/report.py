@@ -5,11 +5,12 @@ import click
 from windcity_arena.cli.common import PATH, as_bad_input, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.execution.cores import default_workers
+from windcity_arena.inputs.errors import InputError
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
 from windcity_arena.results.layout import REPORT
 from windcity_arena.results.locking import publishing
 from windcity_arena.results.manifest import read_manifest
-from windcity_arena.season.layout import is_season
+from windcity_arena.season.layout import is_season, season_around
 from windcity_arena.tournament.reading import read_results
 
 
@@ -28,6 +29,11 @@ def command(folder: Path, bot_output: bool, workers: int | None) -> None:
         from windcity_arena.cli.commands import season_folder
 
         return season_folder.report(folder, bot_output)
+    if bot_output and season_around(folder):
+        raise InputError(
+            f"{folder} is part of a season, which publishes this site. Leave out --bot-output: "
+            "`windcity feedback` gives each team its own."
+        )
     reporters = find_reporters(ReportOptions(True, bot_output, workers or default_workers()))
     with as_bad_input():
         read_manifest(folder)  # so that only a results folder is locked

@@ -13,6 +13,7 @@ from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 from windcity_arena.results.turns import read_turns
+from windcity_arena.season.games import finished_folder, open_game
 from windcity_arena.season.layout import FINAL, LEADERBOARD
 from windcity_arena.season.site.views import ladder_view, team_view
 from windcity_arena.season.state import Team
@@ -73,7 +74,8 @@ def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
     """A team that played in the game also gets its own seat's output, and nobody gets another's."""
     account = visit.account
     number = int(batch) if batch.isdecimal() and len(batch) < 10 else batch
-    if own := visit.state.find(account.name) if account and not account.is_organiser else None:
+    own = visit.state.find(account.name) if account and not account.is_organiser else None
+    if own and not own.house:  # a house bot may have been given the name of an account that has not entered
         script = _game_script(visit, number, game, own)
     else:
         script = visit.contest.cache.get(
@@ -85,7 +87,8 @@ def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
 def _game_script(visit: Visit, batch: int | str, game: str, own: Team | None) -> str:
     season = visit.contest.season
     try:
-        log = season.read_log(batch, game)
+        store, slot = open_game(finished_folder(season.folder, visit.state, batch), game)
+        log = store.read(slot)
         private = season.read_output(batch, game, own.name) if own and own.name in log.header.bots else {}
     except InputError:
         raise not_found("finished game") from None

@@ -8,6 +8,7 @@ from functools import partial
 from windcity_arena.execution.pool import ProcessPool
 from windcity_arena.inputs.errors import ArenaError, InputError
 from windcity_arena.season import Season
+from windcity_arena.season.pending import queued_uploads
 from windcity_arena.server import log
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Setting
@@ -106,4 +107,4 @@ class Ladder:
         deadline, is_being_stored = self._season.state().deadline, any(self._folders.scratch.iterdir())
         grace = timedelta(seconds=120 if is_being_stored else 3)
         is_just_closed = deadline is not None and timedelta() <= datetime.now(UTC) - deadline < grace
-        return is_just_closed or any(self._folders.queue.iterdir())
+        return is_just_closed or queued_uploads(self._folders.season) > 0

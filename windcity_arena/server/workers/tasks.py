@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 from windcity_arena.entries.entering import Verdict
 from windcity_arena.referee.processes.priority import pass_on_niceness
 from windcity_arena.season import Season
+from windcity_arena.season.pending import queued_uploads
 from windcity_arena.season.player import Player
 from windcity_arena.server import log
-from windcity_arena.server.folders import Folders
 from windcity_arena.tournament.running import Spectator
 
 _NICENESS = 7  # pages come first, but games must not starve on a machine that has other work
@@ -54,7 +54,7 @@ class LadderPlayer(Spectator):
 
     def game_done(self, played: bool) -> None:
         """While uploads wait for a free checker, the batch under way slows to a trickle."""
-        if played and not self._cluster and len(os.listdir(Folders(self._folder).queue)) > self._workers:
+        if played and not self._cluster and queued_uploads(self._folder) > self._workers:
             time.sleep(_PAUSE_FOR_CHECKS)
 
     def _opened(self) -> Player:
