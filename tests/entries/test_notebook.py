@@ -37,6 +37,16 @@ def run(sent):
             "if True:\n    %time 1\n    WEIGHT = 7",
             BOT,
         ],
+        [
+            IMPORT,
+            "class Gale(Bot):\n    def value(self, game=7):\n        return max([game], key=lambda i: i)",
+            "for i in range(3):\n    game = no_such_plot(i)",
+        ],
+        [
+            IMPORT,
+            "WEIGHT = 7",
+            "class Gale(Bot):\n    WEIGHT = WEIGHT\n    def value(self): return self.WEIGHT",
+        ],
         [IMPORT, "class Gale(Bot): pass", "play(Gale)", "WEIGHT = 7", BOT],
         [
             IMPORT,

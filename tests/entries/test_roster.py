@@ -42,6 +42,22 @@ def test_two_students_of_one_name_are_told_apart_by_id_or_not_at_all():
         roster.team_of(Sender("leejo", "5"))
 
 
+def test_an_id_that_speaks_against_a_name_is_heeded():
+    roster = parse_roster(b"student,id,team\nWei Li,123,Red\nDavid Li,124,Green\n", "class.csv")
+    namesakes = [Sender("liwei", number) for number in ("123", "124", "125")]
+    assert [roster.team_of(sender, namesakes) for sender in namesakes] == ["Red", "Green", None]
+    with pytest.raises(InputError, match="both 'Green' and 'Red'"):
+        roster.team_of(namesakes[1])
+    assert roster.team_of(Sender("Anna Smith-Green", "12")) is None
+    assert roster.team_of(Sender("Green-Anna Smith", "12")) == "Green"
+
+
+def test_namesakes_in_a_gradebook_are_two_teams():
+    roster = parse_roster(b'Student,ID\n"Li, Wei",123\n"Li, Wei",124\n"Roe, Ann",125\n', "class.csv")
+    assert roster.teams == ["Li, Wei (123)", "Li, Wei (124)", "Roe, Ann"]
+    assert roster.team_of(Sender("liwei", "124")) == "Li, Wei (124)"
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [

@@ -133,6 +133,15 @@ def test_two_teams_zips_with_one_folder_name_do_not_replace_each_other(arena, su
     assert list(field(arena, "bots")) == ["alpha_project", "beta_project", "cup"]
 
 
+def test_a_number_is_a_version_only_after_the_bots_name(arena, submit):
+    submit(pack(arena.folder / "group1.zip", {"storm/bot.py": BOT}))
+    with pytest.raises(InputError, match="may be another team's"):
+        submit(pack(arena.folder / "group2.zip", {"storm/bot.py": BOT + "#"}), replace=True)
+    assert submit(
+        pack(arena.folder / "group1_storm2.zip", {"storm/bot.py": BOT + "#"}), replace=True
+    ).replaced
+
+
 def test_a_name_overrules_a_hook_and_may_be_in_any_script(arena, submit):
     hook = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots(): return {'other': Gale}"
     source = arena.write("gale.py", BOT + hook)

@@ -18,9 +18,10 @@ MAX_BYTES = 4 * 2**20
 _MAX_TITLE_ROWS = 20
 
 # Headings, without case, spaces or punctuation. The first of `_TEAM` that is there names the entries.
+_PERSON = ("fullname", "studentname", "student")
 _TEAM = (
     *("team", "teamname", "teams", "botname", "entryname", "displayname", "nickname", "alias"),
-    *("group", "groupname", "groups", "bot", "entry", "name", "fullname", "studentname", "student"),
+    *("group", "groupname", "groups", "bot", "entry", "name", *_PERSON),
 )
 _FIRST_NAME = ("firstname", "givenname", "first", "forename")
 _LAST_NAME = ("lastname", "surname", "familyname", "last")
@@ -60,27 +61,39 @@ class Roster:
         for number in ids:
             self._teams_by["id", number].add(team)
 
-    def team_of(self, sender: Sender) -> str | None:
-        """By name or, failing that, by id. The id also decides between two students of one name."""
-        by_id = self._teams_by.get(("id", sender.id.lstrip("0")), set())
-        # Moodle puts a student's group before their name, with a hyphen.
-        cuts = [match.start() for match in re.finditer("-", sender.name)]
-        whole = [self._teams_named(sender.name), by_id]
-        parts = [
-            self._teams_named(part) for cut in cuts for part in (sender.name[cut + 1 :], sender.name[:cut])
-        ]
-        teams = next(filter(None, [whole[0] & by_id, *whole, *(parts if sender.id else ())]), set())
+    def team_of(self, sender: Sender, namesakes: Iterable[Sender] = ()) -> str | None:
+        """By name or, failing that, by id. The id also decides between two students of one name.
+
+        The roster's ids need not be the download's, so a name counts unless an id speaks against it.
+        """
+        by_name, by_id = self._teams_named(sender.name), self._teams_with_id(sender)
+        if any(by_name & self._teams_with_id(other) for other in namesakes):
+            teams = by_name & by_id or by_id
+        else:
+            teams = by_name & by_id or by_name | by_id or self._teams_by_parts(sender)
         if len(teams) > 1:
             first, second, *_ = sorted(teams)
             raise InputError(
                 f"The roster puts {quote(sender.name)} in both {quote(first)} and {quote(second)}. Keep one "
-                "row, or add a column `id` with the numbers in the files' names."
+                "row, or give a column `id` with the numbers in the files' names."
             )
         return next(iter(teams), None)
 
-    def _teams_named(self, name: str) -> set[str]:
-        exact, loose = same_name_key(name), _squashed(name)
-        keys = ("member", exact), ("team", exact), ("member, loosely", loose), ("team, loosely", loose)
+    def _teams_with_id(self, sender: Sender) -> set[str]:
+        return self._teams_by.get(("id", sender.id.lstrip("0")), set())
+
+    def _teams_by_parts(self, sender: Sender) -> set[str]:
+        """Moodle puts a student's group before their name, with a hyphen. But `Smith-Green` is a surname."""
+        for hyphen in re.finditer("-", sender.name) if sender.id else ():
+            group, student = sender.name[: hyphen.start()], sender.name[hyphen.end() :]
+            roles = ("member", "team") if " " in student else ("member",)
+            if teams := self._teams_named(student, roles) or self._teams_named(group):
+                return teams
+        return set()
+
+    def _teams_named(self, name: str, roles: tuple[str, ...] = ("member", "team")) -> set[str]:
+        keys = [(role, same_name_key(name)) for role in roles]
+        keys += [(f"{role}, loosely", _squashed(name)) for role in roles]
         return next(filter(None, map(self._teams_by.get, keys)), set())
 
 
@@ -99,6 +112,7 @@ def parse_roster(data: bytes, source: str) -> Roster:
     team_columns = _team_columns(headings)
     id_columns = [column for column, heading in enumerate(headings) if heading in _ID]
     person_columns = _person_columns(headings)
+    listed: list[tuple[str, list[str], list[str]]] = []
     for line, cells in body:
         if any(cells[len(headings) :]):
             raise InputError(
@@ -124,7 +138,15 @@ def parse_roster(data: bytes, source: str) -> Roster:
             for name in _names_in(cell)
         ]
         names += [" ".join(cells[column] for column in person_columns)] if person_columns else []
-        roster.add(team, names, filter(None, (_number(cells[column]) for column in id_columns)))
+        listed.append((team, names, list(filter(None, (_number(cells[column]) for column in id_columns)))))
+    names_persons = team_columns == person_columns or headings[team_columns[0]] in _PERSON
+    first_ids: dict[str, set[str]] = defaultdict(set)
+    for team, _, ids in listed:
+        first_ids[same_name_key(team)].update(ids[:1])
+    for team, names, ids in listed:
+        if names_persons and ids and len(first_ids[same_name_key(team)]) > 1:
+            team, names = f"{team} ({ids[0]})", [team, *names]
+        roster.add(team, names, ids)
     if not roster.teams:
         raise InputError(f"{source}: it lists no team. Put one on each line, under the heading `team`.")
     return roster

@@ -18,7 +18,7 @@ from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.inputs.errors import InputError
 
 _VERSION_WORDS = re.compile(
-    r"v?\d+|final|new|newer|latest|fixed|fix|copy|update|updated|main|master|old|[\W_]"
+    r"v\d+(\.\d+)*|\(\d+\)|final|new|newer|latest|fixed|fix|copy|update|updated|main|master|old|[\W_]"
 )
 
 
@@ -128,9 +128,10 @@ class _Arrival:
         receipt = read_receipt(entry)
         if receipt is None or receipt.sent_as is None:
             return
-        name = self._staged.name.casefold()
+        # A number after the bot's name is its version. Any other may be a group's or a student's.
+        name = re.escape(self._staged.name.casefold()) + r"([ _-]?\d\d?(?!\d))?"
         before, now = (
-            _VERSION_WORDS.sub("", sent_as.casefold().replace(name, " "))
+            _VERSION_WORDS.sub("", re.sub(name, " ", sent_as.casefold()))
             for sent_as in (receipt.sent_as, self._sent_as)
         )
         if before and now and before != now:

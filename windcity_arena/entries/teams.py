@@ -1,6 +1,5 @@
 """Sorts the uploads of a course's download into teams."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from windcity_arena.entries.hand_ins.senders import Sender, Upload
@@ -28,13 +27,16 @@ def sort_into_teams(uploads: list[Upload], roster: Roster | None, warn: Warn) ->
     for upload in uploads:
         by_sender.setdefault(upload.sender.key, []).append(upload)
     senders = [own[0].sender for own in by_sender.values()]
-    namesakes = Counter(same_name_key(sender.name) for sender in senders)
+    by_name: dict[str, list[Sender]] = {}
+    for sender in senders:
+        by_name.setdefault(same_name_key(sender.name), []).append(sender)
     teams: dict[str, Team] = {}
     for sender in senders:
-        is_shared = sender.id and namesakes[same_name_key(sender.name)] > 1
+        namesakes = by_name[same_name_key(sender.name)]
+        is_shared = sender.id and len(namesakes) > 1
         own_name = f"{sender.name} ({sender.id})" if is_shared else sender.name
         try:
-            listed = roster.team_of(sender) if roster else None
+            listed = roster.team_of(sender, namesakes) if roster else None
             name = listed or team_name(own_name, RENAME)
             if not listed and same_name_key(name) == "bot":
                 raise InputError("A bot.py has no name of its own. Put it in a folder named after its team.")

@@ -8,6 +8,7 @@ import ast
 import json
 import linecache
 import re
+import symtable
 from types import CodeType
 
 from windcity_arena.inputs.errors import InputError
@@ -52,7 +53,7 @@ def notebook_source(data: bytes, path: str) -> str:
         source = written.pop(main)
     else:
         statements = [pair for number, code in cells for pair in _statements(code, f"{path}, cell {number}")]
-        needed = _needed([statement for statement, _ in statements])
+        needed = _needed([statement for statement, _ in statements], [_reads(*pair) for pair in statements])
         source = "".join(text + "\n" for index, (_, text) in enumerate(statements) if index in needed)
     futures = re.findall(r"(?m)^from __future__ import .*\n", source)
     source = re.sub(r"(?m)^from __future__ import .*\n", "", source)
@@ -112,9 +113,25 @@ def _text_of(statement: ast.stmt, lines: list[bytes]) -> str:
     ).decode()
 
 
-def _needed(statements: list[ast.stmt]) -> set[int]:
+def _reads(statement: ast.stmt, text: str) -> set[str]:
+    """The notebook's names that it may read. A function's own `i` is not that of a loop in another cell."""
+    try:
+        pending = [symtable.symtable(text, "", "exec")]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # such as an `await` outside a function
+        return _names(statement, ast.Load)
+    names = set()
+    while pending:
+        scope = pending.pop()
+        pending += scope.get_children()
+        if isinstance(scope, symtable.Function):
+            names |= set(scope.get_globals())
+        else:
+            names |= {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced()}
+    return names
+
+
+def _needed(statements: list[ast.stmt], reads: list[set[str]]) -> set[int]:
     """The bots, and every statement that sets or may change a name that a needed statement reads."""
-    reads = [_names(statement, ast.Load) for statement in statements]
     bots = _bot_names(statements)
     variables = {name for s in statements if not isinstance(s, _DEFINITIONS) for name in _names(s, ast.Store)}
     users: dict[str, list[str]] = {}  # for each name, the functions and classes whose code reads it

@@ -4,6 +4,7 @@ import pytest
 
 from windcity_arena import InputError
 from windcity_arena.authoring.scaffold import init_arena
+from windcity_arena.authoring.starters import python_starter
 from windcity_arena.entries.files import entry_files
 from windcity_arena.entries.hand_ins.python_source import PythonSource, fingerprint
 from windcity_arena.entries.hand_ins.staging import stage_entry
@@ -71,6 +72,13 @@ def test_every_python_shape_becomes_an_entry_that_loads_as_one_bot(tmp_path, sen
             "p/Cargo.toml",
             "p",
         ),
+        (
+            {"bots/starter.py": python_starter("starter"), "bots/old_salt.py": BOT},
+            "bots/old_salt.py",
+            "old_salt",
+        ),
+        ({"bot.py": python_starter("starter"), "gale.py": BOT}, "gale.py", "gale"),
+        ({"bot.py": python_starter("starter"), "util.py": ""}, "bot.py", "team"),
         ({"Bot.YML": "command: [./a]", "a.c": MAIN_C}, "Bot.YML", "team"),
     ],
 )
@@ -115,12 +123,32 @@ def test_what_is_ambiguous_or_empty_is_refused_with_the_cause(stage, tree, words
             ["bot.yaml", "node_modules/x/index.js", "play.js", "wire.js"],
             '"./play.js"',
         ),
+        (
+            {"src/play.js": "process.stdin", "package.json": "{}", "node_modules/x/index.js": ""},
+            ["bot.yaml", "node_modules/x/index.js", "package.json", "src/play.js"],
+            '"./src/play.js"',
+        ),
+        (
+            {"Test Pilots": {"main.cpp": MAIN_C, "board.cpp": "", "board.h": "", "test_board.cpp": ""}},
+            ["board.cpp", "board.h", "bot.yaml", "main.cpp"],
+            '"board.cpp", "main.cpp"',
+        ),
+        (
+            {"Test Pilots": {"play.js": "require('./wire')", "wire.js": "process.stdin"}},
+            ["bot.yaml", "play.js", "wire.js"],
+            '"./play.js"',
+        ),
     ],
 )
 def test_several_sources_get_a_bot_yaml(stage, tree, files, in_the_recipe):
     staged = stage({"team": tree})
     assert list(entry_files(staged.path)) == files
     assert in_the_recipe in (staged.path / "bot.yaml").read_text()
+
+
+def test_a_notebook_wins_over_the_class_that_it_extends(stage, sent):
+    notebook = sent.notebook("from base import Gale", "class Real(Gale, Bot): pass")
+    assert stage({"team": {"solution.ipynb": notebook, "base.py": BOT}}).main == "solution.ipynb"
 
 
 def test_a_folder_is_widened_only_for_files_that_the_bot_uses(tmp_path, sent):

@@ -65,16 +65,24 @@ class Download(ABC):
             raise InputError(f"{self.path}: it holds no hand-ins. Give the course's download.")
         if not {COMMAND_FILE, *PROJECT_FILES}.isdisjoint(items) or list(items) == [PYTHON_FILE]:
             raise InputError(f"{self.path}: this is one bot. Enter it with `windcity submit`.")
+        if len(inner := self._in_only_folder(items)) > 1 and _ONE_BOTS_FILES.isdisjoint(inner):
+            warn(f"{next(iter(items))} is taken as one team. If it holds the whole class, give that folder.")
         return read_uploads(items, {item for item, is_folder in items.items() if is_folder})
 
     def _items(self) -> dict[str, bool]:
         return {name: is_folder for name, is_folder in self._list(self._top).items() if _may_be_a_teams(name)}
 
+    def _in_only_folder(self, items: dict[str, bool]) -> list[str]:
+        """What lies in it, if `items` are just one folder that no course site has named."""
+        if list(items.values()) != [True] or is_from_a_course_site(name := next(iter(items))):
+            return []
+        return [item for item in self._list((*self._top, name)) if _may_be_a_teams(item)]
+
     def _is_a_wrapper(self, items: dict[str, bool]) -> bool:
         """Whether all lies in one folder that is not a team's, as it does when a folder is zipped."""
-        if list(items.values()) != [True] or is_from_a_course_site(name := next(iter(items))):
+        if not (inner := self._in_only_folder(items)):
             return False
-        inner = [item for item in self._list((*self._top, name)) if _may_be_a_teams(item)]
+        [name] = items
         if any(map(is_from_a_course_site, inner)):
             return True
         is_named_so = name.lower().startswith(("submissions", "download", "hand", "teams", "entries"))

@@ -15,12 +15,14 @@ from windcity_arena.entries.hand_ins.file_roles import (
     Files,
     folders_above,
     side_words,
+    source_text,
     stem,
     suffix,
     under,
 )
 from windcity_arena.entries.hand_ins.other_languages import program_candidate, program_files
 from windcity_arena.entries.hand_ins.python_bots import PythonBots
+from windcity_arena.entries.hand_ins.python_source import PythonSource
 from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PROJECT_FILES, PYTHON_FILE
 from windcity_arena.inputs.errors import InputError
 from windcity_arena.inputs.text import printable, shorten
@@ -33,7 +35,7 @@ _MAX_COMPARED = 20
 _COMMAND_FILES = (COMMAND_FILE, "bot.yml")
 _SHIPPED_BOTS = {"breeze", "careful.py", "gust", "package-example", "surveyor", "thrifty.py"}
 
-# From the likeliest to be meant. A word such as `test` or `old` in the path counts before any of these.
+# From the likeliest to be meant. A starter always loses; else a word such as `old` in the path counts first.
 _OWN_CODE, _NOTEBOOK, _UNCHANGED_STARTER, _INITS_STARTER = range(4)
 
 
@@ -42,7 +44,7 @@ class _Lead:
     """A file at which a bot starts. Only the best are worked out as candidates."""
 
     main: str
-    rank: tuple[int, int]
+    rank: tuple[bool, int, int]
     candidate: Callable[[], Candidate]
 
 
@@ -95,6 +97,10 @@ class _Search:
             if declared.keys().isdisjoint(folders_above(name)) and _may_be_the_bot(name, files)
         ]
         if PYTHON_FILE in searched:
+            if PythonSource(source_text(files[PYTHON_FILE])).is_unchanged_starter:
+                others = {name: path for name, path in files.items() if name != PYTHON_FILE}
+                if found := self.leads(others, prefix, nesting):
+                    return found
             searched = [PYTHON_FILE]
         self._refuse_too_much_source(files, searched)
         leads: list[_Lead] = []
@@ -106,9 +112,8 @@ class _Search:
         self.seen += [prefix + name for name in files]
 
         def lead(main: str, kind: int, candidate: Callable[[], Candidate]) -> _Lead:
-            return _Lead(
-                prefix + main, (side_words(prefix + main), kind), lambda: _within(prefix, candidate())
-            )
+            rank = kind >= _UNCHANGED_STARTER, side_words(prefix + main), kind
+            return _Lead(prefix + main, rank, lambda: _within(prefix, candidate()))
 
         for folder, main in declared.items():
             if _may_be_the_bot(main, files):

@@ -7,6 +7,7 @@ import re
 from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
 from windcity_arena.entries.hand_ins.file_roles import (
     Files,
+    folders_above,
     is_paper,
     is_test,
     source_text,
@@ -28,6 +29,11 @@ _BUILD_PRODUCTS = (".o", ".obj", ".class", ".exe", ".out", ".pdb")
 _BUILD_SCRIPTS = ("makefile", "cmakelists.txt")
 
 
+def _is_test_from(folder: str, name: str) -> bool:
+    """By the way from `folder` to the file, since a team may well be called `Test Pilots`."""
+    return is_test(posixpath.relpath(f"/{name}", f"/{folder}"))
+
+
 def program_files(files: Files, searched: list[str]) -> list[str]:
     """The files at which a program starts."""
     languages = {name: _LANGUAGES.get(suffix(name)) for name in searched}
@@ -39,10 +45,12 @@ def program_files(files: Files, searched: list[str]) -> list[str]:
     ]
     # JavaScript has no `main`: a program is a file that no other imports, and a bot reads its input.
     reads_input, scripts, imported = False, [name for name in searched if languages[name] == "js"], set()
+    top = posixpath.commonpath(list(map(posixpath.dirname, scripts))) if scripts else ""
     for name in scripts:
         text = source_text(files[name])
         reads_input |= _READS_INPUT.search(text) is not None
-        imported |= set() if is_test(name) else set(map(stem, _JS_IMPORT.findall(text)))
+        if not _is_test_from(top, name):
+            imported |= set(map(stem, _JS_IMPORT.findall(text)))
     return mains + [name for name in scripts if reads_input and stem(name) not in imported]
 
 
@@ -57,9 +65,13 @@ def program_candidate(main: str, mains: list[str], files: Files, searched: list[
         name
         for name in searched
         if _LANGUAGES.get(suffix(name)) == language
-        and not (is_test(name) or name in rivals or posixpath.dirname(name) in rival_folders)
+        and not _is_test_from(posixpath.dirname(main), name)
+        and not (name in rivals or posixpath.dirname(name) in rival_folders)
     }
     folder = posixpath.commonpath([posixpath.dirname(name) for name in sources])
+    if language == "js":
+        packages = (at for at in folders_above(f"{folder}/") if posixpath.join(at, "package.json") in files)
+        folder = next(packages, folder)
 
     def is_needed(name: str) -> bool:
         if "node_modules" in name.split("/"):

@@ -70,9 +70,10 @@ class PythonBots:
         for user in mains:
             source = self.sources[user]
             borrowed = (source.words_in_play & files_by_class.keys()) - set(self._classes.get(user, ()))
+            if suffix(user) == NOTEBOOK:  # which may well be there only to try a bot out
+                borrowed &= {base for _, bases in source.classes for base in bases}
             for name in (name for bot in borrowed for name in files_by_class[bot]):
-                is_imported = stem(name) in source.text
-                if is_imported and side_words(user) <= side_words(name) and suffix(user) != NOTEBOOK:
+                if stem(name) in source.text and side_words(user) <= side_words(name):
                     parts.add(name)
         return parts
 

@@ -88,8 +88,11 @@ def restore_names(uploads: dict[Upload, Path]) -> list[str]:
         stem, ending = posixpath.splitext(upload.name)
         mark = _UPLOAD_MARK.search(stem)
         assert mark is not None
-        is_used = upload.name in code or (ending not in LONE_SUFFIXES and stem[: mark.start() + 1] in code)
-        name = upload.name if is_used or not mark.start() else stem[: mark.start()] + ending
+        restored = stem[: mark.start()] + ending
+        # Code may put a data file's name together, as in f"weights-{number}.npy".
+        start = rf"""["'/]{re.escape(stem[: mark.start() + 1])}"""
+        is_composed = ending not in LONE_SUFFIXES and restored not in code and re.search(start, code)
+        name = upload.name if upload.name in code or is_composed or not mark.start() else restored
         if name.casefold() in latest:
             notes.append(f"{upload.name} is left out: {latest[name.casefold()].name} is a later upload.")
             path.unlink()
