@@ -57,6 +57,19 @@ def test_names_comments_layout_and_prose_change_no_fingerprint(same):
     assert same("bot.py", PYTHON, DISGUISED)
 
 
+def test_nor_do_they_in_a_notebook(same):
+    def notebook(*cells):
+        return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+    assert same("bot.ipynb", notebook(PYTHON), notebook(DISGUISED.lstrip("\ufeff"), "print(1)"))
+    assert not same("bot.ipynb", notebook(PYTHON), notebook(PYTHON.replace("max", "min")))
+
+
+def test_nor_does_the_name_that_a_hook_gives(same):
+    hooked = PYTHON + "def windcity_bots():\n    return {'gale': Gale}"
+    assert same("bot.py", hooked, hooked.replace("gale", "zed").replace("Gale", "Zed"))
+
+
 def test_nor_do_they_in_a_language_with_braces(same):
     assert same("bot.c", C, 'int pick(int x,\r\n int y) {\n puts("// kept"); // mine\n return max(x, y)+1; }')
 

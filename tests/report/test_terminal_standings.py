@@ -43,9 +43,10 @@ def test_each_format_tells_what_led_to_the_leaderboard(shown):
     results, text = shown("halving")
     assert re.findall(r"Through: (.*)\.", text) == [", ".join(played.through) for played in results.rounds]
     results, text = shown("stages")
-    assert re.findall(r"Group .* Through: (.*)\.", text) == [
+    assert re.findall(r"Group .* Through: (\w+)\.", text) == [
         group.through[0] for group in results.stages[0].groups
     ]
+    assert text.count("The tie was decided by the lots") == 1
     results, text = shown("benchmark")
     assert all(f"{mark['points']:.3f} ({mark['low']:.2f} to" in text for mark in results.marks)
     text = shown("struck")[1]

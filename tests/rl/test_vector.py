@@ -100,6 +100,20 @@ def test_one_illegal_action_changes_no_table(wrong):
     assert [game.events for game in envs.games] == before
 
 
+def test_a_folders_bot_finds_its_modules_at_every_decision(tmp_path):
+    (tmp_path / "late_helper.py").write_text("CHOICE = 0")
+    (tmp_path / "bot.py").write_text(
+        "from windcity_arena import Bot\nclass Late(Bot):\n    def place(self, view, options):\n"
+        "        import late_helper\n        open('placed', 'w').close()\n"
+        "        return options[late_helper.CHOICE]"
+    )
+    envs = vector_env(1, opponents=tmp_path)
+    observations, _ = envs.reset(seed=0)
+    for _ in range(3):
+        observations, *_ = envs.step(observations["action_mask"].argmax(axis=1))
+    assert (tmp_path / "placed").exists()
+
+
 def test_opponents_are_drawn_from_names_files_folders_and_classes():
     folder = Path.cwd()
     envs = vector_env(24, opponents=["greedy", BOTS / "careful.py", str(BOTS / "breeze"), RandomBot])

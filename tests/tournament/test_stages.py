@@ -84,3 +84,10 @@ def test_a_staged_run_resumes_from_any_stage_and_verifies(arena, stopping):
     manifest = arena.folder / "out/manifest.json"
     manifest.write_text(manifest.read_text().replace('"advance": 2', '"advance": 1'))
     assert "not those that it committed to" in audit_folder(arena.folder / "out").problems[0]
+
+
+def test_a_tie_for_going_through_is_named(made_up):
+    stages = [{"advance": 3}, {"advance": 2}, {"format": "knockout"}]
+    level = made_up(4, lambda bot, fixture: 0, table_size=2, stages=stages)
+    assert [stage.groups[0].tie_break for stage in level.stages] == ["the draw", "seeding", None]
+    assert not any(stage.groups[0].tie_break for stage in made_up(4, table_size=2, stages=stages).stages)

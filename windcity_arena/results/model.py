@@ -46,6 +46,8 @@ class PlayedGroup:
     ranking: Ranking
     through: tuple[str, ...]
     """Who went on to the next stage."""
+    tie_break: str | None = None
+    """What parted a bot that went on from its equal that did not: "the draw" or "seeding"."""
 
 
 @dataclass(frozen=True)

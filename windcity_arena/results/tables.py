@@ -37,9 +37,11 @@ def _explained_tables(results: Results) -> dict[str, Iterable[bytes]]:
     notes = [f"{markdown_text(results.ranking.rule)} {LEGEND}", *_ruling_notes(results)]
     tables = _first_tables(results) | {"leaderboard.md": [_markdown(results, notes).encode()]}
     if results.marks:
-        marks = b"".join(csv_rows(results.marks))
-        # Without a byte order mark, Excel reads the file in the system's own code page.
-        tables[MARKS] = [marks if marks.isascii() else codecs.BOM_UTF8 + marks]
+        # Without a byte order mark, Excel reads a file in the system's own code page. Other formats'
+        # leaderboard.csv was released without one, and programs read it so.
+        for name, rows in ((MARKS, results.marks), ("leaderboard.csv", results.standings)):
+            data = b"".join(csv_rows(rows))
+            tables[name] = [data if data.isascii() else codecs.BOM_UTF8 + data]
     return tables
 
 

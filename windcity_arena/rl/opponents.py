@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from windcity_arena.game.at_random import RandomSeat
+from windcity_arena.game.values import KINDS
 from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.loader import load_bot, load_bots
+from windcity_arena.sdk.loader import load_bots
 from windcity_arena.sdk.own_modules import OwnModules
 
 Opponent = str | os.PathLike[str] | type[Bot]
@@ -42,11 +43,18 @@ def _load(opponent: object) -> Maker:
     kind = "folder" if source.is_dir() else "file"
     modules = OwnModules(kind, str(source))
     with modules.active():
-        bot = load_bot(kind, str(source), "")
+        bots = load_bots(kind, str(source))
+    if len(bots) != 1:
+        raise ValueError(f"{opponent} offers {len(bots)} bots; import the class of one, and give that")
+    [bot] = bots.values()
 
     def make(seed: int) -> Bot:
-        with modules.active():  # a folder's bot may open its files by relative paths as it starts
-            return create(bot, seed, {})
+        """A folder's bot may import its modules, or open its files by relative paths, at any time."""
+        with modules.active():
+            made = create(bot, seed, {})
+        for decision in KINDS:
+            setattr(made, decision, modules.active()(getattr(made, decision)))
+        return made
 
     return make if kind == "folder" else _maker(bot)
 

@@ -70,6 +70,13 @@ class Group:
                 }
             )
 
+    def tie_break(self) -> str | None:
+        """What decided the last place to go through, if a bot of the same rank is out."""
+        ranks = self.ranks() if self.through else {}
+        if not ranks or sum(rank <= ranks[self.through[-1]] for rank in ranks.values()) == len(self.through):
+            return None
+        return "seeding" if self.format.field.seeded else "the draw"
+
     def is_absent(self, bot: str) -> bool:
         tally = self.tallies[bot]
         return self.absent_rank_last and tally.games > 0 and tally.forfeits == tally.games
@@ -95,7 +102,15 @@ def _letters(index: int) -> str:
 def _make_group(manifest: Manifest, number: int, name: str, pile: tuple[str, ...]) -> Group:
     terms, members = manifest.stages[number], set(pile)
     bots = pile if number else tuple(bot for bot in manifest.bots if bot in members)
-    field_ = Field(bots, pile, terms.table_size, terms.deals, terms.settings, seeded=number > 0)
+    field_ = Field(
+        bots,
+        pile,
+        terms.table_size,
+        terms.deals,
+        terms.settings,
+        seeded=number > 0,
+        same_deals=manifest.config.same_deals,
+    )
     format_: Format
     if manifest.config.tables:
         format_ = given_tables.GivenTables(field_, manifest.config.tables)

@@ -1,12 +1,13 @@
 """Turns a config into a manifest, refusing all that can be refused before any game starts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
 from windcity_arena.entries.catalogue import Catalogue, inspection_runner
+from windcity_arena.entries.loading import BUILTIN
 from windcity_arena.execution.environment import describe_environment
 from windcity_arena.inputs.errors import Warn
 from windcity_arena.inputs.node import Node
@@ -24,6 +25,7 @@ from windcity_arena.results.manifest import (
     StoredLimits,
     Terms,
 )
+from windcity_arena.sdk.loader import load_bots
 from windcity_arena.tournament.config import Config
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark
@@ -134,6 +136,7 @@ def _find_field(
         each.name.casefold(): each for each in (catalogue.entrants(config.bots) if given is None else given)
     }
     references = catalogue.entrants(config.references)
+    _refuse_entry_for_built_in(config, references, field.values())
     for reference in references:
         if namesake := field.pop(reference.name.casefold(), None):
             if namesake != reference:
@@ -143,6 +146,24 @@ def _find_field(
                 )
             warn(f"{reference.name} is a reference bot, so it gets no marks of its own.")
     return [*field.values(), *references], [reference.name for reference in references]
+
+
+def _refuse_entry_for_built_in(config: Config, references: list[Entrant], field: Collection[Entrant]) -> None:
+    """A bare name finds a team called `expert` first, and a class must not be marked against that."""
+    if not references:
+        return
+    built_in, sources = (
+        load_bots(BUILTIN.kind, BUILTIN.source),
+        {reference.source for reference in references},
+    )
+    for spec in config.references:
+        name = spec.reference.casefold()
+        for entry in field if name in built_in else ():
+            if entry.has_files and entry.name.casefold() == name and entry.source in sources:
+                raise spec.node.error(
+                    f"{name} is a built-in bot, but also the entry {entry.source}. For the built-in one, "
+                    f"write `{{name: house-{name}, bot: builtin:{name}}}`. For the entry, give its path."
+                )
 
 
 def stored_terms(

@@ -73,7 +73,7 @@ class _Ranked:
         group, ranking = self.group, self._ranking()
         figures = ranking.figures if self._shows_figures else None
         rows = standings(self.ranks, self.tallies, ratings, group.format.buchholz, figures)
-        return PlayedGroup(group.name, group.bots, rows, ranking, tuple(group.through))
+        return PlayedGroup(group.name, group.bots, rows, ranking, tuple(group.through), group.tie_break())
 
     def _ranking(self) -> Ranking:
         format_ = self.group.format

@@ -21,6 +21,7 @@ from windcity_arena.results.output import OutputWriter
 from windcity_arena.tournament import checksums, run_folder
 from windcity_arena.tournament.entrant_copies import EntrantCopies
 from windcity_arena.tournament.exposure import refuse_exposure
+from windcity_arena.tournament.groups import references_of
 from windcity_arena.tournament.methods import refuse_unknown
 from windcity_arena.tournament.plan import RunPlan
 from windcity_arena.tournament.ranking import results_of
@@ -59,7 +60,10 @@ def run(
     """The executor is closed when the games end, unless `keep_executor` saves it for another run."""
     refuse_exposure(plan, folder)
     if plan.secret and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
-        spectator.warn(f"{earlier} has revealed this secret. Make a new one for each tournament.")
+        cure = "Make a new one for each tournament."
+        if references_of(plan.draft):
+            cure = "It is fair for marking a late entry only if you have not yet published that folder."
+        spectator.warn(f"{earlier} has revealed this secret. {cure}")
     try:
         with run_folder.claimed(folder):
             stored = run_folder.unfinished_manifest(folder)

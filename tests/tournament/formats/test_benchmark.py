@@ -46,6 +46,13 @@ def test_edited_marks_fail_the_audit(arena):
     assert f"{path}, line 2" in audit_folder(results.folder).problems[0]
 
 
+def test_a_team_with_a_built_in_bots_name_never_becomes_the_reference(arena):
+    arena.bot("mine", "pass")
+    arena.bot("expert", CHEAP)
+    with pytest.raises(InputError, match="bot: builtin:expert"):
+        marks(arena, "out", ["./bots"], references=["expert"], deals=1)
+
+
 def test_a_reference_that_lies_among_the_entries_is_not_marked(arena):
     arena.bot("mine", "pass")
     with pytest.warns(UserWarning, match="model is a reference bot"):

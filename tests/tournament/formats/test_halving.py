@@ -23,6 +23,18 @@ def test_the_budget_is_spent_evenly_on_the_bots_that_are_left(made_up, bots, bud
     assert {row["bot"] for row in results.standings[:size]} == set(seated[-1])
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 5])
+@pytest.mark.parametrize(("bots", "budget"), [(6, 150), (7, 700), (10, 1000), (40, 4000)])
+def test_with_same_deals_no_game_is_repeated_and_no_round_rests_on_one_deal(made_up, bots, budget, size):
+    results = made_up(bots, format="halving", games=budget, table_size=size, same_deals=True)
+    assert budget - size < len(results.games) <= budget
+    games = [(game.slot.round, game.slot.deal, game.bots) for game in results.games]
+    assert len(set(games)) == len(games)
+    for played in results.rounds:
+        deals = {deal for round_, deal, _ in games if round_ == played.number}
+        assert len(deals) > 1 or len(played.matches) < 4 * bots
+
+
 def test_a_budget_that_is_too_small_is_refused_with_the_least_that_will_do(made_up):
     with pytest.raises(InputError, match=r"games: .* at least `games: 26`"):
         made_up(8, format="halving", games=25, table_size=2)

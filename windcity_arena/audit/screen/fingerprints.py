@@ -12,7 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from windcity_arena.entries.files import entry_files, hash_entry
+from windcity_arena.entries.layout import NOTEBOOK
 from windcity_arena.game.values import KINDS
+from windcity_arena.inputs.errors import InputError
+from windcity_arena.inputs.files import read_bytes
+from windcity_arena.sdk.notebook import MAX_NOTEBOOK, notebook_source
 
 _MOST_SOURCE_BYTES = 2**20  # a larger file is taken as data
 _PROSE = re.compile(r"(readme|licen[cs]e|authors|report|notes)(\.txt)?|.*\.(md|rst|pdf|docx?|odt)", re.I)
@@ -76,13 +80,22 @@ def _hash(words: list[str]) -> str:
 
 
 def _python_tree(name: str, path: Path) -> ast.Module | None:
-    if not name.lower().endswith(".py") or path.stat().st_size > _MOST_SOURCE_BYTES:
+    """Of a notebook, that of the code that plays. The names that a hook gives its bots are blanked."""
+    if not name.lower().endswith((".py", NOTEBOOK)):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+            if name.lower().endswith(NOTEBOOK):
+                tree = ast.parse(notebook_source(read_bytes(path, MAX_NOTEBOOK), name))
+            else:
+                tree = ast.parse(read_bytes(path, _MOST_SOURCE_BYTES))
+    except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+    for hook in tree.body:
+        if isinstance(hook, ast.FunctionDef) and hook.name == "windcity_bots":
+            for bots in [node for node in ast.walk(hook) if isinstance(node, ast.Dict)]:
+                bots.keys = [None] * len(bots.keys)
+    return tree
 
 
 def _members(tree: ast.Module) -> Iterator[str]:

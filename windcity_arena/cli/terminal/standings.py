@@ -66,6 +66,8 @@ def _show_phase(results: Results, phase: Phase) -> None:
         for group in phase.stage.groups[:_MOST_LISTED] if not phase.bracket else ():
             order = _names([row["bot"] for row in group.standings])
             through = f" Through: {_names(group.through)}." if group.through else ""
+            if group.tie_break:
+                through += f" The tie was {tie_break_words(group.tie_break)}."
             tell(f"{f'Group {group.name}' if group.name else 'In order'}: {order}.{through}")
     elif phase.bracket or phase.cuts:
         say()

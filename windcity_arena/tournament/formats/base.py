@@ -23,6 +23,8 @@ class Field:
     """Those of the format's own `settings` that the config gives."""
     seeded: bool = False
     """Whether `draw` is no draw but the order of an earlier stage, the best first."""
+    same_deals: bool = False
+    """Whether all tables of a round get the same deals, so that a table seated twice repeats its games."""
 
 
 @dataclass(frozen=True)

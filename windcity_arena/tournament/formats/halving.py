@@ -1,5 +1,6 @@
 """Successive halving: a budget of games goes, round by round, to the better half of the bots."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class Halving(Format):
             share = min(
                 max(left // (len(survivors) - number), least[number]), left - sum(least[number + 1 :])
             )
-            self._plans.append(_plan_round(bots, size, share))
+            self._plans.append(_plan_round(bots, size, share, field.same_deals))
             left -= self._plans[-1].games
 
     def seats(self) -> int:
@@ -64,7 +65,11 @@ class Halving(Format):
         if number > len(self._plans):
             return None
         plan, size, bots = self._plans[number - 1], self.field.table_size, self.still_in(tallies)
-        tables = balanced(plan.bots, size).tables() if plan.all_meet else _laps(plan.bots, size, plan.matches)
+        tables: Iterable[Sequence[int]]
+        if plan.all_meet:
+            tables = balanced(plan.bots, size).tables()
+        else:
+            tables = _laps(plan.bots, size, plan.matches, self.field.same_deals)
         return Round((tuple(bots[index] for index in table) for table in tables), deals=plan.deals)
 
     def still_in(self, tallies: Tallies) -> list[str]:
@@ -79,22 +84,32 @@ class Halving(Format):
         return f"round {tallies[bot].last_round}, {float(tallies[bot].points_per_game):.3f} a game"
 
 
-def _plan_round(bots: int, size: int, budget: int) -> _RoundPlan:
-    """Every pair meets if that uses most of the budget. Otherwise each bot meets as many rivals as it can."""
+def _plan_round(bots: int, size: int, budget: int, same_deals: bool) -> _RoundPlan:
+    """Every pair meets if that uses most of the budget. Otherwise each bot meets as many rivals as it can.
+
+    With `same_deals`, more tables bring no more deals, so the budget is split between rivals and deals.
+    """
+    laps = budget // (bots * size)
+    deals = math.isqrt(laps) if same_deals else 1
     if bots * fewest_matches(bots, size) <= budget:
         matches = balanced(bots, size).matches
         plan = _RoundPlan(bots, budget // (bots * matches), matches, all_meet=True)
-        if bots == size or 4 * plan.games >= 3 * budget:
+        if bots == size or (4 * plan.games >= 3 * budget and plan.deals >= deals):
             return plan
-    return _RoundPlan(bots, 1, budget // (bots * size) * size, all_meet=False)
+    if same_deals:
+        different = min(laps // deals, (bots - 1) // 2)  # a further lap could only repeat a table
+        return _RoundPlan(bots, laps // different, different * size, all_meet=False)
+    return _RoundPlan(bots, 1, laps * size, all_meet=False)
 
 
-def _laps(bots: int, size: int, matches: int) -> Iterable[Sequence[int]]:
+def _laps(bots: int, size: int, matches: int, same_deals: bool) -> Iterable[Sequence[int]]:
     """With the bots in a circle, a lap turns one table all the way round, which seats each `size` times.
 
     Each lap's table has the distances between its seats that were used least so far, so meetings are even.
     """
     used: Counter[int] = Counter()
+    if same_deals and size == 2 and bots % 2 == 0:
+        used[bots // 2] = 1  # a lap of opposite bots has each table twice
     rng = PortableRandom(bots)
     for _ in range(matches // size):
         table = [0]

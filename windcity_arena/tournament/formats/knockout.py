@@ -64,7 +64,7 @@ class Knockout(Format):
         is_in, round_, *_ = self.merit(bot, tallies)
         if round_ == self._rounds:
             return "winner" if is_in else "final"
-        return f"round {round_ + is_in}"
+        return f"won round {round_}" if is_in and round_ else f"round {max(round_, 1)}"
 
     def _sizes(self, left: int) -> list[int]:
         if self.field.table_size > 2:
