@@ -36,7 +36,8 @@ def test_a_mark_depends_on_its_own_bot_alone_even_with_a_secret(arena, keys):
     for game in results.games:
         [entrant] = [bot for bot in game.bots if bot not in results.references]
         assert len(set(game.bots) - {entrant}) == 1
-    assert (results.folder / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    for name in ("marks.csv", "leaderboard.csv"):
+        assert (results.folder / name).read_bytes().startswith(b"\xef\xbb\xbf")
 
 
 def test_edited_marks_fail_the_audit(arena):
