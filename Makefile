@@ -5,7 +5,7 @@ PIP_INSTALL = -m pip install --quiet --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES = pyproject.toml setup.py $(shell find windcity_arena -type f -not -path '*/__pycache__/*')
 ON_A_WHEEL = tests/game tests/rl/test_vector.py tests/builtin/test_expert.py tests/test_testing.py tests/releases \
-	tests/test_shipped.py tests/referee/test_hidden_information.py tests/authoring/test_scaffold.py
+	tests/test_shipped.py tests/referee/test_hidden_information.py tests/starters/test_scaffold.py
 
 .PHONY: demo serve test test-slow test-extended test-compiled lint bench
 

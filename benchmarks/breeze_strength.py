@@ -7,8 +7,8 @@ from pathlib import Path
 
 from windcity_arena import Game
 from windcity_arena.builtin import windcity_bots
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.sdk.bot import create
+from windcity_arena.game import bot_seed
+from windcity_arena.sdk import create
 
 Breeze = runpy.run_path(str(Path(__file__).parents[1] / "bots" / "breeze" / "bot.py"))["Breeze"]
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from windcity_arena.entries.bots_folder import new_receipt
+from windcity_arena.entries import new_receipt
 from windcity_arena.entries.receipts import receipt_path
 
 BOT = "from windcity_arena import Bot\n\n\nclass Entry(Bot):\n    pass\n"

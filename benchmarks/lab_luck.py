@@ -14,13 +14,14 @@ from pathlib import Path
 from statistics import fmean, pvariance, quantiles, stdev
 
 from windcity_arena import load_ruleset
-from windcity_arena.execution.executors import local_executor
-from windcity_arena.experiments.contenders import contenders
-from windcity_arena.experiments.luck import LIMIT, LuckCorrection, game_luck, mean_luck
-from windcity_arena.experiments.table import Terms, lead, play_deals, with_distinct_names
-from windcity_arena.ratings.sequential import SequentialTest
-from windcity_arena.records.limits import Limits
-from windcity_arena.results.logs import parse_log
+from windcity_arena.base import Limits
+from windcity_arena.execution import local_executor
+from windcity_arena.game import parse_log
+from windcity_arena.lab import Terms
+from windcity_arena.lab.contenders import contenders
+from windcity_arena.lab.luck import LIMIT, LuckCorrection, game_luck, mean_luck
+from windcity_arena.lab.table import lead, play_deals, with_distinct_names
+from windcity_arena.ratings import SequentialTest
 
 SEARCH = {"bot": "search", "options": {"rollouts": 12}}
 WEIGHTED = str(Path(__file__).with_name("lab_bot.py"))

@@ -13,11 +13,9 @@ from pathlib import Path
 
 from lab_field import entry
 
-from windcity_arena.audit.screen.screening import screen
-from windcity_arena.execution.executors import local_executor
-from windcity_arena.tournament.config import read_config
-from windcity_arena.tournament.plan import make_plan
-from windcity_arena.tournament.running import Spectator, run
+from windcity_arena.audit import screen
+from windcity_arena.execution import local_executor
+from windcity_arena.tournament import Spectator, make_plan, read_config, run
 
 
 def cheats(seed):

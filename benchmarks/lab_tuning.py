@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean, stdev
 
-from windcity_arena.authoring.lab import compare_bots, tune_bot
-from windcity_arena.experiments.tuning.ranges import Range
-from windcity_arena.experiments.tuning.spsa import Spsa
+from windcity_arena.lab import compare_bots, tune_bot
+from windcity_arena.lab.tuning.ranges import Range
+from windcity_arena.lab.tuning.spsa import Spsa
 
 BOT = str(Path(__file__).with_name("lab_bot.py"))
 RANGES = {"attack": (-3.0, 2.0), "care": (-3.0, 2.0), "thrift": (0.0, 12.0), "north": (-4.0, 2.0)}

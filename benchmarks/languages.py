@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import mean, median
 
 from windcity_arena import load_ruleset
-from windcity_arena.authoring.starters import LANGUAGES, SEARCHING_LANGUAGES, missing_toolchain, starter_files
-from windcity_arena.entries.catalogue import BUILTIN, Catalogue
-from windcity_arena.entries.runner import EntryRunner
-from windcity_arena.records.limits import MB, Limits
-from windcity_arena.referee.job import Job
+from windcity_arena.base import MB, Limits
+from windcity_arena.building import EntryRunner
+from windcity_arena.entries import BUILTIN, Catalogue
+from windcity_arena.referee import Job
+from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, missing_toolchain, starter_files
 
 
 def children_cpu() -> float:

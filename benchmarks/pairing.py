@@ -4,10 +4,10 @@ import random
 import time
 from itertools import combinations, count
 
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.tally import Tallies
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.results import Tallies
+from windcity_arena.tournament import Field
 from windcity_arena.tournament.formats import windcity_formats
-from windcity_arena.tournament.formats.base import Field
 
 
 def make(name, bots, size, **settings):

@@ -13,7 +13,7 @@ from statistics import fmean
 
 from simulated_season import SimulatedSeason
 
-from windcity_arena.season.standings import PROVISIONAL_WIDTH
+from windcity_arena.season import PROVISIONAL_WIDTH
 
 TEAMS = 100
 WARM_UP = 80

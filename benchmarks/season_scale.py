@@ -16,11 +16,10 @@ from pathlib import Path
 
 from simulated_season import SimulatedSeason
 
-from windcity_arena.entries.files import hash_entry
-from windcity_arena.entries.store import EntryStore
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.base import Entrant, hash_entry
+from windcity_arena.entries import EntryStore
 from windcity_arena.season import Season
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.tournament import Spectator
 
 BOT = "from windcity_arena.builtin.greedy import Greedy\n\n\nclass Entry(Greedy):\n    '{}'\n"
 

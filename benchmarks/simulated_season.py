@@ -7,15 +7,13 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import chain
 
-from windcity_arena.entries.catalogue import builtin_entrant
-from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
-from windcity_arena.results.manifest import StoredEntrant, StoredLimits
-from windcity_arena.season import events, matchmaking, seeds
+from windcity_arena.base import Entrant, Limits
+from windcity_arena.entries import builtin_entrant
+from windcity_arena.game import load_ruleset
+from windcity_arena.results import StoredEntrant, StoredLimits
+from windcity_arena.season import State, events, matchmaking, seeds
 from windcity_arena.season.journal import Position, chained
 from windcity_arena.season.rating import Rater
-from windcity_arena.season.state import State
 
 ELO_PER_LOGIT = 400 / math.log(10)
 HOUSE = {"greedy": 1500, "search": 1750}

@@ -7,13 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from windcity_arena import Results
-from windcity_arena.inputs.node import Node
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.tournament.config import parse_config
-from windcity_arena.tournament.plan import make_plan
-from windcity_arena.tournament.ranking import results_of
-from windcity_arena.tournament.schedule import Fixture, Schedule
+from windcity_arena.base import Entrant, GameRecord, Node
+from windcity_arena.tournament import Fixture, Schedule, make_plan, parse_config, results_of
 
 
 def true_ratings(rng: random.Random, bots: int, spread: float) -> dict[str, float]:

@@ -19,17 +19,21 @@ import msgspec
 import psutil
 
 from windcity_arena import Game, run_tournament
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.referee.log_writer import encode_log
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.game import encode_log, recheck
 from windcity_arena.report.site import sitemap
 from windcity_arena.report.site.build import write_site
-from windcity_arena.results.game_list import GameList, MatchGames
-from windcity_arena.results.game_store import GameStore
-from windcity_arena.results.model import PlayedRound, Results
-from windcity_arena.results.rating import rate
-from windcity_arena.results.recheck import recheck
-from windcity_arena.results.standings import places, standings
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import (
+    GameList,
+    GameStore,
+    MatchGames,
+    PlayedRound,
+    Results,
+    Tallies,
+    places,
+    rate,
+    standings,
+)
 
 SEATS, DEALS, MB = 4, 25, 2**20
 

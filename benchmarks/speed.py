@@ -12,8 +12,8 @@ import speed_rl
 import speed_scale
 import speed_seats
 
-from windcity_arena.authoring.doctor import engine_build
-from windcity_arena.execution.cores import default_workers
+from windcity_arena.execution import default_workers
+from windcity_arena.lab.doctor import engine_build
 
 PARTS = {
     "engine": speed_engine.playouts,

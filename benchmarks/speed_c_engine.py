@@ -17,7 +17,7 @@ from windcity_arena import Game, load_ruleset
 from windcity_arena.game import game as engine_module
 
 HERE = Path(__file__).parent
-ENGINE_FOLDER = HERE.parent / "windcity_arena/authoring/starters/files/engine"
+ENGINE_FOLDER = HERE.parent / "windcity_arena/starters/files/engine"
 GAMES = 200
 
 

@@ -7,8 +7,8 @@ from statistics import median
 from time import process_time
 
 from windcity_arena import Game, IllegalMove
+from windcity_arena.game import position_of
 from windcity_arena.game.chance import QuickRandom
-from windcity_arena.game.feed import position_of
 from windcity_arena.game.playout import QuickPlayer
 from windcity_arena.game.storm import blow
 

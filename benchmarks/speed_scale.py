@@ -18,8 +18,8 @@ from speed_engine import Row
 from statistics_scale import seconds_to_rate, ten_random_rounds
 
 from windcity_arena import load_results, run_tournament
-from windcity_arena.results.recheck import recheck
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.game import recheck
+from windcity_arena.tournament import Spectator
 
 GAMES = 6_000
 # It reports its own peak: the system would give the largest of the whole family.

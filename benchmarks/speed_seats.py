@@ -15,11 +15,8 @@ from statistics import mean
 import psutil
 
 from windcity_arena import Game, load_ruleset
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.job import Job
-from windcity_arena.referee.play import new_game
+from windcity_arena.base import Entrant, Limits
+from windcity_arena.referee import GameRunner, Job, new_game
 
 Row = tuple[str, float, str, float, str]
 

@@ -12,7 +12,7 @@ from statistics import fmean
 from simulation import simulate, true_ratings
 
 from windcity_arena import Results
-from windcity_arena.results.rating import rate
+from windcity_arena.results import rate
 
 
 @dataclass(frozen=True)

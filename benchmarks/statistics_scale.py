@@ -8,9 +8,9 @@ import time
 
 from simulation import Games, true_ratings
 
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.rating import NEWEST_RATING, rate
-from windcity_arena.tournament.schedule import Fixture
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.results import NEWEST_RATING, rate
+from windcity_arena.tournament import Fixture
 
 
 def ten_random_rounds(bots: int, seats: int, deals: int) -> tuple[list[str], list[GameRecord]]:

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from windcity_arena import Game
+from windcity_arena.base import GameRecord, Slot
 from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.builtin.random_bot import RandomBot
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.game import bot_seed
 
 SEATS = (2, 3, 4, 5)
 SLIPS = 0.05

@@ -7,7 +7,7 @@ import random
 import sys
 from statistics import fmean, median
 
-from windcity_arena.ratings.sequential import SequentialTest
+from windcity_arena.ratings import SequentialTest
 
 # The chance of each difference in points that a deal can give.
 PAIRS: dict[str, dict[float, float]] = {

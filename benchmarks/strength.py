@@ -12,12 +12,12 @@ from statistics import fmean
 from time import process_time
 
 from windcity_arena import Bot, Game
+from windcity_arena.base import PARTS, parts_won
 from windcity_arena.builtin import windcity_bots
-from windcity_arena.experiments.balance import share
+from windcity_arena.game import bot_seed
 from windcity_arena.game import game as engine
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.records.game_record import PARTS, parts_won
-from windcity_arena.sdk.bot import create
+from windcity_arena.lab.balance import share
+from windcity_arena.sdk import create
 
 ROWS = [
     *[f"greedy,random,{players},classic" for players in (2, 4)],

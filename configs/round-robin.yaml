@@ -1,5 +1,5 @@
 # What `make demo` plays: every table of three that these five bots can form.
-# Only `bots` is required; docs/config.md has every key. Paths start at this file.
+# Only `bots` is required; docs/organiser/config.md has every key. Paths start at this file.
 name: Demo cup
 format: round-robin
 table_size: 3                     # 2 to 5

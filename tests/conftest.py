@@ -17,7 +17,7 @@ import pytest
 import yaml
 from hypothesis import settings
 
-from windcity_arena.referee.isolation import sandbox_obstacle
+from windcity_arena.referee import sandbox_obstacle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -127,7 +127,7 @@ def simulation():
 def stopping():
     """Runs a tournament in this process, and interrupts it once it has so many games, or calls `then`."""
     from windcity_arena import run_tournament
-    from windcity_arena.tournament.running import Spectator
+    from windcity_arena.tournament import Spectator
 
     def interrupt():
         raise KeyboardInterrupt

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-import windcity_arena
+from windcity_arena.faces import face_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def follow(text, folder):
@@ -38,7 +38,7 @@ def follow(text, folder):
 @pytest.mark.sandbox
 @pytest.mark.slow
 def test_the_tutorial_works(arena):
-    shown = follow((ROOT / "docs/tutorial.md").read_text(), arena.folder)
+    shown = follow((ROOT / "docs/author/tutorial.md").read_text(), arena.folder)
     assert "(Pdb)" in shown
     assert "two runs of a seed are the same" in shown
     assert [row["forfeits"] for row in arena.standings("arena/results/tournament")] == [0] * 5
@@ -47,7 +47,7 @@ def test_the_tutorial_works(arena):
 @pytest.mark.sandbox
 @pytest.mark.slow
 def test_the_organisers_guide_works(arena):
-    shown = follow((ROOT / "docs/organising.md").read_text(), arena.folder)
+    shown = follow((ROOT / "docs/organiser/organising.md").read_text(), arena.folder)
     assert "the seed follows from the secret" in shown
     teams = {"gale", "squall", "zephyr", "bora"}
     assert {row["rank"] for row in arena.standings("contest/results/course")} == {1}
@@ -76,23 +76,22 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
 def test_the_api_page_lists_just_the_public_names():
     listed, module = {}, None
     for row in (
-        (ROOT / "docs/api.md").read_text().partition("|---|---|---|\n| `windcity_arena` ")[2].splitlines()
+        (ROOT / "docs/reference/api.md")
+        .read_text()
+        .partition("|---|---|---|\n| `windcity_arena` ")[2]
+        .splitlines()
     ):
         source, names = f"| `windcity_arena` {row}".split("|")[1:3] if module is None else row.split("|")[1:3]
         module = source.strip(" `") or module
         listed.setdefault(module, set()).update(re.findall(r"`(\w+)`", names))
     assert listed.pop("windcity_arena.cli") == {"main"}
-    assert listed.pop("windcity_arena") == {
-        name for names in windcity_arena._HOMES.values() for name in names
-    }
+    assert listed.pop("windcity_arena") == face_of("windcity_arena").keys() - {"season"}
     assert set(listed) == {f"windcity_arena.{name}" for name in ("season", "builtin", "testing", "rl")}
     for module, names in listed.items():
         assert names == set(import_module(module).__all__), module
-    for names in windcity_arena._HOMES.values():
-        assert all(getattr(windcity_arena, name) for name in names)

@@ -6,7 +6,7 @@ import pytest
 
 from windcity_arena import Bot, IllegalMove
 from windcity_arena.builtin import Greedy
-from windcity_arena.game.values import KINDS
+from windcity_arena.game import KINDS
 from windcity_arena.testing import ask, position
 
 HOUSES = [(5, 4, 0), (2, 9, 0), (3, 9, 0), (8, 5, 0, "insured"), (6, 4, 1, "duplex")]

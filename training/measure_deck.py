@@ -14,7 +14,7 @@ from train_expert import first_weights
 
 from windcity_arena import load_ruleset
 from windcity_arena.builtin.expert.decisions import GUESSES
-from windcity_arena.experiments.balance import share
+from windcity_arena.lab.balance import share
 
 
 def with_margin(values: list[float]) -> str:

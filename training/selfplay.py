@@ -11,7 +11,7 @@ import numpy as np
 
 from windcity_arena import Cell, Ruleset
 from windcity_arena.builtin.danger import danger_of
-from windcity_arena.game.board import board_for
+from windcity_arena.game import board_for
 from windcity_arena.game.chance import deal_lap, deal_stations
 
 MOST_SAMPLES = 260  # of one game: 200 turns and 60 houses

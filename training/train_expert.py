@@ -1,4 +1,4 @@
-"""Trains `expert`'s value net by self-play. docs/rl.md walks through it.
+"""Trains `expert`'s value net by self-play. docs/author/rl.md walks through it.
 
     python training/train_expert.py contest --out contest.npz
 

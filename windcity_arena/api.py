@@ -6,27 +6,24 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.execution.choice import open_executor
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.executors import MAX_WORKERS
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.report.site.record import shows_bot_output
-from windcity_arena.results.layout import REPORT
-from windcity_arena.results.locking import publishing
-from windcity_arena.results.manifest import read_manifest
-from windcity_arena.results.model import Results
-from windcity_arena.results.rulings import read_rulings, write_rulings
-from windcity_arena.season.layout import season_around
-from windcity_arena.tournament.config import DEMO, read_config
-from windcity_arena.tournament.groups import competitors_of
-from windcity_arena.tournament.plan import make_plan
-from windcity_arena.tournament.ranking import results_of
-from windcity_arena.tournament.reading import read_results, walk_logs
-from windcity_arena.tournament.run_folder import default_folder
-from windcity_arena.tournament.running import Spectator, run
-from windcity_arena.tournament.striking import new_ruling
+from windcity_arena.base import InputError, Node, Warn
+from windcity_arena.execution import MAX_WORKERS, default_workers, open_executor
+from windcity_arena.report import ReportOptions, find_reporters, publish, shows_bot_output
+from windcity_arena.results import REPORT, Results, publishing, read_manifest, read_rulings, write_rulings
+from windcity_arena.season import season_around
+from windcity_arena.tournament import (
+    DEMO,
+    Spectator,
+    competitors_of,
+    default_folder,
+    make_plan,
+    new_ruling,
+    read_config,
+    read_results,
+    results_of,
+    run,
+    walk_logs,
+)
 
 StrPath = str | os.PathLike[str]
 

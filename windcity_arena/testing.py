@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.game.arrange import arrange
-from windcity_arena.game.board import board_for
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.game import Game, resume
-from windcity_arena.game.position import opening
-from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.game.values import KINDS, IllegalMove
-from windcity_arena.sdk.answers import NotData, as_data
-from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.loader import load_bot
-from windcity_arena.sdk.own_modules import OwnModules
+from windcity_arena.game import (
+    KINDS,
+    Game,
+    IllegalMove,
+    arrange,
+    board_for,
+    bot_seed,
+    load_ruleset,
+    opening,
+    resume,
+)
+from windcity_arena.sdk import Bot, NotData, OwnModules, as_data, create, load_bot
 
 __all__ = ["ask", "position"]
 

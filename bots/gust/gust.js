@@ -1,4 +1,4 @@
-// Gust, a Wind City bot for Node. docs/protocol.md describes the messages.
+// Gust, a Wind City bot for Node. docs/author/protocol.md describes the messages.
 // Standard output is for replies alone: print with console.error.
 "use strict";
 

@@ -3,9 +3,7 @@ import shutil
 
 import pytest
 
-from windcity_arena.referee.log_writer import encode_log
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.recheck import steps
+from windcity_arena.game import encode_log, read_log, steps
 
 pytestmark = pytest.mark.sandbox
 

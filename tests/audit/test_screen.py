@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from windcity_arena.audit.screen.collusion import FavourLedger
-from windcity_arena.audit.screen.favours import Chance
-from windcity_arena.audit.screen.fingerprints import fingerprint
-from windcity_arena.audit.screen.likeness import alike_pairs
+from windcity_arena.audit.screening.collusion import FavourLedger
+from windcity_arena.audit.screening.favours import Chance
+from windcity_arena.audit.screening.fingerprints import fingerprint
+from windcity_arena.audit.screening.likeness import alike_pairs
 
 entry = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lab_field.py"))["entry"]
 

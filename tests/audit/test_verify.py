@@ -9,8 +9,7 @@ import pytest
 
 from windcity_arena import CheckFailed
 from windcity_arena.audit.verify import audit_folder
-from windcity_arena.results.commitment import commit
-from windcity_arena.results.manifest import read_manifest
+from windcity_arena.results import commit, read_manifest
 
 FIRST, SECOND, LAST = (
     f"games/{name}.jsonl" for name in ("r01/r01-t001-d001-g1", "r01/r01-t001-d001-g2", "r02/r02-t002-d001-g2")

@@ -5,8 +5,8 @@ from statistics import fmean
 import pytest
 
 from windcity_arena import Game, load_ruleset
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.sdk.bot import create
+from windcity_arena.game import bot_seed
+from windcity_arena.sdk import create
 
 
 def card(number, *actions):

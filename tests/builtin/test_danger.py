@@ -2,7 +2,7 @@ from collections import Counter
 
 from windcity_arena import Cell, load_ruleset
 from windcity_arena.builtin.danger import danger_of
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game import arrange
 
 
 def test_the_danger_map_agrees_with_the_engines_paths():

@@ -6,7 +6,7 @@ import pytest
 import windcity_arena
 from windcity_arena import builtin
 from windcity_arena.builtin import Expert, Greedy, RandomBot, Search
-from windcity_arena.sdk.loader import load_bots
+from windcity_arena.sdk import load_bots
 
 
 def test_the_builtins_load_as_any_installed_plugin_does():

@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 
 from windcity_arena.builtin import Greedy, RandomBot
-from windcity_arena.sdk.hooks import BOT_GROUP
-from windcity_arena.sdk.loader import load_bots
-from windcity_arena.sdk.own_modules import FILE_MODULE
+from windcity_arena.sdk import BOT_GROUP, FILE_MODULE, load_bots
 
 BOTS = Path(__file__).parents[2] / "bots"
 PACKAGE = BOTS / "package-example"

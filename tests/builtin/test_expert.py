@@ -12,8 +12,7 @@ from windcity_arena import Game, load_ruleset
 from windcity_arena.builtin import Expert, Greedy, RandomBot, expert
 from windcity_arena.builtin.expert.turn import Turn
 from windcity_arena.builtin.valuation import draw_values, option_values, value
-from windcity_arena.game.feed import position_of
-from windcity_arena.game.replay import Replay
+from windcity_arena.game import Replay, position_of
 from windcity_arena.testing import ask, position
 
 

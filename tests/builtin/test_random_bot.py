@@ -2,7 +2,7 @@ from collections import Counter
 
 from windcity_arena import Game, load_ruleset
 from windcity_arena.builtin import RandomBot
-from windcity_arena.sdk.bot import create
+from windcity_arena.sdk import create
 
 
 def asked_to_insure(money):

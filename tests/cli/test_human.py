@@ -16,8 +16,7 @@ import pytest
 from windcity_arena import Game
 from windcity_arena.cli.human.questions import Slip, question_for
 from windcity_arena.cli.human.screens import TallScreen, screen_for
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.recheck import recheck
+from windcity_arena.game import read_log, recheck
 
 ENTER = "\n" * 2000
 

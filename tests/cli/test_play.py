@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.recheck import recheck
+from windcity_arena.game import read_log, recheck
 
 
 def test_the_table_shown_is_the_result_in_the_log(arena):

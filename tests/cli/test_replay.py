@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from windcity_arena.base import Note
 from windcity_arena.cli import main
-from windcity_arena.records.note import Note
-from windcity_arena.report.private import write_notes
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.recheck import recheck, steps
+from windcity_arena.game import read_log, recheck, steps
+from windcity_arena.report import write_notes
 
 LOGS = Path(__file__).parents[1] / "data" / "logs"
 FOUR, FORFEIT = LOGS / "four-seats.jsonl", LOGS / "three-seats-forfeit.jsonl"
@@ -131,7 +130,7 @@ def test_a_cut_log_is_bad_input_and_nothing_is_shown(tmp_path, html):
 
 
 def test_the_viewer_is_written_and_may_replace_an_earlier_one(tmp_path):
-    from windcity_arena.report.viewer.page import viewer_html
+    from windcity_arena.report import viewer_html
 
     for log in (FOUR, FORFEIT):
         replay(log, "--html", tmp_path / "new" / "game.html")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from windcity_arena.authoring.scaffold import init_arena
 from windcity_arena.entries import checking
+from windcity_arena.starters import init_arena
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HELPED = "import helpers\n" + BOT.replace("pass", "depth = helpers.DEPTH")

@@ -6,8 +6,7 @@ import shutil
 
 import pytest
 
-from windcity_arena.tournament.config import read_config
-from windcity_arena.tournament.plan import make_plan
+from windcity_arena.tournament import make_plan, read_config
 
 TWO = """
     from windcity_arena import Bot, hookimpl

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from windcity_arena.cli import main
-from windcity_arena.game.values import KINDS
+from windcity_arena.game import KINDS
 
 
 @pytest.fixture

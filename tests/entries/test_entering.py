@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from windcity_arena import load_ruleset
+from windcity_arena.base import ArenaError, Limits
 from windcity_arena.entries.checking import CheckTerms
 from windcity_arena.entries.entering import enter
 from windcity_arena.entries.store import EntryStore
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.records.limits import Limits
 
 pytestmark = pytest.mark.sandbox
 

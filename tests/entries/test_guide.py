@@ -1,4 +1,4 @@
-"""docs/entries.md is followed as it is written."""
+"""docs/organiser/entries.md is followed as it is written."""
 
 import runpy
 import shutil
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.sandbox
 @pytest.fixture(scope="module")
 def followed(new_arena):
     arena = new_arena()
-    follow((ROOT / "docs/entries.md").read_text(), arena.folder)
+    follow((ROOT / "docs/organiser/entries.md").read_text(), arena.folder)
     return arena
 
 

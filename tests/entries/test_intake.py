@@ -8,15 +8,13 @@ from pathlib import Path
 import pytest
 
 from windcity_arena import InputError, load_ruleset
-from windcity_arena.authoring.starters import starter_files
+from windcity_arena.base import Limits, entry_files
+from windcity_arena.course import Intake, parse_roster
 from windcity_arena.entries import entering
 from windcity_arena.entries.checking import CheckTerms, Report
-from windcity_arena.entries.files import entry_files
-from windcity_arena.entries.intake import Intake
 from windcity_arena.entries.listing import entries_in
 from windcity_arena.entries.receipts import read_receipt
-from windcity_arena.entries.roster import parse_roster
-from windcity_arena.records.limits import Limits
+from windcity_arena.starters import starter_files
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HOOK = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots():\n    return {}\n"

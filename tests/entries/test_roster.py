@@ -3,8 +3,8 @@
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.entries.hand_ins.senders import Sender
-from windcity_arena.entries.roster import parse_roster
+from windcity_arena.course import parse_roster
+from windcity_arena.course.senders import Sender
 
 CLEAN = 'student,id,team\n"Doe, Jane",101,Böe\nRoe Ann,102,"Hail, Storm"\nPoe Al,103,Böe\n'
 

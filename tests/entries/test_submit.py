@@ -10,14 +10,13 @@ import pytest
 from click.testing import CliRunner
 
 from windcity_arena import InputError, load_ruleset
+from windcity_arena.base import Limits, copy_entry
 from windcity_arena.cli import main
 from windcity_arena.entries import entering, submitting
 from windcity_arena.entries.catalogue import Catalogue, inspection_runner
 from windcity_arena.entries.checking import CheckTerms, Report
-from windcity_arena.entries.files import copy_entry
 from windcity_arena.entries.spec import bot_from_argument
 from windcity_arena.entries.submitting import Submission
-from windcity_arena.records.limits import Limits
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 

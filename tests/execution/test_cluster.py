@@ -20,12 +20,11 @@ import psutil
 import pytest
 
 from windcity_arena import ArenaError, InputError, load_ruleset
-from windcity_arena.authoring.lab import compare_bots
-from windcity_arena.entries.catalogue import BUILTIN
-from windcity_arena.entries.files import hash_entry
+from windcity_arena.base import Entrant, hash_entry
+from windcity_arena.entries import BUILTIN
 from windcity_arena.execution.cluster import ClusterExecutor, file_transfer
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.job import Job
+from windcity_arena.lab import compare_bots
+from windcity_arena.referee import Job
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.sandbox

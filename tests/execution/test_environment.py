@@ -4,9 +4,9 @@ from importlib.metadata import version
 
 import pytest
 
-from windcity_arena.entries.catalogue import BUILTIN
+from windcity_arena.base import Entrant
+from windcity_arena.entries import BUILTIN
 from windcity_arena.execution.environment import describe_environment, differences
-from windcity_arena.records.entrant import Entrant
 
 
 def test_only_the_libraries_that_a_game_can_reach_are_described(arena):

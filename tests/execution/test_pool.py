@@ -14,10 +14,10 @@ import psutil
 import pytest
 
 from windcity_arena import ArenaError, load_ruleset
-from windcity_arena.entries.catalogue import BUILTIN
+from windcity_arena.entries import BUILTIN
 from windcity_arena.execution.executors import local_executor
 from windcity_arena.execution.pool import ProcessPool, parallel_map
-from windcity_arena.referee.job import Job
+from windcity_arena.referee import Job
 
 
 @pytest.fixture(scope="module")

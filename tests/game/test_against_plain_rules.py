@@ -1,4 +1,4 @@
-"""The engine against a second, slow one that follows docs/rules.md line by line and shares no code."""
+"""The engine against a second, slow one that follows docs/author/rules.md line by line and shares no code."""
 
 from collections import Counter
 from functools import cache
@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from random import Random
 
 from windcity_arena import Game
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game.arranging import arrange
 from windcity_arena.game.chance import bot_seed
 
 WAYS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}

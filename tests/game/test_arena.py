@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from windcity_arena import InputError, load_ruleset
+from windcity_arena.base import Node
 from windcity_arena.cli.common import conditions
 from windcity_arena.game.arena import MARKER, MARKER_TEXT
 from windcity_arena.game.ruleset_reader import ruleset_setting
-from windcity_arena.inputs.node import Node
 
 OWN = json.dumps({**load_ruleset().as_dict(), "name": "own"})
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from windcity_arena import Game, IllegalMove
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game.arranging import arrange
 
 
 def state(game):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game.arranging import arrange
 
 CASES = yaml.safe_load((Path(__file__).parents[1] / "data" / "rule-examples.yaml").read_text())
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import windcity_arena.game
 from windcity_arena import Game, InputError, load_ruleset
+from windcity_arena.base import parse_yaml
 from windcity_arena.game.ruleset_reader import read_ruleset, ruleset_from_json
-from windcity_arena.inputs.yaml_file import parse_yaml
 
 CLASSIC = Path(windcity_arena.game.__file__).with_name("classic.yaml").read_text(encoding="utf-8")
 SHORT = CLASSIC[: CLASSIC.index("  - id: 3")]
@@ -157,7 +157,7 @@ def test_any_edit_of_a_file_gives_a_playable_ruleset_or_an_input_error(start, cu
 
 
 def test_the_example_in_the_rules_page_can_be_played():
-    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/author/rules.md").read_text(encoding="utf-8")
     rules = read_ruleset(parse_yaml(page.split("```yaml")[1].split("```")[0].encode(), "rules.md"))
     assert rules.name == "pond"
     assert plays_to_the_end(rules)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from windcity_arena import Game, IllegalMove, View
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game.arranging import arrange
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import deal_stations
 from windcity_arena.game.feed import events_since

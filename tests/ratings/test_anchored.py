@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from windcity_arena.ratings.anchored import PairTotals, fit
+from windcity_arena.ratings.anchored import PairTotals, fit_anchored
 from windcity_arena.ratings.frontal import BLOCK, Factorisation
 
 WIN, SPLIT, LOSS = ((1, 2), (1, 2)), ((1, 2), (2, 1)), ((2, 1), (2, 1))
@@ -43,13 +43,13 @@ def random_deals(strengths, number, seed):
 
 def test_three_wins_in_four_are_log_three_with_the_binomial_error():
     deals = [((1, 0), WIN)] * 900 + [((0, 1), SPLIT)] * 600 + [((0, 1), WIN)] * 100
-    fitted = fit(totals_of(deals), anchor=0)
+    fitted = fit_anchored(totals_of(deals), anchor=0)
     assert fitted[0] == (0, 0)
     assert fitted[1] == pytest.approx((math.log(3), 1 / math.sqrt(3200 * 3 / 16)), rel=0.005)
 
 
 def test_deals_whose_games_always_agree_count_as_one_game():
-    fitted = fit(totals_of([((0, 1), WIN), ((0, 1), LOSS)] * 1000), anchor=0)
+    fitted = fit_anchored(totals_of([((0, 1), WIN), ((0, 1), LOSS)] * 1000), anchor=0)
     assert fitted[1] == pytest.approx((0, 1 / math.sqrt(2000 / 4)), rel=0.01)
 
 
@@ -57,14 +57,16 @@ def test_it_agrees_with_choix():
     choix = pytest.importorskip("choix")
     deals = list(random_deals([0, 1, -1, 0.5, 2, 1.5], 6000, seed=1))
     duels = [pair if game[0] == 1 else pair[::-1] for pair, games in deals for game in games]
-    expected, fitted = choix.ilsr_pairwise(6, duels), fit(totals_of(deals), anchor=2)
+    expected, fitted = choix.ilsr_pairwise(6, duels), fit_anchored(totals_of(deals), anchor=2)
     assert [fitted[player][0] for player in range(6)] == pytest.approx(expected - expected[2], abs=0.01)
 
 
 def test_neither_the_order_of_games_nor_the_start_matters():
     deals = list(random_deals(np.linspace(0, 5, 150), 2000, seed=2))
-    one = fit(totals_of(deals), anchor=0)
-    other = fit(totals_of(reversed(deals)), anchor=0, start={player: 7.0 * (player % 3) for player in one})
+    one = fit_anchored(totals_of(deals), anchor=0)
+    other = fit_anchored(
+        totals_of(reversed(deals)), anchor=0, start={player: 7.0 * (player % 3) for player in one}
+    )
     assert np.array([one[player] for player in range(150)]) == pytest.approx(
         np.array([other[player] for player in range(150)]), abs=1e-3
     )
@@ -73,13 +75,13 @@ def test_neither_the_order_of_games_nor_the_start_matters():
 def test_a_large_strong_field_is_not_pulled_towards_the_anchor():
     deals = [((1 + a, 1 + b), places) for (a, b), places in random_deals([0] * 600, 6000, seed=3)]
     deals += [((player, 0), SPLIT if player % 5 == 0 else WIN) for player in range(1, 601)]
-    fitted = fit(totals_of(deals), anchor=0)
+    fitted = fit_anchored(totals_of(deals), anchor=0)
     assert np.mean([fitted[player][0] for player in range(1, 601)]) == pytest.approx(math.log(9), abs=0.1)
 
 
 def test_a_perfect_score_is_finite_and_players_left_out_count_for_nothing():
     deals = [((1, 0), WIN)] * 50
-    alone = fit(totals_of(deals), anchor=0)
+    alone = fit_anchored(totals_of(deals), anchor=0)
     assert 3 < alone[1][0] < 10
-    assert fit(totals_of(deals + [((2, 1), WIN)] * 30), anchor=0, without=[2]) == alone
-    assert fit(PairTotals(), anchor=0) == {0: (0, 0)}
+    assert fit_anchored(totals_of(deals + [((2, 1), WIN)] * 30), anchor=0, without=[2]) == alone
+    assert fit_anchored(PairTotals(), anchor=0) == {0: (0, 0)}

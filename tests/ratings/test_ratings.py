@@ -7,9 +7,9 @@ from statistics import NormalDist
 import choix
 import pytest
 
+from windcity_arena.base import GameRecord, Slot
 from windcity_arena.ratings.elo import Rating
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.rating import rate
+from windcity_arena.results import rate
 
 ELO = 400 / math.log(10)
 

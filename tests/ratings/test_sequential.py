@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 from windcity_arena.ratings.sequential import SequentialTest
 
 

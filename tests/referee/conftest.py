@@ -1,8 +1,7 @@
 import pytest
 
 from windcity_arena import load_ruleset
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
+from windcity_arena.base import Entrant, Limits
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.job import Job
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from windcity_arena.base import Entrant
 from windcity_arena.execution.cores import allowed_cores
-from windcity_arena.records.entrant import Entrant
 
 BURN = """
     import hashlib, threading, time

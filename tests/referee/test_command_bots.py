@@ -13,12 +13,10 @@ from random import Random
 import pytest
 
 from windcity_arena import Game, load_ruleset
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import MB, Limits
+from windcity_arena.base import MB, Entrant, Limits
+from windcity_arena.game import parse_log, steps
 from windcity_arena.referee.job import Job
 from windcity_arena.referee.processes.seats import CommandSeat
-from windcity_arena.results.logs import parse_log
-from windcity_arena.results.recheck import steps
 
 pytestmark = pytest.mark.sandbox
 
@@ -270,7 +268,7 @@ def test_each_question_holds_the_seats_view_and_the_docs_name_every_field():
         else:
             game.apply(rng.choice(decision.options))
     assert len(kinds) == 7
-    assert fields | kinds <= set(re.findall(r"`(\w+)`", (ROOT / "docs/protocol.md").read_text()))
+    assert fields | kinds <= set(re.findall(r"`(\w+)`", (ROOT / "docs/author/protocol.md").read_text()))
 
 
 def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_path):
@@ -284,7 +282,7 @@ def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_
         console.log = (line) => { tap("<", line); log(line); };
         require("./gust.js");""")
     printed = sandbox.play(job(tmp_path, "node", "tap.js", rivals=[GREEDY], seed="demo")).seats[0].printed
-    quoted = re.findall(r"^[<>] \{.*", (ROOT / "docs/protocol.md").read_text(), re.MULTILINE)
+    quoted = re.findall(r"^[<>] \{.*", (ROOT / "docs/author/protocol.md").read_text(), re.MULTILINE)
     assert len(quoted) >= 6
     for line in quoted:
         assert re.search("^" + ".*".join(map(re.escape, line.split("…"))) + "$", printed, re.MULTILINE), line

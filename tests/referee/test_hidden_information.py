@@ -7,15 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from windcity_arena import Game
-from windcity_arena.game.feed import events_since
-from windcity_arena.game.game import resume
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.base import Entrant
+from windcity_arena.game import events_since, parse_log, resume, steps
 from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.job import Usage
 from windcity_arena.referee.processes.replies import BotReply
 from windcity_arena.referee.processes.seats import CommandSeat, PythonSeat
-from windcity_arena.results.logs import parse_log
-from windcity_arena.results.recheck import steps
 
 
 def bytes_sent(kind, game, seat):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.base import Entrant
 from windcity_arena.referee.play import new_game
 
 PLACES = 12  # houses that a seat places at a table of two

@@ -10,11 +10,10 @@ from dataclasses import replace
 
 import pytest
 
-from windcity_arena.records.limits import Limits
+from windcity_arena.base import Limits
 from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.installed import library_folders
 from windcity_arena.referee.processes.interpreter import environment
-from windcity_arena.referee.sandbox.paths import libraries
+from windcity_arena.sandbox import libraries, library_folders
 
 pytestmark = pytest.mark.sandbox
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from windcity_arena.records.note import Note
+from windcity_arena.base import Note
 from windcity_arena.referee.notes import MAX_SIZE
 
 FIRST = """

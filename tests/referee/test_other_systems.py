@@ -7,11 +7,11 @@ import struct
 
 import pytest
 
-from windcity_arena.authoring import doctor
-from windcity_arena.records.limits import MB
+from windcity_arena.base import MB
+from windcity_arena.lab import doctor
 from windcity_arena.referee.isolation import choose_isolation
-from windcity_arena.referee.processes import proc
-from windcity_arena.referee.sandbox.syscalls import as_bpf, bot_filter, seccomp_program
+from windcity_arena.sandbox import proc, seccomp_program
+from windcity_arena.sandbox.syscalls import as_bpf, bot_filter
 
 pytestmark = pytest.mark.sandbox
 

@@ -5,9 +5,7 @@ import sys
 
 import pytest
 
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.records.fault import Fault, FaultRecord
-from windcity_arena.records.program import Program
+from windcity_arena.base import ArenaError, Fault, FaultRecord, Program
 from windcity_arena.referee.game_runner import GameRunner
 
 pytestmark = pytest.mark.sandbox

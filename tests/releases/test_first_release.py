@@ -12,9 +12,9 @@ import click
 import pytest
 
 from windcity_arena import load_results
-from windcity_arena.audit.verify import audit_folder
+from windcity_arena.audit import audit_folder
 from windcity_arena.cli import main
-from windcity_arena.tournament.config import read_config
+from windcity_arena.tournament import read_config
 
 RELEASE = Path(__file__).parents[1] / "data/release-1.0.0"
 PUBLIC = json.loads((RELEASE / "public.json").read_text())

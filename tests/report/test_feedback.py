@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from windcity_arena.base import InputError
 from windcity_arena.cli.commands import feedback, replay
-from windcity_arena.inputs.errors import InputError
 from windcity_arena.report.feedback import files
 from windcity_arena.report.feedback.teams import tournament_teams
 from windcity_arena.report.feedback.write import folder_names, write_feedback

@@ -5,7 +5,7 @@ from statistics import stdev
 
 import pytest
 
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.base import GameRecord, Slot
 from windcity_arena.report.site.careers import Career, Duels, HeadToHead
 from windcity_arena.report.site.race import read_race
 from windcity_arena.report.site.seats import seat_advantage

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from windcity_arena.ratings.bradley_terry import Z_95
-from windcity_arena.ratings.elo import Ratings
+from windcity_arena.ratings import Z_95, Ratings
 from windcity_arena.report.site.build import write_site
 from windcity_arena.report.site.headline import contenders
 

@@ -6,10 +6,9 @@ from shlex import split
 import msgspec
 import pytest
 
+from windcity_arena.game import read_log, read_turns
 from windcity_arena.report.site.build import write_site
 from windcity_arena.report.style import game_styles
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.turns import read_turns
 
 
 def front(results):

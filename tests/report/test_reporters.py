@@ -5,10 +5,10 @@ import pluggy
 import pytest
 
 from windcity_arena import hookimpl
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 from windcity_arena.report import reporters
 from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.sdk.hooks import ORGANISER_GROUP, PROJECT, OrganiserHooks
+from windcity_arena.sdk import ORGANISER_GROUP, PROJECT, OrganiserHooks
 
 PLUGIN = """
 from windcity_arena import hookimpl

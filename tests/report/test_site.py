@@ -10,13 +10,12 @@ import msgspec
 import psutil
 import pytest
 
-from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.base import CheckFailed
 from windcity_arena.report import addresses
 from windcity_arena.report.site import bot_pages, build, pages, sitemap
 from windcity_arena.report.site.build import write_site
 from windcity_arena.report.site.record import shows_bot_output
-from windcity_arena.results.game_list import GameList
-from windcity_arena.results.layout import output_name
+from windcity_arena.results import GameList, output_name
 
 KILLED_HALF_WAY = """
 import os, signal, sys, pathlib, psutil

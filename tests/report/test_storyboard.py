@@ -1,10 +1,9 @@
 import pytest
 
+from windcity_arena.game import read_turns, recheck
 from windcity_arena.report.style import game_styles
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import BANK, storyboard
-from windcity_arena.results.recheck import recheck
-from windcity_arena.results.turns import read_turns
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from windcity_arena.results.logs import LogError
-from windcity_arena.results.recheck import recheck, steps
-from windcity_arena.results.turns import follow_turns, read_turns
+from windcity_arena.game import LogError, follow_turns, read_turns, recheck, steps
 
 
 def test_each_leg_of_a_path_goes_the_way_of_its_move(random_log):

@@ -5,16 +5,11 @@ from dataclasses import replace
 import pytest
 
 from windcity_arena import View
-from windcity_arena.game.board import board_for
+from windcity_arena.game import DRAW, MOVE, LogError, Observer, board_for, events_since, load_ruleset, recheck
 from windcity_arena.game.chance import deal_stations
-from windcity_arena.game.events import DRAW, MOVE, SETTLE
-from windcity_arena.game.feed import events_since
-from windcity_arena.game.observer import Observer
-from windcity_arena.game.ruleset_reader import load_ruleset
+from windcity_arena.game.events import SETTLE
 from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
 from windcity_arena.report.viewer.page import viewer_html
-from windcity_arena.results.logs import LogError
-from windcity_arena.results.recheck import recheck
 
 READ = """(rows) => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];

@@ -5,11 +5,16 @@ from collections import Counter
 
 import pytest
 
-from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.game.values import Result
-from windcity_arena.report.words import ending_words, turn_words
-from windcity_arena.results.recheck import recheck, steps
-from windcity_arena.results.turns import follow_turns, read_turns
+from windcity_arena.game import (
+    Result,
+    ending_words,
+    follow_turns,
+    load_ruleset,
+    read_turns,
+    recheck,
+    steps,
+    turn_words,
+)
 
 BOTS = ["ann", "bob", "cy"]
 HEADINGS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}

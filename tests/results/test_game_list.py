@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.base import GameRecord, Slot
 from windcity_arena.results.game_list import GameList, MatchGames
 
 

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windcity_arena import CheckFailed, InputError
-from windcity_arena.referee.log_writer import encode_log
-from windcity_arena.results.logs import MAX_LOG_BYTES, LogError, parse_log
-from windcity_arena.results.recheck import recheck
+from windcity_arena.game import LogError, encode_log, parse_log, recheck
+from windcity_arena.game.logs.reader import MAX_LOG_BYTES
 
 SAMPLES = sorted((Path(__file__).parents[1] / "data" / "logs").glob("*.jsonl"))
 LOG = next(path for path in SAMPLES if "forfeit" in path.name).read_bytes()

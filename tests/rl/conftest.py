@@ -1,7 +1,7 @@
 import pytest
 
 from windcity_arena import load_ruleset
-from windcity_arena.sdk.bot import create
+from windcity_arena.sdk import create
 
 
 @pytest.fixture

@@ -49,7 +49,7 @@ def test_a_short_training_from_nothing_gives_a_bot_that_beats_random_play(play, 
 
 
 def test_the_code_in_the_manual_runs(play):
-    page = (ROOT / "docs" / "rl.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/author/rl.md").read_text(encoding="utf-8")
     names = {}
     for block in page.split("```python\n")[1:]:
         exec(block.split("```")[0], names)

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from windcity_arena.game.arrange import arrange
+from windcity_arena.game import arrange
 from windcity_arena.rl import Encoding, as_bot
 from windcity_arena.rl.steps import Steps
 
@@ -102,7 +102,8 @@ def test_without_the_extra_a_policy_still_plays_and_the_environment_says_what_to
     script = """
 import sys
 sys.modules["pettingzoo"] = sys.modules["gymnasium"] = None
-from windcity_arena import Game, rl
+from windcity_arena import Game
+from windcity_arena import rl
 game = Game(2, "bare")
 bot = rl.as_bot(lambda observation: observation["action_mask"].argmax())()
 assert bot.start(game.view(0), game.decision.options) == game.decision.options[0]

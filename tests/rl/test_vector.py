@@ -5,9 +5,9 @@ import pytest
 
 from windcity_arena import Game, IllegalMove, load_ruleset
 from windcity_arena.builtin import RandomBot
-from windcity_arena.game.chance import bot_seed
+from windcity_arena.game import bot_seed
 from windcity_arena.rl import as_bot, vector_env
-from windcity_arena.sdk.bot import create
+from windcity_arena.sdk import create
 
 BOTS = Path(__file__).parents[2] / "bots"
 ODD = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from windcity_arena.entries.entering import enter
-from windcity_arena.entries.files import hash_entry
+from windcity_arena.base import hash_entry
+from windcity_arena.entries import enter
 from windcity_arena.season import Season, entering
 
 SETTINGS = """\

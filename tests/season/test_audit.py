@@ -8,13 +8,11 @@ from hashlib import sha256
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.report.reporters import write_tables
-from windcity_arena.results.manifest import read_manifest
-from windcity_arena.results.rulings import write_rulings
+from windcity_arena.report import write_tables
+from windcity_arena.results import read_manifest, write_rulings
 from windcity_arena.season import Season, seeds
 from windcity_arena.season.audit import audit_season
-from windcity_arena.tournament.reading import read_results
-from windcity_arena.tournament.striking import new_ruling
+from windcity_arena.tournament import new_ruling, read_results
 
 
 def problems(folder, *commitments):
@@ -265,7 +263,7 @@ def test_a_later_format_asks_for_an_upgrade(season):
 
 
 def test_an_export_in_mid_batch_passes_and_gives_nothing_away(season, tmp_path):
-    from windcity_arena.tournament.running import Spectator
+    from windcity_arena.tournament import Spectator
 
     class Exporter(Spectator):
         def publishing(self):

@@ -105,7 +105,7 @@ def test_a_torn_line_is_cut_off(season):
 
 
 def test_a_final_that_was_stopped_goes_on(season, ended):
-    from windcity_arena.tournament.running import Spectator
+    from windcity_arena.tournament import Spectator
 
     class Stopper(Spectator):
         def game_done(self, played):

@@ -15,7 +15,7 @@ from windcity_arena.season.audit import audit_season
 from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.pending import checking
 from windcity_arena.season.player import FIRST_REST
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.tournament import Spectator
 
 MISTRAL = "=Mistral <b>"
 

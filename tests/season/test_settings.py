@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.inputs.node import Node
+from windcity_arena.base import Node
 from windcity_arena.season import Season
 from windcity_arena.season.deadline import read_deadline
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 import yaml
 
-from windcity_arena.entries.entering import enter
-from windcity_arena.entries.files import hash_entry
+from windcity_arena.base import hash_entry
+from windcity_arena.entries import enter
 from windcity_arena.season import Season, entering, final
 
 SLEEPER = "import time\ntime.sleep(3600)\n"

@@ -12,7 +12,7 @@ import pytest
 
 from windcity_arena import InputError
 from windcity_arena.cli.upload import upload
-from windcity_arena.tournament.config import read_config
+from windcity_arena.tournament import read_config
 
 MB = 2**20
 

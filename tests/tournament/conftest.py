@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.rulings import Ruling
+from windcity_arena.base import GameRecord
+from windcity_arena.results import Ruling
 from windcity_arena.tournament.ranking import results_of
 
 

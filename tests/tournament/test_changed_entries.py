@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from windcity_arena import ArenaError, InputError, run_tournament
-from windcity_arena.audit.verify import audit_folder
+from windcity_arena.audit import audit_folder
 from windcity_arena.tournament import plan
 
 CHEAP = "def plan(self, view, options):\n    return min(options, key=view.card.price)"

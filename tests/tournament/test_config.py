@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windcity_arena import InputError, load_ruleset
-from windcity_arena.records.limits import Limits
+from windcity_arena.base import Limits
 from windcity_arena.tournament.config import read_config
 from windcity_arena.tournament.plan import make_plan
 

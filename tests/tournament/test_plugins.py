@@ -19,8 +19,8 @@ def example(page, having):
 
 @pytest.fixture
 def env(arena):
-    arena.write("lib/windcity_ladder.py", example("formats.md", "windcity_formats"))
-    arena.write("lib/podium.py", example("api.md", "windcity_reporters"))
+    arena.write("lib/windcity_ladder.py", example("organiser/formats.md", "windcity_formats"))
+    arena.write("lib/podium.py", example("reference/api.md", "windcity_reporters"))
     arena.write("lib/extras-1.dist-info/METADATA", "Name: extras\nVersion: 1")
     arena.write(
         "lib/extras-1.dist-info/entry_points.txt", "[windcity.plugins]\na = windcity_ladder\nb = podium"
@@ -49,7 +49,8 @@ def test_a_plugins_format_runs_resumes_and_verifies_and_its_reporter_writes(aren
 
 def test_a_reporter_that_fails_does_not_lose_the_run(arena, env):
     arena.write(
-        "lib/podium.py", example("api.md", "windcity_reporters").replace("results.standings", "results.oops")
+        "lib/podium.py",
+        example("reference/api.md", "windcity_reporters").replace("results.standings", "results.oops"),
     )
     assert (
         "reporter 'podium' failed"
@@ -59,7 +60,7 @@ def test_a_reporter_that_fails_does_not_lose_the_run(arena, env):
 
 
 def test_the_api_example_runs_as_a_script_without_a_main_guard(arena):
-    script = arena.write("script.py", example("api.md", "run_tournament"))
+    script = arena.write("script.py", example("reference/api.md", "run_tournament"))
     done = subprocess.run(
         [sys.executable, script], cwd=arena.folder, capture_output=True, text=True, check=True
     )

@@ -10,8 +10,8 @@ import pandas
 import pytest
 
 import windcity_arena
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.execution import default_workers
 from windcity_arena.results import output
 
 FICKLE = """

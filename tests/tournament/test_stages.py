@@ -1,7 +1,7 @@
 import pytest
 
 from windcity_arena import InputError, load_results, run_tournament
-from windcity_arena.audit.verify import audit_folder
+from windcity_arena.audit import audit_folder
 
 CUP = [{"name": "Groups", "groups": 4, "advance": 2}, {"name": "Final", "format": "knockout"}]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from windcity_arena import InputError, load_results, run_tournament, strike
-from windcity_arena.audit.verify import audit_folder
+from windcity_arena.audit import audit_folder
 
 
 def column(results, key):

@@ -12,8 +12,7 @@ import pytest
 from windcity_arena import Game, load_ruleset
 from windcity_arena.builtin import expert
 from windcity_arena.builtin.valuation import Company, value
-from windcity_arena.game.events import TYPES
-from windcity_arena.game.replay import Replay
+from windcity_arena.game import TYPES, Replay
 
 pytestmark = pytest.mark.needs("cc")
 

@@ -3,10 +3,8 @@
 import os
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files, hash_entry
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.text import quote
-from windcity_arena.results.layout import ENTRANTS, MANIFEST, inside
+from windcity_arena.base import CheckFailed, entry_files, hash_entry, quote
+from windcity_arena.results import ENTRANTS, MANIFEST, inside
 
 
 def check_copy(folder: Path, name: str, source: str, sha256: str | None) -> Path:

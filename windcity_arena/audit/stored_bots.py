@@ -10,16 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from windcity_arena.audit.copies import check_copy
-from windcity_arena.entries.building.builder import toolchain_here
-from windcity_arena.entries.catalogue import installed_plugins
-from windcity_arena.entries.files import copy_entry
-from windcity_arena.inputs.errors import CheckFailed, InputError, Warn
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import MB, Limits
-from windcity_arena.referee.processes.programs import find_program
-from windcity_arena.results.layout import ENTRANTS
-from windcity_arena.results.manifest import Manifest
+from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, copy_entry, quote
+from windcity_arena.building import toolchain_here
+from windcity_arena.entries import installed_plugins
+from windcity_arena.referee import find_program
+from windcity_arena.results import ENTRANTS, Manifest
 
 
 def safe_limits(manifest: Manifest, warn: Warn) -> Limits:

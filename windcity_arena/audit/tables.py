@@ -5,12 +5,8 @@ from codecs import BOM_UTF8
 from dataclasses import replace
 from itertools import zip_longest
 
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.text import quote
-from windcity_arena.results.agreement import agreed_standings
-from windcity_arena.results.layout import inside
-from windcity_arena.results.model import Results
-from windcity_arena.results.tables import LEADERBOARD_JSON, MARKS, render_tables
+from windcity_arena.base import CheckFailed, quote
+from windcity_arena.results import LEADERBOARD_JSON, MARKS, Results, agreed_standings, inside, render_tables
 
 
 def check_tables(results: Results) -> None:

@@ -9,23 +9,33 @@ from pathlib import Path
 
 from windcity_arena.audit.copies import check_copy
 from windcity_arena.audit.tables import check_tables
-from windcity_arena.entries.files import is_litter
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.report.site.check import check_site
-from windcity_arena.results.commitment import commit
-from windcity_arena.results.layout import ENTRANTS, MANIFEST, OUTPUT, files_under
-from windcity_arena.results.manifest import Manifest, read_manifest
-from windcity_arena.results.model import Results
-from windcity_arena.results.rulings import read_rulings
-from windcity_arena.tournament.groups import competitors_of
-from windcity_arena.tournament.methods import refuse_unknown
-from windcity_arena.tournament.ranking import results_of
-from windcity_arena.tournament.reading import LogReferee, Progress
-from windcity_arena.tournament.schedule import Fixture, Record, Schedule
-from windcity_arena.tournament.secret import commit_to_secret, mixed_seed, seed_depends_on_entrants
+from windcity_arena.base import CheckFailed, GameRecord, InputError, is_litter, quote
+from windcity_arena.execution import default_workers
+from windcity_arena.report import check_site
+from windcity_arena.results import (
+    ENTRANTS,
+    MANIFEST,
+    OUTPUT,
+    Manifest,
+    Results,
+    commit,
+    files_under,
+    read_manifest,
+    read_rulings,
+)
+from windcity_arena.tournament import (
+    Fixture,
+    LogReferee,
+    Progress,
+    Record,
+    Schedule,
+    commit_to_secret,
+    competitors_of,
+    mixed_seed,
+    refuse_unknown,
+    results_of,
+    seed_depends_on_entrants,
+)
 
 MAX_PROBLEMS = 20
 

@@ -12,12 +12,7 @@ from windcity_arena.builtin.expert.decisions import option_values
 from windcity_arena.builtin.expert.forecasts import MOVERS, forecasts
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
 from windcity_arena.builtin.expert.turn import Turn, as_set
-from windcity_arena.game.events import BUILD, DRAW, OVER, PLAN
-from windcity_arena.game.feed import position_of
-from windcity_arena.game.game import Game
-from windcity_arena.game.position import Position
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
+from windcity_arena.game import BUILD, DRAW, OVER, PLAN, Cell, Game, Position, View, position_of
 
 __all__ = ["Company", "draw_forecasts", "draw_values", "option_values", "value"]
 

@@ -8,18 +8,13 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import CheckFailed, InputError, Limits, Node
 from windcity_arena.cli.terminal.output import warn
-from windcity_arena.entries.catalogue import Catalogue, Offer, inspection_runner
-from windcity_arena.entries.spec import bot_from_argument
-from windcity_arena.execution.executors import MAX_WORKERS
-from windcity_arena.game.arena import arena_ruleset
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import load_ruleset, ruleset_setting
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.node import Node
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import ISOLATIONS, Isolation, choose_isolation
-from windcity_arena.tournament.config import Config, read_config
+from windcity_arena.entries import Catalogue, Offer, bot_from_argument, inspection_runner
+from windcity_arena.execution import MAX_WORKERS
+from windcity_arena.game import Ruleset, arena_ruleset, load_ruleset, ruleset_setting
+from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation
+from windcity_arena.tournament import Config, read_config
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")

@@ -6,18 +6,15 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError, Limits, fold
 from windcity_arena.builtin import windcity_bots
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import warn
-from windcity_arena.entries.checking import CheckTerms
-from windcity_arena.game.arena import arena_ruleset
-from windcity_arena.game.ruleset_reader import built_in_ruleset
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import fold
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.season.layout import is_season
-from windcity_arena.tournament.config import Config, read_config, table_sizes
+from windcity_arena.entries import CheckTerms
+from windcity_arena.game import arena_ruleset, built_in_ruleset
+from windcity_arena.referee import Isolation, sandbox_obstacle
+from windcity_arena.season import is_season
+from windcity_arena.tournament import Config, read_config, table_sizes
 
 config_option = click.option(
     "--config", type=common.PATH, help="Check under this tournament's ruleset, limits and table sizes."

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import click
 
+from windcity_arena.base import ArenaError, CheckFailed, InputError, printable
 from windcity_arena.cli.interrupts import INTERRUPTED
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
-from windcity_arena.inputs.text import printable
 
 FAILED, BAD_INPUT = 1, 2
 

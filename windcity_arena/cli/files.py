@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.results.layout import write_whole
+from windcity_arena.base import InputError, write_whole
 
 
 def prepare_file(path: Path, flag: str, kind: str, is_of_kind: Callable[[Path], bool]) -> None:

@@ -18,7 +18,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name.lower() not in self.list_commands(ctx):
-            from windcity_arena.inputs.text import quote, suggest
+            from windcity_arena.base import quote, suggest
 
             if ctx.resilient_parsing:
                 return None

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from windcity_arena.cli import common
-from windcity_arena.experiments.table import Terms
+from windcity_arena.lab import Terms
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -3,7 +3,7 @@
 import sys
 from importlib.util import find_spec
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 
 
 def require_server_extra() -> None:

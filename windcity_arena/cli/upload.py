@@ -17,12 +17,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, count, shorten
 from windcity_arena.cli.terminal.output import say, warn
-from windcity_arena.entries.hand_ins.folders import wanted_files
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
-from windcity_arena.inputs.text import count, shorten
-from windcity_arena.records.limits import MB
-from windcity_arena.server.address import Address, is_loopback, parse_address
+from windcity_arena.entries import wanted_files
+from windcity_arena.server import Address, is_loopback, parse_address
 from windcity_arena.version import __version__
 
 TOKEN_VARIABLE = "WINDCITY_TOKEN"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 
 
 def is_in_a_subfolder() -> bool:

@@ -7,6 +7,20 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from windcity_arena.base import (
+    Entrant,
+    InputError,
+    Limits,
+    Node,
+    Warn,
+    composed,
+    fold,
+    name_problem,
+    quote,
+    shorten,
+    suggest,
+    typed_path,
+)
 from windcity_arena.entries.layout import (
     COMMAND_FILE,
     LONE_SUFFIXES,
@@ -30,13 +44,7 @@ from windcity_arena.entries.names import file_stem
 from windcity_arena.entries.programs import command_entrant
 from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.entries.spec import BotSpec
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed, fold, name_problem, quote, shorten, suggest
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee import GameRunner
 
 __all__ = [
     "BUILTIN",

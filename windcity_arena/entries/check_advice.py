@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from windcity_arena.base import MB
 from windcity_arena.entries.checking import PATIENCE, Report
 from windcity_arena.entries.source_hints import hidden_files_named
-from windcity_arena.game.values import KINDS
-from windcity_arena.records.limits import MB
+from windcity_arena.game import KINDS
 
 _TIGHT = 0.7  # of a limit: a tournament has many more games than a check, perhaps on a slower machine
 _NOTICEABLE_IDLE = 1.0  # seconds in a game

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Callable
 from statistics import fmean
 
+from windcity_arena.base import count, shorten
 from windcity_arena.entries.check_advice import uses
 from windcity_arena.entries.checking import START_UP, FaultFound, Report
 from windcity_arena.entries.forced_decisions import STEERED_BY
-from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.text import count, shorten
+from windcity_arena.game import KINDS
 
 _PRINTED_LINES = 15
 

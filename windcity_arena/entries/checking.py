@@ -6,22 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from windcity_arena.base import PARTS, Entrant, Fault, Limits, parts_won
+from windcity_arena.building import EntryRunner
 from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
 from windcity_arena.entries.loading import Offer, builtin_entrant
-from windcity_arena.entries.runner import EntryRunner
 from windcity_arena.entries.source_hints import misspelt_methods, own_line
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.values import KINDS
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.game_record import PARTS, parts_won
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.referee.job import Job, Outcome, Usage
-from windcity_arena.referee.play import new_game, referee
-from windcity_arena.results.logs import parse_log
-from windcity_arena.results.recheck import steps
+from windcity_arena.game import KINDS, Ruleset, parse_log, steps
+from windcity_arena.referee import GameRunner, Isolation, Job, Outcome, Usage, new_game, referee
 
 DEALS = {"random": 5, "greedy": 10, "search": 2}
 """How many deals are played against each built-in bot at the smallest table. `search` is slow."""

@@ -12,18 +12,15 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from windcity_arena.base import Entrant, InputError, hash_entry, printable, quote, shorten
 from windcity_arena.entries.check_advice import warnings
 from windcity_arena.entries.check_text import fault_headline, fault_lines, summary_lines
 from windcity_arena.entries.checking import CheckTerms, Report, Tick, check_bot
-from windcity_arena.entries.files import hash_entry
 from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import team_name
 from windcity_arena.entries.store import EntryStore
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, quote, shorten
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.processes.programs import find_program
+from windcity_arena.referee import find_program
 
 STORED_STEM = "entry"
 """The file name of every entry that `enter` stores. So two teams that send the same bytes share one copy."""

@@ -3,10 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision, IllegalMove
-from windcity_arena.referee.play import illegal
-from windcity_arena.referee.seat import Seat
+from windcity_arena.game import Decision, Game, IllegalMove
+from windcity_arena.referee import Seat, illegal
 
 STEERED_BY = {"renew": "insure", "order": "plan", "build": "plan"}
 """The decision whose answer is replaced in order to reach each kind."""

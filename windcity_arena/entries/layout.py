@@ -4,14 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from windcity_arena.entries.building import recipes
-from windcity_arena.entries.files import is_litter
+from windcity_arena.base import is_litter
+from windcity_arena.building import PROJECT_FILES, SOURCE_SUFFIXES
 
 COMMAND_FILE = "bot.yaml"
 PYTHON_FILE = "bot.py"
 NOTEBOOK = ".ipynb"
-LONE_SUFFIXES = (".py", NOTEBOOK, *recipes.SOURCE_SUFFIXES)
-PROJECT_FILES = recipes.PROJECT_FILES
+LONE_SUFFIXES = (".py", NOTEBOOK, *SOURCE_SUFFIXES)
 ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|tgz|gz|bz2|xz|rar|7z)$", re.IGNORECASE)
 WHAT_AN_ENTRY_IS = (
     f"An entry is one source file or notebook, or a folder with a {PYTHON_FILE}, "

@@ -4,11 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from windcity_arena.base import InputError, decode, fold, read_bytes
 from windcity_arena.entries.layout import PYTHON_FILE, entry_stem, is_entry, is_self_evident, visible_paths
 from windcity_arena.entries.receipts import read_receipt
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.text import fold
 
 _MAX_SOURCE = 4 * 2**20
 _DICT_KEY = re.compile(r"""(['"])([^'"\n]{1,100})\1\s*:|\b(\w{1,100})=[A-Z]""")

@@ -9,19 +9,12 @@ from typing import Annotated
 
 import msgspec
 
-from windcity_arena.entries.files import hash_entry
+from windcity_arena.base import Entrant, Fault, Kind, Limits, hash_entry, shorten
+from windcity_arena.building import EntryRunner
 from windcity_arena.entries.programs import program_entrant, program_summary
 from windcity_arena.entries.receipts import read_receipt
-from windcity_arena.entries.runner import EntryRunner
-from windcity_arena.inputs.text import shorten
-from windcity_arena.records.entrant import Entrant, Kind
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.sdk.hooks import BOT_GROUP
-from windcity_arena.sdk.libraries import PRELOADABLE
-from windcity_arena.sdk.loader import MAX_BOTS_IN_A_PLUGIN, plugin_name
+from windcity_arena.referee import GameRunner, Isolation
+from windcity_arena.sdk import BOT_GROUP, MAX_BOTS_IN_A_PLUGIN, PRELOADABLE, plugin_name
 from windcity_arena.version import __version__
 
 BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)

@@ -6,12 +6,10 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from windcity_arena.entries.files import is_litter
+from windcity_arena.base import InputError, composed, fold, is_litter, name_problem, quote
 from windcity_arena.entries.layout import LONE_SUFFIXES, visible_paths
 from windcity_arena.entries.listing import entries_in, names_in
 from windcity_arena.entries.loading import FIRST_BUILTINS, Loader
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import composed, fold, name_problem, quote
 
 MAX_LENGTH = 60
 _FILE_NAME = re.compile(r"[^\W_]([\w .+()-]*[\w+)])?")

@@ -8,13 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from windcity_arena.base import Entrant, copy_entry
 from windcity_arena.entries.checking import CheckTerms
-from windcity_arena.entries.files import copy_entry
 from windcity_arena.entries.loading import builtin_entrant, inspection_runner
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.job import Job
-from windcity_arena.referee.play import new_game, referee
-from windcity_arena.sdk.profiler import MARK
+from windcity_arena.referee import Job, new_game, referee
+from windcity_arena.sdk import MARK
 
 GAMES = 6
 _PATIENCE = 15  # seconds, after which no further game is started

@@ -4,26 +4,24 @@ import json
 import os
 from pathlib import Path
 
-from windcity_arena.entries.building.recipes import (
+from windcity_arena.base import Entrant, InputError, Node, entry_files, hash_entry, quote, read_yaml
+from windcity_arena.building import (
     PROJECT_FILES,
     RUNTIMES,
     SOURCE_SUFFIXES,
     Command,
+    MissingTool,
     Recipe,
+    find_tool,
+    find_toolchain,
     folder_recipe,
     lone_file_recipe,
     project_recipe,
+    tool_name,
 )
-from windcity_arena.entries.building.toolchains import MissingTool, find_tool, find_toolchain, tool_name
-from windcity_arena.entries.files import entry_files, hash_entry
 from windcity_arena.entries.layout import COMMAND_FILE
 from windcity_arena.entries.spec import read_command
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import quote
-from windcity_arena.inputs.yaml_file import read_yaml
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.processes.programs import find_program, with_interpreter
+from windcity_arena.referee import find_program, with_interpreter
 
 MAX_BUILD_COMMANDS = 20
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<"}

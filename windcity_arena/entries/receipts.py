@@ -4,10 +4,8 @@ from pathlib import Path
 
 import msgspec
 
+from windcity_arena.base import InputError, composed, decode, read_bytes
 from windcity_arena.entries.layout import entry_stem
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.text import composed
 
 RECEIPTS = ".receipts"
 _MAX_BYTES = 2**20

@@ -6,13 +6,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import Entrant, InputError, decode, entry_files, read_bytes
 from windcity_arena.entries.loading import Offer
-from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.sdk.notebook import MAX_NOTEBOOK, notebook_source
+from windcity_arena.game import KINDS
+from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
 
 _MOST_BYTES = 4 * 2**20
 _FRAME = re.compile(r'^ *File "(.*)", line (\d{1,9})', re.MULTILINE)

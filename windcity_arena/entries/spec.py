@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import name_problem
-from windcity_arena.inputs.yaml_file import parse_yaml
+from windcity_arena.base import Node, name_problem, parse_yaml
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,7 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.entries.files import copy_entry, hash_entry
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.syncing import sync, sync_tree
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.base import ArenaError, Entrant, copy_entry, hash_entry, sync, sync_tree
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.entries.bots_folder import new_receipt, occupants, one_at_a_time, place
+from windcity_arena.base import InputError
 from windcity_arena.entries.checking import CheckTerms, Report, Tick
 from windcity_arena.entries.entering import examine
 from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
 from windcity_arena.entries.layout import entry_stem, without_suffix
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import refuse_taken, same_name_key, without_py
+from windcity_arena.entries.placing import new_receipt, occupants, one_at_a_time, place
 from windcity_arena.entries.receipts import read_receipt
-from windcity_arena.inputs.errors import InputError
 
 _VERSION_WORDS = re.compile(
     r"v\d+(\.\d+)*|\(\d+\)|final|new|newer|latest|fixed|fix|copy|update|updated|main|master|old|[\W_]"

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from windcity_arena.base import Entrant, Warn
 from windcity_arena.execution.executors import Executor, local_executor
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.isolation import Isolation
+from windcity_arena.referee import Isolation
 
 
 def open_executor(

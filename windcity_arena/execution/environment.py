@@ -14,14 +14,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from windcity_arena.entries.building.toolchains import MissingTool, find_tool, find_toolchain, tool_name
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import Entrant, InputError, entry_files, printable, shorten
+from windcity_arena.building import MissingTool, find_tool, find_toolchain, tool_name
 from windcity_arena.execution.imports import imported_libraries
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.installed import library_folders, packages_elsewhere
-from windcity_arena.referee.processes.programs import find_program, with_interpreter
+from windcity_arena.referee import find_program, with_interpreter
+from windcity_arena.sandbox import library_folders, packages_elsewhere
 
 MISSING = "not installed"
 UNKNOWN = "installed"

@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from windcity_arena.entries.runner import EntryRunner
+from windcity_arena.building import EntryRunner
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.execution.pool import MAX_WORKERS, ProcessPool
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee import GameRunner, Isolation, Job, Outcome
 
 __all__ = ["MAX_WORKERS", "Executor", "InProcess", "Key", "LocalExecutor", "Pool", "local_executor"]
 

@@ -5,8 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError, entry_files
 
 _MOST_BYTES = 2**20
 # Patterns and not `ast`: this is a stranger's text, and it may be written for a newer Python than this one.

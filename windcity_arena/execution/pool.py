@@ -18,9 +18,9 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
+from windcity_arena.base import ArenaError
 from windcity_arena.execution.cores import allowed_cores, default_workers
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.referee.processes.priority import pass_on_niceness
+from windcity_arena.sandbox import pass_on_niceness
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")

@@ -7,12 +7,12 @@ import signal
 import sys
 import traceback
 
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
+from windcity_arena.base import ArenaError, CheckFailed, InputError
 
 
 def main(parent: int, core: int | None) -> None:
     if sys.platform == "linux":
-        from windcity_arena.referee.sandbox.kernel import die_with_parent
+        from windcity_arena.sandbox import die_with_parent
 
         die_with_parent(parent)
         if core is not None:

@@ -1,1 +1,49 @@
-"""The rules of Wind City as a pure state machine. It knows no bot, clock or process."""
+"""All that is Wind City: the rules as a pure state machine, views, logs, and the words that tell a game."""
+
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
+
+if TYPE_CHECKING:
+    from .arena import MARKER, MARKER_TEXT, arena_ruleset
+    from .arranging import arrange
+    from .at_random import RandomSeat
+    from .board import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board, board_for
+    from .cards import Move
+    from .chance import bot_seed, digest
+    from .events import BUILD, DRAW, INSURE, MOVE, OVER, PLACE, PLAN, RENEW, TYPES
+    from .feed import events_since, lines_so_far, news_for, numbered_options, position_of
+    from .game import Game, View, resume
+    from .logs.accounts import ITEMS, accounts
+    from .logs.reader import JSON_ERRORS, Log, LogError, gzipped, is_log, parse_log, read_log, unzipped
+    from .logs.refereeing import Step, recheck, replay_exactly, steps
+    from .logs.turns import Forfeit, Snapshot, Turn, follow_turns, read_turns
+    from .logs.words import (
+        DECISION_WORDS,
+        END_WORDS,
+        FAULT_WORDS,
+        ending_words,
+        forfeit_words,
+        game_title,
+        listing,
+        offer_words,
+        storm_words,
+        tie_break_words,
+        turn_words,
+    )
+    from .logs.writer import encode_log
+    from .observer import Observer
+    from .options import MAX_ANSWER, closed_stretches, open_cells
+    from .position import Position, opening
+    from .replay import Replay
+    from .ruleset import DIRECTIONS, Action, Card, Ruleset
+    from .ruleset_reader import (
+        built_in_ruleset,
+        load_ruleset,
+        read_ruleset,
+        ruleset_from_json,
+        ruleset_setting,
+    )
+    from .values import KINDS, Cell, Decision, House, IllegalMove, Preview, Result
+else:
+    __getattr__, __dir__ = lazy_face(__name__)

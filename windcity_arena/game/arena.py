@@ -8,12 +8,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from windcity_arena.base import InputError, fold, read_yaml, typed_path
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import built_in_ruleset, ruleset_setting
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.text import fold
-from windcity_arena.inputs.yaml_file import read_yaml
 
 MARKER = ".windcity-arena"
 MARKER_TEXT = """\

@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any, Final
 
+from windcity_arena.base import quote
 from windcity_arena.game.board import Board
 from windcity_arena.game.events import INSURE, PLACE, RENEW, START
 from windcity_arena.game.position import INSURED, Position, inserted
 from windcity_arena.game.values import IllegalMove
-from windcity_arena.inputs.text import quote
 
 MAX_ANSWER: Final = 1000
 """The most items that are read from an answer, which could be an endless generator."""

@@ -8,10 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from windcity_arena.base import Node, fold, typed_path
 from windcity_arena.game.ruleset import DIRECTIONS, Action, Card, Dimensions, Prices, Ruleset, Setup
-from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold
 
 MAX_MONEY = 1_000_000
 MAX_HOUSES = 100
@@ -56,7 +54,7 @@ def built_in_ruleset(name: str) -> Ruleset:
 
 
 def _from_file(path: Path) -> Ruleset:
-    from windcity_arena.inputs.yaml_file import read_yaml
+    from windcity_arena.base import read_yaml
 
     return read_ruleset(read_yaml(path))
 

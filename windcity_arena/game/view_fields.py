@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Final
 
+from windcity_arena.base import quote
 from windcity_arena.game.events import NO_CARD
 from windcity_arena.game.observer import Observer
 from windcity_arena.game.options import as_tuple
@@ -11,7 +12,6 @@ from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION,
 from windcity_arena.game.ruleset import Card, Ruleset
 from windcity_arena.game.storm import blow
 from windcity_arena.game.values import Cell, House, IllegalMove, Preview
-from windcity_arena.inputs.text import quote
 
 # Every house that can exist, by whether it is premium and then by its square.
 _HOUSES: Final = [

@@ -116,7 +116,7 @@ class _Pairs:
         return max((seen + _UNDISPERSED_DUELS / 4) / (expected + _UNDISPERSED_DUELS / 4), _LEAST_DISPERSION)
 
 
-def fit(
+def fit_anchored(
     totals: PairTotals, anchor: int, without: Sequence[int] = (), start: dict[int, float] | None = None
 ) -> dict[int, tuple[float, float]]:
     """The strength and standard error, in logits, of the anchor and of each player who has played.

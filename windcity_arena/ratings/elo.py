@@ -1,4 +1,4 @@
-"""Ratings on the Elo scale that say how sure they are. docs/ranking.md explains the method.
+"""Ratings on the Elo scale that say how sure they are. docs/doubter/ranking.md explains the method.
 
 Results folders name the method and `verify` recomputes it. So a change to any constant or step, here or in
 `bradley_terry` and `chance_best`, needs a new name, and the old method has to stay.

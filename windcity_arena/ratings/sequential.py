@@ -13,7 +13,7 @@ import math
 from collections import Counter
 from typing import Literal
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 
 Verdict = Literal["stronger", "not_stronger", "undecided"]
 

@@ -1,1 +1,20 @@
-"""Plays one game: seats, clocks, faults, the launcher and the sandbox."""
+"""Plays one game: its seats and their processes, the clocks and the faults."""
+
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
+
+if TYPE_CHECKING:
+    from .game_runner import ATTEMPTS, GameRunner
+    from .inline import InlineSeat
+    from .isolation import ISOLATIONS, Isolation, choose_isolation, forks, memory_obstacle, sandbox_obstacle
+    from .job import Job, Outcome, SeatReport, Usage
+    from .play import illegal, new_game, referee
+    from .processes.child import THREAD_BYTES
+    from .processes.interpreter import environment
+    from .processes.programs import find_program, with_interpreter
+    from .processes.seats import ProcessSeat
+    from .processes.watch import TICK, Watch
+    from .seat import Seat
+else:
+    __getattr__, __dir__ = lazy_face(__name__)

@@ -3,10 +3,8 @@
 import os
 import stat
 
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import printable
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.sdk.loader import main_file
+from windcity_arena.base import ArenaError, Entrant, printable
+from windcity_arena.sdk import main_file
 
 _MOST_FILES = 20_000
 

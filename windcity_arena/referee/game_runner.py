@@ -6,12 +6,8 @@ from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from windcity_arena.game.game import Game
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.limits import Limits
-from windcity_arena.records.program import Program
+from windcity_arena.base import ArenaError, Entrant, Fault, Limits, Program
+from windcity_arena.game import Game
 from windcity_arena.referee.entry_files import require_readable, require_source
 from windcity_arena.referee.isolation import Isolation, forks
 from windcity_arena.referee.job import Job, Outcome
@@ -22,7 +18,7 @@ from windcity_arena.referee.processes.seats import CommandSeat, ProcessSeat, Pyt
 from windcity_arena.referee.processes.specs import command_spec, python_spec
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
-from windcity_arena.sdk.host import Greeting, encode_message
+from windcity_arena.sdk import Greeting, encode_message
 
 if TYPE_CHECKING:
     from windcity_arena.referee.processes.launchers import Launchers

@@ -9,23 +9,25 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from typing import Any
 
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision
-from windcity_arena.inputs.text import printable
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.limits import Limits
+from windcity_arena.base import Entrant, Fault, Limits, printable
+from windcity_arena.game import Decision, Game, bot_seed
 from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.seat import Seat
-from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
-from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.libraries import BUILTIN
-from windcity_arena.sdk.loader import load_bot, preload_plugin
-from windcity_arena.sdk.notes import has_note, take_note
-from windcity_arena.sdk.own_modules import OwnModules
-from windcity_arena.sdk.seeding import OwnGenerators
+from windcity_arena.sdk import (
+    BUILTIN,
+    Bot,
+    OwnGenerators,
+    OwnModules,
+    as_data,
+    as_offered,
+    create,
+    describe_failure,
+    has_note,
+    load_bot,
+    preload_plugin,
+    take_note,
+)
 
 
 def inline_seat(entrant: Entrant, seat: int, seed: str, limits: Limits, echo: bool) -> Seat:

@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from typing import Literal
 
-from windcity_arena.inputs.errors import InputError, Warn
+from windcity_arena.base import InputError, Warn
 
 Isolation = Literal["sandbox", "process", "none"]
 ISOLATIONS = ("auto", "sandbox", "process", "none")
@@ -28,8 +28,7 @@ def sandbox_obstacle() -> str | None:
 
 @cache
 def _kernel_obstacle() -> str | None:
-    from windcity_arena.referee.sandbox.kernel import landlock_version
-    from windcity_arena.referee.sandbox.syscalls import seccomp_program
+    from windcity_arena.sandbox import landlock_version, seccomp_program
 
     try:
         landlock_version()
@@ -49,7 +48,7 @@ def memory_obstacle() -> str | None:
     """Why a bot's memory cannot be measured here, with the cure; None if it can."""
     if not forks():
         return None
-    from windcity_arena.referee.processes.proc import peak_memory
+    from windcity_arena.sandbox import peak_memory
 
     return None if peak_memory("/proc/self") else "/proc does not show a process's size. Mount the real /proc"
 

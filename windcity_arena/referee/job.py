@@ -4,12 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.values import Result
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import FaultRecord
-from windcity_arena.records.limits import Limits
-from windcity_arena.records.note import Note
+from windcity_arena.base import Entrant, FaultRecord, Limits, Note
+from windcity_arena.game import Result, Ruleset
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-from windcity_arena.game.feed import lines_so_far
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision
-from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.records.note import Note
-from windcity_arena.sdk.notes import MAX_TEXT, as_cells
+from windcity_arena.base import Note, printable, shorten
+from windcity_arena.game import Decision, Game, lines_so_far
+from windcity_arena.sdk import MAX_TEXT, as_cells
 
 MAX_SIZE = 64 * 1024
 """Of one seat's notes in one game: the bytes of their text, and what the two constants below add."""

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision, IllegalMove
-from windcity_arena.inputs.text import shorten
-from windcity_arena.records.fault import Fault
+from windcity_arena.base import Fault, shorten
+from windcity_arena.game import Decision, Game, IllegalMove, encode_log
 from windcity_arena.referee.job import Job, Outcome, SeatReport
-from windcity_arena.referee.log_writer import encode_log
 from windcity_arena.referee.seat import Seat
 
 

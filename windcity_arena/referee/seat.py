@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision
-from windcity_arena.records.note import Note
+from windcity_arena.base import Note
+from windcity_arena.game import Decision, Game
 from windcity_arena.referee.job import Usage
 
 

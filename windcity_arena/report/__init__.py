@@ -1,1 +1,26 @@
 """The results site, the replay viewer, and the reporters that write a run's files."""
+
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
+
+if TYPE_CHECKING:
+    from .addresses import slug
+    from .axis import Axis
+    from .dry_run import estimate
+    from .feedback.teams import Team, add_games, tournament_teams
+    from .feedback.write import write_feedback
+    from .folder import compare_folder, read_published, replace_folder
+    from .how_to_play import rule_figures
+    from .labels import bot_labels, option_words
+    from .private import private_beside, read_notes, read_private, write_notes
+    from .progress import Phase, read_phases
+    from .reporters import ReportOptions, find_reporters, publish, write_tables
+    from .site.check import check_site
+    from .site.record import shows_bot_output
+    from .templating import POLICY, assets, bot_index, configure, environment, ordinal
+    from .viewer.extras import Extras, Mistake, SeatOutput
+    from .viewer.page import game_script, viewer_html
+    from .viewer.storyboard import encode_script, storyboard
+else:
+    __getattr__, __dir__ = lazy_face(__name__)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from windcity_arena.entries.files import is_litter
-from windcity_arena.results.layout import inside
+from windcity_arena.base import is_litter
+from windcity_arena.results import inside
 
 Files = Iterable[tuple[str, bytes]]
 """Each file's address within the folder, with `/` between its parts, and its contents."""

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from windcity_arena.records.fault import FaultRecord
-from windcity_arena.records.limits import MB
-from windcity_arena.report.words import DECISION_WORDS, FAULT_WORDS
-from windcity_arena.results.manifest import StoredLimits
+from windcity_arena.base import MB, FaultRecord
+from windcity_arena.game import DECISION_WORDS, FAULT_WORDS
+from windcity_arena.results import StoredLimits
 
 
 class ListedForfeit(NamedTuple):

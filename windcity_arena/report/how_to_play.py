@@ -1,6 +1,6 @@
 """The numbers that templates/how_to_play.html quotes."""
 
-from windcity_arena.game.ruleset import Ruleset
+from windcity_arena.game import Ruleset
 
 
 def rule_figures(ruleset: Ruleset) -> dict[str, int]:

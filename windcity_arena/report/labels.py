@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from windcity_arena.results.model import Results
+from windcity_arena.results import Results
 
 
 def bot_labels(results: Results) -> dict[str, str]:

@@ -8,15 +8,10 @@ from typing import Literal
 
 import msgspec
 
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.records.game_record import Slot
-from windcity_arena.records.limits import MB
-from windcity_arena.records.note import Note
+from windcity_arena.base import MB, InputError, Note, Slot, Warn, decode, read_bytes, write_whole
+from windcity_arena.game import JSON_ERRORS, Log
 from windcity_arena.report.viewer.extras import Remark, SeatOutput
-from windcity_arena.results.layout import GAMES, OUTPUT, inside, output_name, write_whole
-from windcity_arena.results.logs import JSON_ERRORS, Log
-from windcity_arena.results.output import read_details
+from windcity_arena.results import GAMES, OUTPUT, inside, output_name, read_details
 
 MAX_PRINTED = 32 * 2**10
 NOTES_SUFFIX = ".notes.json"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from windcity_arena.results.model import PlayedRound, PlayedStage, Results
-from windcity_arena.results.tally import Match
+from windcity_arena.results import Match, PlayedRound, PlayedStage, Results
 
 MAX_BRACKET_ROWS = 32
 

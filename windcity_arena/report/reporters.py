@@ -4,13 +4,10 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.text import printable, quote
-from windcity_arena.results.layout import write_whole
-from windcity_arena.results.model import Results
-from windcity_arena.results.tables import render_tables
-from windcity_arena.sdk.hooks import hookimpl
-from windcity_arena.tournament.plugins import organiser_plugins
+from windcity_arena.base import InputError, Warn, printable, quote, write_whole
+from windcity_arena.results import Results, render_tables
+from windcity_arena.sdk import hookimpl
+from windcity_arena.tournament import organiser_plugins
 
 Reporter = Callable[[Results], object]
 

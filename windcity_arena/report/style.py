@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-from windcity_arena.results.turns import Turn
+from windcity_arena.game import Turn
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 
-from windcity_arena.inputs.text import count, printable
+from windcity_arena.base import count, printable
 
 _HERE = Path(__file__).parent
 

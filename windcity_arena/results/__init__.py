@@ -1,1 +1,62 @@
 """The results folder: logs on disk, the manifest, standings and ratings."""
+
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
+
+if TYPE_CHECKING:
+    from .agreement import agreed_standings
+    from .commitment import COMMITMENTS, canonical_hash, commit
+    from .game_list import GameList, MatchGames
+    from .game_store import GameStore, MissingLog, open_store
+    from .layout import (
+        ENTRANTS,
+        GAMES,
+        MANIFEST,
+        OUTPUT,
+        REPORT,
+        RULINGS,
+        SCRATCH,
+        SEED,
+        files_under,
+        inside,
+        log_name,
+        output_name,
+        publishing,
+    )
+    from .leaderboard import Ranking, Standing, lead, places, standings
+    from .manifest import (
+        GIVEN_TABLES,
+        MANIFEST_FORMAT,
+        MAX_BOTS,
+        MAX_GAMES,
+        MAX_STAGES,
+        Manifest,
+        Methods,
+        Setting,
+        StageTerms,
+        StoredEntrant,
+        StoredLimits,
+        Terms,
+        read_manifest,
+    )
+    from .marks import Mark, mark
+    from .model import PlayedGroup, PlayedRound, PlayedStage, Results
+    from .output import OUTPUT_PER_BOT, PRINTED_PER_BOT, OutputWriter, read_details
+    from .packs import GAMES_PER_PACK, MAX_LOG_BYTES, SUFFIX, encode_pack, find_game, read_pack
+    from .rating import NEWEST_RATING, RATING_METHODS, rate
+    from .rulings import MAX_REASON, Ruling, read_rulings, struck_by, without, write_rulings
+    from .tables import (
+        LEADERBOARD_JSON,
+        LEGEND,
+        MARKS,
+        TABLES,
+        cells,
+        csv_rows,
+        leaderboard_json,
+        render_tables,
+    )
+    from .tally import Match, Tallies, Tally
+    from .times import TimeSummary
+else:
+    __getattr__, __dir__ = lazy_face(__name__)

@@ -5,13 +5,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.json_text import refuse_repeated_keys
-from windcity_arena.inputs.text import quote
-from windcity_arena.results.logs import JSON_ERRORS
+from windcity_arena.base import CheckFailed, decode, quote, read_bytes, refuse_repeated_keys
+from windcity_arena.game import JSON_ERRORS
+from windcity_arena.results.leaderboard import Standing, lead
 from windcity_arena.results.model import Results
-from windcity_arena.results.standings import Standing, lead
 
 # Another machine's arithmetic can round a rating the other way.
 _TOLERANCE = {"rating": 1, "rating_low": 1, "rating_high": 1, "chance_best": 0.0201}

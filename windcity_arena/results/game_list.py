@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import overload
 
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.base import GameRecord, Slot
 
 _ENDS = ("", "north", "last_player", "turn_limit")  # 0 marks a game that is not played yet
 _FAULTS = (None, "timeout", "illegal", "crash", "memory")

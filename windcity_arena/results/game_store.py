@@ -8,14 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import CheckFailed, InputError, Slot, decode, read_bytes, write_whole
+from windcity_arena.game import Log, gzipped, parse_log, unzipped
 from windcity_arena.results import packs
 from windcity_arena.results.game_list import GameList
-from windcity_arena.results.layout import GAMES, SCRATCH, files_under, inside, log_name, write_whole
-from windcity_arena.results.logs import MAX_LOG_BYTES, Log, gzipped, parse_log, unzipped
+from windcity_arena.results.layout import GAMES, SCRATCH, files_under, inside, log_name
 from windcity_arena.results.manifest import Terms
+from windcity_arena.results.packs import MAX_LOG_BYTES
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """`map`, or that of a pool of workers."""

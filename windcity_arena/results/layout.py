@@ -1,13 +1,11 @@
-"""Where things are in a results folder, and writing them whole or not at all."""
+"""Where things are in a results folder."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.syncing import sync
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import CheckFailed, Slot, locked, quote
 
 MANIFEST = "manifest.json"
 SEED = "seed.secret"
@@ -64,30 +62,13 @@ def _is_left_by_a_desktop(name: str) -> bool:
     return is_hidden or name.startswith("._") or name in ("Thumbs.db", "desktop.ini")
 
 
-def write_whole(
-    path: Path,
-    data: bytes | Iterable[bytes],
-    scratch: Path | None = None,
-    mode: int = 0o666,
-    durable: bool = False,
-) -> None:
-    """Writes beside the file, or in `scratch`, and renames. A link at `path` is replaced, not followed.
+def publishing(folder: Path) -> AbstractContextManager[None]:
+    """The lock for writing what follows from a results folder's logs: its leaderboards, site and rulings.
 
-    A `durable` file is on the disk before it gets its name, so that it is whole after a power cut too.
+    A run holds the folder itself for as long as it plays. This lock is on `games/`, so that a provisional
+    site can be built meanwhile. Read the results inside it, or they may be stale when they are written.
     """
-    partial = (scratch or path.parent) / f".{path.name}.partial"
-    partial.unlink(missing_ok=True)
-    try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.writelines([data] if isinstance(data, bytes) else data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        os.replace(partial, path)
-        if durable:
-            sync(path.parent)
-    except BaseException as error:
-        partial.unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            error.filename, error.filename2 = str(path), None
-        raise
+    games = inside(folder, GAMES)
+    if not games.is_dir():
+        games.mkdir(exist_ok=True)
+    return locked(games)

@@ -11,17 +11,21 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import read_ruleset
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.json_text import refuse_repeated_keys
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.records.entrant import Entrant, Kind
-from windcity_arena.records.limits import Limits
+from windcity_arena.base import (
+    CheckFailed,
+    Entrant,
+    InputError,
+    Kind,
+    Limits,
+    Node,
+    decode,
+    printable,
+    read_bytes,
+    refuse_repeated_keys,
+    shorten,
+)
+from windcity_arena.game import JSON_ERRORS, Ruleset, read_ruleset
 from windcity_arena.results.layout import ENTRANTS, MANIFEST, inside
-from windcity_arena.results.logs import JSON_ERRORS
 
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 32 * 2**20

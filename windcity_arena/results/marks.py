@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import TypedDict
 
-from windcity_arena.ratings.bradley_terry import Z_95, student_factor
-from windcity_arena.records.game_record import PARTS, GameRecord
+from windcity_arena.base import PARTS, GameRecord
+from windcity_arena.ratings import Z_95, student_factor
 
 
 class Mark(TypedDict):

@@ -6,17 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.base import GameRecord
 from windcity_arena.results.game_list import GameList
 from windcity_arena.results.game_store import GameStore, open_store
+from windcity_arena.results.leaderboard import Ranking, Standing
 from windcity_arena.results.manifest import Manifest, StageTerms
 from windcity_arena.results.rulings import Ruling, struck_by
-from windcity_arena.results.standings import Ranking, Standing
 from windcity_arena.results.tally import Match
 from windcity_arena.results.times import TimeSummary, summarise_times
 
 if TYPE_CHECKING:
-    from windcity_arena.ratings.elo import Ratings
+    from windcity_arena.ratings import Ratings
     from windcity_arena.results.marks import Mark
 
 

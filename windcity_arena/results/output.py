@@ -7,16 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.game.chance import digest
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.records.fault import FaultRecord
-from windcity_arena.records.game_record import Slot
-from windcity_arena.records.limits import MB
-from windcity_arena.records.note import Note
-from windcity_arena.referee.job import SeatReport
-from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, output_name, write_whole
-from windcity_arena.results.logs import JSON_ERRORS
+from windcity_arena.base import MB, FaultRecord, InputError, Note, Slot, read_bytes, write_whole
+from windcity_arena.game import JSON_ERRORS, digest
+from windcity_arena.referee import SeatReport
+from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, output_name
 from windcity_arena.results.times import encode_times, read_times
 
 PRINTED_PER_BOT = 2 * MB

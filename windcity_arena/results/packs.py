@@ -11,8 +11,7 @@ from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import CheckFailed, Slot
 from windcity_arena.results.layout import GAMES, inside
 
 SUFFIX = ".pack.jsonl.gz"

@@ -1,14 +1,14 @@
-"""Rates a field from its games, by any version of the method. docs/ranking.md explains them."""
+"""Rates a field from its games, by any version of the method. docs/doubter/ranking.md explains them."""
 
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.base import GameRecord
 
 if TYPE_CHECKING:
-    from windcity_arena.ratings.elo import Ratings
+    from windcity_arena.ratings import Ratings
 
 
 class _Method(NamedTuple):
@@ -26,9 +26,11 @@ def rate(
     bots: Sequence[str], games: Iterable[GameRecord], method: str = NEWEST_RATING, same_deals: bool = False
 ) -> "Ratings":
     """The games of one deal at one table must come together. No other order changes any figure."""
-    from windcity_arena.ratings.bradley_terry import fit  # NumPy is slow to import
-    from windcity_arena.ratings.deal_sums import DealSums
-    from windcity_arena.ratings.elo import Ratings
+    from windcity_arena.ratings import (
+        DealSums,
+        Ratings,
+        fit,  # NumPy is slow to import
+    )
 
     names = sorted(set(bots))
     numbers = {name: number for number, name in enumerate(names)}

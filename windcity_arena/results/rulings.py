@@ -8,13 +8,17 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.json_text import refuse_repeated_keys
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.layout import RULINGS, inside, write_whole
-from windcity_arena.results.logs import JSON_ERRORS
+from windcity_arena.base import (
+    CheckFailed,
+    GameRecord,
+    decode,
+    quote,
+    read_bytes,
+    refuse_repeated_keys,
+    write_whole,
+)
+from windcity_arena.game import JSON_ERRORS
+from windcity_arena.results.layout import RULINGS, inside
 
 MAX_REASON = 1_000
 _MAX_BYTES = 16 * 2**20

@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
+from windcity_arena.results.leaderboard import Standing
 from windcity_arena.results.model import Results
-from windcity_arena.results.standings import Standing
 
 LEADERBOARD_JSON = "leaderboard.json"
 MARKS = "marks.csv"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
 
-from windcity_arena.records.game_record import PARTS, GameRecord
+from windcity_arena.base import PARTS, GameRecord
 
 _ANY_RIVALS = 12
 """Divides evenly among 1 to 4 rivals."""

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import msgspec
 
-from windcity_arena.records.game_record import Slot
-from windcity_arena.referee.job import SeatReport
+from windcity_arena.base import Slot
+from windcity_arena.game import JSON_ERRORS
+from windcity_arena.referee import SeatReport
 from windcity_arena.results.layout import TIMES, inside
-from windcity_arena.results.logs import JSON_ERRORS
 
 _MAX_LINE = 2**16
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**50)]

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, SupportsIndex
 
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
+from windcity_arena.game import Cell, View
 from windcity_arena.rl.encoding import Encoding, Observation
 from windcity_arena.rl.steps import Steps
-from windcity_arena.sdk.bot import Actions, Bot
+from windcity_arena.sdk import Actions, Bot
 
 
 class PolicyBot(Bot):

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.game.board import DUPLEX, HOUSE, INSURED, OWNER, STATION, board_for
-from windcity_arena.game.events import OVER, PLACE, TYPES
-from windcity_arena.game.values import KINDS
+from windcity_arena.game import DUPLEX, HOUSE, INSURED, KINDS, OVER, OWNER, PLACE, STATION, TYPES, board_for
 from windcity_arena.rl.encoding import LIMIT, Encoding, Observation
 from windcity_arena.rl.table import TOTALS, Layout, Table, notes_of
 

@@ -11,10 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.game.ruleset import DIRECTIONS, Card
-from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.game.values import KINDS, Cell
-from windcity_arena.game.view import View
+from windcity_arena.game import DIRECTIONS, KINDS, Card, Cell, View, load_ruleset
 
 Observation = dict[str, NDArray[Any]]
 """`observation`, a vector of float32, and `action_mask`, a vector of int8."""

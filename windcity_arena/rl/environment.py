@@ -7,8 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Cell, Result
+from windcity_arena.game import Cell, Game, Result
 from windcity_arena.rl.encoding import LIMIT, Encoding, Observation
 from windcity_arena.rl.steps import Steps
 

@@ -4,11 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from windcity_arena.game.at_random import RandomSeat
-from windcity_arena.game.values import KINDS
-from windcity_arena.sdk.bot import Bot, create
-from windcity_arena.sdk.loader import load_bots
-from windcity_arena.sdk.own_modules import OwnModules
+from windcity_arena.game import KINDS, RandomSeat
+from windcity_arena.sdk import Bot, OwnModules, create, load_bots
 
 Opponent = str | os.PathLike[str] | type[Bot]
 Maker = Callable[[int], Bot | RandomSeat]

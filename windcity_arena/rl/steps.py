@@ -4,9 +4,8 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from windcity_arena.game.values import Cell, IllegalMove
-from windcity_arena.game.view import View
-from windcity_arena.inputs.text import quote
+from windcity_arena.base import quote
+from windcity_arena.game import Cell, IllegalMove, View
 from windcity_arena.rl.encoding import Encoding, Observation
 
 

@@ -5,13 +5,24 @@ It takes the same steps as `Steps`, and writes down the numbers from which `batc
 
 from typing import Any, Final
 
-from windcity_arena.game.at_random import RandomSeat
-from windcity_arena.game.board import HOUSE, INSURED, OWNER, STATION
-from windcity_arena.game.cards import Move
-from windcity_arena.game.events import INSURE, MOVE, OVER, PLACE, PLAN, RENEW
-from windcity_arena.game.game import Game
-from windcity_arena.game.options import closed_stretches, open_cells
-from windcity_arena.game.position import Position
+from windcity_arena.game import (
+    HOUSE,
+    INSURE,
+    INSURED,
+    MOVE,
+    OVER,
+    OWNER,
+    PLACE,
+    PLAN,
+    RENEW,
+    STATION,
+    Game,
+    Move,
+    Position,
+    RandomSeat,
+    closed_stretches,
+    open_cells,
+)
 
 _METHODS: Final = ["start", "place", "", "plan", "renew", "insure", "order", "build"]  # by phase
 TOTALS: Final = 5  # of a route: own loss, rivals' loss, money earned, rows gained, whether it ends the game

@@ -8,9 +8,7 @@ import numpy as np
 from gymnasium import spaces, vector
 from numpy.typing import NDArray
 
-from windcity_arena.game.chance import bot_seed, digest
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import IllegalMove
+from windcity_arena.game import Game, IllegalMove, bot_seed, digest
 from windcity_arena.rl.batch import BatchEncoder
 from windcity_arena.rl.encoding import LIMIT, Encoding, Observation
 from windcity_arena.rl.opponents import Opponent, load_opponents

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from windcity_arena.game.options import MAX_ANSWER
-from windcity_arena.inputs.text import printable, quote
+from windcity_arena.base import printable, quote
+from windcity_arena.game import MAX_ANSWER
 from windcity_arena.sdk.loader import PluginError
 
 MAX_DETAIL = 16_000

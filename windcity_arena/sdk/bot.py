@@ -4,8 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
+from windcity_arena.game import Cell, View
 from windcity_arena.sdk.notes import UnlessTaken, add_note
 
 Actions = tuple[int, ...]

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
 from windcity_arena.sdk.bot import Bot
 
 

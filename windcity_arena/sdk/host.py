@@ -13,11 +13,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from windcity_arena.game.board import board_for
-from windcity_arena.game.observer import Observer
-from windcity_arena.game.ruleset_reader import ruleset_from_json
-from windcity_arena.game.view import View
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
+from windcity_arena.game import Observer, View, board_for, ruleset_from_json
 from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
 from windcity_arena.sdk.bot import create
 from windcity_arena.sdk.bytecode import precompile

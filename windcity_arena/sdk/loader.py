@@ -11,7 +11,7 @@ from types import ModuleType
 
 import pluggy
 
-from windcity_arena.inputs.text import name_problem, quote, suggest
+from windcity_arena.base import name_problem, quote, suggest
 from windcity_arena.sdk.bot import Bot
 from windcity_arena.sdk.bytecode import code_of
 from windcity_arena.sdk.hooks import PROJECT, BotHooks

@@ -11,8 +11,7 @@ import re
 import symtable
 from types import CodeType
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import decode
+from windcity_arena.base import InputError, decode
 
 MAX_NOTEBOOK = 64 * 2**20
 MAX_CODE = 2**20

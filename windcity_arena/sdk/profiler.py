@@ -13,7 +13,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from windcity_arena.game.values import KINDS
+from windcity_arena.game import KINDS
 from windcity_arena.sdk.bot import Bot
 from windcity_arena.sdk.loader import load_bot
 from windcity_arena.sdk.own_modules import OwnModules

@@ -1,18 +1,28 @@
 """A standing ladder: its journal, matchmaking, ratings over time, final, audit and site."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from windcity_arena.season.layout import is_season
-    from windcity_arena.season.season import Season
+    from .audit import audit_season
+    from .bookkeeper import now
+    from .deadline import read_deadline, utc_text
+    from .exposure import refuse_readable_place
+    from .feedback import write_season_feedback
+    from .games import finished_folder, open_game
+    from .layout import FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
+    from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, leaderboard_json, standings
+    from .pending import queued_uploads
+    from .player import Player, SeasonSpectator
+    from .season import Season
+    from .site import TEMPLATES, assets
+    from .site.views import ladder_view, team_view
+    from .state import DROPPED, State, Team
+    from .tournaments import results_folders, season_results
+    from .zipping import zipped
+else:
+    __getattr__, __dir__ = lazy_face(__name__)
 
 __all__ = ["Season", "is_season"]
-
-
-def __getattr__(name: str) -> Any:
-    """Loads a name when it is first used, since many commands only ask whether a folder is a season's."""
-    from importlib import import_module
-
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'layout' if name == 'is_season' else 'season'}"), name)
+"""The names that are public. The others are for the rest of the arena."""

@@ -11,14 +11,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.audit.copies import check_copy
-from windcity_arena.audit.verify import Audit
-from windcity_arena.execution.pool import parallel_map
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.inputs.json_text import refuse_repeated_keys
-from windcity_arena.inputs.text import count, quote
-from windcity_arena.results.layout import ENTRANTS, inside
+from windcity_arena.audit import Audit, check_copy
+from windcity_arena.base import (
+    CheckFailed,
+    InputError,
+    count,
+    decode,
+    quote,
+    read_bytes,
+    refuse_repeated_keys,
+)
+from windcity_arena.execution import parallel_map
+from windcity_arena.results import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
 from windcity_arena.season.audit_games import BatchAudit, audit_batch, audit_final, check_batch
 from windcity_arena.season.audit_site import check_site, read_site
@@ -26,10 +30,10 @@ from windcity_arena.season.bookkeeper import Bookkeeper, advance
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import read_events
 from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, batch_name
+from windcity_arena.season.leaderboard import leaderboard
 from windcity_arena.season.rating import Rater
-from windcity_arena.season.standings import leaderboard
 from windcity_arena.season.state import State
-from windcity_arena.tournament.reading import Progress
+from windcity_arena.tournament import Progress
 
 _WORTH_A_POOL = 1_000
 

@@ -5,17 +5,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from windcity_arena.audit.verify import Audit, audit_folder
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.results.layout import MANIFEST, inside
-from windcity_arena.results.manifest import GIVEN_TABLES, Manifest, StoredEntrant, StoredLimits
+from windcity_arena.audit import Audit, audit_folder
+from windcity_arena.base import CheckFailed, InputError
+from windcity_arena.results import GIVEN_TABLES, MANIFEST, Manifest, StoredEntrant, StoredLimits, inside
 from windcity_arena.season import batches, events
 from windcity_arena.season.audit_terms import has_references, has_terms
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament.groups import references_of
+from windcity_arena.tournament import references_of
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from windcity_arena.audit.verify import Audit
-from windcity_arena.inputs.text import count, printable, quote, shorten
-from windcity_arena.report.folder import compare_folder, read_published
-from windcity_arena.results.layout import REPORT, inside
-from windcity_arena.results.locking import locked
+from windcity_arena.audit import Audit
+from windcity_arena.base import count, locked, printable, quote, shorten
+from windcity_arena.report import compare_folder, read_published
+from windcity_arena.results import REPORT, inside
 from windcity_arena.season.layout import LOCKS
 from windcity_arena.season.site.build import MAX_PAGE_BYTES, SITE_MARK, site_files
 from windcity_arena.season.state import State

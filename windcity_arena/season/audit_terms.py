@@ -2,14 +2,11 @@
 
 from msgspec import json, structs
 
-from windcity_arena.audit.verify import Audit
-from windcity_arena.entries.loading import FIRST_BUILTINS
-from windcity_arena.entries.spec import BotSpec
-from windcity_arena.inputs.text import composed, fold, quote
-from windcity_arena.results.manifest import Manifest, StoredEntrant, Terms
-from windcity_arena.tournament.config import Config
-from windcity_arena.tournament.groups import competitors_of, references_of
-from windcity_arena.tournament.plan import checked_draft, stored_terms
+from windcity_arena.audit import Audit
+from windcity_arena.base import composed, fold, quote
+from windcity_arena.entries import FIRST_BUILTINS, BotSpec
+from windcity_arena.results import Manifest, StoredEntrant, Terms
+from windcity_arena.tournament import Config, checked_draft, competitors_of, references_of, stored_terms
 
 
 def has_terms(manifest: Manifest, config: Config) -> bool:

@@ -6,15 +6,12 @@ from hashlib import sha256
 from itertools import chain, groupby
 from pathlib import Path
 
-from windcity_arena.entries.catalogue import installed_plugins
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.results.model import Results
+from windcity_arena.base import Entrant, Node, Warn
+from windcity_arena.entries import installed_plugins
+from windcity_arena.referee import Isolation
+from windcity_arena.results import Results
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament.config import parse_config
-from windcity_arena.tournament.plan import RunPlan, make_plan
+from windcity_arena.tournament import RunPlan, make_plan, parse_config
 
 _FORFEIT = 9
 

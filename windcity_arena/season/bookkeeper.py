@@ -6,17 +6,15 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
-from windcity_arena.inputs.text import printable, quote
-from windcity_arena.results.layout import inside, write_whole
-from windcity_arena.results.locking import locked
+from windcity_arena.base import ArenaError, CheckFailed, InputError, locked, printable, quote, write_whole
+from windcity_arena.results import inside
 from windcity_arena.season import events, journal, matchmaking
 from windcity_arena.season.journal import Position
 from windcity_arena.season.layout import JOURNAL, LEADERBOARD, LOCKS, SECRET
+from windcity_arena.season.leaderboard import leaderboard_json
 from windcity_arena.season.seeds import final_secret, preceding
-from windcity_arena.season.standings import leaderboard_json
 from windcity_arena.season.state import AgainstTheRules, State
-from windcity_arena.tournament.secret import read_secret
+from windcity_arena.tournament import read_secret
 
 
 def now() -> datetime:

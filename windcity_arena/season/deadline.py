@@ -4,8 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold, quote
+from windcity_arena.base import Node, fold, quote
 
 _EXAMPLE = "`2027-02-01 18:00 Europe/Amsterdam`"
 _DATE = r"(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})"

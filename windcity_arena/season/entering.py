@@ -4,12 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from windcity_arena.entries.checking import CheckTerms
-from windcity_arena.entries.entering import Verdict, enter
-from windcity_arena.entries.store import EntryStore
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.results.layout import ENTRANTS
-from windcity_arena.results.manifest import StoredEntrant
+from windcity_arena.base import InputError
+from windcity_arena.entries import CheckTerms, EntryStore, Verdict, enter
+from windcity_arena.results import ENTRANTS, StoredEntrant
 from windcity_arena.season import events
 from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.exposure import refuse_readable_place
@@ -18,7 +15,7 @@ from windcity_arena.season.office import Office
 from windcity_arena.season.pending import checking
 from windcity_arena.season.settings import refuse_holding_season
 from windcity_arena.season.state import DROPPED, State, Version
-from windcity_arena.tournament.config import table_sizes
+from windcity_arena.tournament import table_sizes
 
 
 def enter_version(

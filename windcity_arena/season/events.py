@@ -1,4 +1,4 @@
-"""What a line of the journal can say. docs/seasons.md describes the format.
+"""What a line of the journal can say. docs/organiser/seasons.md describes the format.
 
 A *player* is one version of one team. Players are numbered from 0 in order of appearance.
 """
@@ -9,11 +9,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, json, structs
 
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import read_ruleset
-from windcity_arena.inputs.node import Node
-from windcity_arena.records.limits import Limits
-from windcity_arena.results.manifest import StoredEntrant, StoredLimits
+from windcity_arena.base import Limits, Node
+from windcity_arena.game import Ruleset, read_ruleset
+from windcity_arena.results import StoredEntrant, StoredLimits
 
 FORMAT = 1
 RATING_METHOD = "anchored-bradley-terry/1"

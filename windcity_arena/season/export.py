@@ -5,20 +5,11 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.results.layout import (
-    ENTRANTS,
-    GAMES,
-    MANIFEST,
-    OUTPUT,
-    REPORT,
-    RULINGS,
-    files_under,
-    inside,
-)
+from windcity_arena.base import InputError
+from windcity_arena.results import ENTRANTS, GAMES, MANIFEST, OUTPUT, REPORT, RULINGS, files_under, inside
 from windcity_arena.season.layout import FINAL, JOURNAL, LEADERBOARD, SECRET, SETTINGS, batch_name
+from windcity_arena.season.leaderboard import leaderboard_json
 from windcity_arena.season.site.build import site_files
-from windcity_arena.season.standings import leaderboard_json
 from windcity_arena.season.state import State
 from windcity_arena.season.zipping import zipped
 

@@ -5,16 +5,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from windcity_arena.entries.building.toolchains import LANGUAGES, MissingTool, Toolchain, find_toolchain
-from windcity_arena.entries.building.workspace import readable_paths
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
+from windcity_arena.building import LANGUAGES, MissingTool, Toolchain, find_toolchain, readable_paths
 
 _INSTALLED = ("bin", "lib", "lib64", "libexec", "include")
 
 
 def refuse_readable_place(folder: Path) -> None:
     """It allows for every entry that could come, since an entry chooses its own tools."""
-    from windcity_arena.referee.sandbox.paths import readable_through  # only Linux has the sandbox
+    from windcity_arena.sandbox import readable_through  # only Linux has the sandbox
 
     if place := readable_through(folder, []):
         raise InputError(f"{folder} lies in {place}, which bots can read. Keep the contest elsewhere.")

@@ -3,16 +3,14 @@
 from itertools import accumulate
 from pathlib import Path
 
-from windcity_arena.inputs.text import count
-from windcity_arena.report.feedback.teams import Team, add_games
-from windcity_arena.report.feedback.write import write_feedback
-from windcity_arena.report.templating import ordinal
-from windcity_arena.results.layout import inside
+from windcity_arena.base import count
+from windcity_arena.report import Team, add_games, ordinal, write_feedback
+from windcity_arena.results import inside
 from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.season.standings import LadderRow, standings, version_rows
+from windcity_arena.season.leaderboard import LadderRow, standings, version_rows
 from windcity_arena.season.state import State
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament import read_results
 
 MOST_GAMES = 20_000
 """Of the ladder's. Batches are taken from the latest backwards, until they hold this many."""

@@ -3,23 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.results.locking import publishing
-from windcity_arena.results.manifest import Manifest, read_manifest
-from windcity_arena.results.rulings import read_rulings, struck_by, write_rulings
+from windcity_arena.base import InputError, Warn
+from windcity_arena.execution import default_workers
+from windcity_arena.referee import Isolation
+from windcity_arena.report import ReportOptions, find_reporters, publish
+from windcity_arena.results import Manifest, publishing, read_manifest, read_rulings, struck_by, write_rulings
 from windcity_arena.season import events, seeds
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.bookkeeper import Bookkeeper, now
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL
 from windcity_arena.season.state import State
-from windcity_arena.tournament.groups import competitors_of
-from windcity_arena.tournament.plan import RunPlan, make_plan
-from windcity_arena.tournament.reading import read_results
-from windcity_arena.tournament.striking import new_ruling
+from windcity_arena.tournament import RunPlan, competitors_of, make_plan, new_ruling, read_results
 
 
 def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalStarted:

@@ -4,11 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import fold
+from windcity_arena.base import Node, fold
 from windcity_arena.season.events import Settings
 from windcity_arena.season.layout import SETTINGS
-from windcity_arena.tournament.config import Config, parse_config
+from windcity_arena.tournament import Config, parse_config
 
 _DECIDED = {
     "bots": "the teams' current versions play",

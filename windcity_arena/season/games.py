@@ -8,12 +8,8 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
-from windcity_arena.inputs.errors import CheckFailed, InputError, Warn
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import Slot
-from windcity_arena.results.game_store import GameStore, MissingLog, open_store
-from windcity_arena.results.layout import MANIFEST, inside
-from windcity_arena.results.manifest import Terms, read_manifest
+from windcity_arena.base import CheckFailed, InputError, Slot, Warn, quote
+from windcity_arena.results import MANIFEST, GameStore, MissingLog, Terms, inside, open_store, read_manifest
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import Batch, State
 

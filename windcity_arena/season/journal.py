@@ -18,9 +18,8 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.results.logs import JSON_ERRORS
+from windcity_arena.base import CheckFailed, InputError, printable, shorten
+from windcity_arena.game import JSON_ERRORS
 from windcity_arena.season.events import FORMAT, AnyEvent
 
 MAX_LINE = 16 * 2**20

@@ -18,7 +18,7 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 
-from windcity_arena.game.chance import digest
+from windcity_arena.game import digest
 from windcity_arena.season.state import State, Version
 
 VERSION = 1

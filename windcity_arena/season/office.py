@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.inputs.yaml_file import MAX_BYTES
-from windcity_arena.referee.isolation import Isolation, choose_isolation
+from windcity_arena.base import MAX_YAML_BYTES, InputError, Warn, read_bytes
+from windcity_arena.referee import Isolation, choose_isolation
 from windcity_arena.season import events
 from windcity_arena.season.bookkeeper import Bookkeeper, machine_trouble, now
 from windcity_arena.season.events import Settings
@@ -53,7 +51,7 @@ class Office:
         path = self.folder / SETTINGS
         if not path.exists():  # the journal has them
             return
-        data = read_bytes(path, MAX_BYTES)
+        data = read_bytes(path, MAX_YAML_BYTES)
         while data != self._seen_settings:
             old = self.books.state().settings
             with machine_trouble(self.folder):

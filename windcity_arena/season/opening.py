@@ -3,11 +3,8 @@
 import os
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.inputs.text import quote
-from windcity_arena.inputs.yaml_file import MAX_BYTES
-from windcity_arena.results.layout import ENTRANTS, REPORT, write_whole
+from windcity_arena.base import MAX_YAML_BYTES, InputError, Warn, quote, read_bytes, write_whole
+from windcity_arena.results import ENTRANTS, REPORT
 from windcity_arena.season import events, matchmaking, seeds
 from windcity_arena.season.bookkeeper import Bookkeeper, machine_trouble, now
 from windcity_arena.season.deadline import utc_text
@@ -15,7 +12,7 @@ from windcity_arena.season.journal import Position, chained
 from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season
 from windcity_arena.season.settings import TEMPLATE, read_settings
 from windcity_arena.season.state import AgainstTheRules, State
-from windcity_arena.tournament.secret import fresh_secret
+from windcity_arena.tournament import fresh_secret
 
 _MAY_BE_THERE = {SETTINGS, SECRET, ENTRANTS, QUEUE, "server", "lost+found"}
 _IGNORED_BY_GIT = """\
@@ -33,7 +30,7 @@ server/
 def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
     own = folder / SETTINGS
     source = config or (own if os.path.exists(own) else TEMPLATE)
-    data = read_bytes(source, MAX_BYTES, pipes=True)
+    data = read_bytes(source, MAX_YAML_BYTES, pipes=True)
     _refuse_used(folder, source, data)
     with machine_trouble(folder):
         settings = read_settings(data, source, folder, None, warn)
@@ -76,7 +73,7 @@ def _refuse_used(folder: Path, source: Path, data: bytes) -> None:
     if not folder.is_dir():
         raise InputError(f"{folder}: this is a file. Give a new or empty folder.")
     own = folder / SETTINGS
-    if own.exists() and read_bytes(own, MAX_BYTES) != data:
+    if own.exists() and read_bytes(own, MAX_YAML_BYTES) != data:
         raise InputError(
             f"{own}: this is not {source}, and nothing is overwritten. Remove it, or leave out --config."
         )

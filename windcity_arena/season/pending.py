@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from windcity_arena.results.locking import FolderBusy
+from windcity_arena.base import FolderBusy
 from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.layout import LOCKS, QUEUE
 

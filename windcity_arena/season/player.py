@@ -10,12 +10,10 @@ import time
 from contextlib import ExitStack
 from typing import Self
 
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count, quote
-from windcity_arena.report.reporters import ReportOptions, find_reporters, publish, write_tables
-from windcity_arena.results.locking import FolderBusy
-from windcity_arena.results.model import Results
+from windcity_arena.base import FolderBusy, InputError, count, quote
+from windcity_arena.execution import default_workers
+from windcity_arena.report import ReportOptions, find_reporters, publish, write_tables
+from windcity_arena.results import Results
 from windcity_arena.season import batches, events, final, matchmaking, seeds
 from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.deadline import utc_text
@@ -25,9 +23,7 @@ from windcity_arena.season.pending import checks_under_way, has_fresh_upload, qu
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
-from windcity_arena.tournament.plan import RunPlan
-from windcity_arena.tournament.reading import read_results
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.tournament import RunPlan, Spectator, read_results
 
 FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
 """Seconds between the batches of a settled ladder. The rest doubles each time."""

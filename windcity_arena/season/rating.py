@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from windcity_arena.ratings.anchored import PairTotals, Places, fit
+from windcity_arena.ratings import PairTotals, Places, fit_anchored
 from windcity_arena.season import events
 from windcity_arena.season.journal import Position, read_events
 from windcity_arena.season.state import ANCHOR_RATING, UNRATED, Rating, State
@@ -51,7 +51,7 @@ class Rater:
     def fit(self, state: State, struck: Collection[str]) -> dict[int, Rating]:
         """By player. The duels of struck teams count for nothing."""
         without = [version.player for team in struck for version in state.teams[team].versions]
-        fitted = fit(self._totals, state.anchor, without, self._strengths)
+        fitted = fit_anchored(self._totals, state.anchor, without, self._strengths)
         self._strengths = {player: strength for player, (strength, _) in fitted.items()}
         del fitted[state.anchor]
         return {player: _in_elo(*figures) for player, figures in fitted.items()}

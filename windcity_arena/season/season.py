@@ -13,31 +13,28 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from msgspec import structs
 
-from windcity_arena.entries.names import team_name
-from windcity_arena.execution.pool import MAX_WORKERS
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import count, quote, suggest
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.results.model import Results
-from windcity_arena.results.rulings import MAX_REASON
+from windcity_arena.base import InputError, Node, Warn, count, quote, suggest
+from windcity_arena.entries import team_name
+from windcity_arena.execution import MAX_WORKERS
+from windcity_arena.referee import Isolation
+from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events
 from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.deadline import read_deadline, utc_text
 from windcity_arena.season.entering import enter_version
 from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
 from windcity_arena.season.layout import JOURNAL, is_season
+from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.office import Office, settings_event
 from windcity_arena.season.opening import create_season
-from windcity_arena.season.standings import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
-    from windcity_arena.entries.entering import Verdict
-    from windcity_arena.report.viewer.extras import SeatOutput
+    from windcity_arena.entries import Verdict
+    from windcity_arena.report import SeatOutput
     from windcity_arena.season.export import PublicFile
     from windcity_arena.season.player import Player
-    from windcity_arena.tournament.running import Spectator
+    from windcity_arena.tournament import Spectator
 
 StrPath = str | os.PathLike[str]
 _DAY = timedelta(hours=24)
@@ -125,7 +122,7 @@ class Season:
 
     def read_output(self, batch: int | str, game: str, team: str) -> "dict[int, SeatOutput]":
         """What is private to `team` in a game, by its seat."""
-        from windcity_arena.report.private import read_private
+        from windcity_arena.report import read_private
 
         state = self.state()
         folder, found = finished_folder(self.folder, state, batch), state.find(team)

@@ -7,8 +7,8 @@ opens with seed[0]. So anyone can check a seed against the one before, and nobod
 from functools import lru_cache
 from hashlib import sha256
 
-from windcity_arena.game.chance import digest
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
+from windcity_arena.game import digest
 
 _STRIDE = 500
 MAX_BATCHES = 500 * _STRIDE

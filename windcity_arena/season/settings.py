@@ -6,23 +6,15 @@ from typing import Any
 
 from msgspec import structs
 
-from windcity_arena.entries.catalogue import Catalogue, inspection_runner
-from windcity_arena.entries.spec import read_bot
-from windcity_arena.entries.store import EntryStore
-from windcity_arena.game.ruleset_reader import built_in_ruleset, ruleset_setting
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed
-from windcity_arena.inputs.yaml_file import parse_yaml
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import ISOLATIONS, choose_isolation
-from windcity_arena.results.commitment import canonical_hash
-from windcity_arena.results.layout import ENTRANTS
-from windcity_arena.results.manifest import StoredEntrant, StoredLimits
+from windcity_arena.base import InputError, Limits, Node, Warn, composed, parse_yaml
+from windcity_arena.entries import Catalogue, EntryStore, inspection_runner, read_bot
+from windcity_arena.game import built_in_ruleset, ruleset_setting
+from windcity_arena.referee import ISOLATIONS, choose_isolation
+from windcity_arena.results import ENTRANTS, StoredEntrant, StoredLimits, canonical_hash
 from windcity_arena.season.deadline import read_deadline
 from windcity_arena.season.events import MAX_BATCH, MAX_HOUSE, Settings
 from windcity_arena.season.final_config import check_final
-from windcity_arena.tournament.limits_reader import read_limits
+from windcity_arena.tournament import read_limits
 
 TEMPLATE = Path(__file__).with_name("season.yaml")
 GAME_IDLE = 30.0

@@ -8,10 +8,9 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-from windcity_arena.entries.names import same_name_key
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.results.manifest import MAX_BOTS, StoredEntrant
+from windcity_arena.base import InputError, quote
+from windcity_arena.entries import same_name_key
+from windcity_arena.results import MAX_BOTS, StoredEntrant
 from windcity_arena.season import events
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import Settings

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from windcity_arena.results.layout import inside
-from windcity_arena.results.model import Results
+from windcity_arena.results import Results, inside
 from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.tournament import read_results
 
 
 def results_folders(folder: Path) -> list[Path]:

@@ -3,17 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from windcity_arena.entries.files import hash_entry
-from windcity_arena.execution.executors import Executor, local_executor
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.syncing import sync, sync_tree
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.results.layout import MANIFEST, OUTPUT, SEED
-from windcity_arena.results.model import Results
-from windcity_arena.tournament.exposure import refuse_exposure
-from windcity_arena.tournament.plan import RunPlan
-from windcity_arena.tournament.reading import read_results
-from windcity_arena.tournament.running import Spectator, run
+from windcity_arena.base import CheckFailed, Entrant, InputError, hash_entry, sync, sync_tree
+from windcity_arena.execution import Executor, local_executor
+from windcity_arena.results import MANIFEST, OUTPUT, SEED, Results
+from windcity_arena.tournament import RunPlan, Spectator, read_results, refuse_exposure, run
 
 
 class Workers:
@@ -73,7 +66,7 @@ class Workers:
             if self._cluster is None:
                 self._executor = local_executor(isolation, self.count)
             else:
-                from windcity_arena.execution.cluster import ClusterExecutor
+                from windcity_arena.execution import ClusterExecutor
 
                 self._executor = ClusterExecutor(
                     self._cluster, isolation, plan.entrants, self._spectator.warn

@@ -13,9 +13,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from windcity_arena.entries.names import same_name_key
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import fold
+from windcity_arena.base import InputError, fold
+from windcity_arena.entries import same_name_key
 from windcity_arena.server.models import Account, Setting, SignInLink
 
 LINK_DAYS = 7

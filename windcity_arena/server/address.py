@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote
+from windcity_arena.base import InputError, quote
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 

@@ -16,8 +16,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from windcity_arena.inputs.errors import ArenaError, InputError
-from windcity_arena.inputs.syncing import sync
+from windcity_arena.base import ArenaError, InputError, sync
 from windcity_arena.season import Season
 from windcity_arena.server.folders import Folders
 

@@ -10,7 +10,7 @@ import django
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from windcity_arena.inputs.errors import ArenaError, InputError
+from windcity_arena.base import ArenaError, InputError
 from windcity_arena.server.folders import Folders
 
 

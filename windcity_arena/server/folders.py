@@ -4,8 +4,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.records.limits import MB
-from windcity_arena.season.layout import QUEUE
+from windcity_arena.base import MB
+from windcity_arena.season import QUEUE
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from windcity_arena.entries.names import same_name_key
+from windcity_arena.entries import same_name_key
 from windcity_arena.season import Season
 from windcity_arena.server import accounts
 from windcity_arena.server.accounts import Invitation

@@ -18,9 +18,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
-from windcity_arena.inputs.errors import ArenaError, InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.limits import MB
+from windcity_arena.base import MB, ArenaError, InputError, quote
 from windcity_arena.server.address import Address
 
 SMALL_BODY = MB

@@ -3,8 +3,7 @@
 import logging
 import sqlite3
 
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import ArenaError, CheckFailed, InputError, printable
 
 logger = logging.getLogger("windcity.server")
 

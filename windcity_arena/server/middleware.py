@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.cookie import parse_cookie
 from django.http.response import HttpResponseBase
 
-from windcity_arena.report.templating import POLICY
+from windcity_arena.report import POLICY
 from windcity_arena.server import accounts
 from windcity_arena.server.contest import Contest
 from windcity_arena.server.listener import REFUSED, SMALL_BODY

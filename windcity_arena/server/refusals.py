@@ -2,7 +2,7 @@
 
 from http import HTTPStatus
 
-from windcity_arena.records.limits import MB
+from windcity_arena.base import MB
 
 
 class Refused(Exception):

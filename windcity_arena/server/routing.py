@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, path
 
-from windcity_arena.inputs.errors import InputError
+from windcity_arena.base import InputError
 from windcity_arena.server import accounts
 from windcity_arena.server.refusals import Refused
 from windcity_arena.server.views.errors import answer_refusal, is_api, needs_account

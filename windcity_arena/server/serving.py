@@ -12,11 +12,10 @@ from pathlib import Path
 from socket import gethostname
 from typing import Any
 
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.referee.isolation import sandbox_obstacle
-from windcity_arena.season import Season, is_season
-from windcity_arena.season.exposure import refuse_readable_place
+from windcity_arena.base import InputError, Warn
+from windcity_arena.execution import default_workers
+from windcity_arena.referee import sandbox_obstacle
+from windcity_arena.season import Season, is_season, refuse_readable_place
 from windcity_arena.server import listener, log
 from windcity_arena.server.address import Address, in_url, is_loopback
 from windcity_arena.server.database import explaining_database_errors, open_database
@@ -66,7 +65,8 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         stack.enter_context(_only_server(folders))
         if address.scheme == "http" and not is_loopback(options.host):
             warn(
-                "Without TLS, others on the network can read tokens and bots. See docs/server.md for a proxy."
+                "Without TLS, others on the network can read tokens and bots. "
+                "See docs/organiser/server.md for a proxy."
             )
         _allow_open_files()
         log.to_standard_error()

@@ -16,8 +16,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from windcity_arena.inputs.syncing import sync
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable, sync
 from windcity_arena.season import Season
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Account, Upload

@@ -11,7 +11,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 
-from windcity_arena.season.state import State
+from windcity_arena.season import State
 from windcity_arena.server.contest import Contest
 from windcity_arena.server.listener import RECEIVED
 from windcity_arena.server.models import Account

@@ -6,10 +6,9 @@ from typing import Any
 
 from jinja2 import Environment
 
-from windcity_arena.inputs.text import count
-from windcity_arena.report.templating import configure
-from windcity_arena.season.deadline import utc_text
-from windcity_arena.season.site import TEMPLATES
+from windcity_arena.base import count
+from windcity_arena.report import configure
+from windcity_arena.season import TEMPLATES, utc_text
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import SMALL_BODY

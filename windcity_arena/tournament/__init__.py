@@ -1,1 +1,34 @@
 """Configs, schedules, running a tournament and auditing one."""
+
+from typing import TYPE_CHECKING
+
+from windcity_arena.faces import lazy_face
+
+if TYPE_CHECKING:
+    from .config import DEMO, Config, parse_config, read_config, table_sizes
+    from .exposure import refuse_exposure
+    from .formats.base import Field, Format, Round, SettingError
+    from .groups import competitors_of, count_games, references_of
+    from .limits_reader import read_limits
+    from .methods import refuse_unknown
+    from .plan import RunPlan, checked_draft, make_plan, stored_terms
+    from .plugins import organiser_plugins
+    from .ranking import results_of
+    from .reading import LogReferee, Progress, read_results, walk_logs
+    from .resuming import changed_terms
+    from .run_folder import default_folder
+    from .running import Spectator, run
+    from .sampling import Sample, expected_seats, mean_by_bot, take_sample
+    from .schedule import Fixture, Record, Schedule
+    from .secret import (
+        commit_to_secret,
+        fresh_secret,
+        mixed_seed,
+        read_secret,
+        seed_depends_on_entrants,
+        write_secret,
+    )
+    from .seeds import game_seed, rotations
+    from .striking import new_ruling
+else:
+    __getattr__, __dir__ = lazy_face(__name__)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.layout import SCRATCH, inside
+from windcity_arena.base import GameRecord
+from windcity_arena.results import SCRATCH, inside
 from windcity_arena.tournament.schedule import Fixture
 
 FILE = "checksums"

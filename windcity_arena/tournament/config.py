@@ -6,17 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from windcity_arena.entries.spec import BotSpec, read_bot
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import load_ruleset, ruleset_setting
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.node import Node, cut_by_comments
-from windcity_arena.inputs.text import composed
-from windcity_arena.inputs.yaml_file import read_yaml
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import ISOLATIONS
-from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, Setting
+from windcity_arena.base import Limits, Node, Warn, composed, cut_by_comments, read_yaml, typed_path
+from windcity_arena.entries import BotSpec, read_bot
+from windcity_arena.game import Ruleset, load_ruleset, ruleset_setting
+from windcity_arena.referee import ISOLATIONS
+from windcity_arena.results import MAX_BOTS, MAX_GAMES, Setting
 from windcity_arena.tournament.formats.benchmark import Benchmark
 from windcity_arena.tournament.formats.gauntlet import Gauntlet
 from windcity_arena.tournament.formats.halving import Halving

@@ -6,12 +6,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from windcity_arena.entries.files import copy_entry, entry_files, hash_entry, make_executable
-from windcity_arena.inputs.errors import ArenaError, InputError, Warn
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.job import SeatReport
-from windcity_arena.results.layout import SCRATCH, inside
-from windcity_arena.results.manifest import Manifest, StoredEntrant
+from windcity_arena.base import (
+    ArenaError,
+    Entrant,
+    InputError,
+    Warn,
+    copy_entry,
+    entry_files,
+    hash_entry,
+    make_executable,
+)
+from windcity_arena.referee import SeatReport
+from windcity_arena.results import SCRATCH, Manifest, StoredEntrant, inside
 
 _FileState = tuple[int, int, int, int] | None
 

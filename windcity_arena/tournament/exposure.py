@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from windcity_arena.entries.building.builder import readable_by_build
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.referee.processes.programs import find_program, with_interpreter
+from windcity_arena.base import InputError
+from windcity_arena.building import readable_by_build
+from windcity_arena.referee import find_program, with_interpreter
 from windcity_arena.tournament.config import DEMO
 from windcity_arena.tournament.plan import RunPlan
 
@@ -20,7 +20,7 @@ def refuse_exposure(plan: RunPlan, folder: Path) -> None:
                     "Give the bot a folder of its own."
                 )
     if plan.draft.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import readable_through
+        from windcity_arena.sandbox import readable_through
 
         programs = {
             find_program(with_interpreter(bot.command, bot.source), bot.source)

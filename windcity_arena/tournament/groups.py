@@ -5,11 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, quote
-from windcity_arena.results.manifest import Manifest, StageTerms
-from windcity_arena.results.standings import places
-from windcity_arena.results.tally import Tallies
+from windcity_arena.base import InputError, printable, quote
+from windcity_arena.results import Manifest, StageTerms, Tallies, places
 from windcity_arena.tournament.formats import given_tables
 from windcity_arena.tournament.formats._tables import snake
 from windcity_arena.tournament.formats.base import Field, Format, SettingError

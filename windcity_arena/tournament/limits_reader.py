@@ -3,9 +3,7 @@
 import re
 from fractions import Fraction
 
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.limits import MB, Limits
+from windcity_arena.base import MB, Limits, Node, quote
 
 
 def _spellings(*groups: tuple[str, Fraction | int]) -> dict[str, Fraction]:

@@ -3,13 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.commitment import COMMITMENTS
-from windcity_arena.results.manifest import Methods, StageTerms
-from windcity_arena.results.rating import NEWEST_RATING, RATING_METHODS
-from windcity_arena.results.tables import TABLES
+from windcity_arena.base import GameRecord, InputError, quote
+from windcity_arena.results import COMMITMENTS, NEWEST_RATING, RATING_METHODS, TABLES, Methods, StageTerms
 from windcity_arena.tournament import seeds
 from windcity_arena.tournament.formats import LATER_FORMATS
 from windcity_arena.tournament.formats.base import Format

@@ -6,15 +6,11 @@ from pathlib import Path
 
 from msgspec import structs
 
-from windcity_arena.entries.catalogue import Catalogue, inspection_runner
-from windcity_arena.entries.loading import BUILTIN
-from windcity_arena.execution.environment import describe_environment
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import count
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.isolation import choose_isolation
-from windcity_arena.results.manifest import (
+from windcity_arena.base import Entrant, Node, Warn, count
+from windcity_arena.entries import BUILTIN, Catalogue, inspection_runner
+from windcity_arena.execution import describe_environment
+from windcity_arena.referee import choose_isolation
+from windcity_arena.results import (
     GIVEN_TABLES,
     MANIFEST_FORMAT,
     MAX_BOTS,
@@ -25,7 +21,7 @@ from windcity_arena.results.manifest import (
     StoredLimits,
     Terms,
 )
-from windcity_arena.sdk.loader import load_bots
+from windcity_arena.sdk import load_bots
 from windcity_arena.tournament.config import Config
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark

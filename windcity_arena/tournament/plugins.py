@@ -7,9 +7,8 @@ from types import ModuleType
 
 import pluggy
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import fold, printable, quote
-from windcity_arena.sdk.hooks import ORGANISER_GROUP, PROJECT, OrganiserHooks
+from windcity_arena.base import InputError, fold, printable, quote
+from windcity_arena.sdk import ORGANISER_GROUP, PROJECT, OrganiserHooks
 from windcity_arena.tournament import formats
 from windcity_arena.tournament.formats.base import Format
 

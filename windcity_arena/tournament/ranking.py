@@ -5,19 +5,28 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.model import PlayedGroup, PlayedStage, Results
-from windcity_arena.results.rating import rate
-from windcity_arena.results.rulings import Ruling, struck_by, without
-from windcity_arena.results.standings import Ranking, places, standings
-from windcity_arena.results.tally import Match, Tallies
+from windcity_arena.results import (
+    Manifest,
+    Match,
+    PlayedGroup,
+    PlayedStage,
+    Ranking,
+    Results,
+    Ruling,
+    Tallies,
+    places,
+    rate,
+    standings,
+    struck_by,
+    without,
+)
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.groups import Group, Merit, format_errors, references_of
 from windcity_arena.tournament.schedule import GroupRound, Schedule
 
 if TYPE_CHECKING:
-    from windcity_arena.ratings.elo import Ratings
-    from windcity_arena.results.marks import Mark
+    from windcity_arena.ratings import Ratings
+    from windcity_arena.results import Mark
 
 _STAGED_RULE = "Ranked by the stage reached, then the place in it. Between groups, points per match decide."
 
@@ -147,7 +156,7 @@ def _totals(manifest: Manifest, stages: Sequence[Sequence[_Ranked]]) -> Tallies:
 def _marks(schedule: Schedule, struck: Collection[str]) -> "list[Mark]":
     if not references_of(schedule.manifest):
         return []
-    from windcity_arena.results.marks import mark
+    from windcity_arena.results import mark
 
     tables = [table for part in schedule.parts for table in part.tables if table.round == 1 and table.played]
     return [mark(table.bots[0], table.bots[1], table) for table in tables if table.bots[0] not in struck]

@@ -8,23 +8,22 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.game.game import Game
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.values import Result
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.results.game_list import GameList
-from windcity_arena.results.game_store import GameStore, MissingLog, open_store
-from windcity_arena.results.layout import MANIFEST, SEED
-from windcity_arena.results.logs import Log, LogError
-from windcity_arena.results.manifest import Manifest, read_manifest
-from windcity_arena.results.model import Results
-from windcity_arena.results.packs import GAMES_PER_PACK
-from windcity_arena.results.recheck import recheck, replay_exactly
-from windcity_arena.results.rulings import read_rulings
+from windcity_arena.base import CheckFailed, GameRecord, InputError, quote
+from windcity_arena.execution import ProcessPool, default_workers
+from windcity_arena.game import Game, Log, LogError, Result, Ruleset, recheck, replay_exactly
+from windcity_arena.results import (
+    GAMES_PER_PACK,
+    MANIFEST,
+    SEED,
+    GameList,
+    GameStore,
+    Manifest,
+    MissingLog,
+    Results,
+    open_store,
+    read_manifest,
+    read_rulings,
+)
 from windcity_arena.tournament.groups import competitors_of
 from windcity_arena.tournament.ranking import results_of
 from windcity_arena.tournament.run_folder import stored_seed

@@ -11,13 +11,9 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from windcity_arena.entries.catalogue import Catalogue
-from windcity_arena.entries.spec import BotSpec
-from windcity_arena.inputs.errors import InputError, Warn
-from windcity_arena.inputs.files import typed_path
-from windcity_arena.inputs.text import fold, quote
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.results.manifest import Manifest, StoredEntrant
+from windcity_arena.base import Entrant, InputError, Warn, fold, quote, typed_path
+from windcity_arena.entries import BotSpec, Catalogue
+from windcity_arena.results import Manifest, StoredEntrant
 
 _PLAYS_ON = "The run goes on with its copy in entrants/."
 

@@ -12,11 +12,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.results.layout import MANIFEST, SCRATCH, SEED, inside, write_whole
-from windcity_arena.results.locking import LOCK_FILE, FolderBusy, locked
-from windcity_arena.results.manifest import Manifest, read_manifest
+from windcity_arena.base import (
+    LOCK_FILE,
+    CheckFailed,
+    FolderBusy,
+    InputError,
+    locked,
+    read_bytes,
+    write_whole,
+)
+from windcity_arena.results import MANIFEST, SCRATCH, SEED, Manifest, inside, read_manifest
 
 _HARMLESS = {SCRATCH, LOCK_FILE, ".DS_Store", ".gitkeep", "lost+found"}
 _OUT_OF_RESOURCES = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE)

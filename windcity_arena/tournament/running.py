@@ -7,17 +7,20 @@ from pathlib import Path
 
 from msgspec import structs
 
-from windcity_arena.execution.executors import Executor
-from windcity_arena.inputs.errors import ArenaError, CheckFailed
-from windcity_arena.records.game_record import GameRecord
-from windcity_arena.referee.job import Job
-from windcity_arena.results.commitment import commit
-from windcity_arena.results.game_store import MissingLog, open_store
-from windcity_arena.results.layout import ENTRANTS, SEED
-from windcity_arena.results.locking import publishing
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.model import Results
-from windcity_arena.results.output import OutputWriter
+from windcity_arena.base import ArenaError, CheckFailed, GameRecord
+from windcity_arena.execution import Executor
+from windcity_arena.referee import Job
+from windcity_arena.results import (
+    ENTRANTS,
+    SEED,
+    Manifest,
+    MissingLog,
+    OutputWriter,
+    Results,
+    commit,
+    open_store,
+    publishing,
+)
 from windcity_arena.tournament import checksums, run_folder
 from windcity_arena.tournament.entrant_copies import EntrantCopies
 from windcity_arena.tournament.exposure import refuse_exposure

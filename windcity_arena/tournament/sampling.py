@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean, median
 
-from windcity_arena.execution.executors import local_executor
-from windcity_arena.records.game_record import GameRecord, parts_won
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.base import GameRecord, parts_won
+from windcity_arena.execution import local_executor
+from windcity_arena.referee import GameRunner, Job, Outcome
 from windcity_arena.tournament.groups import competitors_of, count_games, references_of
 from windcity_arena.tournament.plan import RunPlan, with_one_deal
 from windcity_arena.tournament.schedule import Fixture, Record, Schedule

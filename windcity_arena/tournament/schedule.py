@@ -8,13 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.game_list import GameList, MatchGames
-from windcity_arena.results.manifest import MAX_GAMES, Manifest
-from windcity_arena.results.model import PlayedRound
-from windcity_arena.results.tally import Match
+from windcity_arena.base import GameRecord, InputError, Slot, quote
+from windcity_arena.results import MAX_GAMES, GameList, Manifest, Match, MatchGames, PlayedRound
 from windcity_arena.tournament.formats.base import Round, SettingError
 from windcity_arena.tournament.groups import (
     Group,

@@ -4,11 +4,8 @@ import secrets
 from hashlib import sha256
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.results.commitment import canonical_hash
-from windcity_arena.results.layout import write_whole
-from windcity_arena.results.manifest import Manifest
+from windcity_arena.base import InputError, decode, read_bytes, write_whole
+from windcity_arena.results import Manifest, canonical_hash
 
 GUESSABLE = 20
 """A seed or secret of fewer characters could be found by trying, since the stations are public."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from windcity_arena.game.chance import digest
+from windcity_arena.game import digest
 
 
 def game_seed(seed: str, round_: int, table: int, deal: int) -> str:

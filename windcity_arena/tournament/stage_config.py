@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from windcity_arena.entries.spec import BotSpec, read_bot
-from windcity_arena.inputs.errors import Warn
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed, fold, name_problem, quote
-from windcity_arena.results.manifest import MAX_BOTS, MAX_GAMES, MAX_STAGES, Setting
+from windcity_arena.base import Node, Warn, composed, fold, name_problem, quote
+from windcity_arena.entries import BotSpec, read_bot
+from windcity_arena.results import MAX_BOTS, MAX_GAMES, MAX_STAGES, Setting
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark
 from windcity_arena.tournament.formats.gauntlet import Gauntlet

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.node import Node
-from windcity_arena.inputs.text import composed, quote, suggest
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.rulings import MAX_REASON, Ruling, struck_by
+from windcity_arena.base import InputError, Node, composed, quote, suggest
+from windcity_arena.results import MAX_REASON, Manifest, Ruling, struck_by
 from windcity_arena.tournament.groups import competitors_of
 
 

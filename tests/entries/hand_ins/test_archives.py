@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windcity_arena import InputError
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import entry_files
 from windcity_arena.entries.hand_ins import archives
 from windcity_arena.entries.hand_ins.staging import stage_entry
 

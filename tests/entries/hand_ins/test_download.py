@@ -2,8 +2,8 @@
 
 import pytest
 
+from windcity_arena.course.download import open_download
 from windcity_arena.entries.hand_ins.archives import Allowance
-from windcity_arena.entries.hand_ins.download import open_download
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,11 @@
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.authoring.scaffold import init_arena
-from windcity_arena.authoring.starters import python_starter
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import Limits, entry_files
 from windcity_arena.entries.hand_ins.python_source import PythonSource, fingerprint
 from windcity_arena.entries.hand_ins.staging import stage_entry
 from windcity_arena.entries.loading import Loader, inspection_runner
-from windcity_arena.records.limits import Limits
+from windcity_arena.starters import init_arena, python_starter
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 OTHER = BOT.replace("Gale", "Squall")

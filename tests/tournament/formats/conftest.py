@@ -6,8 +6,8 @@ from itertools import combinations, count
 
 import pytest
 
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.tally import Tallies
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats import windcity_formats
 from windcity_arena.tournament.formats.base import Field, Format, Round
 

@@ -4,9 +4,9 @@ import random
 import pytest
 
 from windcity_arena import InputError, run_tournament
-from windcity_arena.audit.verify import audit_folder
-from windcity_arena.records.game_record import GameRecord, Slot
-from windcity_arena.results.marks import mark
+from windcity_arena.audit import audit_folder
+from windcity_arena.base import GameRecord, Slot
+from windcity_arena.results import mark
 
 CHEAP = "def plan(self, view, options):\n    return min(options, key=view.card.price)"
 

@@ -3,7 +3,7 @@ import hashlib
 import pluggy
 import pytest
 
-from windcity_arena.sdk.hooks import PROJECT, OrganiserHooks
+from windcity_arena.sdk import PROJECT, OrganiserHooks
 from windcity_arena.tournament import formats
 
 KINDS = [

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 
 
 def design(make, bots, size):

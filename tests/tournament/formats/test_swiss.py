@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._seating.costs import Costs
 from windcity_arena.tournament.formats._seating.matching import fewest_meetings
 from windcity_arena.tournament.formats.base import SettingError

@@ -19,10 +19,7 @@ import numpy as np
 from windcity_arena.builtin.expert.forecasts import after_reply
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
 from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
-from windcity_arena.game.events import INSURE
-from windcity_arena.game.feed import position_of
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, Position
-from windcity_arena.game.view import View
+from windcity_arena.game import DUPLEX, HOUSE, INSURE, INSURED, Position, View, position_of
 
 GUESSES = 8  # unseen cards that are tried
 CANDIDATES = 3  # houses that are tried as the next one to insure

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from windcity_arena.builtin.expert.net import WIN, Company, Ints, Variations
 from windcity_arena.builtin.expert.turn import Endings, Turn
-from windcity_arena.game.position import Position
+from windcity_arena.game import Position
 
 MOVERS = ("expert", "careful", "grabbing", "hasty")
 _ROW, _PRESSING, _ENDING, _RUIN = 0.2, 0.3, 40, 1000  # merits

@@ -18,8 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.game.board import Board
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
+from windcity_arena.game import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board, Position
 
 Ints = NDArray[np.int64]
 Rows = NDArray[np.int32]

@@ -8,10 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windcity_arena.builtin.expert.net import EXPERTS, Company, Ints, Judge, Variations
-from windcity_arena.game.board import Board
-from windcity_arena.game.cards import Move
-from windcity_arena.game.events import DRAW, RENEW
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
+from windcity_arena.game import DRAW, DUPLEX, HOUSE, INSURED, OWNER, RENEW, STATION, Board, Move, Position
 
 Actions = tuple[int, ...]
 Question = tuple[int, int, Actions | None]

@@ -5,8 +5,7 @@ import click
 from windcity_arena.cli.common import PATH
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.season import Season
-from windcity_arena.server.backup import back_up
-from windcity_arena.server.folders import Folders
+from windcity_arena.server import Folders, back_up
 
 
 @click.command("backup")

@@ -4,15 +4,12 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError, Node
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.experiments.balance import LADDER, Balance, Measurement, TableBalance, measure_balance
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.ruleset_reader import ruleset_setting
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.node import Node
+from windcity_arena.execution import ProcessPool, default_workers
+from windcity_arena.game import Ruleset, ruleset_setting
+from windcity_arena.lab import LADDER, Balance, Measurement, TableBalance, measure_balance
 
 _ROWS: list[tuple[str, str, Callable[[TableBalance], Measurement]]] = [
     ("Ended in the north", ".0%", lambda table: table.ends["north"]),

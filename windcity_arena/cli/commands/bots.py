@@ -4,7 +4,7 @@ import click
 
 from windcity_arena.cli.common import conditions, json_option
 from windcity_arena.cli.terminal.output import say_json, show_table
-from windcity_arena.entries.catalogue import Offer
+from windcity_arena.entries import Offer
 
 
 @click.command("bots")

@@ -3,14 +3,12 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.lookup import find_bot
+from windcity_arena.base import CheckFailed, count
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument, show_profile
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries.checking import CheckTerms, Report, check_bot
-from windcity_arena.entries.profiling import Profile, profile_bot
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.text import count
+from windcity_arena.entries import CheckTerms, Profile, Report, check_bot, profile_bot
+from windcity_arena.lab import find_bot
 
 
 @click.command("check")

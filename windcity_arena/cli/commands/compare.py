@@ -5,14 +5,14 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from windcity_arena.authoring.lab import DEFAULT_MAX_GAMES, compare_bots
+from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.lab_options import table_options, terms_of
 from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_verdict
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, shell
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.ratings.sequential import DEFAULT_MARGIN
+from windcity_arena.lab import DEFAULT_MAX_GAMES, compare_bots
+from windcity_arena.ratings import DEFAULT_MARGIN
 
 
 @click.command("compare", context_settings={"show_default": True})

@@ -4,23 +4,15 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.log_bots import Origin
-from windcity_arena.authoring.log_debugger import LogDebugger, Stop, own_steps
-from windcity_arena.authoring.lookup import find_bot
+from windcity_arena.base import Entrant, InputError, Limits, quote, shorten
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import as_argument, near
 from windcity_arena.cli.terminal.output import say, shell, warn
-from windcity_arena.entries.catalogue import Catalogue, inspection_runner
-from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote, shorten
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import ISOLATIONS, Isolation, choose_isolation, sandbox_obstacle
-from windcity_arena.referee.processes.interpreter import environment
-from windcity_arena.results.logs import Log, is_log, read_log
-from windcity_arena.results.recheck import recheck
-from windcity_arena.tournament.config import Config, read_config
+from windcity_arena.entries import Catalogue, inspection_runner
+from windcity_arena.game import KINDS, Log, is_log, read_log, recheck
+from windcity_arena.lab import LogDebugger, Origin, Stop, find_bot, own_steps
+from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation, environment, sandbox_obstacle
+from windcity_arena.tournament import Config, read_config
 
 
 @click.command("debug")

@@ -2,10 +2,10 @@ from dataclasses import asdict
 
 import click
 
-from windcity_arena.authoring.doctor import diagnose
+from windcity_arena.base import count
 from windcity_arena.cli.common import json_option
 from windcity_arena.cli.terminal.output import say, say_json
-from windcity_arena.inputs.text import count
+from windcity_arena.lab import diagnose
 
 _ENGINES = {
     "compiled": "compiled with mypyc",

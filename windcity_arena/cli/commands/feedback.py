@@ -2,16 +2,14 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError, count
 from windcity_arena.cli.common import PATH, as_bad_input, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.report.feedback.teams import tournament_teams
-from windcity_arena.report.feedback.write import write_feedback
-from windcity_arena.results.layout import ENTRANTS, GAMES, OUTPUT, REPORT
-from windcity_arena.season.layout import is_season
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.execution import default_workers
+from windcity_arena.report import tournament_teams, write_feedback
+from windcity_arena.results import ENTRANTS, GAMES, OUTPUT, REPORT
+from windcity_arena.season import is_season
+from windcity_arena.tournament import read_results
 
 
 @click.command("feedback")
@@ -31,7 +29,7 @@ def command(folder: Path, out: Path, workers: int | None) -> None:
     _check_place(folder, out)
     with as_bad_input():
         if is_season(folder):
-            from windcity_arena.season.feedback import write_season_feedback
+            from windcity_arena.season import write_season_feedback
 
             folders = write_season_feedback(folder, out)
         else:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.scaffold import CONFIG, init_arena
 from windcity_arena.cli.common import PATH
 from windcity_arena.cli.terminal.output import say, shell
+from windcity_arena.starters import CONFIG, init_arena
 
 
 @click.command("init")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.lookup import lists_folder, refuse_configs_names
+from windcity_arena.base import CheckFailed, count, shorten
 from windcity_arena.cli import common
 from windcity_arena.cli.entry_terms import (
     config_option,
@@ -16,13 +16,10 @@ from windcity_arena.cli.entry_terms import (
 )
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
-from windcity_arena.entries.bots_folder import bots_folder
-from windcity_arena.entries.intake import Intake, TeamOutcome, report_path
-from windcity_arena.entries.roster import read_roster
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.execution.pool import MAX_WORKERS, ProcessPool
-from windcity_arena.inputs.errors import CheckFailed
-from windcity_arena.inputs.text import count, shorten
+from windcity_arena.course import Intake, TeamOutcome, read_roster, report_path
+from windcity_arena.entries import bots_folder
+from windcity_arena.execution import MAX_WORKERS, ProcessPool, default_workers
+from windcity_arena.lab import lists_folder, refuse_configs_names
 
 
 @click.command("intake")

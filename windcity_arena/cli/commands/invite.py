@@ -2,15 +2,13 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError, count, shorten
 from windcity_arena.cli.common import PATH, json_option
 from windcity_arena.cli.server_extra import require_server_extra
 from windcity_arena.cli.terminal.output import say, say_json, warn
-from windcity_arena.entries.roster import read_roster
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count, shorten
+from windcity_arena.course import read_roster
 from windcity_arena.season import Season
-from windcity_arena.server.address import parse_address
-from windcity_arena.server.folders import Folders
+from windcity_arena.server import Folders, parse_address
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8000/"
 
@@ -34,7 +32,7 @@ def command(
       windcity invite contest "Gale Force" Zephyr
     """
     require_server_extra()
-    from windcity_arena.server.database import explaining_database_errors, open_database
+    from windcity_arena.server import explaining_database_errors, open_database
 
     if not (teams or roster or organiser):
         raise InputError("Name a team, or give --roster or --organiser.")
@@ -43,14 +41,13 @@ def command(
         warn(warning)
     season, folders = Season(folder, warn=warn), Folders(folder.resolve())
     open_database(folders)
-    from windcity_arena.server import accounts
-    from windcity_arena.server.invitations import invite_teams
-    from windcity_arena.server.models import Setting
+    from windcity_arena.server import LINK_DAYS, Setting, invite_teams, make_link
+    from windcity_arena.server import organiser as organiser_account
 
     with explaining_database_errors(folders):
         address = str(given or Setting.read("address") or _DEFAULT_ADDRESS)
         invited = invite_teams(season, address, listed.teams if listed else [], anew=teams)
-        link = accounts.make_link(accounts.organiser(), address) if organiser else None
+        link = make_link(organiser_account(), address) if organiser else None
     if skipped := invited.skipped:
         warn(f"Left as they are, since they have a token: {shorten(', '.join(skipped), 300)}.")
     for replaced in (each for each in invited.invitations if each.replaces):
@@ -67,4 +64,4 @@ def command(
         say("The organiser", bold=True)
         say(f"  Link   {link}")
     if invited.invitations or link:
-        say(f"A link works once, within {count(accounts.LINK_DAYS, 'day')}.", dim=True)
+        say(f"A link works once, within {count(LINK_DAYS, 'day')}.", dim=True)

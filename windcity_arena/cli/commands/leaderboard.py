@@ -3,16 +3,14 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import count
 from windcity_arena.cli.common import PATH, as_bad_input, json_option
 from windcity_arena.cli.terminal.output import progress, warn
 from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.inputs.text import count
-from windcity_arena.report.reporters import write_tables
-from windcity_arena.results.locking import publishing
-from windcity_arena.results.manifest import read_manifest
-from windcity_arena.results.tables import leaderboard_json
-from windcity_arena.season.layout import is_season
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.report import write_tables
+from windcity_arena.results import leaderboard_json, publishing, read_manifest
+from windcity_arena.season import is_season
+from windcity_arena.tournament import read_results
 
 
 @click.command("leaderboard")

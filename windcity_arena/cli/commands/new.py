@@ -2,18 +2,11 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.scaffold import new_bot
-from windcity_arena.authoring.starters import (
-    LANGUAGES,
-    SEARCHING_LANGUAGES,
-    STRATEGY_FILES,
-    missing_toolchain,
-)
+from windcity_arena.base import InputError, fold, quote, suggest
 from windcity_arena.cli.common import conditions
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import fold, quote, suggest
+from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, missing_toolchain, new_bot
 
 _SPELLINGS = {
     **{key: key for key in LANGUAGES},

@@ -2,16 +2,15 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import CheckFailed, Entrant, InputError
+from windcity_arena.building import EntryRunner
 from windcity_arena.cli import common
 from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import story
 from windcity_arena.cli.terminal.output import say, shell
-from windcity_arena.entries.runner import EntryRunner
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.report.private import write_notes
-from windcity_arena.results.logs import gzipped, parse_log, read_log
+from windcity_arena.game import gzipped, parse_log, read_log
+from windcity_arena.referee import Job, Outcome
+from windcity_arena.report import write_notes
 
 _HUMAN = Entrant("human", "builtin", "")
 

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.files import is_a_page, prepare_file, write_file
 from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.cli.terminal.replay import TerminalReplay
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.report.private import private_beside, read_notes
-from windcity_arena.report.viewer.extras import Extras
-from windcity_arena.results.logs import Log, read_log
+from windcity_arena.game import Log, read_log
+from windcity_arena.report import Extras, private_beside, read_notes
 
 _BACK = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # with the left arrow, as terminals send it
 _JUMPS = {"g": -inf, "G": inf}
@@ -60,7 +59,7 @@ def command(
 
 
 def _write_viewer(log: Log, target: Path, extras: Extras) -> None:
-    from windcity_arena.report.viewer.page import viewer_html
+    from windcity_arena.report import viewer_html
 
     if target.exists() and os.path.exists(log.source) and target.samefile(log.source):
         raise InputError(f"{target}: this is the log itself. Give --html another file.")

@@ -2,16 +2,14 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import InputError
 from windcity_arena.cli.common import PATH, as_bad_input, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.report.reporters import ReportOptions, find_reporters, publish
-from windcity_arena.results.layout import REPORT
-from windcity_arena.results.locking import publishing
-from windcity_arena.results.manifest import read_manifest
-from windcity_arena.season.layout import is_season, season_around
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.execution import default_workers
+from windcity_arena.report import ReportOptions, find_reporters, publish
+from windcity_arena.results import REPORT, publishing, read_manifest
+from windcity_arena.season import is_season, season_around
+from windcity_arena.tournament import read_results
 
 
 @click.command("report")

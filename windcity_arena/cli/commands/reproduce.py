@@ -5,14 +5,12 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit.reproduce import Rerun, find_games, reproduce
+from windcity_arena.audit import Rerun, find_games, reproduce
+from windcity_arena.base import CheckFailed, InputError, Slot, count
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.records.game_record import Slot
-from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.season.layout import is_season
+from windcity_arena.referee import Isolation, sandbox_obstacle
+from windcity_arena.season import is_season
 
 _OVERRUNS_SHOWN = 10
 
@@ -71,7 +69,7 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
 
 
 def _season_games(folder: Path) -> list[tuple[Path, list[Slot]]]:
-    from windcity_arena.season.tournaments import results_folders
+    from windcity_arena.season import results_folders
 
     if not (folders := results_folders(folder)):
         raise InputError(f"{folder}: no batch of this season is finished. Play one first.")

@@ -2,13 +2,12 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.review.mistakes import LEAST_COST, CostlyDecision, review
+from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.files import is_a_page, prepare_file, write_file
 from windcity_arena.cli.terminal.output import say, say_json, shell
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.results.logs import Log, read_log
-from windcity_arena.results.recheck import recheck
+from windcity_arena.game import Log, read_log, recheck
+from windcity_arena.lab import LEAST_COST, CostlyDecision, review
 
 
 @click.command("review", context_settings={"show_default": True})
@@ -49,8 +48,7 @@ def command(
         prepare_file(html, "--html", "a web page", is_a_page)
     found = review(log, seat, top, samples, workers)
     if html is not None:
-        from windcity_arena.report.viewer.extras import Extras
-        from windcity_arena.report.viewer.page import viewer_html
+        from windcity_arena.report import Extras, viewer_html
 
         write_file(
             html, viewer_html(log, Extras(seat=seat, mistakes=[each.mark() for each in found])).encode()

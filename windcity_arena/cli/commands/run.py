@@ -7,20 +7,14 @@ from pathlib import Path
 import click
 
 from windcity_arena.api import run_tournament
+from windcity_arena.base import InputError, count
 from windcity_arena.cli.common import PATH, json_option, workers_option
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.cli.working_folder import is_in_a_subfolder
-from windcity_arena.execution.cores import default_workers
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.results.layout import GAMES, REPORT
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.results.tables import MARKS
-from windcity_arena.tournament.config import DEMO, read_config
-from windcity_arena.tournament.groups import competitors_of
-from windcity_arena.tournament.plan import make_plan
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.execution import default_workers
+from windcity_arena.results import GAMES, MARKS, REPORT, Manifest
+from windcity_arena.tournament import DEMO, Spectator, competitors_of, make_plan, read_config
 
 
 def describe_run(manifest: Manifest, games: int) -> str:
@@ -122,7 +116,7 @@ def command(
 def _dry_run(
     path: Path | None, out: Path | None, workers: int, seed: str | None, report: bool | None, as_json: bool
 ) -> None:
-    from windcity_arena.authoring.dry_run import estimate
+    from windcity_arena.report import estimate
 
     start = time.monotonic() - time.process_time()  # the arena's own start counts too
     config = read_config(path or DEMO)

@@ -5,19 +5,17 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit.screen.screening import screen
-from windcity_arena.authoring.starters import python_starter
+from windcity_arena.audit import screen
+from windcity_arena.base import Entrant, Limits
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import progress, say_json, warn
 from windcity_arena.cli.terminal.screening import show_screening
-from windcity_arena.entries.catalogue import BUILTIN, Catalogue, inspection_runner
-from windcity_arena.entries.spec import bot_from_argument
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.results.model import Results
-from windcity_arena.season.layout import is_season
-from windcity_arena.tournament.reading import read_results
+from windcity_arena.entries import BUILTIN, Catalogue, bot_from_argument, inspection_runner
+from windcity_arena.referee import Isolation, sandbox_obstacle
+from windcity_arena.results import Results
+from windcity_arena.season import is_season
+from windcity_arena.starters import python_starter
+from windcity_arena.tournament import read_results
 
 _PUBLIC = ("random", "greedy", "expert")  # `search` is slow to ask, and mostly answers as `greedy` does
 
@@ -66,7 +64,7 @@ def command(
 
 def _parts(folder: Path, workers: int | None) -> Iterable[Results]:
     if is_season(folder):
-        from windcity_arena.season.tournaments import season_results
+        from windcity_arena.season import season_results
 
         return season_results(folder)
     return [read_results(folder, workers=workers)]

@@ -5,21 +5,23 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import ArenaError, CheckFailed, InputError, count
 from windcity_arena.cli.commands.season_folder import open_season, show_ladder, show_versions
 from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_option
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.inputs.errors import ArenaError, CheckFailed, InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.results.layout import REPORT
-from windcity_arena.results.manifest import Manifest
-from windcity_arena.season.bookkeeper import now
-from windcity_arena.season.deadline import utc_text
-from windcity_arena.season.layout import FINAL, SECRET, SETTINGS
-from windcity_arena.season.player import SeasonSpectator
-from windcity_arena.season.season import Season
-from windcity_arena.season.standings import standings
-from windcity_arena.season.state import State
+from windcity_arena.results import REPORT, Manifest
+from windcity_arena.season import (
+    FINAL,
+    SECRET,
+    SETTINGS,
+    Season,
+    SeasonSpectator,
+    State,
+    now,
+    standings,
+    utc_text,
+)
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
 cluster_option = click.option(

@@ -4,22 +4,22 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.base import ArenaError, count
 from windcity_arena.cli.common import as_bad_input
 from windcity_arena.cli.terminal.output import say, show_table, warn
 from windcity_arena.cli.terminal.standings import SHOWN
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import count
-from windcity_arena.results.layout import REPORT
-from windcity_arena.season.layout import FINAL, LEADERBOARD
-from windcity_arena.season.season import Season
-from windcity_arena.season.standings import (
+from windcity_arena.results import REPORT
+from windcity_arena.season import (
+    FINAL,
+    LEADERBOARD,
     PROVISIONAL_WIDTH,
+    Season,
+    State,
     VersionFigures,
     VersionRow,
     leaderboard_json,
     standings,
 )
-from windcity_arena.season.state import State
 
 _FIGURES = ["Games", "Rating", "95% interval"]
 _PROVISIONAL = f"? marks a provisional rating, whose interval is wider than ±{PROVISIONAL_WIDTH // 2}."

@@ -4,7 +4,7 @@ import click
 
 from windcity_arena.cli.common import PATH
 from windcity_arena.cli.terminal.output import say
-from windcity_arena.tournament.secret import commit_to_secret, read_secret, write_secret
+from windcity_arena.tournament import commit_to_secret, read_secret, write_secret
 
 
 @click.command("secret")

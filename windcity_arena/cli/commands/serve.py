@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from windcity_arena.base import MAX_BYTES, MB
 from windcity_arena.cli.common import PATH, workers_option
 from windcity_arena.cli.server_extra import require_server_extra
 from windcity_arena.cli.terminal.output import say, shell, warn
-from windcity_arena.entries.files import MAX_BYTES
-from windcity_arena.records.limits import MB
-from windcity_arena.server.address import parse_address
+from windcity_arena.server import parse_address
 
 if TYPE_CHECKING:
-    from windcity_arena.server.serving import Started
+    from windcity_arena.server import Started
 
 
 @click.command("serve")
@@ -59,7 +58,7 @@ def command(
       windcity serve contest
     """
     require_server_extra()
-    from windcity_arena.server.serving import Options, serve
+    from windcity_arena.server import Options, serve
 
     def announce(started: "Started") -> None:
         say(f"{started.name} is at {started.address}", bold=True)

@@ -6,7 +6,7 @@ from windcity_arena.api import strike
 from windcity_arena.cli.common import PATH, as_bad_input
 from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.season.layout import is_season
+from windcity_arena.season import is_season
 
 
 @click.command("strike")

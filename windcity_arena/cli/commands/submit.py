@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.authoring.lookup import find_bot, is_listed, refuse_configs_names
+from windcity_arena.base import CheckFailed, InputError, quote
 from windcity_arena.cli.entry_terms import (
     config_option,
     entry_terms,
@@ -14,14 +14,18 @@ from windcity_arena.cli.entry_terms import (
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
-from windcity_arena.entries.bots_folder import bots_folder
-from windcity_arena.entries.hand_ins.archives import is_archive
-from windcity_arena.entries.layout import entry_stem, is_entry, visible_paths
-from windcity_arena.entries.names import namesakes
-from windcity_arena.entries.submitting import Submission, submit
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import quote
-from windcity_arena.referee.isolation import Isolation, choose_isolation
+from windcity_arena.entries import (
+    Submission,
+    bots_folder,
+    entry_stem,
+    is_archive,
+    is_entry,
+    namesakes,
+    submit,
+    visible_paths,
+)
+from windcity_arena.lab import find_bot, is_listed, refuse_configs_names
+from windcity_arena.referee import Isolation, choose_isolation
 
 
 @click.command("submit")

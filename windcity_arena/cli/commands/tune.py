@@ -5,15 +5,12 @@ from typing import Any
 
 import click
 
-from windcity_arena.authoring.lab import tune_bot
 from windcity_arena.cli import common
 from windcity_arena.cli.lab_options import table_options, terms_of
 from windcity_arena.cli.terminal.comparison import show_figures
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, show_table
-from windcity_arena.experiments.tuning.plot import PLOT
-from windcity_arena.experiments.tuning.ranges import Number, parse_ranges
-from windcity_arena.experiments.tuning.tune import DEFAULT_GAMES, Tuning
+from windcity_arena.lab import DEFAULT_GAMES, PLOT, Number, Tuning, parse_ranges, tune_bot
 
 _NEAR_THE_EDGE = 0.08  # of a range
 

@@ -3,14 +3,12 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit.verify import Audit, audit_folder
+from windcity_arena.audit import Audit, audit_folder
+from windcity_arena.base import CheckFailed, InputError, count, quote
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import count, quote
-from windcity_arena.results.logs import read_log
-from windcity_arena.results.recheck import recheck
-from windcity_arena.season.layout import is_season
+from windcity_arena.game import read_log, recheck
+from windcity_arena.season import is_season
 
 
 @click.command("verify")
@@ -52,7 +50,7 @@ def _commitment(typed: str) -> str:
 def _verify_folder(folder: Path, commitments: list[str], workers: int | None) -> None:
     with progress("Refereeing logs") as update:
         if is_season(folder):
-            from windcity_arena.season.audit import audit_season
+            from windcity_arena.season import audit_season
 
             audit = audit_season(folder, commitments, update, workers)
         else:

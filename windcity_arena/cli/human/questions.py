@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from windcity_arena.base import quote
 from windcity_arena.builtin.routes import Actions, Route, routes
 from windcity_arena.cli.terminal.drawing import LETTERS, action_text, card_text, cell_text
-from windcity_arena.game.values import Cell, Decision
-from windcity_arena.game.view import View
-from windcity_arena.inputs.text import quote
+from windcity_arena.game import Cell, Decision, View
 
 
 class Slip(Exception):

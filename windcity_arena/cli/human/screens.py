@@ -7,12 +7,11 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from windcity_arena.base import printable
 from windcity_arena.cli.human.questions import Question
 from windcity_arena.cli.terminal.drawing import board_lines, show_board, show_legend, tell
 from windcity_arena.cli.terminal.output import console, say, show_table
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
-from windcity_arena.inputs.text import printable
+from windcity_arena.game import Cell, View
 
 LastMove = tuple[list[Cell], list[Cell]]
 

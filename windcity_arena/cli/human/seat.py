@@ -8,26 +8,16 @@ from typing import Any
 
 import click
 
+from windcity_arena.base import ArenaError
 from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.cli.human.questions import CellQuestion, Question, Slip, question_for
 from windcity_arena.cli.human.screens import screen_for, show_help
 from windcity_arena.cli.terminal.drawing import cell_text, seat_names, show_board, tell
 from windcity_arena.cli.terminal.output import say
 from windcity_arena.cli.terminal.story import last_move
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Cell, Decision
-from windcity_arena.game.view import View
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.referee.play import new_game, referee
-from windcity_arena.referee.processes.seats import ProcessSeat
-from windcity_arena.referee.processes.watch import TICK, Watch
-from windcity_arena.referee.seat import Seat
-from windcity_arena.report.words import turn_words
-from windcity_arena.results.turns import follow_turns
-from windcity_arena.sdk.bot import create
+from windcity_arena.game import Cell, Decision, Game, View, bot_seed, follow_turns, turn_words
+from windcity_arena.referee import TICK, GameRunner, Job, Outcome, ProcessSeat, Seat, Watch, new_game, referee
+from windcity_arena.sdk import create
 
 _LONGEST_LINE = 4096
 _REQUESTS = {"board": "show_board", "options": "show_options", "more": "show_more", "news": "show_news"}

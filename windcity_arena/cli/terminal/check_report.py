@@ -9,17 +9,22 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from windcity_arena.base import Entrant, InputError, count
 from windcity_arena.cli.terminal.output import quote_word, say, shell, show_table
-from windcity_arena.entries.check_advice import uses, warnings
-from windcity_arena.entries.check_text import fault_headline, fault_lines, strength, summary_lines
-from windcity_arena.entries.checking import FaultFound, Report
-from windcity_arena.entries.profiling import Profile
-from windcity_arena.entries.programs import program_entrant
-from windcity_arena.entries.source_hints import has_hook
-from windcity_arena.game.values import KINDS
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import count
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.entries import (
+    FaultFound,
+    Profile,
+    Report,
+    fault_headline,
+    fault_lines,
+    has_hook,
+    program_entrant,
+    strength,
+    summary_lines,
+    uses,
+    warnings,
+)
+from windcity_arena.game import KINDS
 
 _PROFILE_ROWS = 15
 

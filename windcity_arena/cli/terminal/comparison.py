@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from windcity_arena.base import count
 from windcity_arena.cli.terminal.lab_progress import measured
 from windcity_arena.cli.terminal.output import say, shell, show_table
-from windcity_arena.experiments.accounts import ITEMS
-from windcity_arena.experiments.comparison import Breakdown, Comparison
-from windcity_arena.experiments.estimate import Estimate
-from windcity_arena.inputs.text import count
+from windcity_arena.game import ITEMS
+from windcity_arena.lab import Breakdown, Comparison, Estimate
 
 _ENDS = {"north": "The storm left", "last_player": "All but one bankrupt", "turn_limit": "Turn limit"}
 

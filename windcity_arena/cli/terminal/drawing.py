@@ -6,11 +6,9 @@ from itertools import pairwise
 
 from rich.text import Text
 
+from windcity_arena.base import printable
 from windcity_arena.cli.terminal.output import console, say
-from windcity_arena.game.ruleset import Action, Card
-from windcity_arena.game.values import Cell, House
-from windcity_arena.game.view import View
-from windcity_arena.inputs.text import printable
+from windcity_arena.game import Action, Card, Cell, House, View
 
 LETTERS = "ABCDE"
 """What stands for each seat."""

@@ -8,12 +8,10 @@ from typing import Self
 
 from rich.progress import BarColumn, Progress, TextColumn
 
+from windcity_arena.base import count, printable
 from windcity_arena.cli.terminal.output import console, say, warn
-from windcity_arena.experiments.compare import RunningComparison
-from windcity_arena.experiments.estimate import Estimate
-from windcity_arena.experiments.listener import Listener
-from windcity_arena.inputs.text import count, printable
-from windcity_arena.results.manifest import Manifest
+from windcity_arena.lab import Estimate, Listener, RunningComparison
+from windcity_arena.results import Manifest
 
 _LINE_EVERY = 100  # deals of a sequential test
 _SECONDS_BETWEEN_LINES = 10

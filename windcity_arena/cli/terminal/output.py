@@ -17,7 +17,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
 
 _SECONDS_BETWEEN_LINES = 10
 

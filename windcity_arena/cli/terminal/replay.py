@@ -13,12 +13,18 @@ from windcity_arena.cli.terminal.drawing import (
 )
 from windcity_arena.cli.terminal.output import say, show_table
 from windcity_arena.cli.terminal.story import last_move, show_ending
-from windcity_arena.game.values import Cell
-from windcity_arena.report.viewer.extras import SeatOutput
-from windcity_arena.report.words import forfeit_words, listing, offer_words, storm_words
-from windcity_arena.results.logs import Log
-from windcity_arena.results.recheck import recheck
-from windcity_arena.results.turns import Turn, read_turns
+from windcity_arena.game import (
+    Cell,
+    Log,
+    Turn,
+    forfeit_words,
+    listing,
+    offer_words,
+    read_turns,
+    recheck,
+    storm_words,
+)
+from windcity_arena.report import SeatOutput
 
 _MARK = "!"
 

@@ -1,11 +1,8 @@
 """Prints the evidence that `screen` found."""
 
-from windcity_arena.audit.screen.collusion import Colluding
-from windcity_arena.audit.screen.copies import Identical
-from windcity_arena.audit.screen.likeness import Alike
-from windcity_arena.audit.screen.screening import Screening
+from windcity_arena.audit import Alike, Colluding, Identical, Screening
+from windcity_arena.base import count
 from windcity_arena.cli.terminal.output import say
-from windcity_arena.inputs.text import count
 
 
 def show_screening(found: Screening) -> None:

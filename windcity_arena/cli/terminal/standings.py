@@ -5,17 +5,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from windcity_arena.base import Slot, count, printable, shorten
 from windcity_arena.cli.terminal.drawing import tell
 from windcity_arena.cli.terminal.output import console, say, show_table
-from windcity_arena.inputs.text import count, printable, shorten
-from windcity_arena.records.game_record import Slot
-from windcity_arena.report.labels import bot_labels, option_words
-from windcity_arena.report.progress import Phase, read_phases
-from windcity_arena.report.words import tie_break_words
-from windcity_arena.results.layout import OUTPUT, output_name
-from windcity_arena.results.model import PlayedRound, Results
-from windcity_arena.results.standings import Ranking, Standing
-from windcity_arena.results.tables import LEGEND, cells
+from windcity_arena.game import tie_break_words
+from windcity_arena.report import Phase, bot_labels, option_words, read_phases
+from windcity_arena.results import LEGEND, OUTPUT, PlayedRound, Ranking, Results, Standing, cells, output_name
 
 SHOWN = 100
 _MOST_LISTED = 16

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 
+from windcity_arena.base import count
 from windcity_arena.cli.terminal.drawing import seat_names, tell
 from windcity_arena.cli.terminal.output import say, show_table
-from windcity_arena.game.values import Cell
-from windcity_arena.inputs.text import count
-from windcity_arena.report.words import ending_words
-from windcity_arena.results.logs import Log
-from windcity_arena.results.turns import Turn, read_turns
+from windcity_arena.game import Cell, Log, Turn, ending_words, read_turns
 
 _ENDINGS = {
     "north": "The storm blew out to the north",

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.entries.files import MAX_BYTES, MAX_DEPTH, MAX_FILES
+from windcity_arena.base import MAX_BYTES, MAX_DEPTH, MAX_FILES, InputError, composed, printable, quote
 from windcity_arena.entries.hand_ins.archive_formats import (
     DAMAGE,
     Bounds,
@@ -20,8 +20,6 @@ from windcity_arena.entries.hand_ins.archive_formats import (
 )
 from windcity_arena.entries.hand_ins.leftovers import Parts, wanted_names
 from windcity_arena.entries.layout import ARCHIVE_SUFFIX
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import composed, printable, quote
 
 _MAX_PATH, _MAX_PART = 1000, 255
 _HAND_IN = Bounds(packed=MAX_BYTES, index=12 * 2**20, members=60_000, unpacked=4 * MAX_BYTES)

@@ -4,7 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from windcity_arena.inputs.files import decode
+from windcity_arena.base import decode
 
 Files = dict[str, Path]
 """A hand-in's files by their path within it."""

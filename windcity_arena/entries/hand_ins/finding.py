@@ -8,7 +8,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import InputError, entry_files, printable, shorten
+from windcity_arena.building import PROJECT_FILES
 from windcity_arena.entries.hand_ins.archives import Allowance, is_archive, unpack
 from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
 from windcity_arena.entries.hand_ins.file_roles import (
@@ -23,9 +24,7 @@ from windcity_arena.entries.hand_ins.file_roles import (
 from windcity_arena.entries.hand_ins.other_languages import program_candidate, program_files
 from windcity_arena.entries.hand_ins.python_bots import PythonBots
 from windcity_arena.entries.hand_ins.python_source import PythonSource
-from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PROJECT_FILES, PYTHON_FILE
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import printable, shorten
+from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PYTHON_FILE
 
 MAX_NESTING = 3
 """Of archives in archives."""

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files
+from windcity_arena.base import entry_files
 from windcity_arena.entries.hand_ins.leftovers import Parts, wanted_names
 
 

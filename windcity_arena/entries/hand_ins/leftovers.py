@@ -6,7 +6,7 @@ files.
 
 from collections.abc import Callable, Collection
 
-from windcity_arena.entries.files import is_litter
+from windcity_arena.base import is_litter
 from windcity_arena.entries.layout import COMMAND_FILE
 
 Parts = tuple[str, ...]

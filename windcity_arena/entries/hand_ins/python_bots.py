@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from windcity_arena.base import InputError, read_bytes
 from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
 from windcity_arena.entries.hand_ins.file_roles import (
     Files,
@@ -18,9 +19,7 @@ from windcity_arena.entries.hand_ins.file_roles import (
 from windcity_arena.entries.hand_ins.outer_files import with_outer_files
 from windcity_arena.entries.hand_ins.python_source import PythonSource, bot_classes
 from windcity_arena.entries.layout import NOTEBOOK, PYTHON_FILE
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.sdk.notebook import MAX_NOTEBOOK, notebook_source
+from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
 
 _MAX_COMPARED = 100
 

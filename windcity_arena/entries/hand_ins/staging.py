@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.entries.files import copy_files, entry_files, make_executable
+from windcity_arena.base import InputError, copy_files, entry_files, make_executable
 from windcity_arena.entries.hand_ins.archives import Allowance, is_archive, unpack
 from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
 from windcity_arena.entries.hand_ins.file_roles import suffix
@@ -15,7 +15,6 @@ from windcity_arena.entries.hand_ins.folders import wanted_files
 from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, without_suffix
 from windcity_arena.entries.names import file_stem, team_name
 from windcity_arena.entries.programs import infer_command_file
-from windcity_arena.inputs.errors import InputError
 
 _SAYS_NOTHING = re.compile(
     r"(my|our|final)?[\s_-]*(bots?|agent|player|main|src|source|code|project|submission|solution|entry|archive"

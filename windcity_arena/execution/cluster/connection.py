@@ -13,8 +13,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from importlib import import_module
 from typing import Any
 
-from windcity_arena.inputs.errors import ArenaError, InputError, Warn
-from windcity_arena.inputs.text import printable, quote, shorten
+from windcity_arena.base import ArenaError, InputError, Warn, printable, quote, shorten
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_OF_SILENCE = 30

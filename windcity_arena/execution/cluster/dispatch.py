@@ -9,14 +9,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from windcity_arena.base import ArenaError, printable, shorten
 from windcity_arena.execution.cluster.connection import Scheduler, WorkerLost, explain
 from windcity_arena.execution.cluster.requirements import RunRequirements
 from windcity_arena.execution.cluster.worker_link import UnreadableEntry, WorkerLink, linked
 from windcity_arena.execution.cluster.worker_session import LONGEST_BATCH
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import printable, shorten
-from windcity_arena.referee.game_runner import ATTEMPTS
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee import ATTEMPTS, Job, Outcome
 
 MAX_BATCH = 64
 _BATCH_SECONDS = LONGEST_BATCH / 2

@@ -8,14 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from windcity_arena.base import ArenaError, Entrant, InputError, Warn
 from windcity_arena.execution.cluster.connection import connected, dask_silenced, read_address, require_dask
 from windcity_arena.execution.cluster.dispatch import Dispatcher, Ready, Update
 from windcity_arena.execution.cluster.requirements import RunRequirements
 from windcity_arena.execution.executors import Executor, Key
-from windcity_arena.inputs.errors import ArenaError, InputError, Warn
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee import Isolation, Job, Outcome
 
 _SECONDS_TO_CLOSE = 5
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from windcity_arena.entries.files import entry_files, hash_entry
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.records.entrant import Entrant
+from windcity_arena.base import ArenaError, Entrant, entry_files, hash_entry
 
 CHUNK_BYTES = 4 * 2**20
 

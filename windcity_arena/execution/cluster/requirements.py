@@ -10,18 +10,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.entries.catalogue import BUILTIN, installed_plugins
+from windcity_arena.base import ArenaError, Entrant, Fault, Limits, quote
+from windcity_arena.entries import BUILTIN, installed_plugins
 from windcity_arena.execution.environment import MISSING, current_versions, equivalent, used_by
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.limits import Limits
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.installed import library_folders, packages_elsewhere
-from windcity_arena.referee.isolation import Isolation, sandbox_obstacle
-from windcity_arena.referee.job import Job, Outcome
-from windcity_arena.referee.processes.programs import find_program
+from windcity_arena.referee import GameRunner, Isolation, Job, Outcome, find_program, sandbox_obstacle
+from windcity_arena.sandbox import library_folders, packages_elsewhere
 from windcity_arena.version import __version__
 
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
@@ -87,7 +80,7 @@ def check_requirements(runner: GameRunner, arguments: tuple[Mapping[Requirements
         for key, version in needed.versions:
             _check_version(bot, key, version, here[key])
     if runner.isolation == "sandbox":
-        from windcity_arena.referee.sandbox.paths import readable_through
+        from windcity_arena.sandbox import readable_through
 
         names = [key.removeprefix("program ") for key in here if key.startswith("program ")]
         if library := readable_through(folder, [find_program([name], str(folder)) or name for name in names]):

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from windcity_arena.base import ArenaError, Entrant, InputError
 from windcity_arena.execution.cluster import worker_session
 from windcity_arena.execution.cluster.connection import Scheduler, WorkerLost
 from windcity_arena.execution.cluster.file_transfer import split_entry, worker_path
@@ -16,9 +17,7 @@ from windcity_arena.execution.cluster.requirements import (
     check_arena_version,
     check_imports,
 )
-from windcity_arena.inputs.errors import ArenaError, InputError
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee import Job, Outcome
 from windcity_arena.version import __version__
 
 _SECONDS_TO_TIDY = 2

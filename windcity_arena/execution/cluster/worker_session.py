@@ -19,14 +19,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from windcity_arena.base import ArenaError, InputError
 from windcity_arena.execution.cluster.file_transfer import Chunk, write_chunk
 from windcity_arena.execution.cluster.requirements import check_requirements, inspect_worker
 from windcity_arena.execution.cores import allowed_cores
 from windcity_arena.execution.executors import Pool
-from windcity_arena.inputs.errors import ArenaError, InputError
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.isolation import Isolation
-from windcity_arena.referee.job import Job, Outcome
+from windcity_arena.referee import GameRunner, Isolation, Job, Outcome
 from windcity_arena.version import __version__
 
 LONGEST_BATCH = 0.5

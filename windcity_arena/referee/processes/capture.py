@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable
 
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
 
 KEPT_BYTES = 32 * 1024
 """Of the beginning, and again of the end."""

@@ -10,15 +10,14 @@ import subprocess
 import time
 from collections import deque
 
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.base import ArenaError
+from windcity_arena.game import Ruleset
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.child import Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
 from windcity_arena.referee.processes.launcher import FORK, PING, REAP, STATUS, WARM
 from windcity_arena.referee.processes.preload import LIGHT
-from windcity_arena.referee.processes.priority import pass_on_niceness
-from windcity_arena.referee.processes.proc import peak_memory, read, threads_of
+from windcity_arena.sandbox import pass_on_niceness, peak_memory, read, threads_of
 
 _CHUNK = 2**16
 # The kernel forgets how long a thread waited for a core once it ends. So a child with threads is assumed to

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import psutil
 
-from windcity_arena.inputs.errors import ArenaError
+from windcity_arena.base import ArenaError
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
 from windcity_arena.referee.processes.interpreter import command_line, environment
@@ -149,7 +149,7 @@ def _killer(process: subprocess.Popen[bytes]) -> Callable[[], None]:
 def _tie_to_this_process() -> Callable[[], None] | None:
     if sys.platform != "linux":
         return None
-    from windcity_arena.referee.sandbox.kernel import die_with_parent
+    from windcity_arena.sandbox import die_with_parent
 
     return partial(die_with_parent, os.getpid())
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from windcity_arena.sdk.host import serve
+from windcity_arena.sdk import serve
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.referee.installed import library_folders, packages_elsewhere
+from windcity_arena.sandbox import library_folders, packages_elsewhere
 
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS", "RAYON")
 # What an interpreter may need in order to start at all, and how the organiser pinned NumPy's arithmetic.

@@ -16,12 +16,17 @@ import socket
 import sys
 from typing import NoReturn
 
-from windcity_arena.game.ruleset_reader import ruleset_from_json
+from windcity_arena.game import ruleset_from_json
 from windcity_arena.referee.processes import preload
 from windcity_arena.referee.processes.warm_up import warm_up
-from windcity_arena.referee.sandbox import kernel
-from windcity_arena.referee.sandbox.adapters import adapt_libraries, make_anonymous_mappings_private
-from windcity_arena.sdk.host import serve
+from windcity_arena.sandbox import (
+    adapt_libraries,
+    die_with_parent,
+    drop_privileges,
+    make_anonymous_mappings_private,
+    restrict,
+)
+from windcity_arena.sdk import serve
 
 FORK, PING, REAP, STATUS, WARM = b"f", b"p", b"r", b"s", b"w"
 MAX_MESSAGE = 2**17
@@ -82,7 +87,7 @@ def _prepare(libraries: list[str], confined: bool) -> None:
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
     if confined:
-        kernel.drop_privileges()
+        drop_privileges()
         adapt_libraries()
     preload.load(libraries, confined)
     gc.freeze()
@@ -111,7 +116,7 @@ def _fork(requests: socket.socket, descriptors: list[int]) -> int:
 
 def _run_child(launcher: int, control: int, questions: int, replies: int, output: int) -> NoReturn:
     """Waits for its `ChildSpec` on `control`, which is closed before any of a bot's code runs."""
-    kernel.die_with_parent(launcher)
+    die_with_parent(launcher)
     os.setpgid(0, 0)
     os.dup2(output, 1)
     for descriptor, number in ((questions, _QUESTIONS), (replies, _REPLIES), (output, 2)):
@@ -127,7 +132,7 @@ def _run_child(launcher: int, control: int, questions: int, replies: int, output
     try:
         if program:
             ruleset = int.from_bytes(rulesets[0][2], sys.byteorder)
-            kernel.restrict(ruleset, program)
+            restrict(ruleset, program)
             os.close(ruleset)
     except (OSError, IndexError) as error:
         os.write(control, f"the sandbox could not be set up ({error})".encode())

@@ -3,12 +3,11 @@
 from collections import Counter, OrderedDict
 from collections.abc import Sequence
 
-from windcity_arena.game.game import Game
+from windcity_arena.game import Game
 from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.child import Child, ChildSpec
 from windcity_arena.referee.processes.forked import Launcher
-from windcity_arena.referee.sandbox.rules import Rulesets
-from windcity_arena.referee.sandbox.syscalls import seccomp_program
+from windcity_arena.sandbox import Rulesets, seccomp_program
 
 _KEPT = 8  # more than a table has seats. One that holds torch takes about 150 MB.
 

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from windcity_arena.sdk.libraries import BUILTIN, EXPERT, MODULES
-from windcity_arena.sdk.loader import preload_plugin
+from windcity_arena.sdk import BUILTIN, EXPERT, MODULES, preload_plugin
 
 LIGHT = ("numpy", BUILTIN, EXPERT)
 """The arena's own dependencies. Every other library is the organiser's, in whatever version."""
@@ -18,7 +17,7 @@ def load(libraries: Sequence[str], confined: bool) -> None:
     if set(libraries) <= set(LIGHT):
         return _import(libraries)
     if confined:
-        from windcity_arena.referee.sandbox.rules import confine_launcher
+        from windcity_arena.sandbox import confine_launcher
 
         confine_launcher()
     before = _shared_by_forks()

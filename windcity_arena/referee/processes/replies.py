@@ -4,8 +4,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from windcity_arena.inputs.text import printable, quote
-from windcity_arena.records.fault import Fault
+from windcity_arena.base import Fault, printable, quote
 
 MAX_REPLY = 256 * 1024
 _SHOWN = 1500  # characters of a bot's output in a fault's detail

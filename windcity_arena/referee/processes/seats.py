@@ -6,22 +6,25 @@ from typing import Any
 
 import msgspec
 
-from windcity_arena.game.board import board_for
-from windcity_arena.game.chance import bot_seed
-from windcity_arena.game.feed import events_since, news_for, numbered_options
-from windcity_arena.game.game import Game
-from windcity_arena.game.values import Decision
-from windcity_arena.game.view import View
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.fault import Fault
+from windcity_arena.base import Entrant, Fault
+from windcity_arena.game import (
+    Decision,
+    Game,
+    View,
+    board_for,
+    bot_seed,
+    events_since,
+    news_for,
+    numbered_options,
+)
 from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.replies import BotReply, optional
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import Seat
-from windcity_arena.sdk.host import Greeting, encode_message
+from windcity_arena.sdk import Greeting, encode_message
 
 PROTOCOL = 1
-"""The version of the command protocol in docs/protocol.md."""
+"""The version of the command protocol in docs/author/protocol.md."""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -100,7 +103,7 @@ class PythonSeat(ProcessSeat):
 
 
 class CommandSeat(ProcessSeat):
-    """Speaks the public protocol of docs/protocol.md."""
+    """Speaks the public protocol of docs/author/protocol.md."""
 
     def __init__(self, watch: Watch, entrant: Entrant, game: Game, seat: int) -> None:
         super().__init__(watch, seat)

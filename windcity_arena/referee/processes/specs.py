@@ -2,13 +2,10 @@
 
 import os
 
-from windcity_arena.inputs.errors import ArenaError
-from windcity_arena.inputs.text import quote
-from windcity_arena.records.entrant import Entrant
-from windcity_arena.records.program import Program
+from windcity_arena.base import ArenaError, Entrant, Program, quote
 from windcity_arena.referee.processes.child import ChildSpec
 from windcity_arena.referee.processes.programs import find_program, with_interpreter
-from windcity_arena.sdk.libraries import EXPERT, PRELOADABLE
+from windcity_arena.sdk import EXPERT, PRELOADABLE
 
 
 def python_spec(entrant: Entrant) -> ChildSpec:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from windcity_arena.game.values import Cell
-from windcity_arena.game.view import View
-from windcity_arena.sdk.bot import Bot
+from windcity_arena.game import Cell, View
+from windcity_arena.sdk import Bot
 
 
 class StandIn(Bot):

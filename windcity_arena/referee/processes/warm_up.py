@@ -11,14 +11,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from windcity_arena.game.board import board_for
-from windcity_arena.game.feed import news_for, numbered_options
-from windcity_arena.game.game import Game
-from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.sdk.bytecode import precompile
-from windcity_arena.sdk.host import Greeting, play
-from windcity_arena.sdk.libraries import BUILTIN
-from windcity_arena.sdk.own_modules import FILE_MODULE
+from windcity_arena.game import Game, Ruleset, board_for, news_for, numbered_options
+from windcity_arena.sdk import BUILTIN, FILE_MODULE, Greeting, play, precompile
 
 _GAMES, _TURNS = 12, 6
 _SECONDS = 0.25  # what is left undone for a vast ruleset, the children do as far as they need it

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic, sleep
 
-from windcity_arena.records.fault import Fault
-from windcity_arena.records.limits import MB, Limits
+from windcity_arena.base import MB, Fault, Limits
 from windcity_arena.referee.job import Usage
 from windcity_arena.referee.processes.child import Child, describe_ending
 from windcity_arena.referee.processes.idle import LAG, IdleMeter

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from windcity_arena.inputs.files import read_bytes
-from windcity_arena.records.limits import MB
+from windcity_arena.base import MB, read_bytes
+from windcity_arena.game import read_turns
 from windcity_arena.report.feedback.teams import Team, TeamGame
 from windcity_arena.report.forfeits import ListedForfeit, public_cause
 from windcity_arena.report.how_to_play import rule_figures
@@ -16,10 +16,7 @@ from windcity_arena.report.private import read_private
 from windcity_arena.report.templating import assets, render
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results.layout import inside, log_name, output_name
-from windcity_arena.results.output import read_details
-from windcity_arena.results.tables import csv_rows
-from windcity_arena.results.turns import read_turns
+from windcity_arena.results import csv_rows, inside, log_name, output_name, read_details
 from windcity_arena.version import __version__
 
 SUMMARY = "feedback.json"

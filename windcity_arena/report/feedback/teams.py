@@ -4,15 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.base import GameRecord
+from windcity_arena.game import game_title
 from windcity_arena.report.templating import ordinal
-from windcity_arena.report.words import game_title
-from windcity_arena.results.game_list import MatchGames
-from windcity_arena.results.game_store import GameStore
-from windcity_arena.results.manifest import StoredLimits
-from windcity_arena.results.model import Results
-from windcity_arena.results.standings import Standing
-from windcity_arena.results.times import TimeSummary
+from windcity_arena.results import GameStore, MatchGames, Results, Standing, StoredLimits, TimeSummary
 
 _SUMMED_TIMES = ("games", "decisions", "cpu", "idle")
 

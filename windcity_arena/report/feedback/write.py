@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import composed, quote
+from windcity_arena.base import InputError, composed, locked, quote
 from windcity_arena.report.feedback.files import SUMMARY, TeamFiles
 from windcity_arena.report.feedback.teams import Team
 from windcity_arena.report.folder import replace_folder
-from windcity_arena.results.locking import locked
 
 _OWN_NAMES = {SUMMARY, "index.html", "replay.html", "rules.html", "games.csv"}
 _OWN_NAMES |= {"assets", "replays", "games", "output", "parts"}

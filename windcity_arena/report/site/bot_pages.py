@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import Slot
 from windcity_arena.report.addresses import paginate
 from windcity_arena.report.forfeits import ListedForfeit
 from windcity_arena.report.site.pages import Page, Pages
 from windcity_arena.report.style import TITLES, Style
-from windcity_arena.results.times import TimeSummary
+from windcity_arena.results import TimeSummary
 
 BOT_RIVALS = 100
 BOT_FORFEITS = 12

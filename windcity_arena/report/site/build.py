@@ -9,8 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.execution.pool import parallel_map
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import Slot
+from windcity_arena.execution import parallel_map
+from windcity_arena.game import game_title
 from windcity_arena.report.folder import replace_folder
 from windcity_arena.report.forfeits import ListedForfeit
 from windcity_arena.report.site.bot_pages import BotFacts, bot_pages
@@ -24,9 +25,7 @@ from windcity_arena.report.site.sitemap import Sitemap, most_forfeits
 from windcity_arena.report.style import Style
 from windcity_arena.report.templating import assets, bot_index
 from windcity_arena.report.viewer.extras import Extras
-from windcity_arena.report.words import game_title
-from windcity_arena.results.layout import REPORT
-from windcity_arena.results.model import Results
+from windcity_arena.results import REPORT, Results
 
 # A worker takes as long to start as a few hundred logs take to read.
 _GAMES_PER_WORKER = 500

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from windcity_arena.records.game_record import PARTS, GameRecord
-from windcity_arena.results.model import Results
-from windcity_arena.results.tally import Match
+from windcity_arena.base import PARTS, GameRecord
+from windcity_arena.results import Match, Results
 
 NOTABLE = 3
 LATEST_MATCHES = 24

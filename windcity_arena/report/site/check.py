@@ -7,16 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.text import count, printable, quote, shorten
+from windcity_arena.base import CheckFailed, InputError, count, printable, quote, shorten
+from windcity_arena.game import JSON_ERRORS, listing
 from windcity_arena.report.folder import Comparison, compare_folder, read_published
 from windcity_arena.report.site.build import Site
 from windcity_arena.report.site.record import LEADERBOARD_COPY, MAX_RECORD_BYTES, RECORD, SiteRecord, builder
-from windcity_arena.report.words import listing
-from windcity_arena.results.agreement import agreed_standings
-from windcity_arena.results.layout import OUTPUT, REPORT, inside
-from windcity_arena.results.logs import JSON_ERRORS
-from windcity_arena.results.model import Results
+from windcity_arena.results import OUTPUT, REPORT, Results, agreed_standings, inside
 
 _MOST_NAMED = 10
 _OWN_FOLDERS = ("assets/", "bots/", "data/", "forfeits/", "games/", "leaderboard/", "replays/", "tables/")

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from windcity_arena.report.site import sitemap
-from windcity_arena.results.layout import MANIFEST
-from windcity_arena.results.model import Results
-from windcity_arena.results.tables import LEADERBOARD_JSON, MARKS, render_tables
+from windcity_arena.results import LEADERBOARD_JSON, MANIFEST, MARKS, Results, render_tables
 
 _GAMES_CSV = "games.csv"
 

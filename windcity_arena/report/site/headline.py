@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from windcity_arena.results.model import Results
-from windcity_arena.results.standings import lead
+from windcity_arena.results import Results, lead
 
 _BORDER = 0.001
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from windcity_arena.records.game_record import GameRecord
+from windcity_arena.base import GameRecord
+from windcity_arena.game import END_WORDS, FAULT_WORDS, tie_break_words
 from windcity_arena.report.addresses import paginate
 from windcity_arena.report.axis import Axis
 from windcity_arena.report.how_to_play import rule_figures
@@ -17,10 +18,7 @@ from windcity_arena.report.site.record import builder
 from windcity_arena.report.site.seats import seat_advantage
 from windcity_arena.report.site.sitemap import Sitemap
 from windcity_arena.report.templating import render
-from windcity_arena.report.words import END_WORDS, FAULT_WORDS, tie_break_words
-from windcity_arena.results.marks import Mark
-from windcity_arena.results.model import Results
-from windcity_arena.results.standings import Standing
+from windcity_arena.results import Mark, Results, Standing
 
 Page = tuple[str, bytes]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from windcity_arena.records.game_record import PARTS
-from windcity_arena.results.model import Results
+from windcity_arena.base import PARTS
+from windcity_arena.results import Results
 
 MAX_BOTS = 10
 MAX_CHECKPOINTS = 12

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.inputs.errors import CheckFailed
+from windcity_arena.base import CheckFailed
+from windcity_arena.game import JSON_ERRORS
 from windcity_arena.report.folder import read_published
-from windcity_arena.results.layout import REPORT
-from windcity_arena.results.logs import JSON_ERRORS
-from windcity_arena.results.times import TimeSummary
+from windcity_arena.results import REPORT, TimeSummary
 from windcity_arena.version import __version__
 
 RECORD = "site.json"

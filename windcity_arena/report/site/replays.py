@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from windcity_arena.inputs.text import shorten
-from windcity_arena.records.game_record import Slot
+from windcity_arena.base import Slot, shorten
+from windcity_arena.game import JSON_ERRORS, Forfeit, read_turns
 from windcity_arena.report.folder import read_published
 from windcity_arena.report.forfeits import public_cause
 from windcity_arena.report.private import read_private
 from windcity_arena.report.style import Style, game_styles
 from windcity_arena.report.viewer.extras import Extras, SeatOutput
 from windcity_arena.report.viewer.page import SCRIPT_END, SCRIPT_START, game_script
-from windcity_arena.results.game_store import GameStore
-from windcity_arena.results.logs import JSON_ERRORS, MAX_LOG_BYTES
-from windcity_arena.results.manifest import StoredLimits
-from windcity_arena.results.output import read_details
-from windcity_arena.results.turns import Forfeit, read_turns
+from windcity_arena.results import MAX_LOG_BYTES, GameStore, StoredLimits, read_details
 
 
 class ReplaySettings(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import groupby
 from math import sqrt
 from operator import attrgetter
 
-from windcity_arena.records.game_record import PARTS, GameRecord
+from windcity_arena.base import PARTS, GameRecord
 
 MIN_DEALS = 5
 

@@ -9,10 +9,9 @@ from collections import deque
 from collections.abc import Iterable
 from zlib import crc32
 
-from windcity_arena.records.game_record import GameRecord, Slot
+from windcity_arena.base import GameRecord, Slot
 from windcity_arena.report.addresses import page_of, slug
-from windcity_arena.results.model import Results
-from windcity_arena.results.tally import Match
+from windcity_arena.results import Match, Results
 
 MAX_REPLAYS = 10_000
 """Besides each bot's notable games."""

@@ -3,12 +3,10 @@
 from base64 import b64encode
 from hashlib import sha256
 
+from windcity_arena.game import Log, Turn, read_turns, recheck
 from windcity_arena.report.templating import bundle, render
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
-from windcity_arena.results.logs import Log
-from windcity_arena.results.recheck import recheck
-from windcity_arena.results.turns import Turn, read_turns
 
 SCRIPT_START, SCRIPT_END = b"windcityGame(", b");\n"
 _NO_EXTRAS = Extras()

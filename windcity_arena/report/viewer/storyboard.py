@@ -10,15 +10,26 @@ from typing import Any
 
 import msgspec
 
-from windcity_arena.game.board import Board, board_for
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED
-from windcity_arena.game.values import Cell, House
-from windcity_arena.inputs.text import printable
+from windcity_arena.base import printable
+from windcity_arena.game import (
+    DUPLEX,
+    END_WORDS,
+    HOUSE,
+    INSURED,
+    Board,
+    Cell,
+    House,
+    Log,
+    Snapshot,
+    Turn,
+    board_for,
+    ending_words,
+    forfeit_words,
+    offer_words,
+    storm_words,
+)
 from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
-from windcity_arena.report.words import END_WORDS, ending_words, forfeit_words, offer_words, storm_words
-from windcity_arena.results.logs import Log
-from windcity_arena.results.turns import Snapshot, Turn
 
 BANK = -1
 

@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from windcity_arena.report import templating
+from windcity_arena.report import assets as site_assets
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def assets() -> dict[str, bytes]:
     """The files that pages expect in `assets/`, by name."""
-    return templating.assets() | {
-        "season.css": (Path(__file__).parent / "static" / "season.css").read_bytes()
-    }
+    return site_assets() | {"season.css": (Path(__file__).parent / "static" / "season.css").read_bytes()}

@@ -11,17 +11,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.inputs.errors import CheckFailed, InputError
-from windcity_arena.inputs.files import decode, read_bytes
-from windcity_arena.records.game_record import Slot
-from windcity_arena.report.addresses import slug
-from windcity_arena.report.folder import read_published, replace_folder
-from windcity_arena.report.templating import bot_index, environment
-from windcity_arena.report.viewer.extras import Extras
-from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results.game_store import GameStore, open_store
-from windcity_arena.results.layout import REPORT, inside, write_whole
-from windcity_arena.results.manifest import read_manifest
+from windcity_arena.base import CheckFailed, InputError, Slot, decode, read_bytes, write_whole
+from windcity_arena.report import (
+    Extras,
+    bot_index,
+    environment,
+    game_script,
+    read_published,
+    replace_folder,
+    slug,
+)
+from windcity_arena.results import REPORT, GameStore, inside, open_store, read_manifest
 from windcity_arena.season.bookkeeper import write_if_changed
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.games import SeasonGame, games_of

@@ -5,8 +5,14 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from windcity_arena.report.axis import Axis
-from windcity_arena.season.standings import PROVISIONAL_WIDTH, LadderRow, VersionRow, standings, version_rows
+from windcity_arena.report import Axis
+from windcity_arena.season.leaderboard import (
+    PROVISIONAL_WIDTH,
+    LadderRow,
+    VersionRow,
+    standings,
+    version_rows,
+)
 from windcity_arena.season.state import ANCHOR_RATING, Rating, State, Team
 
 CHART_WIDTH, CHART_HEIGHT = 1000, 240

@@ -16,14 +16,12 @@ from django.http.response import HttpResponseBase
 from django.utils._os import safe_join
 from django.utils.cache import get_conditional_response
 
-from windcity_arena.authoring.starters import LANGUAGES, starter_files
-from windcity_arena.records.limits import MB
-from windcity_arena.results.layout import REPORT
-from windcity_arena.season.layout import FINAL
-from windcity_arena.season.site import assets
-from windcity_arena.season.zipping import zipped
+from windcity_arena.base import MB
+from windcity_arena.results import REPORT
+from windcity_arena.season import FINAL, assets, zipped
 from windcity_arena.server.refusals import Refused, not_found
 from windcity_arena.server.visit import Visit
+from windcity_arena.starters import LANGUAGES, starter_files
 
 DOWNLOADS_AT_ONCE = 2
 """Of the season. Each holds one of the listener's threads for as long as it lasts."""

@@ -7,12 +7,11 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import HttpResponse
 
-from windcity_arena.entries.names import same_name_key
-from windcity_arena.entries.roster import parse_roster
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.node import Node
-from windcity_arena.results.tables import csv_rows
-from windcity_arena.season.deadline import read_deadline, utc_text
+from windcity_arena.base import InputError, Node
+from windcity_arena.course import parse_roster
+from windcity_arena.entries import same_name_key
+from windcity_arena.results import csv_rows
+from windcity_arena.season import read_deadline, utc_text
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.invitations import Invited, invite_teams
 from windcity_arena.server.listener import SMALL_BODY

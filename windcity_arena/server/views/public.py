@@ -7,19 +7,14 @@ from typing import Any
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 
-from windcity_arena.authoring.starters import LANGUAGES, missing_toolchain
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.report.how_to_play import rule_figures
-from windcity_arena.report.viewer.extras import Extras
-from windcity_arena.report.viewer.storyboard import encode_script, storyboard
-from windcity_arena.results.turns import read_turns
-from windcity_arena.season.games import finished_folder, open_game
-from windcity_arena.season.layout import FINAL, LEADERBOARD
-from windcity_arena.season.site.views import ladder_view, team_view
-from windcity_arena.season.state import Team
+from windcity_arena.base import InputError
+from windcity_arena.game import read_turns
+from windcity_arena.report import Extras, encode_script, rule_figures, storyboard
+from windcity_arena.season import FINAL, LEADERBOARD, Team, finished_folder, ladder_view, open_game, team_view
 from windcity_arena.server import accounts
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit
+from windcity_arena.starters import LANGUAGES, missing_toolchain
 
 _GAMES_A_PAGE = 50
 _LAST_PAGE = 200

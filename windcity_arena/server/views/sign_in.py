@@ -6,8 +6,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.middleware.csrf import rotate_token
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.inputs.text import quote
+from windcity_arena.base import InputError, quote
 from windcity_arena.server import accounts
 from windcity_arena.server.models import Account, SignInLink
 from windcity_arena.server.rate_limit import RateLimit

@@ -4,8 +4,8 @@ from http import HTTPStatus
 
 from django.http import HttpResponse
 
-from windcity_arena.inputs.errors import InputError
-from windcity_arena.season.site.views import team_view
+from windcity_arena.base import InputError
+from windcity_arena.season import team_view
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.models import Upload
 from windcity_arena.server.rate_limit import RateLimit

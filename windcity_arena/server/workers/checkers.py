@@ -10,9 +10,8 @@ import time
 from dataclasses import dataclass
 from itertools import takewhile
 
-from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.season import Season
-from windcity_arena.season.state import DROPPED
+from windcity_arena.execution import ProcessPool
+from windcity_arena.season import DROPPED, Season
 from windcity_arena.server import log, uploads
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Upload

@@ -5,10 +5,9 @@ import threading
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from windcity_arena.execution.pool import ProcessPool
-from windcity_arena.inputs.errors import ArenaError, InputError
-from windcity_arena.season import Season
-from windcity_arena.season.pending import queued_uploads
+from windcity_arena.base import ArenaError, InputError
+from windcity_arena.execution import ProcessPool
+from windcity_arena.season import Season, queued_uploads
 from windcity_arena.server import log
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Setting

@@ -8,13 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from windcity_arena.entries.entering import Verdict
-from windcity_arena.referee.processes.priority import pass_on_niceness
-from windcity_arena.season import Season
-from windcity_arena.season.pending import queued_uploads
-from windcity_arena.season.player import Player
+from windcity_arena.entries import Verdict
+from windcity_arena.sandbox import pass_on_niceness
+from windcity_arena.season import Player, Season, queued_uploads
 from windcity_arena.server import log
-from windcity_arena.tournament.running import Spectator
+from windcity_arena.tournament import Spectator
 
 _NICENESS = 7  # pages come first, but games must not starve on a machine that has other work
 _PAUSE_FOR_CHECKS = 0.25

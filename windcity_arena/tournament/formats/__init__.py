@@ -1,6 +1,6 @@
 """The built-in tournament formats, registered as any plugin's are."""
 
-from windcity_arena.sdk.hooks import hookimpl
+from windcity_arena.sdk import hookimpl
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark
 from windcity_arena.tournament.formats.gauntlet import Gauntlet

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats.base import Format
 
 

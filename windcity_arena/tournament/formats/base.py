@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from windcity_arena.results.tally import Match, Tallies
+from windcity_arena.results import Match, Tallies
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from math import lcm
 from typing import Any, ClassVar
 
-from windcity_arena.inputs.text import quote, suggest
-from windcity_arena.results.tally import Tallies
+from windcity_arena.base import quote, suggest
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._per_match import RankedPerMatch
 from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats.base import Field, Round, SettingError

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._per_match import RankedPerMatch
 from windcity_arena.tournament.formats.base import Field, Round
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._balanced import balanced, fewest_matches
 from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import islice
 
-from windcity_arena.results.tally import Match, Tallies
+from windcity_arena.results import Match, Tallies
 from windcity_arena.tournament.formats._tables import even_sizes, snake
 from windcity_arena.tournament.formats.base import Field, Format, Round
 

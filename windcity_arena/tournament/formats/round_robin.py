@@ -6,8 +6,8 @@ from itertools import combinations
 from math import comb
 from typing import Any, ClassVar
 
-from windcity_arena.inputs.text import count
-from windcity_arena.results.tally import Tallies
+from windcity_arena.base import count
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._balanced import Design, balanced
 from windcity_arena.tournament.formats.base import Format, Round
 

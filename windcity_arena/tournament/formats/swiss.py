@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._seating import seat
 from windcity_arena.tournament.formats._tables import even_sizes, snake
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError

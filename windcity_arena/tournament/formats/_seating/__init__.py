@@ -1,6 +1,6 @@
 """Seating one Swiss round. Every search is bounded by steps and uses whole numbers alone."""
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats._seating import foresight, windows
 from windcity_arena.tournament.formats._seating.costs import Costs, Tables

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from windcity_arena.results.tally import Tallies
+from windcity_arena.results import Tallies
 
 Tables = list[list[int]]
 

@@ -1,0 +1,103 @@
+"""Finds bots that give the same *unusual* answers, as examiners look for shared wrong ones.
+
+Good bots agree on good moves, and bots that grew from one starter agree on its moves. So an answer is unusual
+only if few of the field give it, and no bot whose code everyone has. A pair's overlap is
+
+    decisions where both give the same unusual answer / decisions where either gives an unusual one.
+
+Two honest authors often hit on one rule, as for placing houses, which then gives many equal answers. They
+seldom hit on all the same rules. So a pair's distance is its share of different answers in the part of play
+where that share is largest, and it must be far below the field's norm.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from windcity_arena.audit.screening.probes import Answer
+
+UNUSUAL_SHARE = 0.25
+"""The most of the field that can give an unusual answer. Two bots always can."""
+LEAST_SHARED = 20
+LEAST_OVERLAP = 0.6
+TIMES_CLOSER = 4
+"""The distance must be this many times smaller than that from a typical bot to the one most like it."""
+PARTS_OF_PLAY = (("start", "place"), ("plan", "order", "build"), ("insure", "renew"))
+
+
+@dataclass(frozen=True)
+class Alike:
+    bots: list[str]
+    decisions: int
+    """Those that both answered."""
+    same: int
+    unusual: int
+    """Those in which either gave an unusual answer."""
+    same_unusual: int
+    overlap: float
+    distance: float
+    usual_distance: float
+    """The median, over the rest of the field, of the distance from a bot to the one most like it."""
+    by_kind: dict[str, tuple[int, int]]
+    """For each kind of decision: `same` and `decisions`."""
+
+
+def alike_pairs(
+    field: Mapping[str, Sequence[Answer]], public: Sequence[Sequence[Answer]], kinds: Sequence[str]
+) -> Iterator[Alike]:
+    """`field` and `public` hold each bot's answers to decisions of these `kinds`."""
+    names = list(field)
+    if len(names) < 2 or not kinds:
+        return
+    codes = _numbered([*field.values(), *public])
+    codes, known = codes[: len(names)], codes[len(names) :]
+    answered = codes > 0
+    givers = np.column_stack([np.bincount(column)[column] for column in codes.T])
+    unusual = answered & (givers <= max(2, UNUSUAL_SHARE * len(names)))
+    for row in known:
+        unusual &= codes != row
+    shared = np.stack([((codes == codes[bot]) & unusual[bot]).sum(1) for bot in range(len(names))])
+    own = unusual.astype(np.float32) @ answered.T.astype(np.float32)
+    either = (own + own.T - (unusual.astype(np.float32) @ unusual.T.astype(np.float32))).astype(int)
+    overlap = shared / np.maximum(either, 1)
+    distance = np.max([_distances(codes[:, np.isin(kinds, part)]) for part in PARTS_OF_PLAY], axis=0)
+    np.fill_diagonal(distance, 1)
+    nearest = distance.min(1)
+    for one, other in np.argwhere(np.triu((overlap >= LEAST_OVERLAP) & (shared >= LEAST_SHARED), 1)):
+        usual = float(np.median(np.delete(nearest, [one, other]))) if len(names) > 2 else 1.0
+        if distance[one, other] * TIMES_CLOSER <= usual:
+            both = answered[one] & answered[other]
+            same = both & (codes[one] == codes[other])
+            masks = {kind: np.array(kinds) == kind for kind in dict.fromkeys(kinds)}
+            yield Alike(
+                bots=[names[one], names[other]],
+                decisions=int(both.sum()),
+                same=int(same.sum()),
+                unusual=int(either[one, other]),
+                same_unusual=int(shared[one, other]),
+                overlap=round(float(overlap[one, other]), 3),
+                distance=round(float(distance[one, other]), 3),
+                usual_distance=round(usual, 3),
+                by_kind={
+                    kind: (int(same[mask].sum()), int(both[mask].sum())) for kind, mask in masks.items()
+                },
+            )
+
+
+def _distances(codes: NDArray[np.int32]) -> NDArray[np.float64]:
+    """For each pair, the share of these decisions that both answered in which they differ."""
+    differing = np.stack([((codes != row) & (codes > 0) & (row > 0)).sum(1) for row in codes])
+    answered = (codes > 0).astype(np.float64)
+    both: NDArray[np.float64] = answered @ answered.T
+    return np.where(both > 0, differing / np.maximum(both, 1), float(codes.size > 0))
+
+
+def _numbered(rows: Sequence[Sequence[Answer]]) -> NDArray[np.int32]:
+    """In each column, equal answers get equal numbers from 1. No answer is 0."""
+    columns = []
+    for column in zip(*rows, strict=True):
+        numbers: dict[Answer, int] = {None: 0}
+        columns.append([numbers.setdefault(answer, len(numbers)) for answer in column])
+    return np.array(columns, dtype=np.int32).T

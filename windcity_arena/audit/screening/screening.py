@@ -1,0 +1,118 @@
+"""Runs the three screens on a tournament, or on all the batches of a season."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from windcity_arena.audit.screening.collusion import Colluding, FavourLedger
+from windcity_arena.audit.screening.copies import Identical, StoredEntry, screen_entries
+from windcity_arena.audit.screening.favours import Chance, chances
+from windcity_arena.audit.screening.likeness import Alike
+from windcity_arena.audit.screening.probes import Probe
+from windcity_arena.base import Entrant, Warn
+from windcity_arena.execution import parallel_map
+from windcity_arena.game import parse_log
+from windcity_arena.referee import Isolation
+from windcity_arena.results import Results
+
+GAMES_A_PAIR = 300
+"""A game is read for favours only if some pair at its table has had fewer read."""
+PROBES = 12
+
+Progress = Callable[[int, int], None]
+"""Hears how many of how many are done: first of the games, and then of the bots."""
+
+
+@dataclass
+class Screening:
+    identical: list[Identical] = field(default_factory=list)
+    alike: list[Alike] = field(default_factory=list)
+    colluding: list[Colluding] = field(default_factory=list)
+    entries: int = 0
+    decisions: int = 0
+    """How many each bot was asked."""
+    games: int = 0
+    """How many were read for favours."""
+    unchecked: list[str] = field(default_factory=list)
+
+
+def screen(
+    parts: Iterable[Results],
+    public: Sequence[Entrant],
+    isolation: Isolation | None,
+    workers: int | None,
+    warn: Warn,
+    progress: Progress,
+) -> Screening:
+    """`public` are bots whose code everyone has. Without an `isolation` no bot is run.
+
+    `parts` is one tournament, or a season's, oldest first. A name is a team, and of its versions the last
+    that played is compared with the other teams'.
+    """
+    found, ledger, sample = Screening(), FavourLedger(), _Sample()
+    with closing(parallel_map(_chances_in, sample.read(parts), workers)) as games:
+        for teams, points, taken in games:
+            ledger.add(teams, points, taken)
+            found.games += 1
+            progress(sample.walked, sample.known)
+    found.colluding = sorted(ledger.colluding(), key=lambda pair: -pair.z)
+    found.entries = len(sample.entries)
+    probes = sample.probes if isolation else []
+    if isolation and not probes:
+        found.unchecked.append("whether bots answer alike: there is no game without a forfeit to ask about")
+    copies = screen_entries(sample.entries, public, probes, isolation or "sandbox", workers, warn, progress)
+    found.identical, found.alike, found.decisions = copies.identical, copies.alike, copies.decisions
+    found.unchecked += copies.unchecked
+    return found
+
+
+@dataclass(frozen=True)
+class _Game:
+    teams: list[str]
+    points: list[float]
+    log: bytes
+    source: str
+
+
+def _chances_in(game: _Game) -> tuple[list[str], list[float], list[Chance]]:
+    return game.teams, game.points, list(chances(parse_log(game.log, game.source)))
+
+
+class _Sample:
+    """Walks the parts once, so that a long season is never all in memory."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, StoredEntry] = {}
+        self.probes: list[Probe] = []
+        self.walked = self.known = 0
+        """Games looked at so far, and those in the parts that have been opened."""
+        self._read: Counter[tuple[str, str]] = Counter()
+
+    def read(self, parts: Iterable[Results]) -> Iterator[_Game]:
+        """The games to look for favours in. It notes the entries and picks the probes on the way."""
+        for results in parts:
+            for entrant in (each.as_entrant() for each in results.manifest.entrants):
+                if entrant.has_files:
+                    self.entries[entrant.name] = StoredEntry(results.folder, results.manifest, entrant)
+            self.known += len(results.games)
+            spacing, next_probe = max(1, len(results.games) // PROBES), 0
+            probes: list[Probe] = []
+            for index, game in enumerate(results.games):
+                self.walked += 1
+                if index >= next_probe and not any(game.faults) and len(probes) < PROBES:
+                    seat = len(probes) % len(game.bots)
+                    probes.append(Probe(results.store.data(game.slot), str(results.log_path(game)), seat))
+                    next_probe += spacing
+                seated = list(game.bots)
+                if len(seated) > 2 and not results.references and self._is_wanted(seated):
+                    points = [game.points(seat) for seat in range(len(seated))]
+                    yield _Game(seated, points, results.store.data(game.slot), str(results.log_path(game)))
+            self.probes = [*probes, *self.probes][:PROBES]
+
+    def _is_wanted(self, teams: list[str]) -> bool:
+        pairs = [(min(pair), max(pair)) for pair in combinations(teams, 2)]
+        wanted = any(self._read[pair] < GAMES_A_PAIR for pair in pairs)
+        self._read.update(pairs * wanted)
+        return wanted

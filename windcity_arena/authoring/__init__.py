@@ -1,1 +1,0 @@
-"""From an empty folder to an entry: setting up, checking, debugging and submitting a bot."""

@@ -1,0 +1,238 @@
+"""Turns an entrant into a program that can run, building it once for each hash and toolchain."""
+
+import hashlib
+import json
+import os
+import platform
+import shlex
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from windcity_arena.base import (
+    MB,
+    ArenaError,
+    Entrant,
+    Fault,
+    Program,
+    entry_files,
+    printable,
+    quote,
+    shorten,
+)
+from windcity_arena.building import cache
+from windcity_arena.building.cache import BuildRecord
+from windcity_arena.building.commands import run_confined, run_unconfined
+from windcity_arena.building.recipes import RUNTIMES, Command, lone_file_name
+from windcity_arena.building.toolchains import MissingTool, Toolchain, find_tool, find_toolchain, tool_name
+from windcity_arena.building.workspace import GO_CACHE, copy_source, prepare, readable_paths
+from windcity_arena.referee import find_program, with_interpreter
+from windcity_arena.sandbox import FILES, SCRATCH, BuildLimits, BuildOutcome
+
+_GO_LIBRARY = "bufio bytes container/heap encoding/json errors fmt io log math math/rand os sort strings time"
+_NO_SPACE = ("no space left", "quota exceeded")
+_NEARLY_FULL = 16 * MB
+_DISK_ADVICE = f"Make room, or name another folder for builds in {cache.CACHE_VARIABLE}."
+_GO_LIBRARY_LIMITS = BuildLimits(cpu=1200)  # the library is trusted, and a slow machine must get through it
+
+
+def needs_building(entrant: Entrant) -> bool:
+    """Also true of a program that only has to be copied: a lone script, or one that lost its `x` bit."""
+    if entrant.build or os.path.isfile(entrant.source):
+        return True
+    program = find_program(with_interpreter(entrant.command, entrant.source), entrant.source)
+    return bool(program and Path(program).is_relative_to(entrant.source) and not os.access(program, os.X_OK))
+
+
+def toolchain_here(entrant: Entrant) -> str:
+    """What this machine would record as the entrant's toolchain. Raises `ArenaError` if it lacks a part."""
+    return _toolchain(entrant).description
+
+
+def readable_by_build(entrant: Entrant) -> list[str]:
+    """The files and folders that the entrant's build may read, besides its source."""
+    return readable_paths(_toolchain(entrant)) if entrant.build else []
+
+
+def _toolchain(entrant: Entrant) -> Toolchain:
+    commands = entrant.build or [entrant.command][: entrant.command[0] in RUNTIMES]
+    try:
+        return find_toolchain(commands, entry_files(Path(entrant.source)))
+    except MissingTool as error:
+        raise ArenaError(f"{entrant.name} cannot be built here: {error}") from None
+
+
+class Builder:
+    """`confined` builds run in the sandbox. They never use what an unconfined build has left."""
+
+    def __init__(self, confined: bool, limits: BuildLimits | None = None) -> None:
+        self._confined = confined
+        self._limits = limits or BuildLimits()
+        self._known: dict[object, tuple[Path, BuildRecord]] = {}
+
+    def program(self, entrant: Entrant) -> Program:
+        """Raises a `Fault` if the entry does not build, and an `ArenaError` if the machine is to blame."""
+        identity = entrant.sha256, entrant.build, entrant.command, os.path.isfile(entrant.source)
+        if identity not in self._known or not cache.mark_used(self._known[identity][0]):
+            try:
+                self._known[identity] = self._build_entry(entrant)
+            except OSError as error:
+                raise ArenaError(f"{entrant.name} could not be built: {error}. {_DISK_ADVICE}") from error
+        root, record = self._known[identity]
+        if record.failure is not None:
+            source = Path(entrant.source)
+            renamed = lone_file_name(source) if source.is_file() else source.name
+            raise Fault("crash", record.failure.replace(f"{renamed}:", f"{source.name}:"))
+        return _program(entrant, root / FILES)
+
+    def _build_entry(self, entrant: Entrant) -> tuple[Path, BuildRecord]:
+        toolchain = _toolchain(entrant)
+        self._refuse_exposed_cache(toolchain)
+        # Before this build's lock is taken: a process that held two could wait for itself.
+        go_cache = self._go_library(toolchain) if "go" in toolchain.tools else None
+
+        def fill(root: Path) -> None:
+            copy_source(entrant, root / FILES)
+            if go_cache:
+                shutil.copytree(go_cache, root / SCRATCH / GO_CACHE)
+
+        source = Path(entrant.source)
+        contents = entrant.sha256, source.is_file() and source.suffix.lower()
+        return self._build(entrant.name, contents, entrant.build, toolchain, fill)
+
+    def _go_library(self, toolchain: Toolchain) -> Path | None:
+        """From 1.20 Go compiles its standard library on first use, which takes far longer than any bot.
+
+        Builds must not share a cache that they can write to, so each gets a copy of a clean one.
+        """
+        go = toolchain.tools["go"]
+        if any(Path(go.path).parent.parent.glob("pkg/*/fmt.a")):
+            return None
+        commands = (("go", "build", *_GO_LIBRARY.split()),)
+        root, record = Builder(self._confined, _GO_LIBRARY_LIMITS)._build(
+            "Go's library",
+            None,
+            commands,
+            Toolchain({"go": go}),
+            lambda root: (root / FILES).mkdir(),
+            GO_CACHE,
+        )
+        return root / FILES / GO_CACHE if record.failure is None else None
+
+    def _build(
+        self,
+        name: str,
+        contents: object,
+        commands: tuple[Command, ...],
+        toolchain: Toolchain,
+        fill: Callable[[Path], None],
+        keep: str | None = None,
+    ) -> tuple[Path, BuildRecord]:
+        """`fill` puts the source, which `contents` identifies, in place. `keep` is moved out of scratch."""
+        key = [
+            contents,
+            commands,
+            asdict(toolchain),
+            asdict(self._limits),
+            self._confined,
+            platform.machine(),
+        ]
+        root = cache.cache_folder() / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
+        if (record := cache.read_record(root)) and cache.mark_used(root):
+            return root, record
+        cache.remove_unused(root.parent)
+        with cache.locked(root) as lock:
+            if record := cache.read_record(root):  # another process built it while we waited
+                return root, record
+            (root / cache.RECORD).unlink(missing_ok=True)
+            cache.remove(root)
+            try:
+                root.mkdir()
+                fill(root)
+                task = prepare(root, commands, toolchain, self._limits, lock)
+                outcome = (run_confined if self._confined and commands else run_unconfined)(task)
+                record = self._judge(name, outcome, commands, toolchain, root)
+                if keep and record.failure is None:
+                    (root / SCRATCH / keep).rename(root / FILES / keep)
+                cache.remove(root / SCRATCH)
+                if record.failure is None:
+                    record = BuildRecord(record.toolchain, cache.seal(root / FILES))
+                else:
+                    cache.remove(root / FILES)
+                cache.write_record(root, record)
+            except BaseException:
+                cache.remove(root)
+                raise
+        return root, record
+
+    def _judge(
+        self,
+        name: str,
+        outcome: BuildOutcome,
+        commands: tuple[Command, ...],
+        toolchain: Toolchain,
+        root: Path,
+    ) -> BuildRecord:
+        if outcome.trouble:
+            raise ArenaError(f"{name} could not be built: {outcome.trouble}.")
+        if not outcome.status and not outcome.limit:
+            return BuildRecord(toolchain.description)
+        if not outcome.limit:
+            # A build can print what it likes, so its word counts only if the disk could not hold a whole one.
+            complains = any(words in outcome.output.lower() for words in _NO_SPACE)
+            if shutil.disk_usage(root).free < (self._limits.disk if complains else _NEARLY_FULL):
+                raise ArenaError(
+                    f"{name} could not be built: the disk of {root.parent} is full. {_DISK_ADVICE}"
+                )
+        cause = self._limits.explain(outcome.limit) if outcome.limit else _ending(outcome.status)
+        command = shorten(shlex.join(commands[outcome.command]), 200)
+        output = outcome.output.replace(f"{root / FILES}{os.sep}", "").replace(str(root / FILES), ".").strip()
+        failure = printable(f"the build failed at `{command}`: {cause}.\n{output}".strip(), keep="\n\t")
+        # The longer it took to fail, the longer the failure stands, so that retries cost little in all.
+        return BuildRecord(toolchain.description, {}, failure, time.time() + 60 + 20 * outcome.seconds)
+
+    def _refuse_exposed_cache(self, toolchain: Toolchain) -> None:
+        if self._confined:
+            from windcity_arena.sandbox import libraries
+
+            folder = cache.cache_folder()
+            for path in (*readable_paths(toolchain), *libraries()):
+                if folder.is_relative_to(os.path.realpath(path)):
+                    raise ArenaError(
+                        f"Builds would be kept in {path}, which bots or builds may read. "
+                        f"Name another folder in {cache.CACHE_VARIABLE}."
+                    )
+
+
+def _ending(status: int) -> str:
+    return f"it exited with status {status}" if status > 0 else f"it died of signal {-status}"
+
+
+def _program(entrant: Entrant, folder: Path) -> Program:
+    """A bot may read its program, so that is one of its own files or a name on PATH, and never any path."""
+    first, *arguments = entrant.command
+    name = tool_name(first)
+    if name in RUNTIMES:
+        try:
+            return Program(str(folder), (find_tool(name).path, *arguments))
+        except MissingTool as error:
+            raise ArenaError(f"{entrant.name} cannot be run here: {error}") from None
+    own = next(
+        (path for end in ("", ".exe") if os.path.isfile(path := folder / f"{name or first}{end}")), None
+    )
+    if own and ".." not in Path(first).parts:
+        command = with_interpreter((str(own), *arguments), str(folder))
+        if find_program(command, str(folder)):
+            return Program(str(folder), (str(own), *arguments))
+        raise Fault(
+            "crash", f"the build made {quote(first)} a script for {quote(command[0])}, which is not on PATH."
+        )
+    if name and find_program([name], str(folder)):
+        return Program(str(folder), (name, *arguments))
+    if name:
+        raise ArenaError(f"{entrant.name} needs the program {quote(name)}. Install it here.")
+    raise Fault(
+        "crash", f"the build left no program {quote(first)}. Make `command` name what `build` writes."
+    )

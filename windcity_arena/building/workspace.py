@@ -1,0 +1,97 @@
+"""What a build finds when it starts: its source, its environment and the files that it may read."""
+
+import codecs
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from windcity_arena.base import ArenaError, Entrant, copy_entry, hash_entry
+from windcity_arena.building.cargo import restore_vendoring
+from windcity_arena.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
+from windcity_arena.building.toolchains import Toolchain, tool_name
+from windcity_arena.sandbox import CORES, FILES, SCRATCH, BuildLimits, BuildTask
+
+GO_CACHE = "go-cache"
+_LONG_AGO = 1_000_000_000
+_SYSTEM = """
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/bin
+    /usr/local/lib /usr/local/lib64 /usr/local/include /nix/store /etc/ld.so.cache /etc/ld.so.conf
+    /etc/ld.so.conf.d /etc/ssl/openssl.cnf /dev/urandom /dev/random /dev/zero /proc/cpuinfo /proc/meminfo
+"""
+
+
+def readable_paths(toolchain: Toolchain) -> list[str]:
+    """All that a confined build may read outside its own folder."""
+    return [*_SYSTEM.split(), *toolchain.readable]
+
+
+def copy_source(entrant: Entrant, folder: Path) -> None:
+    """Copies the entry into the new `folder`, and makes sure that it still is what its hash says."""
+    source = Path(entrant.source)
+    copy = folder if source.is_dir() else folder / lone_file_name(source)
+    copy_entry(source, copy, executable=True)
+    if hash_entry(copy) != entrant.sha256:
+        raise ArenaError(f"{source} changed while {entrant.name} was being built. Run the command again.")
+    for file in filter(Path.is_file, folder.rglob("*")):
+        is_source = file.suffix in (*SOURCE_SUFFIXES, ".h", ".hpp") or file.name in PROJECT_FILES
+        if is_source:
+            _save_as_utf8(file)
+        # make, Cargo and javac go by dates, and must not trust what the author's own last build left here.
+        os.utime(file, (_LONG_AGO + 3600 * is_source,) * 2)
+
+
+def _save_as_utf8(file: Path) -> None:
+    """Windows tools save as UTF-16, in a code page or with a byte order mark, and compilers refuse some."""
+    data = file.read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        file.write_bytes(data.decode("utf-16", errors="replace").encode())
+    elif data.startswith(codecs.BOM_UTF8):
+        file.write_bytes(data.removeprefix(codecs.BOM_UTF8))
+    elif file.suffix in (".java", ".rs", ".go") and not data.isascii():  # C and Node take any bytes
+        try:
+            data.decode()
+        except UnicodeDecodeError:
+            file.write_bytes(data.decode("cp1252", errors="replace").encode())
+
+
+def prepare(
+    root: Path, commands: tuple[Command, ...], toolchain: Toolchain, limits: BuildLimits, lock: int | None
+) -> BuildTask:
+    """Sets up the scratch folder of a build whose source is in place."""
+    scratch = root / SCRATCH
+    for name in ("bin", "tmp"):
+        (scratch / name).mkdir(parents=True)
+    folders = [os.path.dirname(tool.path) for tool in toolchain.tools.values()]
+    if sys.platform != "win32":
+        # First on PATH, so that a Makefile's `go` is the one that was recorded, whatever else /usr/bin holds.
+        for name, tool in toolchain.tools.items():
+            if shutil.which(name, path=os.pathsep.join(folders)) != tool.path:
+                (scratch / "bin" / name).symlink_to(tool.path)
+        folders = [str(scratch / "bin"), *folders, "/usr/local/bin", "/usr/bin", "/bin"]
+    if "cargo" in toolchain.tools:
+        restore_vendoring(root / FILES, scratch / "cargo")
+    environment = {
+        "PATH": os.pathsep.join(dict.fromkeys(folders)),
+        "HOME": str(scratch),
+        "TMPDIR": str(scratch / "tmp"),
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "SOURCE_DATE_EPOCH": "0",  # __DATE__ and __TIME__
+        "CARGO_HOME": str(scratch / "cargo"),
+        "CARGO_TARGET_DIR": str(root / FILES / "target"),
+        "CARGO_NET_OFFLINE": "true",
+        "CARGO_BUILD_JOBS": str(CORES),
+        "GOCACHE": str(scratch / GO_CACHE),
+        "GOPATH": str(scratch / "go"),
+        "GOPROXY": "off",
+        "GOTOOLCHAIN": "local",
+        "GOFLAGS": "-buildvcs=false",
+    }
+    spelled = [[_path_of(command[0], toolchain), *command[1:]] for command in commands]
+    return BuildTask(str(root), spelled, environment, readable_paths(toolchain), limits, lock)
+
+
+def _path_of(word: str, toolchain: Toolchain) -> str:
+    name = tool_name(word)
+    return toolchain.tools[name].path if name else word

@@ -1,0 +1,262 @@
+"""Enters a whole class from a course's bulk download: one bot for each team, under the team's name."""
+
+import errno
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec import structs
+
+from windcity_arena.base import ArenaError, InputError, Warn, hash_entry, printable, quote, write_whole
+from windcity_arena.course.download import Download, open_download
+from windcity_arena.course.roster import Roster
+from windcity_arena.course.teams import RENAME, Team, sort_into_teams
+from windcity_arena.entries import (
+    Allowance,
+    CheckTerms,
+    EntryStore,
+    Loader,
+    Receipt,
+    Tick,
+    Verdict,
+    enter,
+    entries_in,
+    file_stem,
+    inspection_runner,
+    new_receipt,
+    occupants,
+    one_at_a_time,
+    place,
+    read_receipt,
+    refuse_taken,
+    same_name_key,
+    shelve,
+    update_receipt,
+)
+
+REFUSED = ".refused"
+"""The folder in bots/ that holds a report for each refused team."""
+
+Status = Literal["entered", "unchanged", "refused", "missing"]
+
+
+@dataclass(frozen=True)
+class TeamOutcome:
+    team: str
+    status: Status
+    why: str = ""
+    sha256: str | None = None
+    report: str = ""
+
+
+@dataclass(frozen=True)
+class Check:
+    """The work on one team's hand-in that can be done in any process."""
+
+    hand_in: Path
+    team: str
+    store: EntryStore
+    terms: CheckTerms
+    known: tuple[str, ...]
+
+
+RunChecks = Callable[[Callable[[Check], Verdict], Iterable[tuple[int, Check]]], Iterable[tuple[int, Verdict]]]
+"""Applies a function to numbered checks, in any order, as `ProcessPool.map_unordered` does."""
+
+
+def run_check(check: Check) -> Verdict:
+    try:
+        return enter(check.hand_in, check.team, check.store, check.terms, known=check.known)
+    except ArenaError as error:  # one team's check must not stop the others'
+        return _refusal(check.team, f"It could not be checked, which may be no fault of the team's: {error}")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # that would refuse every team
+        return _refusal(check.team, f"The arena could not make sense of it: {quote(error)}.")
+
+
+@dataclass
+class Intake:
+    bots: Path
+    terms: CheckTerms
+    warn: Warn
+    roster: Roster | None = None
+    approve: Callable[[list[str]], None] | None = None
+    """Gets each team's name before its check, and may refuse it with an `InputError`."""
+
+    def take(self, path: Path, run_checks: RunChecks, tick: Tick | None = None) -> list[TeamOutcome]:
+        """Each team is entered as soon as it passes, so an intake that is stopped goes on where it was."""
+        if path.is_dir() and self.bots.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"{self.bots} lies inside the download. Name an arena elsewhere with --to.")
+        with (
+            open_download(path) as download,
+            tempfile.TemporaryDirectory(prefix="windcity-intake-", ignore_cleanup_errors=True) as scratch,
+            inspection_runner(self.terms.isolation) as runner,
+        ):
+            teams = sort_into_teams(download.uploads(self.warn), self.roster, self.warn)
+            run = _Run(self, download, teams, Path(scratch), Loader(runner, self.terms.limits), tick)
+            for number, verdict in run_checks(run_check, run.checks()):
+                run.finish(number, verdict)
+        sent = {same_name_key(team.name) for team in teams}
+        absent = (
+            [name for name in self.roster.teams if same_name_key(name) not in sent] if self.roster else []
+        )
+        outcomes = run.outcomes + [run.missing(name) for name in absent]
+        return sorted(outcomes, key=lambda outcome: (same_name_key(outcome.team), outcome.status))
+
+
+class _Run:
+    """One intake, from the teams that it found to their outcomes."""
+
+    def __init__(
+        self,
+        intake: Intake,
+        download: Download,
+        teams: list[Team],
+        scratch: Path,
+        loader: Loader,
+        tick: Tick | None,
+    ) -> None:
+        self._intake = intake
+        self._bots = intake.bots
+        self._download = download
+        self._teams = teams
+        self._scratch = scratch
+        self._loader = loader
+        self._tick = tick
+        self._terms_hash = _hash_of(intake.terms)
+        self._names = {same_name_key(team.name) for team in teams}
+        self._entries_by_sender = {
+            sender: entry
+            for entry in entries_in(self._bots)
+            if (receipt := read_receipt(entry))
+            for sender in receipt.senders
+        }
+        self.outcomes: list[TeamOutcome] = []
+
+    def checks(self) -> Iterator[tuple[int, Check]]:
+        """Copies each team's files out of the download only when a worker is nearly free for them."""
+        for number, team in enumerate(self._teams):
+            home = self._scratch / str(number)
+            try:
+                if team.problem:
+                    raise InputError(team.problem)
+                current = self._current(team.name)
+                if current is None:
+                    refuse_taken([team.name], self._loader, self._bots, RENAME)
+                if self._intake.approve:
+                    self._intake.approve([team.name])
+                hand_in = self._gather(team, home / "sent" / file_stem(team.name))
+            except InputError as error:
+                self.finish(number, _refusal(team.name, str(error)))
+                continue
+            known = (current[1].sha256,) if current and current[1].checked_under == self._terms_hash else ()
+            yield number, Check(hand_in, team.name, EntryStore(home / "checked"), self._intake.terms, known)
+
+    def _gather(self, team: Team, folder: Path) -> Path:
+        """If several members of a team handed in, each gets a folder, and their bots must be the same."""
+        allowance = Allowance()
+        for sender, uploads in team.uploads.items():
+            own = (
+                folder / file_stem(f"{sender.name} {sender.id}".strip()) if len(team.uploads) > 1 else folder
+            )
+            team.notes += self._download.gather(uploads, own, allowance)
+        uploads = [upload for own_uploads in team.uploads.values() for upload in own_uploads]
+        files = [path for path in folder.glob("[!.]*") if path.is_file()]
+        # One uploaded file is the hand-in itself, so that its hash is the one that its author sees.
+        return files[0] if len(uploads) == len(files) == 1 and uploads[0].name else folder
+
+    def _current(self, name: str) -> tuple[Path, Receipt] | None:
+        """The team's entry in bots/. A bot that was put there by hand is nobody's to replace."""
+        for entry in occupants(self._bots, file_stem(name)):
+            receipt = read_receipt(entry)
+            if receipt and same_name_key(receipt.team or name) == same_name_key(name):
+                return entry, receipt
+        return None
+
+    def finish(self, number: int, verdict: Verdict) -> None:
+        team = self._teams[number]
+        with one_at_a_time(self._bots):
+            try:
+                status = self._enter(team, verdict) if verdict.accepted else "refused"
+            except InputError as error:
+                status, verdict = "refused", _refusal(team.name, str(error))
+            why, report = verdict.why, "".join(f"{printable(note)}\n" for note in team.notes) + verdict.report
+            file = report_path(self._bots, team.name)
+            if status == "refused":
+                if self._current(team.name):
+                    why, report = f"{why} Its earlier entry stays.", f"{report}Its earlier entry stays.\n"
+                for _, former in self._under_former_names(team):
+                    self._intake.warn(f"{quote(team.name)} is refused, and still plays as {quote(former)}.")
+                file.parent.mkdir(exist_ok=True)
+                write_whole(file, report.encode())
+            else:
+                file.unlink(missing_ok=True)
+        shutil.rmtree(self._scratch / str(number), ignore_errors=True)
+        self.outcomes.append(TeamOutcome(team.name, status, why, verdict.sha256, report))
+        if self._tick:
+            self._tick(len(self.outcomes), len(self._teams))
+
+    def _enter(self, team: Team, verdict: Verdict) -> Status:
+        assert verdict.entrant is not None
+        assert verdict.sha256 is not None
+        copy, stem = Path(verdict.entrant.source), file_stem(team.name)
+        ending = copy.suffix if copy.is_file() else ""
+        target, senders = self._bots / (stem + ending), tuple(sender.key for sender in team.uploads)
+        receipt = new_receipt(target, [team.name], verdict.sha256, self._intake.terms.isolation)
+        receipt = structs.replace(receipt, team=team.name, senders=senders, checked_under=self._terms_hash)
+        current = self._current(team.name)
+        status: Status
+        if current and current[0] == target and _holds(target, verdict.sha256):
+            update_receipt(target, structs.replace(receipt, submitted=current[1].submitted))
+            status = "unchanged"
+        else:
+            leaving = occupants(self._bots, stem, ending)
+            if leaving and not current:
+                raise InputError(
+                    f"{leaving[0].name} is in the way in bots/. Move it away, or rename the team."
+                )
+            refuse_taken([team.name], self._loader, self._bots, RENAME, leaving)
+            place(copy, target, receipt, leaving)
+            status = "entered"
+        for entry, former in self._under_former_names(team):
+            shelve(entry)
+            self._intake.warn(f"{quote(former)} is now {quote(team.name)}. Its old entry is shelved.")
+        return status
+
+    def _under_former_names(self, team: Team) -> Iterator[tuple[Path, str]]:
+        """Its members' entries that have another name, as they do if they came before there was a roster."""
+        for sender in team.uploads:
+            entry = self._entries_by_sender.get(sender.key)
+            former = receipt.team if entry and entry.exists() and (receipt := read_receipt(entry)) else None
+            if entry and former and same_name_key(former) not in self._names:
+                yield entry, former
+
+    def missing(self, name: str) -> TeamOutcome:
+        stays = " Its earlier entry stays." if self._current(name) else ""
+        return TeamOutcome(name, "missing", f"It is on the roster, but not in the download.{stays}")
+
+
+def report_path(bots: Path, team: str) -> Path:
+    return bots / REFUSED / f"{file_stem(team)}.txt"
+
+
+def _refusal(team: str, why: str) -> Verdict:
+    return Verdict(team, False, printable(why), f"Refused: {printable(why)}\n", None, None)
+
+
+def _holds(entry: Path, sha256: str) -> bool:
+    try:
+        return hash_entry(entry) == sha256
+    except InputError:
+        return False
+
+
+def _hash_of(terms: CheckTerms) -> str:
+    described = [terms.ruleset.as_dict(), asdict(terms.limits), terms.isolation, terms.sizes]
+    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,55 @@
+"""Reads a table as a spreadsheet saves it: any of the usual separators and encodings, with stray space."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from windcity_arena.base import InputError, Warn, composed, decode
+
+Row = tuple[int, list[str]]
+"""A line's number, and its cells."""
+
+SEPARATORS = ",;\t|"
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def table_text(data: bytes, source: str, warn: Warn) -> str:
+    if data.startswith(_WORKBOOK_MARKS):
+        raise InputError(f"{source}: this is a workbook. Save it as CSV UTF-8.")
+    try:
+        text = decode(data, source)
+    except InputError:
+        # Excel's plain "CSV" is in the system's code page, which nothing in the file names.
+        try:
+            text = decode(data.decode("cp1252").encode(), source)
+        except UnicodeDecodeError:
+            raise InputError(f"{source}: this is not UTF-8 text. Save it as CSV UTF-8.") from None
+        warn(
+            f"{source} is not UTF-8, and was read as Windows-1252. "
+            "If a name is garbled, save it as CSV UTF-8."
+        )
+    text = re.sub(r"(?m)^```\w*$", "", text.rstrip("\x1a\0"))  # a code fence that was pasted along
+    return re.sub(r"\A\"?sep=.\"?[,;\t]*(?=\n)", "", text, flags=re.IGNORECASE)
+
+
+def rows(text: str, separator: str, source: str) -> Iterator[Row]:
+    """The rows that are not empty."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line, is_unbalanced = 1, text.count('"') % 2 == 1
+    try:
+        for cells in reader:
+            if is_unbalanced and any("\n" in cell for cell in cells):
+                raise InputError(
+                    f"{source}, line {line}: a quotation mark is not closed. Close or remove it."
+                )
+            if any(cleaned := [_cleaned(cell) for cell in cells]):
+                yield line, cleaned
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{source}, line {line}: this is not CSV ({error}). Save it as CSV UTF-8.") from None
+
+
+def _cleaned(cell: str) -> str:
+    cell = " ".join(composed(cell).replace("\ufeff", "").replace("\u200b", "").split())
+    return formula[1] if (formula := re.fullmatch(r'="(.*)"', cell)) else cell  # Excel's way to keep `007`

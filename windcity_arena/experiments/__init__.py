@@ -1,1 +1,0 @@
-"""Measuring bots and rulesets outside a contest."""

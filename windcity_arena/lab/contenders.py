@@ -1,0 +1,70 @@
+"""Finds the bots that an experiment names, which may be earlier versions from git."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import cycle, islice
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from windcity_arena.base import MAX_NAME, InputError, Node, Warn, count
+from windcity_arena.entries import BotSpec, Catalogue, Offer, bot_from_argument, inspection_runner, read_bot
+from windcity_arena.lab.git_versions import check_out
+from windcity_arena.lab.table import Terms, cannot_play
+
+BotArgument = str | PathLike[str] | Mapping[str, Any]
+"""As on the command line, or as an item of a config's `bots`."""
+
+
+def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Terms) -> list[BotArgument]:
+    """The bots for the seats beyond the first two."""
+    size = 2 + len(fill) if table_size is None else Node(table_size, "--table-size").integer(2, 5)
+    if len(fill) > size - 2:
+        raise InputError(
+            f"--fill: a table of {size} has {count(size - 2, 'other seat')}. Raise --table-size."
+        )
+    if size not in terms.ruleset.table_sizes:
+        sizes = ", ".join(map(str, terms.ruleset.table_sizes))
+        raise InputError(f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}.")
+    return list(islice(cycle(fill or ["greedy"]), size - 2))
+
+
+@contextmanager
+def contenders(arguments: Sequence[BotArgument], terms: Terms, warn: Warn) -> Iterator[list[Offer]]:
+    """One bot that loads for each argument. Versions from git exist until the block ends."""
+    with tempfile.TemporaryDirectory(prefix="windcity-") as scratch:
+        with inspection_runner(terms.isolation) as runner:
+            catalogue = Catalogue(runner, Path(), terms.limits, warn)
+            offers = [
+                _find(_spec(argument), catalogue, Path(scratch, str(index)))
+                for index, argument in enumerate(arguments)
+            ]
+        for offer in offers:
+            if offer.failure:
+                raise cannot_play(offer.entrant.name, offer.failure)
+        yield offers
+
+
+def _spec(argument: BotArgument) -> BotSpec:
+    if isinstance(argument, Mapping):
+        return read_bot(Node(argument, "the bot"))
+    return bot_from_argument(fspath(argument))
+
+
+def _find(spec: BotSpec, catalogue: Catalogue, scratch: Path) -> Offer:
+    """A bot or file whose own name has an `@` comes first."""
+    is_own_name = any(os.path.exists(Path("bots", spec.reference + end)) for end in ("", ".py"))
+    try:
+        version = None if is_own_name else check_out(spec.reference, scratch)
+    except InputError:
+        with suppress(InputError):  # a plugin may offer a bot of that name
+            return catalogue.one(spec)
+        raise
+    if version is None:
+        return catalogue.one(spec)
+    offer = catalogue.one(replace(spec, reference=version.reference))
+    name = spec.name or f"{offer.entrant.name}@{version.revision}"[:MAX_NAME]
+    return replace(offer, entrant=replace(offer.entrant, name=name))

@@ -1,0 +1,49 @@
+"""Which bot to run for a seat of a log. A log and its folder may be anyone's, so they never supply code."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from windcity_arena.base import Entrant, fold
+from windcity_arena.entries import Catalogue, was_submitted
+from windcity_arena.lab.lookup import config_entrant
+from windcity_arena.results import MANIFEST, Manifest, read_manifest
+from windcity_arena.tournament import Config
+
+
+class Origin:
+    """The results folder that a log lies in, if any, and what its manifest says of the bot `name`."""
+
+    def __init__(self, log: Path, name: str) -> None:
+        above = Path(os.path.abspath(log)).parents[:3]  # as in games/r01/
+        self.name = name
+        self.folder = next((folder for folder in above if _is_results(folder)), None)
+        self.manifest: Manifest | None = read_manifest(self.folder) if self.folder else None
+        entrants = self.manifest.entrants if self.manifest else ()
+        self.stored = next((entrant.as_entrant() for entrant in entrants if entrant.name == name), None)
+
+    def local_bot(self, catalogue: Catalogue, config: Config | None) -> Entrant | None:
+        """The bot of that name here. The name is only ever compared, since it could be a path."""
+        if config and (offer := config_entrant(self.name, config, catalogue)):
+            return offer.entrant
+        wanted = fold(_own_name(self.stored) if self.stored else self.name)
+        return next((o.entrant for o in catalogue.everything() if fold(o.entrant.name) == wanted), None)
+
+    def may_be_a_strangers(self, entrant: Entrant) -> bool:
+        inside = self.folder is not None and Path(entrant.source).is_relative_to(self.folder.resolve())
+        return entrant.has_files and (inside or was_submitted(entrant))
+
+    def with_options(self, entrant: Entrant) -> Entrant:
+        """With the options that it played with, if it is that bot and was given none of its own."""
+        if self.stored and not entrant.options and fold(_own_name(entrant)) == fold(_own_name(self.stored)):
+            return replace(entrant, options=self.stored.options)
+        return entrant
+
+
+def _is_results(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() and (folder / "games").is_dir()
+
+
+def _own_name(entrant: Entrant) -> str:
+    """Its name before a config gave it another."""
+    return entrant.bot or Path(entrant.source).stem

@@ -1,0 +1,98 @@
+"""The leaderboard's rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
+
+from windcity_arena.results.tally import Tallies
+
+if TYPE_CHECKING:
+    from windcity_arena.ratings import Ratings
+
+
+class Standing(TypedDict):
+    rank: int
+    bot: str
+    points: float
+    games: int
+    wins: int
+    forfeits: int
+    mean_score: float
+    rating: float
+    rating_low: float
+    rating_high: float
+    chance_best: float
+    clear_of_next: bool | None
+    """Whether its rating is clearly above that of the next row; None in the last."""
+    matches: int
+    byes: int
+    buchholz: NotRequired[float]
+    ranked_by: NotRequired[str]
+    """The figure that decides its rank, where that is not `points`."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What decides a leaderboard's ranks."""
+
+    rule: str
+    """A sentence."""
+    title: str | None = None
+    """The heading of `figures`; None if the rank goes by the `points` column."""
+    figures: Mapping[str, str] = field(default_factory=dict)
+    """By bot."""
+
+
+def places(merits: Mapping[str, Sequence[Any]]) -> dict[str, int]:
+    """Each bot's rank, the highest merit first. Bots of equal merit share a rank, and go by name."""
+    ranks: dict[str, int] = {}
+    previous = ""
+    for place, bot in enumerate(sorted(sorted(merits), key=lambda bot: tuple(merits[bot]), reverse=True), 1):
+        is_level = place > 1 and tuple(merits[previous]) == tuple(merits[bot])
+        ranks[bot], previous = ranks[previous] if is_level else place, bot
+    return ranks
+
+
+def standings(
+    ranks: Mapping[str, int],
+    tallies: Tallies,
+    ratings: "Ratings",
+    buchholz: bool = False,
+    figures: Mapping[str, str] | None = None,
+) -> list[Standing]:
+    """A row for each bot of `ranks`, in its order."""
+    order, rows = list(ranks), []
+    for index, bot in enumerate(order):
+        tally, rating = tallies[bot], ratings.by_bot[bot]
+        row = Standing(
+            rank=ranks[bot],
+            bot=bot,
+            points=_rounded(tally.points),
+            games=tally.games,
+            wins=tally.wins,
+            forfeits=tally.forfeits,
+            mean_score=_rounded(tally.mean_score),
+            rating=rating.rating,
+            rating_low=rating.low,
+            rating_high=rating.high,
+            chance_best=rating.chance_best,
+            clear_of_next=None if index + 1 == len(order) else lead(ratings, bot, order[index + 1]) > 1,
+            matches=len(tally.matches),
+            byes=len(tally.byes),
+        )
+        if buchholz:
+            row["buchholz"] = _rounded(tallies.buchholz(bot))
+        if figures:
+            row["ranked_by"] = figures[bot]
+        rows.append(row)
+    return rows
+
+
+def lead(ratings: "Ratings", bot: str, rival: str) -> float:
+    """How far a bot is rated above a rival, in half-widths of the interval of that difference."""
+    return ratings.gap(bot, rival) if ratings.by_bot[bot].rating > ratings.by_bot[rival].rating else 0.0
+
+
+def _rounded(value: Fraction) -> float:
+    return float(round(value, 6))
