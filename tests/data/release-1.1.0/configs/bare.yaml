@@ -1,0 +1,1 @@
+bots: [random, ../bots/east.py, ../bots/picky.py]

@@ -1,0 +1,15 @@
+bots:
+  - {name: dice 1, bot: random}
+  - {name: dice 2, bot: random}
+  - {name: dice 3, bot: random}
+  - {name: dice 4, bot: random}
+  - {name: dice 5, bot: random}
+  - {name: dice 6, bot: random}
+  - {name: dice 7, bot: random}
+  - {name: dice 8, bot: random}
+  - {name: dice 9, bot: random}
+  - {name: dice 10, bot: random}
+  - {name: dice 11, bot: random}
+  - {name: dice 12, bot: random}
+  - {name: dice 13, bot: random}
+  - {name: dice 14, bot: random}

@@ -1,0 +1,5 @@
+seed: the-second-release-expert-classic
+deals: 1
+compress: true
+report: false
+bots: [expert, greedy]

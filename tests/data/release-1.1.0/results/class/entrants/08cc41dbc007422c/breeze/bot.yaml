@@ -1,0 +1,1 @@
+command: [node, breeze.js, "5"]

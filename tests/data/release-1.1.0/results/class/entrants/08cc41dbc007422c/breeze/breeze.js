@@ -1,0 +1,7 @@
+const pick = Number(process.argv[2]);
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { type, kind, options } = JSON.parse(line);
+  if (type === "hello") return console.log('{"ready":true}');
+  const answer = kind === "renew" || kind === "insure" ? [] : options[pick % options.length];
+  console.log(JSON.stringify({ answer }));
+});

@@ -1,0 +1,273 @@
+"use strict";
+{
+// Building elements. Text only ever goes in as text nodes, so a bot's name cannot become markup.
+
+const byId = (id) => document.getElementById(id);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+const use = (piece, attributes = {}) => svg("use", { href: `#${piece}`, ...attributes });
+
+// Reads the script that report/viewer/storyboard.py writes. No rule is applied here: changes are only added up.
+// Step 0 is the set-up. Turn t has step 2t - 1, just before its card is revealed, and step 2t, its end.
+
+const OWNER = 7;
+const HOUSE = 8;
+const DUPLEX = 16;
+const INSURED = 32;
+const STATION = 64;
+
+function readHalfTurn([text, changes, payments, money, scores, bank]) {
+  return { text, changes, payments, money, scores, bank };
+}
+
+function readFrames(game) {
+  let stone = game.stone;
+  const frames = [{ ...readHalfTurn(game.setup), step: 0, number: 0, stone, turn: null, revealed: false }];
+  game.turns.forEach(([mover, card, plan, order, path, legs, offer, storm, eventful], index) => {
+    const actions = game.rules.cards[card].map(([does, steps, price]) => ({ does, steps, price }));
+    const turn = { mover, card, actions, plan, order, path, legs, from: stone };
+    const number = index + 1;
+    frames.push({ ...readHalfTurn(offer), step: 2 * number - 1, number, stone, turn, revealed: false });
+    stone = path.at(-1) ?? stone;
+    frames.push({ ...readHalfTurn(storm), step: 2 * number, number, stone, turn, revealed: true, eventful });
+  });
+  return frames;
+}
+
+// The squares that are not empty, by cell.
+function squaresAt(game, frames, step) {
+  const squares = new Map(game.stations.map((cell) => [cell, STATION]));
+  for (const { changes } of frames.slice(0, step + 1)) {
+    for (let at = 0; at < changes.length; at += 2) {
+      if (changes[at + 1]) squares.set(changes[at], changes[at + 1]);
+      else squares.delete(changes[at]);
+    }
+  }
+  return squares;
+}
+
+// The script has the reach from the west end of each row. The board is a cylinder, so it is turned from there.
+function reachFrom(game, stone) {
+  const { width } = game.rules;
+  const bits = [...BigInt(`0x${game.reach[Math.floor(stone / width)]}`).toString(2)].reverse();
+  return bits.flatMap((bit, cell) => (bit === "1" ? [cell - (cell % width) + ((cell + stone) % width)] : []));
+}
+
+// A turn's path, one cell at a time.
+function hopsOf(turn) {
+  const hops = [];
+  turn.order.forEach((number, leg) => {
+    const { does, steps } = turn.actions[number - 1];
+    for (let done = 0; done < turn.legs[leg]; done++) {
+      const [from, to] = [turn.path[hops.length - 1] ?? turn.from, turn.path[hops.length]];
+      hops.push({ from, to, does, slide: done >= steps, ends: done === turn.legs[leg] - 1 });
+    }
+  });
+  return hops;
+}
+
+// Draws the board, with north at the top, and moves the stone over it.
+
+const CELL = 40;
+const MARGIN = 20;
+const HEADINGS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
+const ANGLES = { north: 0, east: 90, south: 180, west: 270 };
+
+class Board {
+  constructor(element, game, frames) {
+    Object.assign(this, { element, game, frames, rules: game.rules, animation: 0, drawn: new Map() });
+    const [width, height] = [this.rules.width * CELL, (this.rules.rows + 1) * CELL];
+    [this.reach, this.trail, this.pieces, this.marks, this.slides] = Array.from({ length: 5 }, () => svg("g"));
+    this.stone = svg("g", { class: "stone" }, use("stone"));
+    const layers = [...this.ground(width), this.reach, this.trail, this.pieces, this.marks, this.stone, this.slides];
+    element.setAttribute("viewBox", `${-MARGIN} 0 ${width + 2 * MARGIN} ${height + MARGIN}`);
+    element.replaceChildren(
+      svg("clipPath", { id: "edge" }, svg("rect", { width, height, rx: 10 })),
+      svg("g", { "clip-path": "url(#edge)" }, ...layers),
+      svg("g", { class: "axis" }, ...this.labels(width, height)),
+    );
+  }
+
+  // Each part of the board as [name, first row, rows].
+  parts() {
+    const { rows, seaRows, stripRows } = this.rules;
+    const parts = [["sea", 0, seaRows]];
+    for (let row = seaRows; row < rows; row += stripRows) parts.push([`strip ${parts.length}`, row, stripRows]);
+    return parts;
+  }
+
+  ground(width) {
+    const { rows, seaRows } = this.rules;
+    const band = (kind, row, count) =>
+      svg("rect", { class: kind, width, y: (rows + 1 - row - count) * CELL, height: count * CELL });
+    const bands = this.parts().map(([, row, count], part) => band(part ? `land${part % 2}` : "sea", row, count));
+    let lines = "";
+    for (let x = CELL; x < width; x += CELL) lines += `M${x} ${CELL}V${(rows + 1) * CELL}`;
+    for (let row = 1; row <= rows; row++) lines += `M0 ${row * CELL}H${width}`;
+    const borders = this.parts().map(([, row, count]) => `M0 ${(rows + 1 - row - count) * CELL}H${width}`);
+    return [
+      ...bands,
+      band("waves", 0, seaRows),
+      band("beach", seaRows, 1),
+      band("outside", rows, 1),
+      svg("path", { class: "lines", d: lines }),
+      svg("path", { class: "borders", d: borders.join("") }),
+      svg("text", { class: "edge", x: width / 2, y: CELL / 2 + 4 }, width > 300 ? "the game ends here" : ""),
+    ];
+  }
+
+  labels(width, height) {
+    const { rows, seaRows } = this.rules;
+    const labels = [];
+    for (let column = 0; column < this.rules.width; column++) {
+      labels.push(svg("text", { x: (column + 0.5) * CELL, y: height + 15 }, column));
+    }
+    for (let row = 0; row < rows; row++) labels.push(svg("text", { x: -11, y: (rows - row + 0.6) * CELL }, row));
+    for (const [name, row, count] of [["beach", seaRows, 1], ...this.parts()]) {
+      const beach = row === seaRows && name !== "beach" ? 1 : 0;
+      const transform = `translate(${width + 6} ${(rows + 1 - row - (count + beach) / 2) * CELL}) rotate(90)`;
+      if (count > beach) labels.push(svg("text", { transform }, name));
+    }
+    return labels;
+  }
+
+  middle(cell) {
+    const { width, rows } = this.rules;
+    return [((cell % width) + 0.5) * CELL, (rows - Math.floor(cell / width) + 0.5) * CELL];
+  }
+
+  piece(cell, square, gone) {
+    const { width } = this.rules;
+    const group = svg("g", { class: gone ? "gone" : "piece", transform: `translate(${this.middle(cell)})` });
+    let title = "Station";
+    if (square & HOUSE) {
+      const seat = square & OWNER;
+      const kind = square & DUPLEX ? "duplex" : "house";
+      if (square & INSURED) group.append(use("cover"));
+      group.append(use(kind, { class: `walls seat${seat}` }), use(`emblem${seat}`, { class: "emblem", y: 5 }));
+      if (square & INSURED) group.append(use("shield"));
+      if (gone) group.append(use("wreck", { class: "wreck" }));
+      title = `Seat ${seat}'s ${square & INSURED ? "insured " : ""}${kind}`;
+    } else {
+      group.append(use("station"));
+    }
+    group.append(svg("title", {}, `${title} at [${cell % width}, ${Math.floor(cell / width)}]`));
+    return group;
+  }
+
+  // Redraws a cell only if it has changed, which keeps the slider smooth.
+  set(cell, square, gone) {
+    const old = this.drawn.get(cell);
+    if (old && old.square === square && old.gone === gone) return;
+    old?.element.remove();
+    this.drawn.delete(cell);
+    if (!square) return;
+    const element = this.pieces.appendChild(this.piece(cell, square, gone));
+    this.drawn.set(cell, { square, gone, element });
+  }
+
+  show(step) {
+    cancelAnimationFrame(this.animation);
+    const frame = this.frames[step];
+    const squares = squaresAt(this.game, this.frames, step);
+    const before = frame.revealed ? squaresAt(this.game, this.frames, step - 1) : squares;
+    for (const cell of new Set([...this.drawn.keys(), ...before.keys(), ...squares.keys()])) {
+      this.set(cell, squares.get(cell) ?? before.get(cell), !squares.has(cell));
+    }
+    const near = frame.turn && !frame.revealed ? reachFrom(this.game, frame.stone) : [];
+    const outline = near.map((cell) => `M${this.middle(cell)}m-20-20h40v40h-40z`).join("");
+    this.reach.replaceChildren(svg("path", { class: "reach", d: outline }));
+    this.trail.replaceChildren();
+    this.slides.replaceChildren();
+    if (frame.revealed && frame.turn.path.length) {
+      const [cx, cy] = this.middle(frame.turn.from);
+      this.trail.append(svg("circle", { class: "origin", cx, cy, r: 6 }));
+      for (const hop of hopsOf(frame.turn)) this.track(hop);
+    }
+    this.put(this.middle(frame.stone), 0);
+  }
+
+  // A hop is drawn as two halves, which lie at opposite edges when the stone wraps around.
+  track({ from, to, does, slide, ends }) {
+    const [east, south] = HEADINGS[does].map((unit) => (unit * CELL) / 2);
+    const [x, y] = this.middle(to);
+    const d = `M${this.middle(from)}l${east} ${south}M${x - east} ${y - south}L${x} ${y}`;
+    this.trail.append(svg("path", { class: slide ? "trail slide" : "trail", d }));
+    const transform = `translate(${x - east} ${y - south}) rotate(${ANGLES[does]})`;
+    // A slide starts on a house and ends under the stone, so its mark lies above both.
+    if (slide) this.slides.append(use("slide", { transform }));
+    else if (ends) this.trail.append(svg("path", { class: "tip", d: "M0-8 7 4H-7z", transform }));
+  }
+
+  // Outlines the cells that notes and reviews point to.
+  mark(remarks) {
+    const { width, rows } = this.rules;
+    const outlines = remarks.flatMap(({ cells, kind, seat }) =>
+      cells
+        .filter(([column, row]) => column >= 0 && column < width && row >= 0 && row <= rows)
+        .map(([column, row]) => {
+          const transform = `translate(${this.middle(row * width + column)})`;
+          return use("marked", { class: `marked ${kind} seat${seat}`, transform });
+        }),
+    );
+    this.marks.replaceChildren(...outlines);
+  }
+
+  put([x, y], angle) {
+    this.stone.setAttribute("transform", `translate(${x},${y}) rotate(${angle})`);
+  }
+
+  // Blows the stone along the path that ends at `step`, and returns how many milliseconds that takes.
+  animate(step, speed) {
+    const hops = hopsOf(this.frames[step].turn);
+    const pace = Math.min(150, 4000 / hops.length) / speed;
+    const before = squaresAt(this.game, this.frames, step - 1);
+    const after = squaresAt(this.game, this.frames, step);
+    this.show(step - 1);
+    this.reach.replaceChildren();
+    const start = performance.now();
+    let passed = 0;
+    const draw = () => {
+      const progress = (performance.now() - start) / pace;
+      if (progress >= hops.length) return this.show(step);
+      for (; passed + 1 <= progress; passed++) {
+        const { to } = hops[passed];
+        this.track(hops[passed]);
+        if (!after.has(to) && !(before.get(to) & INSURED)) this.set(to, before.get(to), true);
+      }
+      const { from, to, does } = hops[passed];
+      const part = progress - passed;
+      const [[x, y], offset] = part < 0.5 ? [this.middle(from), part] : [this.middle(to), part - 1];
+      const [east, south] = HEADINGS[does];
+      this.put([x + east * offset * CELL, y + south * offset * CELL], -progress * 90);
+      this.animation = requestAnimationFrame(draw);
+    };
+    draw();
+    return hops.length * pace;
+  }
+}
+
+// The front page's picture: a turn with much going on, while the town still stands.
+
+window.windcityGame = (game) => {
+  const frames = readFrames(game);
+  const onLand = (cell) => cell >= game.rules.seaRows * game.rules.width;
+  const drama = ({ revealed, changes, turn, bank }) =>
+    revealed ? Math.min(changes.length, 6) + new Set(turn.path.filter(onLand)).size - bank / 2 : -Infinity;
+  const best = frames.reduce((best, frame) => (drama(frame) > drama(best) ? frame : best));
+  new Board(byId("board"), game, frames).show(best.step);
+};
+}
