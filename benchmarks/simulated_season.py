@@ -12,7 +12,7 @@ from windcity_arena.entries import builtin_entrant
 from windcity_arena.game import load_ruleset
 from windcity_arena.results import StoredEntrant, StoredLimits
 from windcity_arena.season import State, events, matchmaking, seeds
-from windcity_arena.season.journal import Position, chained
+from windcity_arena.season.chain import LineEnd, chained
 from windcity_arena.season.rating import Rater
 
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -56,7 +56,7 @@ class SimulatedSeason:
             final_secret=seeds.preceding(seeds.final_secret(self.secret)),
             settings=settings,
         )
-        line, position = chained(opened, Position())
+        line, position = chained(opened, LineEnd())
         self.lines = [line]
         self.state = State(opened, position)
 

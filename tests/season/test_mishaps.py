@@ -7,8 +7,7 @@ import pytest
 from windcity_arena import InputError
 from windcity_arena.season import Season, final
 from windcity_arena.season.audit import audit_season
-from windcity_arena.season.bookkeeper import now
-from windcity_arena.season.office import Office
+from windcity_arena.season.journal import now
 
 
 def test_a_strike_that_was_cut_short_reaches_the_finals_leaderboard(ended_season, monkeypatch):
@@ -31,7 +30,7 @@ def test_no_entry_is_built_where_a_build_could_read_the_season(season, bots, tmp
     for part in ("bin", "lib"):
         (tmp_path / "tools" / part).mkdir(parents=True)
     monkeypatch.setenv("PATH", str(tmp_path / "tools" / "bin"))
-    monkeypatch.setattr(Office, "isolation", lambda _: "sandbox")
+    monkeypatch.setattr(Season, "isolation", lambda _: "sandbox")
     exposed = Season(season.folder.rename(tmp_path / "tools" / "lib" / "league"))
     with pytest.raises(InputError, match="tools/lib, which a build can read"):
         exposed.enter(bots["fresh"], "Fresh")

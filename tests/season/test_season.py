@@ -12,9 +12,8 @@ import pytest
 from windcity_arena import InputError, load_results
 from windcity_arena.season import Season, matchmaking
 from windcity_arena.season.audit import audit_season
-from windcity_arena.season.bookkeeper import Bookkeeper
-from windcity_arena.season.pending import checking
-from windcity_arena.season.player import FIRST_REST
+from windcity_arena.season.entering import checking
+from windcity_arena.season.runner import FIRST_REST
 from windcity_arena.tournament import Spectator
 
 MISTRAL = "=Mistral <b>"
@@ -159,14 +158,14 @@ def test_the_deadline_closes_the_ladder_and_moving_it_opens_it_again(season):
 
 
 def test_a_pause_and_uploads_hold_batches_back(season):
-    with season.player(workers=1) as player:
+    with season.runner(workers=1) as runner:
         season.pause()
-        assert player.step() == math.inf
+        assert runner.step() == math.inf
         season.resume()
         (season.folder / "queue" / "7").mkdir(parents=True)
-        assert 0 < player.step() < 1
+        assert 0 < runner.step() < 1
         os.utime(season.folder / "queue" / "7", (0, 0))  # its build has taken long
-        assert (player.step(), season.state().batches) == (0, 4)
+        assert (runner.step(), season.state().batches) == (0, 4)
         with pytest.raises(InputError, match="another process is playing"):
             Season(season.folder).play(1)
 
@@ -174,11 +173,11 @@ def test_a_pause_and_uploads_hold_batches_back(season):
 def test_a_settled_ladder_rests_ever_longer(season, monkeypatch):
     season.play(1, workers=1)
     monkeypatch.setattr(matchmaking, "SETTLED_GAMES", 1)
-    with season.player(workers=1) as player:
-        assert 0 < player.step() <= FIRST_REST
-        monkeypatch.setattr("windcity_arena.season.player.now", lambda: now() + timedelta(seconds=FIRST_REST))
-        assert player.step() == 0
-        assert FIRST_REST < player.step() <= 2 * FIRST_REST
+    with season.runner(workers=1) as runner:
+        assert 0 < runner.step() <= FIRST_REST
+        monkeypatch.setattr("windcity_arena.season.runner.now", lambda: now() + timedelta(seconds=FIRST_REST))
+        assert runner.step() == 0
+        assert FIRST_REST < runner.step() <= 2 * FIRST_REST
 
 
 def test_games_are_listed_and_opened_with_only_the_teams_own_output(season):
@@ -221,7 +220,7 @@ def test_the_final_waits_for_entries_that_came_in_time(season, bots):
     with pytest.raises(InputError, match="waits for 1 upload"):
         season.final(wait=False)
     (season.folder / "queue" / "7").rmdir()
-    with checking(Bookkeeper(season.folder)):
+    with checking(season.journal):
         with pytest.raises(InputError, match="waits for the check"):
             season.final(wait=False)
         waiting = threading.Thread(target=Season(season.folder).final, kwargs={"workers": 1})

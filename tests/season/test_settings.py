@@ -155,13 +155,13 @@ def test_uploads_need_the_sandbox(season, bots):
 def test_an_edit_that_turns_the_sandbox_on_counts_at_once_and_one_that_turns_it_off_never(
     season, monkeypatch
 ):
-    monkeypatch.setattr("windcity_arena.season.office.choose_isolation", lambda asked, warn: asked)
+    monkeypatch.setattr("windcity_arena.season.season.choose_isolation", lambda asked, warn: asked)
     warnings = []
     strict = Season(season.folder, warnings.append, require_sandbox=True)
     edit(season, "isolation: none", "isolation: sandbox")
     assert (strict.isolation(), warnings) == ("sandbox", [])
     edit(season, "isolation: sandbox", "isolation: process")
-    with strict.player(workers=1):
+    with strict.runner(workers=1):
         assert strict.state().settings.isolation == "sandbox"
     assert "only in the sandbox" in warnings[0]
 

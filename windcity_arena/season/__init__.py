@@ -6,15 +6,15 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .audit import audit_season
-    from .bookkeeper import now
     from .deadline import read_deadline, utc_text
+    from .entering import queued_uploads
     from .exposure import refuse_readable_place
     from .feedback import write_season_feedback
     from .games import finished_folder, open_game
+    from .journal import now
     from .layout import FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, leaderboard_json, standings
-    from .pending import queued_uploads
-    from .player import Player, SeasonSpectator
+    from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import TEMPLATES, assets
     from .site.views import ladder_view, team_view

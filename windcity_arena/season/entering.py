@@ -1,51 +1,62 @@
 """Checks a hand-in for a season, and enters it in the journal. No lock is held during the check."""
 
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from windcity_arena.base import InputError
+from windcity_arena.base import FolderBusy, InputError
 from windcity_arena.entries import CheckTerms, EntryStore, Verdict, enter
+from windcity_arena.referee import Isolation
 from windcity_arena.results import ENTRANTS, StoredEntrant
 from windcity_arena.season import events
-from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.exposure import refuse_readable_place
 from windcity_arena.season.final_config import final_config
-from windcity_arena.season.office import Office
-from windcity_arena.season.pending import checking
+from windcity_arena.season.journal import Journal, machine_trouble, now
+from windcity_arena.season.layout import LOCKS, QUEUE
 from windcity_arena.season.settings import refuse_holding_season
 from windcity_arena.season.state import DROPPED, State, Version
 from windcity_arena.tournament import table_sizes
 
+if TYPE_CHECKING:
+    from windcity_arena.season.season import Season
+
+_CHECK = "check-"
+_FRESH = 20.0
+
 
 def enter_version(
-    office: Office, hand_in: Path, team: str, received: datetime | None, receipt: str | None
+    season: "Season", hand_in: Path, team: str, received: datetime | None, receipt: str | None
 ) -> Verdict:
-    books, isolation = office.books, office.isolation()
-    refuse_holding_season(hand_in, office.folder)
+    journal, isolation = season.journal, season.isolation()
+    refuse_holding_season(hand_in, season.folder)
     if isolation == "sandbox":
-        refuse_readable_place(office.folder)
-    with machine_trouble(office.folder), checking(books):
-        received, state = received or now(), books.state()
+        refuse_readable_place(season.folder)
+    with machine_trouble(season.folder), checking(journal):
+        received, state = received or now(), journal.state()
         if receipt is not None and receipt in state.receipts:
-            return _entered_before(office.folder, state.version_of[state.receipts[receipt]])
+            return _entered_before(season.folder, state.version_of[state.receipts[receipt]])
         if receipt in state.dropped:
             return _refused(team, DROPPED)
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
-        found, settings = state.find(team), state.settings
+        found = state.find(team)
         verdict = enter(
             hand_in,
             found.name if found else team,
-            EntryStore(office.folder / ENTRANTS),
-            CheckTerms(
-                settings.rules(), settings.game_limits(), isolation, _table_sizes(office.folder, state)
-            ),
+            EntryStore(season.folder / ENTRANTS),
+            check_terms(season.folder, state, isolation),
             known={version.sha256 for version in (found.versions if found else ()) if version.sha256},
         )
         if verdict.entrant is None:
             return verdict
-        with books.writing() as state:
+        with journal.writing() as state:
             found = state.find(verdict.team)
             entrant = replace(verdict.entrant, name=found.name if found else verdict.team)
             is_current = bool(found and found.current and found.current.sha256 == entrant.sha256)
@@ -58,18 +69,19 @@ def enter_version(
                     milliseconds=round(1000 * verdict.seconds),
                 )
                 try:
-                    state = books.record(event)
+                    state = journal.record(event)
                 except InputError as error:  # the team was struck, or the deadline moved, during the check
                     return _refused(entrant.name, str(error), verdict.sha256)
         report = verdict.report + _outcome(state, entrant.name, verdict.sha256)
         return replace(verdict, team=entrant.name, entrant=entrant, report=report)
 
 
-def _table_sizes(folder: Path, state: State) -> tuple[int, ...]:
-    """All that the ladder, while it is small, or the final may seat."""
+def check_terms(folder: Path, state: State, isolation: Isolation) -> CheckTerms:
+    """An entry must play at every size of table that the ladder, while it is small, or the final may use."""
     settings = state.settings
     sizes = {*range(2, settings.table_size + 1), *table_sizes(final_config(folder, settings, settings.final))}
-    return tuple(size for size in settings.rules().table_sizes if size in sizes)
+    seated = tuple(size for size in settings.rules().table_sizes if size in sizes)
+    return CheckTerms(settings.rules(), settings.game_limits(), isolation, seated)
 
 
 def _outcome(state: State, name: str, sha256: str | None) -> str:
@@ -90,3 +102,40 @@ def _entered_before(folder: Path, version: Version) -> Verdict:
 
 def _refused(team: str, why: str, sha256: str | None = None) -> Verdict:
     return Verdict(team, False, why, f"Refused: {why}\n", sha256, None)
+
+
+def queued_uploads(folder: Path) -> int:
+    queue = folder / QUEUE
+    return sum(name[0] != "." for name in os.listdir(queue)) if queue.is_dir() else 0
+
+
+def has_fresh_upload(folder: Path) -> bool:
+    """One that has been there for longer may be an endless build, which must not hold the ladder up."""
+    with suppress(FileNotFoundError), os.scandir(folder / QUEUE) as queue:
+        return any(each.name[0] != "." and abs(time.time() - each.stat().st_mtime) < _FRESH for each in queue)
+    return False
+
+
+@contextmanager
+def checking(journal: Journal) -> Iterator[None]:
+    """Says that a check is under way, by a lock that ends with this process."""
+    name = _CHECK + secrets.token_hex(8)
+    with ExitStack() as held:
+        held.callback(shutil.rmtree, journal.folder / LOCKS / name, ignore_errors=True)
+        with journal.writing():
+            held.enter_context(journal.lock(name))
+        yield
+
+
+def checks_under_way(journal: Journal) -> int:
+    """Call it inside `journal.writing()`. It clears away the locks of checks that were killed."""
+    busy = 0
+    for path in list((journal.folder / LOCKS).glob(f"{_CHECK}*")):
+        try:
+            with journal.lock(path.name, wait=False):
+                shutil.rmtree(path, ignore_errors=True)
+        except FolderBusy:
+            busy += 1
+        except FileNotFoundError:  # that check has just ended
+            pass
+    return busy

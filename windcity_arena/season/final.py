@@ -10,8 +10,8 @@ from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import Manifest, publishing, read_manifest, read_rulings, struck_by, write_rulings
 from windcity_arena.season import events, seeds
 from windcity_arena.season.batches import playing_entrants
-from windcity_arena.season.bookkeeper import Bookkeeper, now
 from windcity_arena.season.final_config import final_config
+from windcity_arena.season.journal import Journal, now
 from windcity_arena.season.layout import FINAL
 from windcity_arena.season.state import State
 from windcity_arena.tournament import RunPlan, competitors_of, make_plan, new_ruling, read_results
@@ -31,13 +31,13 @@ def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalS
 
 
 def plan_final(
-    books: Bookkeeper, state: State, event: events.FinalStarted, isolation: Isolation, warn: Warn
+    journal: Journal, state: State, event: events.FinalStarted, isolation: Isolation, warn: Warn
 ) -> RunPlan:
     config = replace(
-        final_config(books.folder, state.settings, event.config), isolation=isolation, beacon=event.beacon
+        final_config(journal.folder, state.settings, event.config), isolation=isolation, beacon=event.beacon
     )
-    entrants = playing_entrants(books.folder, state, event.players)
-    return make_plan(config, None, warn, entrants=entrants, secret=seeds.final_secret(books.secret()))
+    entrants = playing_entrants(journal.folder, state, event.players)
+    return make_plan(config, None, warn, entrants=entrants, secret=seeds.final_secret(journal.secret()))
 
 
 def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:

@@ -1,125 +1,133 @@
-"""`journal.jsonl`: an append-only list of events, each chained to the one before by a hash.
+"""`Journal`: reads a season's journal into a `State`, and appends to it."""
 
-A line is an event's JSON with one more key at its end, `hash`:
-
-    hash = SHA-256(the previous line's hash, in hexadecimal + the event's JSON without `hash`)
-
-A line counts once its line end is written. What a crash leaves after the last one was never acknowledged:
-readers ignore it, and the next writer cuts it off.
-"""
-
-import codecs
-import os
+import threading
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from hashlib import sha256
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import msgspec
+from windcity_arena.base import ArenaError, CheckFailed, InputError, locked, printable, quote
+from windcity_arena.results import inside
+from windcity_arena.season import events, matchmaking
+from windcity_arena.season.chain import LineEnd, append, chained, end_last_line, read_events
+from windcity_arena.season.layout import JOURNAL, LEADERBOARD, LOCKS, SECRET, write_if_changed
+from windcity_arena.season.leaderboard import leaderboard_json
+from windcity_arena.season.seeds import final_secret, preceding
+from windcity_arena.season.state import AgainstTheRules, State
+from windcity_arena.tournament import read_secret
 
-from windcity_arena.base import CheckFailed, InputError, printable, shorten
-from windcity_arena.game import JSON_ERRORS
-from windcity_arena.season.events import FORMAT, AnyEvent
-
-MAX_LINE = 16 * 2**20
-
-_DECODER: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
-_ENDING = b',"hash":"%b"}'
-_ENDING_LENGTH = len(_ENDING % (b"0" * 64))
-
-
-@dataclass(frozen=True)
-class Position:
-    """The end of a line: its number, its offset in bytes, and its hash, which is the chain's head so far."""
-
-    line: int = 0
-    offset: int = 0
-    head: str = ""
+if TYPE_CHECKING:
+    from windcity_arena.season.rating import Rater
 
 
-def chained(event: AnyEvent, after: Position) -> tuple[bytes, Position]:
-    """The event's line, and where that would end."""
-    body = msgspec.json.encode(event)
-    head = _link(after.head, body)
-    line = body[:-1] + _ENDING % head.encode() + b"\n"
-    return line, Position(after.line + 1, after.offset + len(line), head)
+def now() -> datetime:
+    return datetime.now(UTC)
 
 
-def _link(previous: str, body: bytes) -> str:
-    return sha256(previous.encode() + body).hexdigest()
-
-
-def read_events(path: Path, after: Position | None = None) -> Iterator[tuple[AnyEvent, Position]]:
-    """The events that follow `after`, each with its end. A broken chain raises `CheckFailed`."""
-    position = after or Position()
-    if path.is_symlink() or not path.is_file():
-        raise InputError(f"{path}: there is no such file. Give a season's folder; `season init` makes one.")
-    with open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size < position.offset:
-            raise CheckFailed(f"{path}: it has become shorter, but a journal only grows. Restore it.")
-        file.seek(position.offset)
-        while (line := file.readline(MAX_LINE)).endswith(b"\n"):
-            if line.strip():
-                event, head = _decoded(line, position, f"{path}, line {position.line + 1}")
-                position = Position(position.line + 1, file.tell(), head)
-                yield event, position
-        if len(line) == MAX_LINE:
-            raise CheckFailed(f"{path}, line {position.line + 1}: it is over {MAX_LINE // 2**20} MB long.")
-
-
-def _decoded(line: bytes, after: Position, where: str) -> tuple[AnyEvent, str]:
-    line = line.removeprefix(codecs.BOM_UTF8).rstrip()
-    if not after.line:
-        _refuse_later_format(line, where)
-    body = line[:-_ENDING_LENGTH] + b"}"
-    head = _link(after.head, body)
-    if not line.endswith(_ENDING % head.encode()):
-        raise CheckFailed(
-            f"{where}: the chain of hashes breaks here, so a line was edited, added, moved or removed. "
-            "Restore the journal from a copy."
-        )
+@contextmanager
+def machine_trouble(folder: Path) -> Iterator[None]:
     try:
-        return _DECODER.decode(body), head
-    except JSON_ERRORS as error:
-        raise CheckFailed(
-            f"{where}: this is no event that this release knows ({printable(shorten(str(error), 200))})."
-        ) from None
+        yield
+    except OSError as error:
+        raise ArenaError(
+            f"{error.filename or folder}: {error.strerror or error}. Nothing that was acknowledged is lost: "
+            "put that right, and run the same command again."
+        ) from error
 
 
-class _Versioned(msgspec.Struct):
-    format: int = FORMAT
+def advance(state: State | None, event: events.AnyEvent, position: LineEnd, path: Path) -> State:
+    """Applies a stored event to `state`, or makes the state of a first line."""
+    try:
+        if state is not None:
+            state.apply(event, position)
+            return state
+        if not isinstance(event, events.Opened):
+            raise AgainstTheRules("It does not open the season.")
+        if (event.matchmaking, event.rating) != (matchmaking.VERSION, events.RATING_METHOD):
+            raise InputError(
+                f"{path}: the season has matchmaking {event.matchmaking} and ratings {quote(event.rating)}, "
+                "which this release lacks. Upgrade windcity-arena."
+            )
+        return State(event, position)
+    except AgainstTheRules as error:
+        raise CheckFailed(f"{path}, line {position.line}: this cannot be. {printable(str(error))}") from None
 
 
-def _refuse_later_format(line: bytes, where: str) -> None:
-    found = FORMAT
-    with suppress(*JSON_ERRORS):
-        found = msgspec.json.decode(line, type=_Versioned).format
-    if found > FORMAT:
-        raise InputError(f"{where}: it has format {found}, and this release reads {FORMAT}. Upgrade it.")
+class Journal:
+    """Any number of threads and processes may read and write one journal."""
 
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / JOURNAL
+        self._state: State | None = None
+        self._rater: Rater | None = None
+        self._reading = threading.Lock()
 
-def end_last_line(path: Path, after: Position) -> None:
-    """Adds the line end to a last line that lacks nothing else, as a copy may. Hold the journal's lock."""
-    with open(path, "r+b") as file:
-        file.seek(after.offset)
-        with suppress(CheckFailed):
-            _decoded(file.read(MAX_LINE), after, "")
-            file.write(b"\n")
+    def state(self) -> State:
+        """Up to date when it is returned, and never changed afterwards."""
+        with self._reading, machine_trouble(self.folder):
+            known = state = self._state
+            for event, position in read_events(self.path, known.position if known else None):
+                state = advance(
+                    known.copy() if known and state is known else state, event, position, self.path
+                )
+            if state is None:
+                raise CheckFailed(f"{self.path}: it has no whole line. Restore it from a copy.")
+            self._state = state
+            return state
 
+    def secret(self) -> str:
+        path = self.folder / SECRET
+        if not path.exists():
+            raise InputError(
+                f"{self.folder}: it has no {SECRET}, so it is a published copy, which can be read and "
+                "verified but not changed. If it is yours, put that file back."
+            )
+        secret = read_secret(path)
+        if preceding(final_secret(secret)) != self.state().opened.final_secret:
+            raise InputError(f"{path}: this is not the secret that the season opened with. Put that back.")
+        return secret
 
-def append(path: Path, line: bytes, after: Position) -> None:
-    """The line is on the disk when this returns, and absent if it raises. Hold the journal's lock."""
-    with open(path, "r+b", buffering=0) as file:
-        file.truncate(after.offset)
-        file.seek(after.offset)
+    def lock(self, name: str, wait: bool = True) -> AbstractContextManager[None]:
+        folder = inside(self.folder, f"{LOCKS}/{name}")
+        folder.mkdir(parents=True, exist_ok=True)
+        return locked(folder, wait)
+
+    @contextmanager
+    def writing(self) -> Iterator[State]:
+        """Keeps other writers out, and gives the state that `record` will add to."""
+        self.secret()
+        with machine_trouble(self.folder), self.lock("journal"):
+            end_last_line(self.path, self.state().position)
+            state = self.state()
+            self.write_leaderboard(state)  # a crash may have left it one line behind; never let that be two
+            yield state
+
+    def record(self, event: events.AnyEvent) -> State:
+        """Call it inside `writing`. An event that the rules forbid is bad input."""
+        before = self.state()
+        line, position = chained(event, before.position)
         try:
-            # Readers take no lock. With the line end last, none sees a line that the disk then refuses.
-            for part in (line[:-1], b"\n"):
-                while part:
-                    part = part[file.write(part) :]
-                os.fsync(file.fileno())
-        except OSError as error:
-            file.truncate(after.offset)
-            error.filename = str(path)
-            raise
+            before.copy().apply(event, position)
+        except AgainstTheRules as error:
+            raise InputError(str(error)) from None
+        append(self.path, line, before.position)
+        state = self.state()
+        with suppress(OSError):  # the event counts now, and the next writer reports a full disk
+            self.write_leaderboard(state)
+        return state
+
+    def rater(self) -> "Rater":
+        """The ratings' fit, with all the journal's batches in it. Use it inside `writing`."""
+        from windcity_arena.season.rating import Rater
+
+        self._rater = self._rater or Rater()
+        self._rater.catch_up(self.path)
+        return self._rater
+
+    def forget_ratings(self) -> None:
+        self._rater = None
+
+    def write_leaderboard(self, state: State) -> None:
+        write_if_changed(self.folder / LEADERBOARD, leaderboard_json(state))

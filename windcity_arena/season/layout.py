@@ -1,7 +1,10 @@
 """Where things are in a season's folder."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+
+from windcity_arena.base import write_whole
 
 JOURNAL = "journal.jsonl"
 SETTINGS = "season.yaml"
@@ -25,3 +28,11 @@ def season_around(results_folder: Path) -> Path | None:
 
 def batch_name(number: int) -> str:
     return f"{BATCHES}/{number:06}"
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    with suppress(FileNotFoundError):
+        if not path.is_symlink() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, data)

@@ -6,9 +6,9 @@ from pathlib import Path
 from windcity_arena.base import MAX_YAML_BYTES, InputError, Warn, quote, read_bytes, write_whole
 from windcity_arena.results import ENTRANTS, REPORT
 from windcity_arena.season import events, matchmaking, seeds
-from windcity_arena.season.bookkeeper import Bookkeeper, machine_trouble, now
+from windcity_arena.season.chain import LineEnd, chained
 from windcity_arena.season.deadline import utc_text
-from windcity_arena.season.journal import Position, chained
+from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season
 from windcity_arena.season.settings import TEMPLATE, read_settings
 from windcity_arena.season.state import AgainstTheRules, State
@@ -37,8 +37,8 @@ def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
         if settings.closes and settings.closes < now():
             warn(f"The season closed at {utc_text(settings.closes)}. To open it, change `closes` in {own}.")
         folder.mkdir(parents=True, exist_ok=True)
-        books = Bookkeeper(folder)
-        with books.lock("journal"):
+        journal = Journal(folder)
+        with journal.lock("journal"):
             _refuse_used(folder, source, data)
             secret = fresh_secret()
             opened = events.Opened(
@@ -50,7 +50,7 @@ def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
                 final_secret=seeds.preceding(seeds.final_secret(secret)),
                 settings=settings,
             )
-            line, position = chained(opened, Position())
+            line, position = chained(opened, LineEnd())
             try:
                 state = State(opened, position)
             except AgainstTheRules as error:
@@ -59,8 +59,8 @@ def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
             write_whole(folder / SECRET, secret.encode(), mode=0o600, durable=True)
             if not (folder / ".gitignore").exists():
                 write_whole(folder / ".gitignore", _IGNORED_BY_GIT.encode())
-            write_whole(books.journal, line, durable=True)
-            books.write_leaderboard(state)
+            write_whole(journal.path, line, durable=True)
+            journal.write_leaderboard(state)
 
 
 def _refuse_used(folder: Path, source: Path, data: bytes) -> None:

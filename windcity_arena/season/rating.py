@@ -11,7 +11,7 @@ from pathlib import Path
 
 from windcity_arena.ratings import PairTotals, Places, fit_anchored
 from windcity_arena.season import events
-from windcity_arena.season.journal import Position, read_events
+from windcity_arena.season.chain import LineEnd, read_events
 from windcity_arena.season.state import ANCHOR_RATING, UNRATED, Rating, State
 
 _ELO_PER_LOGIT = 400 / math.log(10)
@@ -28,7 +28,7 @@ class Rater:
         self._totals = PairTotals()
         self._strengths: dict[int, float] = {}
         self._batches = 0
-        self._position = Position()
+        self._position = LineEnd()
         self._tables: Sequence[Sequence[int]] = ()
 
     def catch_up(self, journal: Path) -> None:

@@ -13,27 +13,28 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from msgspec import structs
 
-from windcity_arena.base import InputError, Node, Warn, count, quote, suggest
+from windcity_arena.base import MAX_YAML_BYTES, InputError, Node, Warn, count, quote, read_bytes, suggest
 from windcity_arena.entries import team_name
 from windcity_arena.execution import MAX_WORKERS
-from windcity_arena.referee import Isolation
+from windcity_arena.referee import Isolation, choose_isolation
 from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events
-from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.deadline import read_deadline, utc_text
-from windcity_arena.season.entering import enter_version
+from windcity_arena.season.entering import check_terms, enter_version
+from windcity_arena.season.events import Settings
 from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
-from windcity_arena.season.layout import JOURNAL, is_season
+from windcity_arena.season.journal import Journal, machine_trouble, now
+from windcity_arena.season.layout import JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
-from windcity_arena.season.office import Office, settings_event
 from windcity_arena.season.opening import create_season
+from windcity_arena.season.settings import read_settings
 from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
-    from windcity_arena.entries import Verdict
+    from windcity_arena.entries import CheckTerms, Verdict
     from windcity_arena.report import SeatOutput
     from windcity_arena.season.export import PublicFile
-    from windcity_arena.season.player import Player
+    from windcity_arena.season.runner import Runner
     from windcity_arena.tournament import Spectator
 
 StrPath = str | os.PathLike[str]
@@ -66,9 +67,13 @@ class Season:
             raise InputError(
                 f"{folder}: {problem}. Give a season's folder; `windcity season init` makes one."
             )
-        self._office = Office(self.folder, warn or _warn, require_sandbox)
-        self._books = self._office.books
-        self._warn_once = cache(self._office.warn)
+        self.journal = Journal(self.folder)
+        self.warn = warn or _warn
+        self._warn_once = cache(self.warn)
+        self._require_sandbox = require_sandbox
+        self._isolations: dict[str, Isolation] = {}
+        self._seen_settings: bytes | None = None
+        self._settings_problem = ""
 
     @classmethod
     def create(
@@ -92,7 +97,7 @@ class Season:
 
     def state(self) -> State:
         """A snapshot, which never changes. It costs little when the journal has nothing new."""
-        return self._books.state()
+        return self.journal.state()
 
     def standings(self) -> list[LadderRow]:
         return standings(self.state())
@@ -134,10 +139,25 @@ class Season:
 
     # Entries
 
-    def isolation(self) -> Isolation:
-        """What bots will run under, once any edit of `season.yaml` is applied."""
-        self._office.apply_settings_or_warn()
-        return self._office.isolation()
+    def isolation(self, settings: Settings | None = None) -> Isolation:
+        """What bots run under, with these `settings`, or else with `season.yaml` as it is now."""
+        if settings is None:
+            self.apply_settings_or_warn()
+        asked = (settings or self.journal.state().settings).isolation
+        if self._require_sandbox and asked in ("process", "none"):
+            raise InputError(
+                f"{self.folder / SETTINGS}: isolation is `{asked}`, but uploads run only in the sandbox. "
+                "Set it to `sandbox`."
+            )
+        if asked not in self._isolations:
+            self._isolations[asked] = choose_isolation(
+                "sandbox" if self._require_sandbox else asked, self.warn
+            )
+        return self._isolations[asked]
+
+    def check_terms(self) -> "CheckTerms":
+        """What an entry is checked under."""
+        return check_terms(self.folder, self.state(), self.isolation())
 
     def team_name(self, typed: str) -> str:
         """As the season spells it, if a team can have it."""
@@ -168,20 +188,20 @@ class Season:
 
         It counts from when it was `received`, by default now. A `receipt` is entered only once.
         """
-        self._office.apply_settings_or_warn()
-        return enter_version(self._office, Path(entry), team, received and received.astimezone(UTC), receipt)
+        self.apply_settings_or_warn()
+        return enter_version(self, Path(entry), team, received and received.astimezone(UTC), receipt)
 
     def go_back(self, team: str, version: int) -> None:
         """Makes one of the team's versions current again, with its games and rating."""
-        with self._books.writing() as state:
-            self._books.record(events.WentBack(time=now(), team=_team(state, team).name, version=version))
+        with self.journal.writing() as state:
+            self.journal.record(events.WentBack(time=now(), team=_team(state, team).name, version=version))
 
     def withdraw(self, team: str) -> None:
         """Takes the team off the ladder until it enters again. Its games still count."""
-        with self._books.writing() as state:
+        with self.journal.writing() as state:
             found = _team(state, team)
             if found.current:
-                self._books.record(events.Withdrawn(time=now(), team=found.name))
+                self.journal.record(events.Withdrawn(time=now(), team=found.name))
 
     # The organiser
 
@@ -193,14 +213,14 @@ class Season:
         why = " ".join(Node(why, "the reason").text(MAX_REASON).split())
         if not why:
             raise InputError("A ruling needs a reason, since it is published. Give one.")
-        with self._books.writing() as state:
+        with self.journal.writing() as state:
             found = _team(state, team)
             if is_new := (found.struck is not None) == undo:
-                figures = self._office.rater().new_figures(state, struck_teams(state) ^ {found.name})
+                figures = self.journal.rater().new_figures(state, struck_teams(state) ^ {found.name})
                 ruling = events.Ruled(time=now(), team=found.name, struck=not undo, why=why, figures=figures)
-                self._books.record(ruling)
+                self.journal.record(ruling)
         with machine_trouble(self.folder):  # also if it is not new: the last call may have been cut short
-            follow_rulings(self.folder, self.state(), self._office.warn)
+            follow_rulings(self.folder, self.state(), self.warn)
         if self.state().final == "finished":  # no batch will come to bring the site up to date
             self.update_site()
         if not is_new:
@@ -208,9 +228,9 @@ class Season:
 
     def drop_upload(self, team: str, received: datetime, receipt: str) -> None:
         """Records that the organiser refuses an upload unchecked. Its `receipt` can then not be entered."""
-        with self._books.writing() as state:
+        with self.journal.writing() as state:
             if receipt not in state.dropped:
-                self._books.record(
+                self.journal.record(
                     events.Dropped(time=now(), team=team, received=received.astimezone(UTC), receipt=receipt)
                 )
 
@@ -222,37 +242,66 @@ class Season:
         self._set_paused(False)
 
     def _set_paused(self, paused: bool) -> None:
-        with self._books.writing() as state:
+        with self.journal.writing() as state:
             if state.paused != paused:
-                self._books.record(events.Paused(time=now(), paused=paused))
+                self.journal.record(events.Paused(time=now(), paused=paused))
 
     def move_deadline(self, closes: str | datetime | None) -> None:
         """`closes` is as in `season.yaml`. A time to come, or None for none, reopens a closed season."""
         moment = None if closes is None else read_deadline(Node(closes, "the deadline"))
-        self._office.apply_settings_or_warn()
-        with self._books.writing() as state:
-            self._books.record(settings_event(structs.replace(state.settings, closes=moment), True))
+        self.apply_settings_or_warn()
+        with self.journal.writing() as state:
+            self.journal.record(_settings_event(structs.replace(state.settings, closes=moment), True))
 
     def apply_settings(self) -> None:
         """Puts any edit of `season.yaml` into the journal. `enter` and `play` do so too."""
-        self._office.apply_settings()
+        self.journal.secret()
+        path = self.folder / SETTINGS
+        if not path.exists():  # the journal has them
+            return
+        data = read_bytes(path, MAX_YAML_BYTES)
+        while data != self._seen_settings:
+            old = self.journal.state().settings
+            with machine_trouble(self.folder):
+                new = read_settings(data, path, self.folder, old, self.warn)
+            if new != old:
+                if self._require_sandbox:
+                    self.isolation(new)  # refuses an edit that turns it off
+                with self.journal.writing() as state:
+                    if state.settings != old:  # another process came between
+                        continue
+                    try:
+                        self.journal.record(_settings_event(new, new.closes != old.closes))
+                    except InputError as error:
+                        raise InputError(f"{path}: {error}") from None
+            self._seen_settings = data
+
+    def apply_settings_or_warn(self) -> None:
+        """For work that must go on while the organiser is halfway through an edit."""
+        try:
+            self.apply_settings()
+            self._settings_problem = ""
+        except InputError as error:
+            if str(error) != self._settings_problem:
+                self.warn(f"{error} The settings stay as they were.")
+            self._settings_problem = str(error)
 
     def close(self) -> None:
         """Takes no more entries, and starts no more batches."""
-        with self._books.writing() as state:
+        with self.journal.writing() as state:
             if state.closed is None:
-                self._books.record(events.Closed(time=now()))
+                self.journal.record(events.Closed(time=now()))
 
     # Playing
 
-    def player(
+    def runner(
         self, workers: int | None = None, cluster: str | None = None, spectator: "Spectator | None" = None
-    ) -> "Player":
+    ) -> "Runner":
         """A context in which `step()` plays a batch if one is due."""
-        from windcity_arena.season.player import Player
+        from windcity_arena.season.runner import Runner
 
         workers = None if workers is None else Node(workers, "workers").integer(1, MAX_WORKERS)
-        return Player(self._office, workers, cluster, spectator)
+        return Runner(self, workers, cluster, spectator)
 
     def play(
         self,
@@ -264,8 +313,8 @@ class Season:
     ) -> int:
         """Plays so many more batches, or else until the close. Gives how many it played."""
         batches = None if batches is None else Node(batches, "batches").integer(0, 10**9)
-        with self.player(workers, cluster, spectator) as player:
-            return player.play(batches)
+        with self.runner(workers, cluster, spectator) as runner:
+            return runner.play(batches)
 
     def final(
         self,
@@ -278,18 +327,21 @@ class Season:
     ) -> Results:
         """After the close, waits for the entries that came in time, and plays the current versions afresh."""
         beacon = None if beacon is None else Node(beacon, "the beacon").text()
-        with closing(self.player(workers, cluster, spectator)) as player:
-            return player.final(beacon, wait)
+        with closing(self.runner(workers, cluster, spectator)) as runner:
+            return runner.final(beacon, wait)
 
     # Publishing
 
     def update_site(self, afresh: bool = False) -> None:
         """Brings `report/` up to date, as `play` does after each batch."""
-        self._office.update_site(afresh)
+        from windcity_arena.season.site.build import rebuild_site, update_site
+
+        with machine_trouble(self.folder), self.journal.lock("site"):
+            (rebuild_site if afresh else update_site)(self.folder, self.journal.state())
 
     def write_leaderboard(self) -> None:
-        with machine_trouble(self.folder), self._books.lock("journal"):
-            self._books.write_leaderboard(self.state())
+        with machine_trouble(self.folder), self.journal.lock("journal"):
+            self.journal.write_leaderboard(self.state())
 
     def public_files(self) -> "Iterator[PublicFile]":
         """Each public file's name in the folder, with its path or its contents, as of one moment."""
@@ -320,3 +372,9 @@ def _team(state: State, name: str) -> Team:
             f"There is no team {quote(name)}. {suggest(name, teams) if teams else 'None has entered.'}"
         )
     return team
+
+
+def _settings_event(settings: Settings, sets_deadline: bool) -> events.SettingsChanged:
+    time = now()
+    reopens = sets_deadline and (settings.closes is None or settings.closes > time)
+    return events.SettingsChanged(time=time, settings=settings, reopens=reopens)

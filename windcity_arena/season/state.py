@@ -12,9 +12,9 @@ from windcity_arena.base import InputError, quote
 from windcity_arena.entries import same_name_key
 from windcity_arena.results import MAX_BOTS, StoredEntrant
 from windcity_arena.season import events
+from windcity_arena.season.chain import LineEnd
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import Settings
-from windcity_arena.season.journal import Position
 from windcity_arena.season.seeds import preceding
 
 ANCHOR_RATING = 1500
@@ -96,7 +96,7 @@ class Snapshot:
 class State:
     """Lists with `_of` in their names go by player. Only `apply` changes a state."""
 
-    def __init__(self, opened: events.Opened, position: Position) -> None:
+    def __init__(self, opened: events.Opened, position: LineEnd) -> None:
         self.opened = opened
         self.commitment = position.head
         self.position = position
@@ -187,7 +187,7 @@ class State:
             return f"The ladder is full: it has {len(self.field()):,} bots."
         return None
 
-    def apply(self, event: events.AnyEvent, position: Position) -> None:
+    def apply(self, event: events.AnyEvent, position: LineEnd) -> None:
         """Raises `AgainstTheRules`, and is then of no more use."""
         match event:
             case events.Opened():

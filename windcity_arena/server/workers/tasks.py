@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from windcity_arena.entries import Verdict
 from windcity_arena.sandbox import pass_on_niceness
-from windcity_arena.season import Player, Season, queued_uploads
+from windcity_arena.season import Runner, Season, queued_uploads
 from windcity_arena.server import log
 from windcity_arena.tournament import Spectator
 
@@ -32,14 +32,14 @@ def check(hand_in: HandIn) -> Verdict:
 
 
 class LadderPlayer(Spectator):
-    """Keeps the season's player, with its workers and its fit, from one batch to the next."""
+    """Keeps the season's runner, with its workers and its fit, from one batch to the next."""
 
     def __init__(self, folder: Path, workers: int, cluster: str | None) -> None:
         self._folder = folder
         self._workers = workers
         self._cluster = cluster
         self._stack = contextlib.ExitStack()
-        self._player: Player | None = None
+        self._runner: Runner | None = None
 
     def step(self, _: None) -> float:
         return self._opened().step()
@@ -55,12 +55,12 @@ class LadderPlayer(Spectator):
         if played and not self._cluster and queued_uploads(self._folder) > self._workers:
             time.sleep(_PAUSE_FOR_CHECKS)
 
-    def _opened(self) -> Player:
-        if self._player is None:
+    def _opened(self) -> Runner:
+        if self._runner is None:
             workers = None if self._cluster else self._workers
-            opening = _season(self._folder).player(workers=workers, cluster=self._cluster, spectator=self)
-            self._player = self._stack.enter_context(opening)
-        return self._player
+            opening = _season(self._folder).runner(workers=workers, cluster=self._cluster, spectator=self)
+            self._runner = self._stack.enter_context(opening)
+        return self._runner
 
     def __enter__(self) -> Self:
         return self

@@ -8,22 +8,24 @@ killed at any moment.
 import math
 import time
 from contextlib import ExitStack
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from windcity_arena.base import FolderBusy, InputError, count, quote
 from windcity_arena.execution import default_workers
 from windcity_arena.report import ReportOptions, find_reporters, publish, write_tables
 from windcity_arena.results import Results
 from windcity_arena.season import batches, events, final, matchmaking, seeds
-from windcity_arena.season.bookkeeper import machine_trouble, now
 from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.entering import checks_under_way, has_fresh_upload, queued_uploads
+from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import FINAL, QUEUE, batch_name
-from windcity_arena.season.office import Office
-from windcity_arena.season.pending import checks_under_way, has_fresh_upload, queued_uploads
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
 from windcity_arena.tournament import RunPlan, Spectator, read_results
+
+if TYPE_CHECKING:
+    from windcity_arena.season.season import Season
 
 FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
 """Seconds between the batches of a settled ladder. The rest doubles each time."""
@@ -41,14 +43,14 @@ class SeasonSpectator(Spectator):
         """Called when the reason changes."""
 
 
-class Player:
-    """Keeps the workers and the fit between batches. As a context, it is the season's only ladder player."""
+class Runner:
+    """Keeps its workers between batches. While it is open as a context, no other can play the ladder."""
 
     def __init__(
-        self, office: Office, workers: int | None, cluster: str | None, spectator: Spectator | None
+        self, season: "Season", workers: int | None, cluster: str | None, spectator: Spectator | None
     ) -> None:
-        self._office, self._books, self._folder = office, office.books, office.folder
-        self._spectator = spectator or _Warning(office)
+        self._season, self._journal, self._folder = season, season.journal, season.folder
+        self._spectator = spectator or _Warning(season)
         self._exits = ExitStack()
         self._workers = Workers(workers or default_workers(), cluster, self._spectator)
         self._rest = FIRST_REST
@@ -56,12 +58,11 @@ class Player:
         self._shown_head = self._why = ""
 
     def __enter__(self) -> Self:
-        self._books.secret()
-        self._office.apply_settings_or_warn()
-        self._office.isolation()
+        self._journal.secret()
+        self._season.isolation()
         try:
             with machine_trouble(self._folder):
-                self._exits.enter_context(self._books.lock("ladder", wait=False))
+                self._exits.enter_context(self._journal.lock("ladder", wait=False))
         except FolderBusy:
             raise InputError(
                 f"{self._folder}: another process is playing this season. Stop that one first."
@@ -82,7 +83,7 @@ class Player:
         while played != most:
             wait = self.step(may_rest=most is None)
             played += not wait
-            if wait and self._books.state().is_closed(now()):
+            if wait and self._journal.state().is_closed(now()):
                 break
             if wait == math.inf and most is not None:
                 raise InputError(self._why)
@@ -92,21 +93,21 @@ class Player:
     def step(self, may_rest: bool = True) -> float:
         """Plays a batch if one is due, and gives 0. Otherwise gives the seconds until one could be."""
         with machine_trouble(self._folder):
-            self._office.apply_settings_or_warn()
+            self._season.apply_settings_or_warn()
             state = self._close_if_due()
             wait = 0.0 if state.running else self._wait(state, may_rest)
             if not wait:
-                with self._books.lock("playing"):
+                with self._journal.lock("playing"):
                     wait = 0.0 if self._play_batch() else _POLL
             self._show()
         return wait
 
     def _close_if_due(self) -> State:
-        state = self._books.state()
+        state = self._journal.state()
         if state.closed is None and state.is_closed(now()):
-            with self._books.writing() as state:
+            with self._journal.writing() as state:
                 if state.closed is None and state.is_closed(now()):
-                    state = self._books.record(events.Closed(time=now()))
+                    state = self._journal.record(events.Closed(time=now()))
         return state
 
     def _wait(self, state: State, may_rest: bool) -> float:
@@ -142,13 +143,13 @@ class Player:
         return seconds
 
     def _show(self) -> None:
-        if (head := self._books.state().head) != self._shown_head:
-            self._office.update_site()
+        if (head := self._journal.state().head) != self._shown_head:
+            self._season.update_site()
             self._shown_head = head
 
     def _play_batch(self) -> bool:
         """False if the season has just changed so that none can start."""
-        state = self._books.state()
+        state = self._journal.state()
         if state.running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
             return True
@@ -160,16 +161,16 @@ class Player:
         batch = RunningBatch(state.batches + 1, tables, state.settings)
         plan = self._plan_batch(state, batch)
         self._workers.check(plan, self._folder / batch_name(batch.number))
-        with self._books.writing() as latest:
+        with self._journal.writing() as latest:
             if latest.head != state.head or latest.is_closed(now()):
                 return False
-            state = self._books.record(events.BatchStarted(time=now(), number=batch.number, tables=tables))
+            state = self._journal.record(events.BatchStarted(time=now(), number=batch.number, tables=tables))
         self._finish_batch(state, batch, plan)
         return True
 
     def _plan_batch(self, state: State, batch: RunningBatch) -> RunPlan:
-        seed = seeds.batch_seed(self._books.secret(), batch.number)
-        isolation = self._office.isolation(batch.settings)
+        seed = seeds.batch_seed(self._journal.secret(), batch.number)
+        isolation = self._season.isolation(batch.settings)
         return batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
 
     def _finish_batch(self, state: State, batch: RunningBatch, plan: RunPlan) -> None:
@@ -178,8 +179,8 @@ class Player:
         results = self._workers.run(plan, self._folder / batch_name(batch.number), write_tables)
         places, logs = batches.places_of(results), batches.logs_hash(results)
         milliseconds = batches.milliseconds_of(results, state, batch)
-        with self._books.writing() as state:
-            rater = self._office.rater()
+        with self._journal.writing() as state:
+            rater = self._journal.rater()
             rater.add_batch(batch.number, batch.tables, places)
             event = events.BatchFinished(
                 time=now(),
@@ -192,9 +193,9 @@ class Player:
                 figures=rater.new_figures(state, struck_teams(state)),
             )
             try:
-                state = self._books.record(event)
+                state = self._journal.record(event)
             except BaseException:
-                self._office.forget_ratings()  # they now hold a batch that the journal lacks
+                self._journal.forget_ratings()  # they now hold a batch that the journal lacks
                 raise
         if isinstance(self._spectator, SeasonSpectator):
             self._spectator.batch_done(state)
@@ -203,11 +204,11 @@ class Player:
         """Plays the final, or goes on with it. Without `wait`, unchecked entries are an `InputError`."""
         warn = self._spectator.warn
         with machine_trouble(self._folder):
-            if self._books.state().final == "none":
-                self._office.apply_settings()
+            if self._journal.state().final == "none":
+                self._season.apply_settings()
             self._refuse_open(self._close_if_due())
             reporters = find_reporters(ReportOptions(workers=self._workers.count))
-            with self._books.lock("playing"):
+            with self._journal.lock("playing"):
                 state = self._start_final(beacon, wait)
                 assert state.final_started
                 if beacon not in (None, state.final_started.beacon):
@@ -218,14 +219,14 @@ class Player:
                 if state.final == "running":
                     self._show()
                     plan = final.plan_final(
-                        self._books, state, state.final_started, self._office.isolation(), warn
+                        self._journal, state, state.final_started, self._season.isolation(), warn
                     )
                     results = self._workers.run(
                         plan, self._folder / FINAL, lambda done: publish(done, reporters, warn)
                     )
                     commitment, logs = results.manifest.commitment, batches.logs_hash(results)
-                    with self._books.writing():
-                        state = self._books.record(
+                    with self._journal.writing():
+                        state = self._journal.record(
                             events.FinalFinished(time=now(), commitment=commitment, logs=logs)
                         )
                     if not struck_teams(state) & set(results.manifest.bots):
@@ -241,21 +242,21 @@ class Player:
             raise InputError(f"The season is open{until}. To end it now, use `windcity season close`.")
 
     def _start_final(self, beacon: str | None, wait: bool) -> State:
-        if (state := self._books.state()).running:
+        if (state := self._journal.state()).running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
         checked_head = ""
         while True:
-            with self._books.writing() as state:
+            with self._journal.writing() as state:
                 if state.final != "none":
                     return state
                 self._refuse_open(state)
-                queued, checking = queued_uploads(self._folder), checks_under_way(self._books)
+                queued, checking = queued_uploads(self._folder), checks_under_way(self._journal)
                 if not queued and not checking and state.head == checked_head:
-                    return self._books.record(final.final_event(self._folder, state, beacon))
+                    return self._journal.record(final.final_event(self._folder, state, beacon))
             if not queued and not checking:
                 # A final that cannot be played must be refused while the settings and the field can change.
                 event = final.final_event(self._folder, state, beacon)
-                plan = final.plan_final(self._books, state, event, self._office.isolation(), lambda _: None)
+                plan = final.plan_final(self._journal, state, event, self._season.isolation(), lambda _: None)
                 self._workers.check(plan, self._folder / FINAL)
                 checked_head = state.head
                 continue
@@ -271,8 +272,8 @@ class Player:
 
 
 class _Warning(Spectator):
-    def __init__(self, office: Office) -> None:
-        self._office = office
+    def __init__(self, season: "Season") -> None:
+        self._season = season
 
     def warn(self, message: str) -> None:
-        self._office.warn(message)
+        self._season.warn(message)
