@@ -74,6 +74,8 @@ class Ruleset:
     renewal: Prices
     house_value: Prices
     deck: tuple[Card, ...]
+    expert_net: str | None = None
+    """The built-in ruleset whose net `expert` plays by. It is no rule of the game."""
 
     @property
     def table_sizes(self) -> tuple[int, ...]:
@@ -94,6 +96,8 @@ class Ruleset:
     def as_dict(self) -> dict[str, Any]:
         data = asdict(self)
         data["setups"], data["deck"] = list(data["setups"]), list(data["deck"])
+        if self.expert_net is None:
+            del data["expert_net"]  # stored logs and commitments hash their ruleset without this key
         for card in data["deck"]:
             card["actions"] = list(card["actions"])
             for action in card["actions"]:

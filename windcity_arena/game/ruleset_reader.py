@@ -8,43 +8,46 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import Node, fold, typed_path
+from windcity_arena.base import Node, defaults, fold, typed_path
 from windcity_arena.game.ruleset import DIRECTIONS, Action, Card, Dimensions, Prices, Ruleset, Setup
 
 MAX_MONEY = 1_000_000
 MAX_HOUSES = 100
-BUILT_IN = ("classic", "contest")
+BUILT_IN = ("standard", "classic", "contest")
 
 
 def load_ruleset(source: Ruleset | Mapping[str, Any] | str | os.PathLike[str] | None = None) -> Ruleset:
-    """A ruleset by its name, from a YAML file, or from data of that shape. None gives `classic`."""
+    """A ruleset by its name, from a YAML file, or from data of that shape. None gives `standard`."""
+    if source is None:
+        return built_in_ruleset(defaults.RULESET)
     if isinstance(source, Ruleset):
         return source
     if isinstance(source, Mapping):
         return read_ruleset(Node(source, "the ruleset"))
-    if source is None or source == "classic":
-        return built_in_ruleset("classic")
-    if isinstance(source, str) and fold(source) in BUILT_IN and not os.path.isfile(source):
-        return built_in_ruleset(fold(source))
+    if isinstance(source, str) and (name := _built_in_name(source, Path(source))):
+        return built_in_ruleset(name)
     return _from_file(Path(source))
 
 
 def ruleset_setting(node: Node, base: Path) -> Ruleset:
-    """The value of a config's `ruleset` or of `--ruleset`: a name, a path from `base`, or the rules.
-
-    A user's file named `contest` comes before the built-in ruleset, which is newer than such files.
-    """
+    """The value of a config's `ruleset` or of `--ruleset`: a name, a path from `base`, or the rules."""
     if node.is_mapping:
         return read_ruleset(node)
-    name, path = fold(node.text()), typed_path(node.text(), base)
-    if name != "classic" and os.path.isfile(path):
-        return _from_file(path)
-    if name in BUILT_IN:
+    path = typed_path(node.text(), base)
+    if name := _built_in_name(node.text(), path):
         return built_in_ruleset(name)
+    if os.path.isfile(path):
+        return _from_file(path)
     raise node.error(
-        f"there is no file {str(path)!r}. Give `classic`, `contest`, or the path of a ruleset file"
-        f"{'' if base == Path() else ', relative to the config'}."
+        f"there is no file {str(path)!r}. Give `standard`, `classic`, `contest`, or the path of a ruleset "
+        f"file{'' if base == Path() else ', relative to the config'}."
     )
+
+
+def _built_in_name(text: str, path: Path) -> str | None:
+    """The user's own file of that name comes first, and `builtin:NAME` is always ours."""
+    name = fold(text).removeprefix("builtin:")
+    return name if name in BUILT_IN and (name != fold(text) or not os.path.isfile(path)) else None
 
 
 @cache
@@ -66,7 +69,8 @@ def ruleset_from_json(text: str) -> Ruleset:
 
 
 def read_ruleset(node: Node) -> Ruleset:
-    keys = node.fields(_keys(Ruleset)[1:], ["name"])
+    optional = ["name", "expert_net"]
+    keys = node.fields([key for key in _keys(Ruleset) if key not in optional], optional)
     board = _dimensions(keys["board"])
     return Ruleset(
         name=keys["name"].text(100) if "name" in keys else "custom",
@@ -81,6 +85,7 @@ def read_ruleset(node: Node) -> Ruleset:
         renewal=_prices(keys["renewal"]),
         house_value=_prices(keys["house_value"]),
         deck=_deck(keys["deck"]),
+        expert_net=keys["expert_net"].word(list(BUILT_IN)) if "expert_net" in keys else None,
     )
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from windcity_arena import Cell, View
 from windcity_arena.builtin.greedy import Greedy
+from windcity_arena.game import position_of
 
 Actions = tuple[int, ...]
-
-_PRINTED_BOARD = 12, 4, 4
 
 
 class Expert(Greedy):
@@ -49,5 +48,6 @@ class Expert(Greedy):
 
 def _knows_board(view: View) -> bool:
     """The net has learned the good plots by heart. On another board, `greedy`'s rules choose better ones."""
-    board = view.ruleset.board
-    return (board.width, board.sea_rows, board.strip_rows) == _PRINTED_BOARD
+    from windcity_arena.builtin.expert.net import knows_board
+
+    return knows_board(position_of(view).board)

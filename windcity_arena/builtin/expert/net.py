@@ -46,23 +46,28 @@ WIN = 1 << 24
 """The points for beating every rival."""
 
 _SOUTH, _NORTH = 5, 8  # rows further from the stone count as these
-_OFFSETS = 14 * 12
-_TRAINED_ROWS = (12, 12, 16, 20)  # by table size
+_LAND_ROWS = (8, 8, 12, 16)  # of the boards that the nets were trained on, by table size
+
+
+class _Size(NamedTuple):
+    width: int
+    sea_rows: int
+    strip_rows: int
 
 
 class Net:
-    def __init__(self, path: Path) -> None:
-        with np.load(path) as stored:
+    def __init__(self, name: str, casual: bool) -> None:
+        self.trained_on = _Size(13, 2, 4) if name == "standard" else _Size(12, 4, 4)
+        offsets = 14 * self.trained_on.width
+        with np.load(Path(__file__).with_name(f"{name}{'-casual' * casual}.npz")) as stored:
             self.tables: dict[str, Rows] = {name: stored[name].astype(np.int32) for name in SHAPES}
         # One array for all that can stand on a cell: 8 kinds of house, then a station, then nothing.
-        self.near = np.zeros((10, _OFFSETS, 2, HIDDEN), np.int32)
-        self.near[:8] = self.tables["near"].reshape(8, _OFFSETS, 2, HIDDEN)
-        self.near[8, :, 0] = self.tables["station"].reshape(_OFFSETS, HIDDEN)
+        self.near = np.zeros((10, offsets, 2, HIDDEN), np.int32)
+        self.near[:8] = self.tables["near"].reshape(8, offsets, 2, HIDDEN)
+        self.near[8, :, 0] = self.tables["station"].reshape(offsets, HIDDEN)
 
 
-@cache
-def _load(name: str) -> Net:
-    return Net(Path(__file__).with_name(f"{name}.npz"))
+_load = cache(Net)
 
 
 class Company(NamedTuple):
@@ -78,10 +83,16 @@ EXPERTS = Company()
 
 
 def net_for(board: Board, company: Company) -> Net:
-    """The net of the more similar built-in deck: only `classic` can often send the stone back."""
+    """The net that the ruleset names, else that of `classic` if many cards go south, else of `contest`."""
     southward = sum(any(move.north < 0 for move in card.moves) for card in board.cards.values())
     deck = "classic" if 3 * southward > len(board.cards) else "contest"
-    return _load(f"{deck}-casual" if company.casual else deck)
+    return _load(board.ruleset.expert_net or deck, company.casual)
+
+
+def knows_board(board: Board) -> bool:
+    """Whether the net was trained on a board of this size, and so has learned the good plots."""
+    size = board.ruleset.board
+    return (size.width, size.sea_rows, size.strip_rows) == net_for(board, EXPERTS).trained_on
 
 
 class Variations(NamedTuple):
@@ -132,7 +143,9 @@ class Judge:
         self._home[:2] = self._net.tables["home"][self._size]
         # On a wider board, a far column counts as the farthest one of the same parity.
         east = (np.arange(board.width) + (board.width - 1) // 2) % board.width - (board.width - 1) // 2
-        self._columns = np.where(abs(east) > 6, np.sign(east) * (6 - east % 2), east) % 12
+        self._columns = (
+            np.where(abs(east) > 6, np.sign(east) * (6 - east % 2), east) % self._net.trained_on.width
+        )
         order = [(mover + later) % board.players for later in range(board.players)]
         waits = np.zeros(board.players, np.int64)
         for wait, seat in enumerate(seat for seat in order if not ruined[seat]):
@@ -188,7 +201,11 @@ class Judge:
         """Adds the inputs that are not squares, and gives `strength` and `spread`."""
         board, weights = self._board, self._net.tables
         purses = np.where(coins < 16, coins, np.minimum(12 + coins // 4, 27))
-        rows = _clip(board.rows - 1 - tables.stones // board.width, 0, _TRAINED_ROWS[self._size] - 1)
+        rows = _clip(
+            board.rows - 1 - tables.stones // board.width,
+            0,
+            self._net.trained_on.sea_rows + _LAND_ROWS[self._size] - 1,
+        )
         hidden += self._stage[rows]
         hidden += weights["purse"][purses]
         shared = weights["mover_purse"][purses[:, self._mover]] + weights["bank"][np.minimum(tables.bank, 3)]
@@ -244,9 +261,11 @@ class Judge:
         houses = 4 * (squares & OWNER == self._mover) + 2 * (squares & INSURED > 0) + grades
         kinds = np.where(grades < 2, houses, 9 - (squares == STATION))
         north = _clip(cells // board.width - stones // board.width, -_SOUTH, _NORTH) + _SOUTH
-        rows: Rows = self._net.near[kinds, north * 12 + self._columns[(cells - stones) % board.width]]
+        rows: Rows = self._net.near[
+            kinds, north * self._net.trained_on.width + self._columns[(cells - stones) % board.width]
+        ]
         rows += self._home[
-            grades, np.minimum(board.rows - 1 - cells // board.width, _TRAINED_ROWS[self._size] - 5)
+            grades, np.minimum(board.rows - 1 - cells // board.width, _LAND_ROWS[self._size] - 1)
         ]
         return rows
 
