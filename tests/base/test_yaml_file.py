@@ -28,7 +28,7 @@ def parse(text):
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", " \t\n\t\n").replace("  ", "\u00a0\u00a0").encode(),
         f"---\n{CLEAN}---\n".encode(),
-        *(CLEAN.encode(encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
     ],
 )
 def test_files_as_people_save_them_give_the_same_data(data):
@@ -82,13 +82,11 @@ def test_a_refusal_names_the_place_and_the_cause(text, complaint):
 
 def test_a_path_that_is_no_usable_file_is_refused(tmp_path):
     (tmp_path / "large.yaml").write_bytes(b"#" * (MAX_YAML_BYTES + 1))
-    (tmp_path / "latin.yaml").write_bytes("a: 1\nb: é".encode("latin-1"))
     for name, complaint in {
         "absent.yaml": "no such file",
         "": "is a folder",
         "large.yaml": "over the limit of 1 MB",
         "large.yaml/below": "cannot be read",
-        "latin.yaml": "line 2: this is not UTF-8",
     }.items():
         with pytest.raises(InputError, match=complaint):
             read_yaml(tmp_path / name)

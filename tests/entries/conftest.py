@@ -90,7 +90,9 @@ def python_shapes(tmp_path_factory):
     arena = tmp_path_factory.mktemp("authors-arena")
     init_arena(arena)
     fresh = {
-        path.relative_to(arena).as_posix(): path.read_bytes() for path in arena.rglob("*") if path.is_file()
+        path.relative_to(arena).as_posix(): path.read_bytes()
+        for path in arena.rglob("*")
+        if path.is_file() and path.name != ".lock"
     }
     results = {
         "manifest.json": "{}",

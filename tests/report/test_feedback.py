@@ -103,7 +103,7 @@ def test_nothing_of_the_organisers_is_lost_or_published(swiss, tmp_path):
     (tmp_path / "ann/grade.txt").write_text("9")
     with pytest.raises(InputError, match=r"'grade\.txt' in it is no part of a feedback"):
         write(swiss, tmp_path, "bob", "ann")
-    assert [path.name for path in tmp_path.iterdir()] == ["ann"]
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["ann"]
     with pytest.raises(InputError, match="part of the results"):
         run(feedback, swiss.folder, "--out", swiss.folder / "report" / "teams")
 

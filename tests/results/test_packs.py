@@ -1,7 +1,6 @@
 """`store: packed`, with packs of 7 games in place of 1,000."""
 
 import gzip
-import os
 import shutil
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def zcat(folder):
 def test_packs_are_plain_gzip_of_the_same_logs_in_order(both):
     files, packed = both
     assert zcat(packed.folder) == b"".join(files.log_path(game).read_bytes() for game in files.games)
-    assert len(os.listdir(packed.folder / "games")) == 4
+    assert len(list(packed.folder.glob("games/[!.]*"))) == 4
     assert packed.standings == files.standings == load_results(packed.folder).standings
     assert audit_folder(packed.folder).problems == []
 

@@ -1,19 +1,21 @@
-"""Reading a file of bounded size, in whatever encoding an editor gave it."""
+"""Reading, writing and locking files.
 
-import codecs
+A bot's process imports this module, so each library is imported by the function that calls it.
+"""
+
 import contextlib
+import errno
+import math
 import os
 import stat
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from windcity_arena.base.errors import InputError
+from windcity_arena.base.errors import InputError, Warn
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+LOCK_FILE = ".lock"
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 
 
 def read_bytes(path: Path, most: int, pipes: bool = False) -> bytes:
@@ -46,16 +48,37 @@ def _near_miss(path: Path) -> str:
     return "Check the path."
 
 
-def decode(data: bytes, source: str) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark; line ends become `\\n`."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(data) > 1 and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+def decode(data: bytes, source: str, warn: Warn | None = None) -> str:
+    """Text as a person saved it: UTF-8, UTF-16, UTF-32 or Windows-1252. Line ends become `\\n`."""
+    from charset_normalizer import CharsetMatch, from_bytes
+
+    # The library's own ranking takes short UTF-8 with a symbol in it, such as `// ✓`, for Windows-1252.
+    def rank(match: CharsetMatch) -> tuple[bool, int, int]:
+        text = str(match)
+        is_too_narrow = text.count("\0") > len(text) / 4
+        return (
+            is_too_narrow,
+            min(_ENCODINGS.index(match.encoding), _ENCODINGS.index("utf_16_le")),
+            len(match.output()),
+        )
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(matches, key=rank)
+    if warn and not best.encoding.startswith("utf"):
+        warn(f"{source} is not UTF-8, and was read as Windows-1252. If a name is garbled, save it as UTF-8.")
+    return _plain_lines(str(best))
+
+
+def decode_utf8(data: bytes, source: str) -> str:
+    """A file that the arena wrote. Git or an editor may have added a byte order mark and other line ends."""
     try:
-        text = data.decode(encoding)
+        return _plain_lines(data.decode())
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def _plain_lines(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -63,3 +86,84 @@ def typed_path(typed: str, base: Path) -> Path:
     """A path from a config, which may start with `~` or have been written on Windows."""
     path = base / os.path.expanduser(typed.strip())
     return path if os.path.exists(path) else base / os.path.expanduser(typed.strip().replace("\\", "/"))
+
+
+def sync(path: Path) -> None:
+    """Puts a file's contents, or a folder's list of names, on the disk."""
+    on_windows = sys.platform == "win32"
+    if on_windows and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if on_windows else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shared folders cannot be synced
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def sync_tree(top: Path) -> None:
+    """Syncs a file, or a folder and all in it."""
+    for path in (top, *top.rglob("*")):
+        sync(path)
+
+
+def write_whole(
+    path: Path,
+    data: bytes | Iterable[bytes],
+    scratch: Path | None = None,
+    mode: int = 0o666,
+    durable: bool = False,
+) -> None:
+    """Writes beside the file, or in `scratch`, and renames. A link at `path` is replaced, not followed.
+
+    A `durable` file is on the disk before it gets its name, so that it is whole after a power cut too.
+    """
+    partial = (scratch or path.parent) / f".{path.name}.partial"
+    partial.unlink(missing_ok=True)
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(partial, path)
+        if durable:
+            sync(path.parent)
+    except BaseException as error:
+        partial.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            error.filename, error.filename2 = str(path), None
+        raise
+
+
+class FolderBusy(Exception):
+    """Another process or thread holds the lock."""
+
+
+@contextlib.contextmanager
+def locked(folder: Path, wait: bool = True, name: str = LOCK_FILE) -> Iterator[int | None]:
+    """Holds the lock file `name` in `folder` against other processes and threads. The file is never removed.
+
+    Without `wait`, a lock that is held raises `FolderBusy`. The system frees a lock however its process
+    ends. The value is its descriptor: a child process that inherits it holds the lock too. A folder that we
+    cannot change needs no lock, and the value is then None.
+    """
+    from filelock import lock_descriptor
+
+    try:
+        descriptor = os.open(folder / name, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o666)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EROFS) or os.access(folder, os.W_OK):
+            raise
+        descriptor = None
+    if descriptor is None:
+        yield None
+        return
+    try:
+        if not lock_descriptor(descriptor, blocking=wait, poll_interval=0.02):
+            raise FolderBusy(folder)
+        yield descriptor
+    finally:
+        os.close(descriptor)

@@ -1,7 +1,9 @@
 """Small tools for text that someone else wrote."""
 
+import json
 import re
 from collections.abc import Iterable
+from typing import Any
 
 # Control characters, line and paragraph separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -70,3 +72,17 @@ def name_problem(name: object) -> str | None:
     if printable(name) != name:
         return f"{quote(name)} has a control character. Remove it."
     return None
+
+
+def refuse_repeated_keys(text: str | bytes) -> None:
+    """Raises `ValueError` if an object has a key twice. Readers differ on which value they take."""
+    json.loads(text, object_pairs_hook=_check_keys)
+
+
+def _check_keys(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise ValueError(f"the key {quote(key)} is repeated")
+            seen.add(key)

@@ -143,7 +143,7 @@ class Builder:
         if (record := cache.read_record(root)) and cache.mark_used(root):
             return root, record
         cache.remove_unused(root.parent)
-        with cache.locked(root) as lock:
+        with cache.building(root) as lock:
             if record := cache.read_record(root):  # another process built it while we waited
                 return root, record
             (root / cache.RECORD).unlink(missing_ok=True)

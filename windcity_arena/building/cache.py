@@ -12,12 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+import platformdirs
 
-from windcity_arena.base import ArenaError, write_whole
+from windcity_arena.base import ArenaError, FolderBusy, locked, write_whole
 from windcity_arena.sandbox import FILES
 
 CACHE_VARIABLE = "WINDCITY_CACHE"
@@ -40,9 +40,11 @@ def cache_folder() -> Path:
     if chosen := os.environ.get(CACHE_VARIABLE, "").strip():
         places = [Path(os.path.expanduser(chosen))]
     else:
-        usual = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
         user = "" if sys.platform == "win32" else f"-{os.geteuid()}"
-        places = [Path(os.path.expanduser(usual), "windcity"), Path(tempfile.gettempdir(), f"windcity{user}")]
+        places = [
+            platformdirs.user_cache_path("windcity", appauthor=False, opinion=False),
+            Path(tempfile.gettempdir(), f"windcity{user}"),
+        ]
         places = [place for place in places if place.is_absolute()]
     for place in places:
         try:
@@ -76,28 +78,9 @@ def _private_folder(place: Path) -> Path:
     return folder
 
 
-@contextlib.contextmanager
-def locked(root: Path, wait: bool = True) -> Iterator[int | None]:
-    """Gives the descriptor that holds the lock, where a child can inherit it. Even kill -9 frees it."""
-    # Keys share 256 lock files, so that none ever has to be removed.
-    with open(root.parent / f"{root.name[:2]}.lock", "ab") as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-                    break
-                except PermissionError:
-                    if not wait:
-                        raise
-                    time.sleep(0.1)
-            yield None
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            yield file.fileno()
+def building(root: Path, wait: bool = True) -> contextlib.AbstractContextManager[int | None]:
+    """The lock on one build. Keys share 256 lock files, so that none ever has to be removed."""
+    return locked(root.parent, wait, f"{root.name[:2]}.lock")
 
 
 def read_record(root: Path) -> BuildRecord | None:
@@ -162,7 +145,7 @@ def remove_unused(cache: Path) -> None:
         return
     stamp.touch()
     for root in filter(Path.is_dir, list(cache.iterdir())):
-        with contextlib.suppress(OSError), locked(root, wait=False):
+        with contextlib.suppress(OSError, FolderBusy), building(root, wait=False):
             used = (root / RECORD if (root / RECORD).exists() else root).stat().st_mtime
             if time.time() - used > UNUSED_DAYS * day:
                 (root / RECORD).unlink(missing_ok=True)

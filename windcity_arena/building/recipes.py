@@ -104,12 +104,7 @@ def _only(candidates: Sequence[str], what: str, files: dict[str, Path]) -> str:
 
 def _code(file: Path) -> str:
     """A source file without its comments and strings."""
-    data = read_bytes(file, MAX_BYTES)
-    try:
-        text = decode(data, str(file))
-    except InputError:  # a comment in a legacy encoding
-        text = data.decode("latin-1")
-    return _COMMENTS_AND_STRINGS.sub(" ", text)
+    return _COMMENTS_AND_STRINGS.sub(" ", decode(read_bytes(file, MAX_BYTES), str(file)))
 
 
 class _JavaFile:

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from windcity_arena.base import ArenaError, Entrant, copy_entry, hash_entry
+from windcity_arena.base import ArenaError, Entrant, copy_entry, decode, hash_entry
 from windcity_arena.building.cargo import restore_vendoring
 from windcity_arena.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
 from windcity_arena.building.toolchains import Toolchain, tool_name
@@ -44,15 +44,11 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
 def _save_as_utf8(file: Path) -> None:
     """Windows tools save as UTF-16, in a code page or with a byte order mark, and compilers refuse some."""
     data = file.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        file.write_bytes(data.decode("utf-16", errors="replace").encode())
-    elif data.startswith(codecs.BOM_UTF8):
-        file.write_bytes(data.removeprefix(codecs.BOM_UTF8))
-    elif file.suffix in (".java", ".rs", ".go") and not data.isascii():  # C and Node take any bytes
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            file.write_bytes(data.decode("cp1252", errors="replace").encode())
+    has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if has_mark or (
+        file.suffix in (".java", ".rs", ".go") and not data.isascii()
+    ):  # C and Node take any bytes
+        file.write_bytes(decode(data, str(file)).encode())
 
 
 def prepare(

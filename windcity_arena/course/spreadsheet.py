@@ -17,18 +17,7 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def table_text(data: bytes, source: str, warn: Warn) -> str:
     if data.startswith(_WORKBOOK_MARKS):
         raise InputError(f"{source}: this is a workbook. Save it as CSV UTF-8.")
-    try:
-        text = decode(data, source)
-    except InputError:
-        # Excel's plain "CSV" is in the system's code page, which nothing in the file names.
-        try:
-            text = decode(data.decode("cp1252").encode(), source)
-        except UnicodeDecodeError:
-            raise InputError(f"{source}: this is not UTF-8 text. Save it as CSV UTF-8.") from None
-        warn(
-            f"{source} is not UTF-8, and was read as Windows-1252. "
-            "If a name is garbled, save it as CSV UTF-8."
-        )
+    text = decode(data, source, warn)
     text = re.sub(r"(?m)^```\w*$", "", text.rstrip("\x1a\0"))  # a code fence that was pasted along
     return re.sub(r"\A\"?sep=.\"?[,;\t]*(?=\n)", "", text, flags=re.IGNORECASE)
 

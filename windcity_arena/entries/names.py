@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from pathvalidate import is_valid_filename, sanitize_filename
+
 from windcity_arena.base import InputError, composed, fold, is_litter, name_problem, quote
 from windcity_arena.entries.layout import LONE_SUFFIXES, visible_paths
 from windcity_arena.entries.listing import entries_in, names_in
@@ -13,8 +15,6 @@ from windcity_arena.entries.loading import FIRST_BUILTINS, Loader
 
 MAX_LENGTH = 60
 _FILE_NAME = re.compile(r"[^\W_]([\w .+()-]*[\w+)])?")
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-_UNSAFE_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*]')
 _MAX_STEM_BYTES = 120
 _RESERVED = {"human": "a person's seat in `windcity play`"} | dict.fromkeys(FIRST_BUILTINS, "a built-in bot")
 
@@ -46,7 +46,9 @@ def file_stem(name: str) -> str:
 
     It is the team's name if that will do. Otherwise what is safe of it is followed by a hash of the whole.
     """
-    stem = _UNSAFE_IN_A_FILE_NAME.sub("_", name).lstrip("._-~ ")
+    stem = sanitize_filename(name, "_", reserved_name_handler=lambda error: error.reserved_name).lstrip(
+        "._-~ "
+    )
     stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore").rstrip(". ")
     if stem == name and not _has_another_meaning(name):
         return name
@@ -55,7 +57,7 @@ def file_stem(name: str) -> str:
 
 
 def _has_another_meaning(name: str) -> bool:
-    is_special = name.casefold() == "bot" or _WINDOWS_DEVICE.fullmatch(name) or is_litter(name)
+    is_special = name.casefold() == "bot" or not is_valid_filename(name) or is_litter(name)
     return bool(is_special) or name.lower().endswith((*LONE_SUFFIXES, ".yaml", ".toml", ".mod"))
 
 
@@ -73,7 +75,7 @@ def check_file_name(name: str, cure: str) -> None:
         )
     elif name.casefold() == "bot":
         problem = "a bot.py would turn all of bots/ into one entry"
-    elif _WINDOWS_DEVICE.fullmatch(name) or is_litter(name) or without_py(name) != name:
+    elif not is_valid_filename(name) or is_litter(name) or without_py(name) != name:
         problem = "it has another meaning as a file's name"
     else:
         return

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.base import InputError, composed, decode, read_bytes
+from windcity_arena.base import InputError, composed, decode_utf8, read_bytes
 from windcity_arena.entries.layout import entry_stem
 
 RECEIPTS = ".receipts"
@@ -40,7 +40,7 @@ def read_receipt(entry: Path) -> Receipt | None:
     """None if the entry was put there by hand, or its receipt is damaged."""
     path = receipt_path(entry)
     try:
-        text = decode(read_bytes(path, _MAX_BYTES), str(path)) if path.is_file() else ""
+        text = decode_utf8(read_bytes(path, _MAX_BYTES), str(path)) if path.is_file() else ""
         receipt = msgspec.json.decode(text, type=Receipt)
     except (InputError, OSError, msgspec.DecodeError, RecursionError):
         return None

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .reporters import ReportOptions, find_reporters, publish, write_tables
     from .site.check import check_site
     from .site.record import shows_bot_output
-    from .templating import POLICY, assets, bot_index, configure, environment, ordinal
+    from .templating import POLICY, assets, bot_index, configure, environment
     from .viewer.extras import Extras, Mistake, SeatOutput
     from .viewer.page import game_script, viewer_html
     from .viewer.storyboard import encode_script, storyboard

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 import msgspec
+from humanize import ordinal
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 
 from windcity_arena.base import count, printable
@@ -69,11 +70,6 @@ def bot_index(bots: Mapping[str, str]) -> bytes:
 def bundle(name: str) -> str:
     text = "\n".join(_static(part) for part in _BUNDLES[name])
     return f'"use strict";\n{{\n{text}}}\n' if name.endswith(".js") else text
-
-
-def ordinal(number: int) -> str:
-    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number:,}{ending}"
 
 
 def _static(name: str) -> str:

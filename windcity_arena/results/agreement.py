@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from windcity_arena.base import CheckFailed, decode, quote, read_bytes, refuse_repeated_keys
+from windcity_arena.base import CheckFailed, decode_utf8, quote, read_bytes, refuse_repeated_keys
 from windcity_arena.game import JSON_ERRORS
 from windcity_arena.results.leaderboard import Standing, lead
 from windcity_arena.results.model import Results
@@ -16,7 +16,7 @@ _TOLERANCE = {"rating": 1, "rating_low": 1, "rating_high": 1, "chance_best": 0.0
 
 def agreed_standings(results: Results, path: Path) -> list[Standing]:
     """The recomputed standings, with the ratings in `path` where those differ only by rounding."""
-    text = decode(read_bytes(path, 32 * 2**20), str(path))
+    text = decode_utf8(read_bytes(path, 32 * 2**20), str(path))
     try:
         refuse_repeated_keys(text)
         stored = msgspec.json.decode(text, type=_Leaderboard).standings

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import CheckFailed, InputError, Slot, decode, read_bytes, write_whole
+from windcity_arena.base import CheckFailed, InputError, Slot, decode_utf8, read_bytes, write_whole
 from windcity_arena.game import Log, gzipped, parse_log, unzipped
 from windcity_arena.results import packs
 from windcity_arena.results.game_list import GameList
@@ -58,7 +58,7 @@ class GameStore:
 
     def events(self, slot: Slot) -> list[dict[str, Any]]:
         """The log's lines as plain data, its header first."""
-        text = decode(self.data(slot), str(self.path(slot)))
+        text = decode_utf8(self.data(slot), str(self.path(slot)))
         return [json.loads(line) for line in text.split("\n") if line.strip()]
 
     def slots(self) -> Iterator[Slot]:

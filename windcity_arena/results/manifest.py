@@ -18,7 +18,7 @@ from windcity_arena.base import (
     Kind,
     Limits,
     Node,
-    decode,
+    decode_utf8,
     printable,
     read_bytes,
     refuse_repeated_keys,
@@ -202,7 +202,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: there is no {MANIFEST} in it. Give the folder that `windcity run` named."
         )
     path = inside(folder, MANIFEST)
-    text = decode(read_bytes(path, MAX_MANIFEST_BYTES), str(path))
+    text = decode_utf8(read_bytes(path, MAX_MANIFEST_BYTES), str(path))
     try:
         version = msgspec.json.decode(text, type=_Version).format
         if version == MANIFEST_FORMAT:

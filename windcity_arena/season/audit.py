@@ -16,7 +16,7 @@ from windcity_arena.base import (
     CheckFailed,
     InputError,
     count,
-    decode,
+    decode_utf8,
     quote,
     read_bytes,
     refuse_repeated_keys,
@@ -104,7 +104,7 @@ class _Published:
 def _text(folder: Path, name: str) -> str | None:
     path = inside(folder, name)
     try:
-        return decode(read_bytes(path, 32 * 2**20), str(path)) if path.exists() else None
+        return decode_utf8(read_bytes(path, 32 * 2**20), str(path)) if path.exists() else None
     except InputError as error:
         raise CheckFailed(str(error)) from None
 

@@ -3,8 +3,10 @@
 from itertools import accumulate
 from pathlib import Path
 
+from humanize import ordinal
+
 from windcity_arena.base import count
-from windcity_arena.report import Team, add_games, ordinal, write_feedback
+from windcity_arena.report import Team, add_games, write_feedback
 from windcity_arena.results import inside
 from windcity_arena.season.bookkeeper import Bookkeeper
 from windcity_arena.season.layout import FINAL, batch_name

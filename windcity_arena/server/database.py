@@ -1,6 +1,5 @@
 """Starts Django on a season's database, and brings that up to date. Import the models only after this."""
 
-import fcntl
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ import django
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from windcity_arena.base import ArenaError, InputError
+from windcity_arena.base import ArenaError, InputError, locked
 from windcity_arena.server.folders import Folders
 
 
@@ -33,8 +32,7 @@ def open_database(folders: Folders, **more_settings: Any) -> None:
         **more_settings,
     )
     django.setup()
-    with explaining_database_errors(folders), open(folders.private / "migration.lock", "a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with explaining_database_errors(folders), locked(folders.private, name="migration.lock"):
         _migrate(folders)
         settings.SECRET_KEY = _secret_key()
 

@@ -1,7 +1,6 @@
 """Starts a contest server, and runs it until it is interrupted."""
 
 import contextlib
-import fcntl
 import resource
 import sys
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 from socket import gethostname
 from typing import Any
 
-from windcity_arena.base import InputError, Warn
+from windcity_arena.base import FolderBusy, InputError, Warn, locked
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import sandbox_obstacle
 from windcity_arena.season import Season, is_season, refuse_readable_place
@@ -125,10 +124,10 @@ def _refuse_unsafe_place(folder: Path) -> None:
 
 @contextlib.contextmanager
 def _only_server(folders: Folders) -> Iterator[None]:
-    with open(folders.private / "server.lock", "a") as lock:
+    with contextlib.ExitStack() as stack:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            stack.enter_context(locked(folders.private, wait=False, name="server.lock"))
+        except FolderBusy:
             raise InputError(f"{folders.season} is being served already. Stop that server first.") from None
         yield
 

@@ -4,9 +4,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from humanize import naturaldelta, naturalsize
 from jinja2 import Environment
 
-from windcity_arena.base import count
 from windcity_arena.report import configure
 from windcity_arena.season import TEMPLATES, utc_text
 from windcity_arena.server.address import Address
@@ -59,7 +59,7 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
 
 def environment(**options: Any) -> Environment:
     jinja = configure(Environment(**options))
-    jinja.filters |= {"moment": utc_text, "minute": _minute, "duration": _duration, "bytes": _bytes}
+    jinja.filters |= {"moment": utc_text, "minute": _minute, "duration": naturaldelta, "bytes": _bytes}
     return jinja
 
 
@@ -67,15 +67,6 @@ def _minute(time: datetime) -> str:
     return utc_text(time.replace(second=0))
 
 
-def _duration(seconds: float) -> str:
-    for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= size:
-            return count(int(seconds // size), unit)
-    return count(int(seconds), "second")
-
-
 def _bytes(size: int) -> str:
-    for unit, scale in (("GB", 2**30), ("MB", 2**20), ("KB", 2**10)):
-        if size >= scale:
-            return f"{size / scale:,.1f}".removesuffix(".0") + f" {unit}"
-    return count(size, "byte")
+    """In the units that a config uses, where a MB is 2**20 bytes."""
+    return naturalsize(size, binary=True, format="%.4g").replace("iB", "B")

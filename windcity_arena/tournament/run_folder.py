@@ -45,7 +45,8 @@ def claimed(folder: Path) -> Iterator[None]:
     with ExitStack() as lock:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            lock.enter_context(locked(folder, wait=False))
+            if _is_free(folder) or (folder / LOCK_FILE).exists():  # leave no lock among other files
+                lock.enter_context(locked(folder, wait=False))
         except FolderBusy:
             raise InputError(
                 f"{folder}: another run is using it. Wait for that, or give another --out."

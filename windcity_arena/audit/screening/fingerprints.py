@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from windcity_arena.base import InputError, entry_files, hash_entry, read_bytes
+from windcity_arena.base import InputError, decode, entry_files, hash_entry, read_bytes
 from windcity_arena.entries import NOTEBOOK
 from windcity_arena.game import KINDS
 from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
@@ -65,7 +65,7 @@ def fingerprint(source: Path) -> str | None:
         elif path.stat().st_size > _MOST_SOURCE_BYTES:
             tokens = [hash_entry(path)]
         elif file.suffix in _BRACE_LANGUAGES.split():
-            tokens = list(_brace_tokens(path.read_bytes().decode("utf-8-sig", "replace")))
+            tokens = list(_brace_tokens(decode(path.read_bytes(), name)))
         else:
             tokens = [path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip().hex()]
         if any(tokens):

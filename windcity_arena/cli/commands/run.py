@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
+from humanize import naturaldelta, naturalsize
 
 from windcity_arena.api import run_tournament
 from windcity_arena.base import InputError, count
@@ -127,17 +128,6 @@ def _dry_run(
         say_json(asdict(found))
         return
     say(describe_run(plan.draft, found.games))
-    say(f"Time  about {_duration(found.seconds)} on {count(workers, 'worker')}")
-    say(f"Disk  about {_disk(found.bytes)}")
+    say(f"Time  about {naturaldelta(max(found.seconds, 1))} on {count(workers, 'worker')}")
+    say(f"Disk  about {naturalsize(found.bytes)}")
     say(f"Estimated from {count(found.sampled, 'game')} on other deals. Nothing was written.", dim=True)
-
-
-def _duration(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return count(max(round(seconds), 1), "second")
-
-
-def _disk(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 0.1):.1f} MB"

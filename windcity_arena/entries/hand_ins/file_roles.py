@@ -69,8 +69,4 @@ def folders_above(path: str) -> list[str]:
 def source_text(path: Path) -> str:
     """The first megabyte of a source file, in whatever encoding it has."""
     with open(path, "rb") as file:
-        data = file.read(_MAX_SOURCE)
-    try:
-        return decode(data, str(path))
-    except ValueError:
-        return data.decode("latin-1").replace("\r\n", "\n")
+        return decode(file.read(_MAX_SOURCE), str(path))

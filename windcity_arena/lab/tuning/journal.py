@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from windcity_arena.base import InputError, decode, read_bytes
+from windcity_arena.base import InputError, decode_utf8, read_bytes
 
 JOURNAL = "tuning.jsonl"
 JOURNAL_FORMAT = 1
@@ -51,7 +51,8 @@ class Journal:
         if not os.path.exists(self.path):
             return []
         lines = [
-            line.strip() for line in decode(read_bytes(self.path, _MOST_BYTES), str(self.path)).split("\n")
+            line.strip()
+            for line in decode_utf8(read_bytes(self.path, _MOST_BYTES), str(self.path)).split("\n")
         ]
         return [line for line in (lines if lines[-1].endswith("]}") else lines[:-1]) if line]
 

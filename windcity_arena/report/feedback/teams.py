@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
+from humanize import ordinal
+
 from windcity_arena.base import GameRecord
 from windcity_arena.game import game_title
-from windcity_arena.report.templating import ordinal
 from windcity_arena.results import GameStore, MatchGames, Results, Standing, StoredLimits, TimeSummary
 
 _SUMMED_TIMES = ("games", "decisions", "cpu", "idle")

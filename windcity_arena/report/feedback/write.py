@@ -1,20 +1,19 @@
 """Writes `OUT/<team>/` for each team, without losing anything that is already in `OUT`."""
 
 import os
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
 from windcity_arena.base import InputError, composed, locked, quote
+from windcity_arena.entries import file_stem
 from windcity_arena.report.feedback.files import SUMMARY, TeamFiles
 from windcity_arena.report.feedback.teams import Team
 from windcity_arena.report.folder import replace_folder
 
 _OWN_NAMES = {SUMMARY, "index.html", "replay.html", "rules.html", "games.csv"}
 _OWN_NAMES |= {"assets", "replays", "games", "output", "parts"}
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_MAX_NAME_BYTES = 150
 
 
 def write_feedback(
@@ -36,19 +35,15 @@ def write_feedback(
 
 
 def folder_names(names: Iterable[str]) -> dict[str, str]:
-    """A name as it is if every system takes it; else made safe, with a hash to keep it apart from others."""
-    spellings: dict[str, list[str]] = {}
-    for name in names:
-        spellings.setdefault(composed(name).casefold(), []).append(name)
-    folders = {}
-    for alike in spellings.values():
-        for name in alike:
-            safe = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")
-            safe = safe.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
-            if safe != name or len(alike) > 1 or _DEVICES.match(name):
-                safe = f"{safe.replace('.', '_') or 'team'}-{sha256(name.encode()).hexdigest()[:8]}"
-            folders[name] = safe
-    return folders
+    """Each team's usual file name. Where two differ only in case or accents, a hash keeps them apart."""
+    stems = {name: file_stem(name) for name in names}
+    uses = Counter(composed(stem).casefold() for stem in stems.values())
+    return {
+        name: stem
+        if uses[composed(stem).casefold()] == 1
+        else f"{stem}-{sha256(name.encode()).hexdigest()[:8]}"
+        for name, stem in stems.items()
+    }
 
 
 def _refuse_to_lose(folder: Path) -> None:
