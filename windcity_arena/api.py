@@ -1,29 +1,29 @@
-"""Running a tournament and reading its results from Python."""
+"""Running a tournament, and opening a folder of results, for Python programs and for the commands."""
 
 import os
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from windcity_arena.base import InputError, Node, Warn
+from windcity_arena.audit import Folder, TournamentFolder
+from windcity_arena.base import Node, Warn
 from windcity_arena.execution import MAX_WORKERS, default_workers, open_executor
-from windcity_arena.report import ReportOptions, find_reporters, publish, shows_bot_output
-from windcity_arena.results import REPORT, Results, publishing, read_manifest, read_rulings, write_rulings
-from windcity_arena.season import season_around
+from windcity_arena.report import ReportOptions, find_reporters, publish
+from windcity_arena.results import Results
+from windcity_arena.season import is_season, season_around
 from windcity_arena.tournament import (
     DEMO,
     Spectator,
-    competitors_of,
     default_folder,
     make_plan,
-    new_ruling,
     read_config,
     read_results,
-    results_of,
     run,
-    walk_logs,
 )
+
+if TYPE_CHECKING:
+    from windcity_arena.season import State
 
 StrPath = str | os.PathLike[str]
 
@@ -67,17 +67,14 @@ def load_results(folder: StrPath) -> Results:
 def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: Warn | None = None) -> Results:
     """Does what `windcity strike` does to a tournament, and gives its results as they then stand."""
     home = Path(folder)
-    manifest = read_manifest(home)
-    if season := season_around(home):
-        raise InputError(f"{home} is part of a season, whose journal keeps the rulings. Give {season}.")
-    if manifest.seed is None:
-        raise InputError(f"{home}: the run is unfinished. Let it finish, and then strike the bot.")
-    with publishing(home):
-        options = ReportOptions((home / REPORT).is_dir(), shows_bot_output(home), default_workers())
-        reporters = find_reporters(options)
-        rulings = read_rulings(home, competitors_of(manifest))
-        rulings.append(new_ruling(manifest, rulings, bot, why, undo))
-        results = results_of(walk_logs(home), home, manifest, rulings)
-        write_rulings(home, rulings)
-        publish(results, reporters, warn or Spectator().warn)
-    return results
+    tournament = TournamentFolder(home, warn or Spectator().warn, season=season_around(home))
+    return tournament.strike(bot, why, undo)[0]
+
+
+def open_folder(path: Path, warn: Warn, workers: int | None = None) -> "Folder[Results] | Folder[State]":
+    """The tournament or the season in `path`. This is the one place that asks which of the two it is."""
+    if is_season(path):
+        from windcity_arena.season import SeasonFolder  # only a season pays for importing it
+
+        return SeasonFolder(path, warn, workers)
+    return TournamentFolder(path, warn, workers, season_around(path))

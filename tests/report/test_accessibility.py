@@ -2,7 +2,7 @@
 
 import pytest
 
-from windcity_arena.report.feedback.teams import tournament_teams
+from windcity_arena.report.feedback.teams import tournament_feedback
 from windcity_arena.report.feedback.write import write_feedback
 from windcity_arena.report.site.build import write_site
 
@@ -23,7 +23,7 @@ def violations(page):
 def test_axe_finds_no_fault_and_nothing_is_wider_than_the_screen(visit, copy_of_swiss, formats, device):
     report = write_site(copy_of_swiss, bot_output=True).parent
     forfeit = next(game.slot.id for game in copy_of_swiss.games if "crasher" in game.bots)
-    write_feedback(report / "teams", "Cup", tournament_teams(copy_of_swiss)[-1:])
+    write_feedback(report / "teams", tournament_feedback(copy_of_swiss)[-1:])
     addresses = ["index.html", "bots/5-crasher.html", f"replay.html#game={forfeit}&turn=2"]
     addresses += (
         ["games/1.html", "tables/1.html"] if device is PHONE else ["rules.html", "teams/crasher/index.html"]

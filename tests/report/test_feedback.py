@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from windcity_arena.base import InputError
 from windcity_arena.cli.commands import feedback, replay
 from windcity_arena.report.feedback import files
-from windcity_arena.report.feedback.teams import tournament_teams
+from windcity_arena.report.feedback.teams import tournament_feedback
 from windcity_arena.report.feedback.write import folder_names, write_feedback
 
 SECRETS = ["my secret notes", "a secret remark", "out of ideas"]
@@ -24,7 +24,7 @@ def text_of(folder):
 
 
 def write(results, out, *names):
-    return write_feedback(out, "Cup", [team for team in tournament_teams(results) if team.name in names])
+    return write_feedback(out, [team for team in tournament_feedback(results) if team.name in names])
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_the_terminal_shows_notes_to_whoever_has_the_output(swiss, out, tmp_path
 def test_a_struck_team_is_told_why_and_a_reference_gets_nothing(formats, tmp_path):
     folder = write(formats("struck"), tmp_path, "bob")["bob"]
     assert "Copied &lt;b&gt;code" in (folder / "index.html").read_text("utf-8")
-    teams = tournament_teams(formats("benchmark"))
+    teams = tournament_feedback(formats("benchmark"))
     assert [list(team.figures)[-1] for team in teams] == ["Mark against random"] * 5
 
 

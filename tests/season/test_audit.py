@@ -220,7 +220,7 @@ def test_a_bent_leaderboard_or_site(season):
     season.write_leaderboard()
     page = season.folder / "report" / "index.html"
     page.write_text(page.read_text().replace("<b>1500</b>", "<b>1400</b>"))
-    assert "index.html: the journal gives other contents" in problems(season.folder)
+    assert "index.html: the games give other contents" in problems(season.folder)
 
 
 def test_every_file_of_the_site_is_compared_or_named_as_left_out(ended_season):
@@ -232,7 +232,7 @@ def test_every_file_of_the_site_is_compared_or_named_as_left_out(ended_season):
     (site / "winner.html").write_text("Gale")
     audit = audit_season(ended_season.folder, workers=1)
     assert {problem.partition(": ")[0] for problem in audit.problems} == {str(front), str(team), str(replay)}
-    assert audit.left_out == ["1 extra file in report/"]
+    assert audit.left_out == ["1 file that others added to report/"]
 
 
 def test_a_site_whose_update_was_killed_passes(season):

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from windcity_arena.audit.copies import check_copy
-from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, copy_entry, quote
+from windcity_arena.audit.verify import check_copy
+from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, copy_entry, quote, shorten
 from windcity_arena.building import toolchain_here
 from windcity_arena.entries import installed_plugins
 from windcity_arena.referee import find_program
@@ -69,8 +69,11 @@ class StoredBots:
 
     def _copied(self, stored: Entrant) -> Entrant:
         if not os.path.lexists(self._folder / ENTRANTS):
+            lacking = shorten(", ".join(bot.name for bot in self._stored.values() if bot.has_files), 200)
             raise InputError(
-                f"{self._folder}: it came without {ENTRANTS}/. Ask for them, or use `windcity verify`."
+                f"{self._folder}: it came without {ENTRANTS}/, as every export does, so it lacks the code of "
+                f"{lacking}. Ask the organiser for that folder and put it there, or use `windcity verify`, "
+                "which runs no bot."
             )
         source = check_copy(self._folder, stored.name, stored.source, stored.sha256)
         copy = self._home / str(len(self._entrants)) / source.name

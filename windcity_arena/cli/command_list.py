@@ -7,6 +7,7 @@ COMMANDS = {
         "report": "Rebuild the results site from the logs.",
         "feedback": "Write each team its private results and output.",
         "strike": "Disqualify a bot after play, on the record.",
+        "export": "Copy the public part of a tournament or a season.",
         "init": "Set up an arena: bots/, configs/ and results/.",
         "submit": "Check a bot and enter it in an arena.",
         "intake": "Enter a whole class from a course's download.",

@@ -8,15 +8,16 @@ if TYPE_CHECKING:
     from .addresses import slug
     from .axis import Axis
     from .dry_run import estimate
-    from .feedback.teams import Team, add_games, tournament_teams
+    from .feedback.teams import Feedback, add_games, tournament_feedback
     from .feedback.write import write_feedback
-    from .folder import compare_folder, read_published, replace_folder
+    from .folder import read_published, replace_folder
     from .how_to_play import rule_figures
     from .labels import bot_labels, option_words
     from .private import private_beside, read_notes, read_private, write_notes
     from .progress import Phase, read_phases
     from .reporters import ReportOptions, find_reporters, publish, write_tables
-    from .site.check import check_site
+    from .site.build import Site
+    from .site.check import PublishedSite, SiteCheck, check_site
     from .site.record import shows_bot_output
     from .templating import POLICY, assets, bot_index, configure, environment
     from .viewer.extras import Extras, Mistake, SeatOutput

@@ -1,14 +1,12 @@
-"""A folder of generated files: replacing it whole, and comparing it with what it should hold."""
+"""A folder of generated files: replacing it whole, and reading a file of it."""
 
 import ctypes
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from windcity_arena.base import is_litter
 from windcity_arena.results import inside
 
 Files = Iterable[tuple[str, bytes]]
@@ -58,33 +56,9 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path)
 
 
-class Comparison(NamedTuple):
-    wrong: list[str]
-    """The addresses of files that differ or are missing."""
-    extra: list[str]
-
-
-def compare_folder(folder: Path, files: Files) -> Comparison:
-    """Line ends that git has turned into CRLF, and hidden files, make no difference."""
-    expected, wrong = set(), []
-    for address, data in files:
-        expected.add(address)
-        if read_published(folder, address, 2 * len(data)) != data.replace(b"\r\n", b"\n"):
-            wrong.append(address)
-    return Comparison(wrong, sorted(set(_addresses(folder)) - expected))
-
-
 def read_published(folder: Path, address: str, most: int) -> bytes | None:
     """With LF for CRLF. None if it is no ordinary file of at most `most` bytes."""
     path = inside(folder, address)
     if not path.is_file() or path.stat().st_size > most:
         return None
     return path.read_bytes().replace(b"\r\n", b"\n")
-
-
-def _addresses(folder: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        for name in names + links:
-            if not is_litter(name):
-                yield Path(parent, name).relative_to(folder).as_posix()

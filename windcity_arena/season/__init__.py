@@ -5,21 +5,19 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .audit import audit_season
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
     from .exposure import refuse_readable_place
-    from .feedback import write_season_feedback
+    from .folder import SeasonFolder
     from .games import finished_folder, open_game
     from .journal import now
     from .layout import FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
-    from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, leaderboard_json, standings
+    from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
     from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import TEMPLATES, assets
     from .site.views import ladder_view, team_view
     from .state import DROPPED, State, Team
-    from .tournaments import results_folders, season_results
     from .zipping import zipped
 else:
     __getattr__, __dir__ = lazy_face(__name__)

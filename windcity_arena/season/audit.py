@@ -7,7 +7,7 @@ second pairs and rates again, line by line, while a pool of workers referees the
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +17,26 @@ from windcity_arena.base import (
     InputError,
     count,
     decode_utf8,
+    locked,
     quote,
     read_bytes,
     refuse_repeated_keys,
 )
 from windcity_arena.execution import parallel_map
+from windcity_arena.report import PublishedSite, SiteCheck
 from windcity_arena.results import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
 from windcity_arena.season.audit_games import BatchAudit, audit_batch, audit_final, check_batch
-from windcity_arena.season.audit_site import check_site, read_site
 from windcity_arena.season.bookkeeper import Bookkeeper, advance
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import read_events
-from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, batch_name
+from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, LOCKS, batch_name
 from windcity_arena.season.leaderboard import leaderboard
 from windcity_arena.season.rating import Rater
+from windcity_arena.season.site.build import SITE_MARK, site_files
 from windcity_arena.season.state import State
 from windcity_arena.tournament import Progress
+from windcity_arena.version import __version__
 
 _WORTH_A_POOL = 1_000
 
@@ -44,7 +47,7 @@ def audit_season(
     progress: Progress | None = None,
     workers: int | None = None,
 ) -> Audit:
-    """It may be played meanwhile: what is audited is the season as it stood at the start."""
+    """Audits the season as it stands at the start of the call, even if it is being played meanwhile."""
     audit = Audit()
     try:
         published = _Published(folder)
@@ -84,11 +87,15 @@ def audit_season(
 
 
 class _Published:
-    """The files that change while a season is played, read so that they fit each other."""
+    """A snapshot of the files that change during play. It reads them again if the journal grew meanwhile."""
 
     def __init__(self, folder: Path) -> None:
         books = Bookkeeper(folder)
-        self.site = read_site(folder)
+        lock = folder / LOCKS / "site"
+        with locked(lock) if lock.is_dir() else nullcontext():
+            self.site = PublishedSite(folder)
+        mark = SITE_MARK.search(self.site.front_page)
+        self.site_release, self.site_head = mark.groups() if mark else ("", "")
         self.state = books.state()
         for _ in range(20):
             before = self.state
@@ -116,7 +123,7 @@ def _replay(
     batches: Iterator[BatchAudit],
     progress: Progress | None,
 ) -> dict[str, int]:
-    """Gives each line's number, by its hash."""
+    """Checks the pairings, games and ratings line by line. Returns each line's number, by its hash."""
     path, last, rater = folder / JOURNAL, published.state, Rater()
     state: State | None = None
     heads, boards, site_state = {}, [], None
@@ -145,7 +152,7 @@ def _replay(
             published.final_finished = event
         if position.line >= last.position.line - 1:
             boards.append(leaderboard(state))
-        if published.site and published.site.head == position.head:
+        if published.site_head == position.head:
             site_state = state.copy()
         if position == last.position or pairings.has_seen_enough or games.has_seen_enough:
             break
@@ -160,8 +167,23 @@ def _replay(
         with audit.checking(f"{LEADERBOARD} follows from the journal"):
             _check_leaderboard(audit, folder / LEADERBOARD, published.leaderboard, boards)
         if not games.problems:  # the site is made from the games
-            check_site(audit, folder, published.site, site_state, last)
+            audit.add_site(_check_site(folder, published, site_state))
     return heads
+
+
+def _check_site(folder: Path, published: _Published, shown: State | None) -> SiteCheck:
+    """`shown` is the state at the line that the site says it was made from, if the journal has that line."""
+    site, last = published.site, published.state
+    if site.is_empty:
+        return SiteCheck()
+    if shown is None:
+        return site.wrong("index.html", "it was not made from this journal")
+    if published.site_release != __version__:
+        return site.not_checked(f"version {quote(published.site_release)} made it")
+    if shown.final == "finished" and shown.rulings != last.rulings:
+        return site.not_checked("it shows the final as it stood before a ruling")
+    claim = f"the site's pages and replays follow from the journal's line {shown.position.line:,}"
+    return site.compare(site_files(folder, shown), claim, newer=lambda: site_files(folder, last))
 
 
 def _check_leaderboard(audit: Audit, path: Path, text: str | None, boards: list[dict[str, Any]]) -> None:

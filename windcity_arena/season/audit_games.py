@@ -1,20 +1,28 @@
-"""Holds a season's batches and its final to what the journal says of them."""
+"""Checks a season's batches and its final against what the journal says of them."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import json, structs
 
 from windcity_arena.audit import Audit, audit_folder
-from windcity_arena.base import CheckFailed, InputError
-from windcity_arena.results import GIVEN_TABLES, MANIFEST, Manifest, StoredEntrant, StoredLimits, inside
+from windcity_arena.base import CheckFailed, InputError, composed, fold, quote
+from windcity_arena.entries import FIRST_BUILTINS, BotSpec
+from windcity_arena.results import (
+    GIVEN_TABLES,
+    MANIFEST,
+    Manifest,
+    StoredEntrant,
+    StoredLimits,
+    Terms,
+    inside,
+)
 from windcity_arena.season import batches, events
-from windcity_arena.season.audit_terms import has_references, has_terms
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import RunningBatch, State
-from windcity_arena.tournament import references_of
+from windcity_arena.tournament import Config, checked_draft, competitors_of, references_of, stored_terms
 
 
 @dataclass(frozen=True)
@@ -91,9 +99,9 @@ def audit_final(
             {
                 "secret": manifest.secret_commitment == state.opened.final_secret,
                 "beacon": manifest.beacon == started.beacon and config.beacon in (None, started.beacon),
-                "references": has_references(manifest, config, audit),
+                "references": _has_references(manifest, config, audit),
                 "entrants": _are_players(teams, state, started.players),
-                "format": has_terms(manifest, config),
+                "format": _has_terms(manifest, config),
                 "ruleset": manifest.ruleset().json == settings.rules().json,
                 "limits": manifest.config.limits == StoredLimits.of(config.limits),
                 "isolation": settings.isolation in (manifest.isolation, "auto"),
@@ -107,7 +115,7 @@ def audit_final(
 def _are_players(
     entrants: tuple[StoredEntrant, ...], state: State, players: list[int] | tuple[int, ...]
 ) -> bool:
-    """The package of a built-in or installed bot may be upgraded during a season."""
+    """Ignores package versions, since a built-in or installed bot may be upgraded during a season."""
     expected = (state.version_of[player].entrant for player in players)
     return [structs.replace(each, version=None) for each in entrants] == [
         structs.replace(each, version=None) for each in expected
@@ -119,3 +127,44 @@ def _compare(folder: Path, agreements: dict[str, bool]) -> None:
         raise CheckFailed(
             f"{folder / MANIFEST}: it does not agree with the journal on its {', '.join(wrong)}."
         )
+
+
+def _has_terms(manifest: Manifest, config: Config) -> bool:
+    """Whether the final was played as announced. `make_plan` is of no use here, since it would load bots."""
+    terms, _ = stored_terms(config, len(competitors_of(manifest)), list(references_of(manifest)), (), False)
+    expected = checked_draft(config, structs.replace(manifest, config=terms), lambda _: None).config
+    return _comparable(expected) == _comparable(manifest.config)
+
+
+def _comparable(terms: Terms) -> object:
+    """Leaves out the formats' versions, which a release may raise, and the ruleset and limits."""
+    stages = tuple(structs.replace(stage, pairing=0) for stage in terms.stages)
+    return json.decode(json.encode(structs.replace(terms, stages=stages, ruleset={}, limits=None)))
+
+
+def _has_references(manifest: Manifest, config: Config, audit: Audit) -> bool:
+    """Whether the announced references played. Only built-in ones can be told by their names."""
+    names = references_of(manifest)
+    played, unknown = [entrant for entrant in manifest.entrants if entrant.name in names], []
+    for spec in config.references:
+        plugin, _, bot = spec.reference.rpartition(":")
+        may_be_built_in = fold(plugin) in ("", "builtin")
+        if may_be_built_in and (found := [each for each in played if _is_built_in(each, bot, spec)]):
+            played.remove(found[0])
+        elif may_be_built_in and (plugin or fold(bot) in FIRST_BUILTINS):
+            return False
+        else:
+            unknown.append(quote(spec.target))
+    if unknown:
+        audit.left_out.append("the final's reference bots")
+        audit.unchecked.append(f"that the final's references are what the settings call {', '.join(unknown)}")
+    return len(played) >= len(unknown) if unknown else not played
+
+
+def _is_built_in(entrant: StoredEntrant, bot: str, spec: BotSpec) -> bool:
+    return (
+        entrant.kind == "builtin"
+        and fold(entrant.bot) == fold(bot)
+        and entrant.name == composed(spec.name or entrant.bot)
+        and entrant.options == (spec.options.data() if spec.options else {})
+    )

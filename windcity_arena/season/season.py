@@ -31,9 +31,9 @@ from windcity_arena.season.settings import read_settings
 from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
+    from windcity_arena.audit import File
     from windcity_arena.entries import CheckTerms, Verdict
     from windcity_arena.report import SeatOutput
-    from windcity_arena.season.export import PublicFile
     from windcity_arena.season.runner import Runner
     from windcity_arena.tournament import Spectator
 
@@ -343,13 +343,13 @@ class Season:
         with machine_trouble(self.folder), self.journal.lock("journal"):
             self.journal.write_leaderboard(self.state())
 
-    def public_files(self) -> "Iterator[PublicFile]":
+    def public_files(self) -> "Iterator[File]":
         """Each public file's name in the folder, with its path or its contents, as of one moment."""
         from windcity_arena.season.export import public_files
 
         return public_files(self.folder, self.state())
 
-    def all_files(self) -> "Iterator[PublicFile]":
+    def all_files(self) -> "Iterator[File]":
         """As `public_files`, with the secret, the entries and their output: a backup that can go on."""
         from windcity_arena.season.export import private_files, public_files
 
@@ -358,10 +358,9 @@ class Season:
 
     def export(self, target: StrPath) -> None:
         """Copies the public files to a new folder or `.zip` file."""
-        from windcity_arena.season.export import export
+        from windcity_arena.season.folder import SeasonFolder
 
-        with machine_trouble(Path(target)):
-            export(self.folder, self.state(), Path(target))
+        SeasonFolder(self.folder, self.warn).export(Path(target))
 
 
 def _team(state: State, name: str) -> Team:

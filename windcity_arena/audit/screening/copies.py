@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 
-from windcity_arena.audit.copies import check_copy
 from windcity_arena.audit.screening.fingerprints import fingerprint
 from windcity_arena.audit.screening.likeness import Alike, alike_pairs
 from windcity_arena.audit.screening.probes import Answer, Probe, answers
 from windcity_arena.audit.stored_bots import StoredBots, safe_limits
+from windcity_arena.audit.verify import check_copy
 from windcity_arena.base import ArenaError, Entrant, InputError, Warn
 from windcity_arena.execution import local_executor
 from windcity_arena.referee import Isolation

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.api import open_folder
 from windcity_arena.audit import Rerun, find_games, reproduce
 from windcity_arena.base import CheckFailed, InputError, Slot, count
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.referee import Isolation, sandbox_obstacle
-from windcity_arena.season import is_season
 
 _OVERRUNS_SHOWN = 10
 
@@ -30,7 +30,9 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
       windcity reproduce results/demo/games/r01/r01-t001-d001-g1.jsonl
     """
     refuse_what_is_no_log(path)
-    found = _season_games(path) if is_season(path) else [find_games(path)]
+    found = [find_games(part) for part in (open_folder(path, warn).parts() if path.is_dir() else [path])]
+    if not found:
+        raise InputError(f"{path}: no batch of this season is finished. Play one first.")
     total = sum(len(slots) for _, slots in found)
     if not no_sandbox and (obstacle := sandbox_obstacle()):
         raise InputError(f"There is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox.")
@@ -66,14 +68,6 @@ def command(path: Path, workers: int | None, strict: bool, no_sandbox: bool) -> 
         say(summary + faults, fg="yellow")
     else:
         say(f"OK: {count(total, 'game')} played the same, decision for decision.{faults}", fg="green")
-
-
-def _season_games(folder: Path) -> list[tuple[Path, list[Slot]]]:
-    from windcity_arena.season import results_folders
-
-    if not (folders := results_folders(folder)):
-        raise InputError(f"{folder}: no batch of this season is finished. Play one first.")
-    return list(map(find_games, folders))
 
 
 def _reruns(

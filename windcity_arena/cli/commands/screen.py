@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from windcity_arena.api import open_folder
 from windcity_arena.audit import screen
 from windcity_arena.base import Entrant, Limits
 from windcity_arena.cli import common
@@ -12,8 +13,6 @@ from windcity_arena.cli.terminal.output import progress, say_json, warn
 from windcity_arena.cli.terminal.screening import show_screening
 from windcity_arena.entries import BUILTIN, Catalogue, bot_from_argument, inspection_runner
 from windcity_arena.referee import Isolation, sandbox_obstacle
-from windcity_arena.results import Results
-from windcity_arena.season import is_season
 from windcity_arena.starters import python_starter
 from windcity_arena.tournament import read_results
 
@@ -50,7 +49,7 @@ def command(
         common.as_bad_input(),
         progress("Screening") as update,
     ):
-        parts = _parts(folder, workers)
+        parts = (read_results(part, workers=workers) for part in open_folder(folder, warn).parts())
         known = _public_bots(public, Path(scratch), isolation)
         found = screen(parts, known, None if obstacle else isolation, workers, warn, update)
     if obstacle:
@@ -60,14 +59,6 @@ def command(
         say_json(asdict(found))
     else:
         show_screening(found)
-
-
-def _parts(folder: Path, workers: int | None) -> Iterable[Results]:
-    if is_season(folder):
-        from windcity_arena.season import season_results
-
-        return season_results(folder)
-    return [read_results(folder, workers=workers)]
 
 
 def _public_bots(named: Iterable[str], scratch: Path, isolation: Isolation) -> list[Entrant]:

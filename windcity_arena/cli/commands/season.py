@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from windcity_arena.base import ArenaError, CheckFailed, InputError, count
-from windcity_arena.cli.commands.season_folder import open_season, show_ladder, show_versions
+from windcity_arena.cli.commands import export
 from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_option
+from windcity_arena.cli.terminal.ladder import show_ladder, show_versions
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.results import REPORT, Manifest
@@ -52,7 +53,7 @@ def command() -> None:
 def _changing(folder: Path) -> Iterator[Season]:
     """The season, with its settings up to date before the change and its site after it."""
     with as_bad_input():
-        season = open_season(folder)
+        season = Season(folder, warn)
         if season.state().final == "none":
             season.apply_settings()
         yield season
@@ -162,7 +163,7 @@ def play(folder: Path, batches: int | None, workers: int | None, cluster: str | 
     settled. It can be stopped at any moment, and goes on from there.
     """
     with _watching() as terminal:
-        season = open_season(folder)
+        season = Season(folder, warn)
         if season.state().final == "none":
             season.apply_settings()
         played = season.play(batches, workers=workers, cluster=cluster, spectator=terminal)
@@ -193,7 +194,7 @@ def versions(folder: Path, team: str, use: int | None, as_json: bool) -> None:
         with _changing(folder) as season:
             season.go_back(team, use)
     with as_bad_input():
-        rows = open_season(folder).versions(team)
+        rows = Season(folder, warn).versions(team)
     if as_json:
         say_json({"versions": rows})
     else:
@@ -245,7 +246,7 @@ def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | 
     It first waits until every entry that came in time is checked. Run again, it resumes.
     """
     with _watching() as terminal:
-        season = open_season(folder)
+        season = Season(folder, warn)
         results = season.final(workers=workers, cluster=cluster, beacon=beacon, spectator=terminal)
     show_standings(results)
     say(f"\nSite   {folder / REPORT / 'index.html'}")
@@ -253,14 +254,4 @@ def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | 
     say(f"Audit  windcity verify {shell(folder)}")
 
 
-@command.command()
-@folder_argument
-@click.argument("target", type=PATH)
-def export(folder: Path, target: Path) -> None:
-    """Copies the public part to a new folder or .zip file.
-
-    The copy passes `verify`, and has no source, output, seed to come or running batch.
-    """
-    with as_bad_input():
-        open_season(folder).export(target)
-    say(f"{target} has the public part of the season. Its site is {REPORT}/index.html.")
+command.add_command(export.command)

@@ -2,11 +2,10 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.api import strike
+from windcity_arena.api import open_folder
 from windcity_arena.cli.common import PATH, as_bad_input
+from windcity_arena.cli.terminal.ladder import show_leaderboard
 from windcity_arena.cli.terminal.output import say, warn
-from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.season import is_season
 
 
 @click.command("strike")
@@ -24,12 +23,11 @@ def command(folder: Path, bot: str, why: str, undo: bool) -> None:
     Example:
       windcity strike results/winter gale --why "Copied from another entry"
     """
-    if is_season(folder):
-        from windcity_arena.cli.commands import season_folder
-
-        return season_folder.strike(folder, bot, why, undo)
     with as_bad_input():
-        results = strike(folder, bot, why, undo=undo, warn=warn)
-    show_standings(results)
-    ruling = results.rulings[-1]
+        standings, ruling = open_folder(folder, warn).strike(bot, why, undo)
+    show_leaderboard(folder, standings)
     say(f"\n{ruling.bot} is {'reinstated' if undo else 'struck'}: {ruling.why}")
+    say(f"Commitment: {ruling.commitment}")
+    say(
+        "Publish it with the ruling. `verify --commitment` then shows that the ruling is still on the record."
+    )

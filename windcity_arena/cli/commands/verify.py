@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.audit import Audit, audit_folder
+from windcity_arena.api import open_folder
+from windcity_arena.audit import Audit
 from windcity_arena.base import CheckFailed, InputError, count, quote
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
-from windcity_arena.cli.terminal.output import progress, say
+from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.game import read_log, recheck
-from windcity_arena.season import is_season
 
 
 @click.command("verify")
@@ -18,7 +18,7 @@ from windcity_arena.season import is_season
     "commitments",
     metavar="HEX",
     multiple=True,
-    help="A published commitment: a run's, a secret's, or any head of a season's journal. Can be repeated.",
+    help="A published commitment: of a run, a secret, a ruling or a season's journal. Can be repeated.",
 )
 @workers_option
 def command(path: Path, commitments: tuple[str, ...], workers: int | None) -> None:
@@ -31,7 +31,10 @@ def command(path: Path, commitments: tuple[str, ...], workers: int | None) -> No
     """
     refuse_what_is_no_log(path)
     if path.is_dir():
-        _verify_folder(path, [_commitment(typed) for typed in commitments], workers)
+        published = [_commitment(typed) for typed in commitments]
+        with progress("Refereeing logs") as update:
+            audit = open_folder(path, warn, workers).verify(published, update)
+        _show_audit(path, audit)
     elif commitments:
         raise InputError(f"{path}: a commitment covers a whole results folder. Give the folder.")
     else:
@@ -47,18 +50,7 @@ def _commitment(typed: str) -> str:
     return digits
 
 
-def _verify_folder(folder: Path, commitments: list[str], workers: int | None) -> None:
-    with progress("Refereeing logs") as update:
-        if is_season(folder):
-            from windcity_arena.season import audit_season
-
-            audit = audit_season(folder, commitments, update, workers)
-        else:
-            audit = audit_folder(folder, commitments, update, workers)
-    show_audit(folder, audit)
-
-
-def show_audit(folder: Path, audit: Audit) -> None:
+def _show_audit(folder: Path, audit: Audit) -> None:
     """Raises `CheckFailed` if it has a problem."""
     for claim in audit.checked:
         say(f"Checked: {claim}")

@@ -9,7 +9,7 @@ import msgspec
 
 from windcity_arena.base import MB, read_bytes
 from windcity_arena.game import read_turns
-from windcity_arena.report.feedback.teams import Team, TeamGame
+from windcity_arena.report.feedback.teams import Feedback, TeamGame
 from windcity_arena.report.forfeits import ListedForfeit, public_cause
 from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.private import read_private
@@ -21,12 +21,11 @@ from windcity_arena.version import __version__
 
 SUMMARY = "feedback.json"
 MAX_REPLAYS = 1_000
-"""For each team: its forfeits first, and then its latest games."""
+"""The most replays that a team gets. Its forfeits are chosen first, and then its latest games."""
 
 
 class TeamFiles:
-    def __init__(self, title: str, team: Team) -> None:
-        self._title = title
+    def __init__(self, team: Feedback) -> None:
         self._team = team
         self._forfeits: list[tuple[ListedForfeit, str]] = []
         """Each with its traceback."""
@@ -89,7 +88,7 @@ class TeamFiles:
     def _pages(self, shown: list[TeamGame]) -> Iterator[tuple[str, bytes]]:
         team = self._team
         nav = [("Games", "index.html#games"), ("Rules", "rules.html")] if shown else []
-        shared = {"root": "", "site": SimpleNamespace(name=self._title, version=__version__, nav=nav)}
+        shared = {"root": "", "site": SimpleNamespace(name=team.contest, version=__version__, nav=nav)}
         page = render(
             "feedback.html",
             **shared,

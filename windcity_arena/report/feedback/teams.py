@@ -1,8 +1,8 @@
 """What goes into each team's feedback. A season fills these from its batches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from humanize import ordinal
 
@@ -17,7 +17,7 @@ class Source(NamedTuple):
     """A results folder that a team played in."""
 
     part: str
-    """Tells apart the folders of a season, such as `batch-12`: letters, digits and hyphens. Else empty."""
+    """Its name within a season, such as `batch-12`, which goes into file names. Empty for a tournament."""
     store: GameStore
     limits: StoredLimits
     finished: bool
@@ -27,7 +27,7 @@ class TeamGame(NamedTuple):
     source: Source
     record: GameRecord
     seats: list[int]
-    """The team's own."""
+    """The seats that the team played."""
 
     @property
     def id(self) -> str:
@@ -43,17 +43,24 @@ class TeamGame(NamedTuple):
 
 
 @dataclass
-class Team:
+class Feedback:
+    """What one team is told."""
+
+    contest: str
     name: str
     standing: str
     """Such as `3rd of 12`."""
     figures: dict[str, str] = field(default_factory=dict)
-    """By title."""
+    """Each figure as text, by its heading."""
     remarks: list[str] = field(default_factory=list)
     """Sentences, such as what decides the rank."""
     rank: int | None = None
     times: TimeSummary | None = None
     tables: list[tuple[Source, MatchGames]] = field(default_factory=list)
+
+    @classmethod
+    def of_struck(cls, contest: str, name: str, why: str, remarks: Iterable[str] = ()) -> Self:
+        return cls(contest, name, "Disqualified", remarks=[f"The organiser's reason: {why}", *remarks])
 
     def games(self) -> Iterator[TeamGame]:
         for source, table in self.tables:
@@ -61,7 +68,7 @@ class Team:
                 yield TeamGame(source, game, [seat for seat, bot in enumerate(game.bots) if bot == self.name])
 
 
-def add_games(teams: Mapping[str, Team], results: Results, part: str = "") -> None:
+def add_games(teams: Mapping[str, Feedback], results: Results, part: str = "") -> None:
     """Gives each team, by the name that it played under, its games and times in `results`."""
     source = Source(part, results.store, results.manifest.config.limits, results.finished)
     for table in results.games.matches:
@@ -73,11 +80,11 @@ def add_games(teams: Mapping[str, Team], results: Results, part: str = "") -> No
             teams[bot].times = _together(teams[bot].times or TimeSummary(), times)
 
 
-def tournament_teams(results: Results) -> list[Team]:
-    """Every entrant, disqualified ones too. A benchmark's references are no teams."""
+def tournament_feedback(results: Results) -> list[Feedback]:
+    """For every entrant, disqualified ones too, but not for a benchmark's references."""
     teams = {row["bot"]: _ranked_team(results, row) for row in results.standings}
     for bot, why in results.struck.items():
-        teams[bot] = Team(bot, "Disqualified", remarks=[f"The organiser's reason: {why}"])
+        teams[bot] = Feedback.of_struck(results.name, bot, why)
     for mark in results.marks:
         interval = f"{mark['points']:.3f} ({mark['low']:.2f} to {mark['high']:.2f})"
         teams[mark["bot"]].figures[f"Mark against {mark['reference']}"] = interval
@@ -85,7 +92,7 @@ def tournament_teams(results: Results) -> list[Team]:
     return list(teams.values())
 
 
-def _ranked_team(results: Results, row: Standing) -> Team:
+def _ranked_team(results: Results, row: Standing) -> Feedback:
     ranking = results.ranking
     figures = {ranking.title: ranking.figures[row["bot"]]} if ranking.title else {}
     figures |= {
@@ -96,7 +103,7 @@ def _ranked_team(results: Results, row: Standing) -> Team:
         "Forfeits": f"{row['forfeits']:,}",
     }
     standing = f"{ordinal(row['rank'])} of {len(results.standings):,}{'' if results.finished else ' so far'}"
-    return Team(row["bot"], standing, figures, [ranking.rule], row["rank"])
+    return Feedback(results.name, row["bot"], standing, figures, [ranking.rule], row["rank"])
 
 
 def _together(one: TimeSummary, other: TimeSummary) -> TimeSummary:

@@ -9,7 +9,7 @@ from pathlib import Path
 from windcity_arena.base import InputError, composed, locked, quote
 from windcity_arena.entries import file_stem
 from windcity_arena.report.feedback.files import SUMMARY, TeamFiles
-from windcity_arena.report.feedback.teams import Team
+from windcity_arena.report.feedback.teams import Feedback
 from windcity_arena.report.folder import replace_folder
 
 _OWN_NAMES = {SUMMARY, "index.html", "replay.html", "rules.html", "games.csv"}
@@ -17,7 +17,7 @@ _OWN_NAMES |= {"assets", "replays", "games", "output", "parts"}
 
 
 def write_feedback(
-    out: Path, title: str, teams: Sequence[Team], progress: Callable[[int, int], None] | None = None
+    out: Path, teams: Sequence[Feedback], progress: Callable[[int, int], None] | None = None
 ) -> dict[str, Path]:
     """Each team's folder, by its name. A folder from an earlier call is replaced whole."""
     folders = {name: out / folder for name, folder in folder_names(team.name for team in teams).items()}
@@ -28,7 +28,7 @@ def write_feedback(
         for folder in folders.values():
             _refuse_to_lose(folder)
         for done, team in enumerate(teams, 1):
-            replace_folder(folders[team.name], TeamFiles(title, team))
+            replace_folder(folders[team.name], TeamFiles(team))
             if progress:
                 progress(done, len(teams))
     return folders

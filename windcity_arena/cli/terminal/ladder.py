@@ -1,23 +1,18 @@
-"""What `leaderboard`, `report` and `strike` do with a season's folder, and its tables in the terminal."""
+"""A season's ladder and a team's versions in the terminal."""
 
 from pathlib import Path
 
-import click
-
-from windcity_arena.base import ArenaError, count
-from windcity_arena.cli.common import as_bad_input
-from windcity_arena.cli.terminal.output import say, show_table, warn
-from windcity_arena.cli.terminal.standings import SHOWN
-from windcity_arena.results import REPORT
+from windcity_arena.base import count
+from windcity_arena.cli.terminal.output import say, show_table
+from windcity_arena.cli.terminal.standings import SHOWN, show_standings
+from windcity_arena.results import REPORT, Results
 from windcity_arena.season import (
     FINAL,
     LEADERBOARD,
     PROVISIONAL_WIDTH,
-    Season,
     State,
     VersionFigures,
     VersionRow,
-    leaderboard_json,
     standings,
 )
 
@@ -25,40 +20,11 @@ _FIGURES = ["Games", "Rating", "95% interval"]
 _PROVISIONAL = f"? marks a provisional rating, whose interval is wider than ±{PROVISIONAL_WIDTH // 2}."
 
 
-def open_season(folder: Path) -> Season:
-    return Season(folder, warn)
-
-
-def leaderboard(folder: Path, as_json: bool) -> None:
-    with as_bad_input():
-        season = open_season(folder)
-        try:
-            season.write_leaderboard()
-        except ArenaError as error:
-            warn(f"{LEADERBOARD} was not written. {error}")
-        state = season.state()
-    if as_json:
-        click.echo(leaderboard_json(state), nl=False)
+def show_leaderboard(folder: Path, board: Results | State) -> None:
+    if isinstance(board, Results):
+        show_standings(board)
     else:
-        show_ladder(folder, state)
-
-
-def report(folder: Path, bot_output: bool) -> None:
-    if bot_output:
-        warn("A season's site never shows what bots printed. `windcity feedback` gives each team its own.")
-    with as_bad_input():
-        open_season(folder).update_site(afresh=True)
-    say(f"Open {folder / REPORT / 'index.html'}")
-
-
-def strike(folder: Path, team: str, why: str, undo: bool) -> None:
-    with as_bad_input():
-        season = open_season(folder)
-        season.strike(team, why, undo)
-        season.update_site()
-        state = season.state()
-    show_ladder(folder, state)
-    say(f"\n{state.rulings[-1].team} is {'reinstated' if undo else 'struck'}: {state.rulings[-1].why}")
+        show_ladder(folder, board)
 
 
 def show_ladder(folder: Path, state: State) -> None:
