@@ -16,6 +16,7 @@ from windcity_arena.tournament import (
     DEMO,
     Spectator,
     default_folder,
+    defaults_in,
     make_plan,
     read_config,
     read_results,
@@ -44,12 +45,12 @@ def run_tournament(
     """
     spectator = spectator or Spectator()
     workers = default_workers() if workers is None else Node(workers, "workers").integer(1, MAX_WORKERS)
-    parsed = read_config(DEMO if config is None else config)
+    source = DEMO if config is None else config
+    stem = "tournament" if isinstance(source, Mapping) else Path(source).stem
+    folder = default_folder(stem) if out is None else Path(out)
+    parsed = read_config(source, defaults_in(folder))
     reporters = find_reporters(
         ReportOptions(parsed.site if report is None else report, parsed.bot_output, workers)
-    )
-    folder = (
-        Path(out) if out is not None else default_folder(parsed.path.stem if parsed.path else "tournament")
     )
     plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn, folder=folder)
     executor = open_executor(plan.draft.isolation, workers, cluster, plan.entrants, spectator.warn)

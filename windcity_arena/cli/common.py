@@ -12,9 +12,9 @@ from windcity_arena.base import CheckFailed, InputError, Limits, Node
 from windcity_arena.cli.terminal.output import warn
 from windcity_arena.entries import Catalogue, Offer, bot_from_argument, inspection_runner
 from windcity_arena.execution import MAX_WORKERS
-from windcity_arena.game import Ruleset, arena_ruleset, load_ruleset, ruleset_setting
-from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation
-from windcity_arena.tournament import Config, read_config
+from windcity_arena.game import Ruleset
+from windcity_arena.referee import ISOLATIONS, Isolation
+from windcity_arena.tournament import Config, read_config, resolve_terms
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
@@ -66,13 +66,9 @@ class Conditions:
 
 def conditions(config: Path | None, isolation: str | None, ruleset: str | None = None) -> Conditions:
     """The defaults, or those of `--config`; `--isolation` and `--ruleset` override either."""
-    rules = None if ruleset is None else ruleset_setting(Node(ruleset, "--ruleset"), Path())
-    if config is None:
-        rules = rules or arena_ruleset(Path.cwd(), warn) or load_ruleset()
-        return Conditions(rules, Limits(), choose_isolation(isolation or "auto", warn))
-    parsed = read_config(config)
-    chosen = choose_isolation(isolation or parsed.isolation, warn)
-    return Conditions(rules or parsed.ruleset, parsed.limits, chosen, parsed)
+    parsed = None if config is None else read_config(config)
+    terms = resolve_terms(parsed, warn, ruleset=ruleset, isolation=isolation)
+    return Conditions(terms.ruleset, terms.limits, terms.isolation, parsed)
 
 
 def seed_or_fresh(seed: str | None) -> str:

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.base import InputError, Limits, fold
+from windcity_arena.base import InputError, fold
 from windcity_arena.builtin import windcity_bots
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import warn
 from windcity_arena.entries import CheckTerms
-from windcity_arena.game import arena_ruleset, built_in_ruleset
 from windcity_arena.referee import Isolation, sandbox_obstacle
 from windcity_arena.season import is_season
-from windcity_arena.tournament import Config, read_config, table_sizes
+from windcity_arena.tournament import Config, read_config, resolve_terms
 
 config_option = click.option(
     "--config", type=common.PATH, help="Check under this tournament's ruleset, limits and table sizes."
@@ -32,11 +31,9 @@ def entry_terms(arena: Path, config: Path | None, no_sandbox: bool) -> tuple[Che
         warn(f"{arena} is a season, whose ladder does not look in bots/. Use `windcity season enter`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     isolation: Isolation = "process" if no_sandbox else "sandbox"
-    if config is None:
-        ruleset = arena_ruleset(arena.resolve(), warn) or built_in_ruleset("classic")
-        return CheckTerms(ruleset, Limits(), isolation), None
-    parsed = read_config(config)
-    return CheckTerms(parsed.ruleset, parsed.limits, isolation, table_sizes(parsed)), parsed
+    parsed = None if config is None else read_config(config)
+    terms = resolve_terms(parsed, warn, isolation=isolation, near=arena)
+    return CheckTerms(terms.ruleset, terms.limits, terms.isolation, terms.table_sizes), parsed
 
 
 def warn_of_hidden_builtins(names: Iterable[str]) -> None:

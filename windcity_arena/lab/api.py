@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import Entrant, InputError, Limits, Node
+from windcity_arena.base import Entrant, InputError, Node
 from windcity_arena.execution import MAX_WORKERS, Executor, default_workers, open_executor
-from windcity_arena.game import digest, load_ruleset
+from windcity_arena.game import digest
 from windcity_arena.lab.compare import Method, RunningComparison
 from windcity_arena.lab.comparison import Comparison
 from windcity_arena.lab.contenders import BotArgument, contenders, other_seats
@@ -23,10 +23,9 @@ from windcity_arena.lab.tuning.ranges import Number, checked_ranges
 from windcity_arena.lab.tuning.search import TrialPlayer
 from windcity_arena.lab.tuning.tune import DEFAULT_GAMES, Tuner, Tuning, refuse_unknown_options
 from windcity_arena.ratings import DEFAULT_MARGIN
-from windcity_arena.referee import ISOLATIONS, choose_isolation
 from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import ENTRANTS, MANIFEST, MAX_GAMES, SEED, Results, read_manifest
-from windcity_arena.tournament import read_config
+from windcity_arena.tournament import resolve_terms
 
 StrPath = str | os.PathLike[str]
 ConfigArgument = Mapping[str, Any] | StrPath | Terms | None
@@ -201,10 +200,8 @@ def tune_bot(
 def _terms(config: ConfigArgument, ruleset: Any, isolation: str | None, listener: Listener) -> Terms:
     if isinstance(config, Terms):
         return config
-    parsed = None if config is None else read_config(config)
-    wanted = Node(isolation or (parsed.isolation if parsed else "auto"), "isolation").word(ISOLATIONS)
-    rules = parsed.ruleset if parsed and ruleset is None else load_ruleset(ruleset)
-    return Terms(rules, parsed.limits if parsed else Limits(), choose_isolation(wanted, listener.warn))
+    found = resolve_terms(config, listener.warn, ruleset=ruleset, isolation=isolation)
+    return Terms(found.ruleset, found.limits, found.isolation)
 
 
 def _deals(games: int | None, max_games: int, size: int, listener: Listener) -> int:

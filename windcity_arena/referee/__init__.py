@@ -16,5 +16,6 @@ if TYPE_CHECKING:
     from .processes.seats import ProcessSeat
     from .processes.watch import TICK, Watch
     from .seat import Seat
+    from .terms import Terms
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .config import DEMO, Config, parse_config, read_config, table_sizes
+    from .config import DEMO, Config, parse_config, read_allow_builtin, read_config, table_sizes
+    from .confinement import contest_isolation
     from .exposure import refuse_exposure
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from .ranking import results_of
     from .reading import LogReferee, Progress, read_results, walk_logs
     from .resuming import changed_terms
-    from .run_folder import default_folder
+    from .run_folder import default_folder, defaults_in
     from .running import Spectator, run
     from .sampling import Sample, expected_seats, mean_by_bot, take_sample
     from .schedule import Fixture, Record, Schedule
@@ -30,5 +31,6 @@ if TYPE_CHECKING:
     )
     from .seeds import game_seed, rotations
     from .striking import new_ruling
+    from .terms import resolve_terms
 else:
     __getattr__, __dir__ = lazy_face(__name__)

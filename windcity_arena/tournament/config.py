@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from windcity_arena.base import Limits, Node, Warn, composed, cut_by_comments, read_yaml, typed_path
+from windcity_arena.base.defaults import ALLOW_BUILTIN, CURRENT, DEALS, TABLE_SIZE, Defaults
+from windcity_arena.builtin import windcity_bots
 from windcity_arena.entries import BotSpec, read_bot
-from windcity_arena.game import Ruleset, load_ruleset, ruleset_setting
+from windcity_arena.game import Ruleset, built_in_ruleset, ruleset_setting
 from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import MAX_BOTS, MAX_GAMES, Setting
 from windcity_arena.tournament.formats.benchmark import Benchmark
@@ -17,10 +19,18 @@ from windcity_arena.tournament.formats.halving import Halving
 from windcity_arena.tournament.formats.round_robin import RoundRobin
 from windcity_arena.tournament.limits_reader import read_limits
 from windcity_arena.tournament.plugins import known_formats
-from windcity_arena.tournament.stage_config import Formats, StageConfig, format_keys, read_format, read_stages
+from windcity_arena.tournament.stage_config import (
+    Formats,
+    StageConfig,
+    format_keys,
+    listed,
+    read_format,
+    read_stages,
+)
 
 DEMO = Path(__file__).with_name("demo.yaml")
 _KEYS = "name format table_size deals seed secret beacon ruleset limits isolation compress report"
+_KEYS += " allow_builtin check_sizes"
 _LATER_KEYS = ("same_deals", "store", "stages")
 """Added after the first release. Where a plugin's format has a setting of such a name, it is the format's."""
 
@@ -44,11 +54,17 @@ class Config:
     beacon: str | None
     ruleset: Ruleset
     limits: Limits
-    isolation: str
+    isolation: str | None
+    """As typed. `contest_isolation` and `resolve_terms` say what it comes to."""
     compress: bool
     store: Literal["files", "packed"]
     site: bool
     bot_output: bool
+    allow_builtin: tuple[str, ...]
+    """The built-in bots that a hand-in may build on."""
+    check_sizes: tuple[int, ...]
+    """The table sizes at which entries are checked, if not those that the tournament seats."""
+    defaults: Defaults
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -69,18 +85,25 @@ class Config:
         """A benchmark's reference bots."""
         return self.stages[0].references
 
+    def size_of(self, stage: StageConfig) -> int:
+        """The stage's table size, given enough bots."""
+        default = TABLE_SIZE if stage.kind is Benchmark else self.defaults.table_size
+        return stage.table_size or self.table_size or default
+
     def node(self, key: str) -> Node:
         """Where `key` stands, or if it was left to its default, the list of bots."""
         return self.keys.get(key, self.keys.get("bots", self.root))
 
 
-def read_config(source: Mapping[str, Any] | str | os.PathLike[str]) -> Config:
+def read_config(source: Mapping[str, Any] | str | os.PathLike[str], defaults: Defaults = CURRENT) -> Config:
     if isinstance(source, Mapping):
-        return parse_config(Node(source, "the config"))
-    return parse_config(read_yaml(Path(source)), Path(source))
+        return parse_config(Node(source, "the config"), defaults=defaults)
+    return parse_config(read_yaml(Path(source)), Path(source), defaults=defaults)
 
 
-def parse_config(root: Node, path: Path | None = None, with_bots: bool = True) -> Config:
+def parse_config(
+    root: Node, path: Path | None = None, with_bots: bool = True, defaults: Defaults = CURRENT
+) -> Config:
     """Paths start at the folder of `path`. Without `with_bots`, the entrants come from elsewhere."""
     base, formats = path.parent if path else Path(), known_formats()
     warnings: list[str] = []
@@ -93,6 +116,7 @@ def parse_config(root: Node, path: Path | None = None, with_bots: bool = True) -
     warnings += cut_by_comments(root) if path else ()
     site, bot_output = _report(keys["report"]) if "report" in keys else (True, False)
     is_packed = "store" in later and later["store"].word(["files", "packed"]) == "packed"
+    limits = Limits(game_idle=defaults.game_idle)
     return Config(
         path=path,
         root=root,
@@ -102,18 +126,25 @@ def parse_config(root: Node, path: Path | None = None, with_bots: bool = True) -
         stages=stages,
         is_staged="stages" in later,
         table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
-        deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else 10,
-        same_deals=_same_deals(later.get("same_deals"), stages[0]),
+        deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else DEALS,
+        same_deals=_same_deals(later.get("same_deals"), stages[0], defaults),
         seed=keys["seed"].text() if "seed" in keys else None,
         secret=typed_path(keys["secret"].text(), base) if "secret" in keys else None,
         beacon=keys["beacon"].text() if "beacon" in keys else None,
-        ruleset=ruleset_setting(keys["ruleset"], base) if "ruleset" in keys else load_ruleset(),
-        limits=read_limits(keys["limits"]) if "limits" in keys else Limits(),
-        isolation=keys["isolation"].word(ISOLATIONS) if "isolation" in keys else "auto",
+        ruleset=ruleset_setting(keys["ruleset"], base)
+        if "ruleset" in keys
+        else built_in_ruleset(defaults.ruleset),
+        limits=read_limits(keys["limits"], limits) if "limits" in keys else limits,
+        isolation=keys["isolation"].word(ISOLATIONS) if "isolation" in keys else None,
         compress="compress" in keys and keys["compress"].truth() and not is_packed,
         store="packed" if is_packed else "files",
         site=site,
         bot_output=bot_output,
+        allow_builtin=read_allow_builtin(keys["allow_builtin"]) if "allow_builtin" in keys else ALLOW_BUILTIN,
+        check_sizes=tuple(item.integer(2, 5) for item in listed(keys["check_sizes"], 4))
+        if "check_sizes" in keys
+        else (),
+        defaults=defaults,
         warnings=warnings,
     )
 
@@ -129,6 +160,11 @@ def _stages(
     return read_stages(stages, formats, warn)
 
 
+def read_allow_builtin(node: Node) -> tuple[str, ...]:
+    """An empty list allows none."""
+    return tuple(item.word(windcity_bots()) for item in (node.items() if node.is_list else [node]))
+
+
 def _check_seed_keys(keys: dict[str, Node]) -> None:
     if "seed" in keys and "secret" in keys:
         raise keys["secret"].error(
@@ -140,9 +176,9 @@ def _check_seed_keys(keys: dict[str, Node]) -> None:
         )
 
 
-def _same_deals(node: Node | None, first: StageConfig) -> bool:
+def _same_deals(node: Node | None, first: StageConfig, defaults: Defaults) -> bool:
     if node is None:
-        return first.kind is Benchmark
+        return defaults.same_deals or first.kind is Benchmark
     if first.kind is Benchmark and not node.truth():
         raise node.error("in a benchmark every entrant plays the same deals. Remove this key.")
     return node.truth()
@@ -156,13 +192,13 @@ def _report(node: Node) -> tuple[bool, bool]:
 
 
 def table_sizes(config: Config) -> tuple[int, ...]:
-    """Every size of table that the tournament may seat, however many bots enter."""
+    """Every size of table that an entry must be able to play, however many bots enter."""
     sizes: set[int] = set()
     for stage in config.stages:
-        size = stage.table_size or config.table_size or (2 if stage.kind is Benchmark else None)
+        size = config.size_of(stage)
         is_exact = stage.kind is Benchmark or stage.table_size is not None
-        if size and is_exact and stage.kind in (RoundRobin, Gauntlet, Halving, Benchmark):
+        if is_exact and stage.kind in (RoundRobin, Gauntlet, Halving, Benchmark):
             sizes.add(size)
         else:
-            sizes.update(range(2, (size or 4) + 1))
-    return tuple(sorted(sizes))
+            sizes.update(range(2, size + 1))
+    return tuple(sorted(set(config.check_sizes) or sizes))

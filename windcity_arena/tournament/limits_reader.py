@@ -1,6 +1,7 @@
 """Limits as people write them: `500 ms`, `1.5s`, `512MB`."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from windcity_arena.base import MB, Limits, Node, quote
@@ -24,11 +25,12 @@ _MEGABYTES = _spellings(
 _QUANTITY = re.compile(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?\s*([a-z]*)")
 
 
-def read_limits(node: Node) -> Limits:
+def read_limits(node: Node, base: Limits = Limits()) -> Limits:  # noqa: B008
+    """`base` gives the limits that are not named."""
     keys = node.fields(optional=["move", "bank", "startup", "idle", "game_idle", "memory"])
     memory = keys.pop("memory", None)
     seconds = {key: _seconds(value, zero=key == "bank") for key, value in keys.items()}
-    return Limits(**seconds, memory=_bytes(memory) if memory else Limits.memory)
+    return replace(base, **seconds, memory=_bytes(memory) if memory else base.memory)
 
 
 def _seconds(node: Node, zero: bool) -> float:

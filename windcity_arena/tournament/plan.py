@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
 from windcity_arena.base import Entrant, Node, Warn, count
-from windcity_arena.entries import BUILTIN, Catalogue, inspection_runner
+from windcity_arena.entries import BUILTIN, Catalogue
 from windcity_arena.execution import describe_environment
-from windcity_arena.referee import choose_isolation
 from windcity_arena.results import (
     GIVEN_TABLES,
     MANIFEST_FORMAT,
@@ -23,9 +23,9 @@ from windcity_arena.results import (
 )
 from windcity_arena.sdk import load_bots
 from windcity_arena.tournament.config import Config
+from windcity_arena.tournament.confinement import GuardedRunner, contest_isolation
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.formats.benchmark import Benchmark
-from windcity_arena.tournament.formats.gauntlet import Gauntlet
 from windcity_arena.tournament.formats.halving import Halving
 from windcity_arena.tournament.groups import (
     StageError,
@@ -78,9 +78,10 @@ def make_plan(
     """
     for warning in config.warnings:
         warn(warning)
-    isolation = choose_isolation(config.isolation, warn)
+    isolation_for = partial(contest_isolation, config.isolation, config.path or "the config")
+    isolation = isolation_for(_ignore, [])
     stored = unfinished_manifest(folder) if folder and entrants is None else None
-    with inspection_runner(isolation) as runner:
+    with GuardedRunner(isolation, lambda entry: isolation_for(_ignore, [entry])) as runner:
         catalogue = Catalogue(runner, config.base, config.limits, warn)
         if folder and stored:
             specs = config.bots + config.references
@@ -91,6 +92,9 @@ def make_plan(
         else:
             field, references = _find_field(config, catalogue, entrants, warn)
             originals = field
+    if runner.refusal:
+        raise runner.refusal
+    isolation = isolation_for(warn, [*originals, *field])
 
     if seed is not None and config.secret:
         raise config.node("secret").error("the seed is made from the secret, so leave out `--seed`.")
@@ -117,6 +121,10 @@ def make_plan(
             "The seed is short, so a bot could guess it and know the deck. For a real contest, leave it out."
         )
     return RunPlan(config, field, originals, draft, mixed_seed(secret, draft) if secret else seed, secret)
+
+
+def _ignore(warning: str) -> None:
+    pass
 
 
 def _stored_field(folder: Path, stored: Manifest) -> list[Entrant]:
@@ -184,7 +192,8 @@ def stored_terms(
         compress=config.compress,
         ruleset=config.ruleset.as_dict(),
         built_in=first.built_in and not is_staged,
-        same_deals=config.same_deals,
+        # Given tables are independent samples, so they share deals only if the config says so.
+        same_deals=config.same_deals and (not tables or "same_deals" in config.keys),
         store=config.store,
         stages=tuple(stages) if is_staged else (),
         tables=tuple(map(tuple, tables)),
@@ -197,21 +206,25 @@ def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[S
     for stage in config.stages:
         smallest, larger = divmod(bots, stage.groups)
         if stage.kind is Benchmark:  # its marks must not depend on the size of the field
-            table_size = stage.table_size or config.table_size or 2
+            table_size = config.size_of(stage)
         elif smallest < 2:
             raise stage.keys.get("groups", stage.node).error(
                 f"{stage.name} would have a group of {count(smallest, 'bot')}. "
                 "Let more bots through to it, or use fewer groups."
             )
         else:
-            table_size = stage.table_size or min(config.table_size or 4, smallest)
+            table_size = stage.table_size or min(config.size_of(stage), smallest)
+        settings = {
+            **stage.kind.default_settings(smallest + bool(larger), table_size, config.defaults),
+            **stage.settings,
+        }
         yield StageTerms(
             name=stage.name,
             format=stage.format,
             pairing=stage.kind.version,
             table_size=table_size,
             deals=1 if stage.kind is Halving else stage.deals or config.deals,
-            settings={"references": references} if stage.kind is Benchmark else stage.settings,
+            settings={"references": references} if stage.kind is Benchmark else settings,
             groups=stage.groups,
             advance=stage.advance,
             built_in=is_later_built_in(stage.kind),
@@ -239,9 +252,6 @@ def checked_draft(config: Config, draft: Manifest, warn: Warn) -> Manifest:
     _check_ruleset(config, draft)
     if advice:
         warn(f"This makes {count(games, 'game')}. {advice}")
-    has_tables = len(format_.field.bots) > format_.field.table_size
-    if isinstance(format_, Gauntlet) and has_tables and "same_deals" not in config.keys:
-        warn("Each table gets its own deals, so luck will part equal bots. Add `same_deals: true`.")
     return structs.replace(draft, config=structs.replace(draft.config, settings=settings))
 
 

@@ -17,6 +17,7 @@ from windcity_arena.base import (
     CheckFailed,
     FolderBusy,
     InputError,
+    defaults,
     locked,
     read_bytes,
     write_whole,
@@ -72,6 +73,14 @@ def unfinished_manifest(folder: Path) -> Manifest | None:
         return read_manifest(folder)
     except CheckFailed as error:
         raise InputError(str(error)) from None
+
+
+def defaults_in(folder: Path) -> defaults.Defaults:
+    """The defaults of the release that began the tournament in `folder`; the current ones if it has none."""
+    try:
+        return defaults.of_release(read_manifest(folder).version)
+    except (CheckFailed, InputError, OSError):
+        return defaults.CURRENT
 
 
 def revealing_sibling(folder: Path, secret: str) -> Path | None:

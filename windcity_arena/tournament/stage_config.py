@@ -50,15 +50,13 @@ def read_format(name: str, node: Node, keys: dict[str, Node], formats: Formats, 
         format=format_,
         kind=kind,
         settings={} if kind is Benchmark else _settings(kind, keys),
-        references=list(map(read_bot, _listed(keys["references"], _MAX_REFERENCES)))
-        if has_references
-        else [],
+        references=list(map(read_bot, listed(keys["references"], _MAX_REFERENCES))) if has_references else [],
         table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
         deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else None,
     )
 
 
-def _listed(node: Node, most: int) -> list[Node]:
+def listed(node: Node, most: int) -> list[Node]:
     """A single item needs no brackets."""
     return node.items(1, most) if node.is_list else [node]
 
@@ -71,7 +69,7 @@ def _settings(format_: type[Format], keys: dict[str, Node]) -> dict[str, Setting
         if isinstance(kind, tuple):
             settings[key] = keys[key].word(kind)
         elif kind is list:
-            settings[key] = [composed(item.text().strip()) for item in _listed(keys[key], MAX_BOTS)]
+            settings[key] = [composed(item.text().strip()) for item in listed(keys[key], MAX_BOTS)]
         else:
             settings[key] = keys[key].integer(0, 10**9) if kind is int else composed(keys[key].text().strip())
     return settings

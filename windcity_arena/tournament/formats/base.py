@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar
 
+from windcity_arena.base.defaults import Defaults
 from windcity_arena.results import Match, Tallies
 
 
@@ -73,6 +74,11 @@ class Format(ABC):
     def at_version(cls, version: int) -> "type[Format] | None":
         """The class that pairs as `version` did. Override it to keep old folders verifiable."""
         return cls if version == cls.version else None
+
+    @classmethod
+    def default_settings(cls, bots: int, table_size: int, defaults: Defaults) -> Mapping[str, Any]:
+        """Settings that a new tournament gets unless its config gives them. They go into the manifest."""
+        return {}
 
     def resolved_settings(self) -> Mapping[str, Any]:
         """The settings with their defaults filled in, for the manifest."""

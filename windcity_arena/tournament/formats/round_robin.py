@@ -7,6 +7,7 @@ from math import comb
 from typing import Any, ClassVar
 
 from windcity_arena.base import count
+from windcity_arena.base.defaults import Defaults
 from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._balanced import Design, balanced
 from windcity_arena.tournament.formats.base import Format, Round
@@ -16,6 +17,11 @@ class RoundRobin(Format):
     """One round, of every possible table or of just enough for every pair to meet."""
 
     settings: ClassVar = {"tables": ("all", "balanced")}
+
+    @classmethod
+    def default_settings(cls, bots: int, table_size: int, defaults: Defaults) -> Mapping[str, Any]:
+        is_large = defaults.most_tables is not None and comb(bots, table_size) > defaults.most_tables
+        return {"tables": "balanced"} if is_large else {}
 
     def resolved_settings(self) -> Mapping[str, Any]:
         return {"tables": "balanced" if self._is_balanced else "all"}
