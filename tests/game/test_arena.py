@@ -33,7 +33,7 @@ def test_a_users_file_named_contest_keeps_its_meaning(here):
     here.write("contest", OWN)
     here.write("classic", OWN)
     assert load_ruleset("contest").name == chosen(ruleset="contest") == "own"
-    assert load_ruleset("classic").name == chosen(ruleset="classic") == "classic"
+    assert load_ruleset("classic").name == chosen(ruleset="classic") == "own"
     assert ruleset_setting(Node("contest", "cup.yaml"), Path("elsewhere")).name == "contest"
 
 
@@ -64,16 +64,16 @@ def test_only_a_marked_arena_supplies_its_ruleset(here, monkeypatch):
 
 def test_a_broken_or_missing_config_is_never_passed_over_in_silence(here, capsys):
     here.write(MARKER, MARKER_TEXT)
-    assert chosen() == "contest"
+    assert chosen() == load_ruleset().name
     assert "tournament.yaml is gone" in capsys.readouterr().err
     here.write("configs/tournament.yaml", "name: cup\nruleset: lost.yaml\n")
-    with pytest.raises(InputError, match=r"tournament.yaml, line 2: .*lost.yaml.*this arena's ruleset"):
+    with pytest.raises(InputError, match=r"tournament.yaml, line 2: .*lost.yaml.*this arena's terms"):
         chosen()
     assert chosen(ruleset="classic") == "classic"
 
 
-def test_play_in_a_new_arena_uses_contest(arena):
+def test_play_in_a_new_arena_uses_the_default_ruleset(arena):
     arena("init")
     arena("play", "random", "random", "--isolation", "none", "--log", "game.jsonl")
     header = json.loads((arena.folder / "game.jsonl").read_text().splitlines()[0])
-    assert header["ruleset"] == load_ruleset("contest").as_dict()
+    assert header["ruleset"] == load_ruleset().as_dict()

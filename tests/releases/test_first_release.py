@@ -48,7 +48,9 @@ def test_a_folder_reproduces(stored, name):
 
 
 @pytest.mark.parametrize("name", FINISHED)
-def test_a_config_gives_the_same_logs(stored, name):
+def test_a_config_gives_the_same_logs_after_the_changelogs_upgrade_step(stored, name):
+    with open(stored.folder / f"configs/{name}.yaml", "a") as config:
+        config.write("ruleset: classic\nsame_deals: false\n")
     stored("run", f"configs/{name}.yaml", "--out", "anew", "--no-report")
     assert logs(stored.folder / "anew") == logs(RELEASE / "folders" / name)
 

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from windcity_arena.game import arena_ruleset
+from windcity_arena.game import arena_config, load_ruleset
 from windcity_arena.tournament import read_config
 
 
@@ -18,8 +18,12 @@ def test_a_new_arena_runs_at_once(arena):
         "random": 0,
     }
     config = read_config(arena.folder / "configs/tournament.yaml")
-    assert (config.ruleset.name, config.same_deals, config.limits.game_idle) == ("contest", True, 30)
-    assert arena_ruleset(arena.folder / "bots", pytest.fail).name == "contest"
+    assert (config.ruleset.name, config.same_deals, config.limits.game_idle) == (
+        load_ruleset().name,
+        True,
+        30,
+    )
+    assert arena_config(arena.folder / "bots") == config.path
 
 
 def test_init_keeps_what_is_there_and_adds_no_bot_to_a_contest(arena):
@@ -28,7 +32,7 @@ def test_init_keeps_what_is_there_and_adds_no_bot_to_a_contest(arena):
     assert "Kept" in arena("init").stdout
     assert config.read_text() == "bots: [mine, greedy]"
     assert [path.name for path in (arena.folder / "bots").iterdir()] == ["mine.py"]
-    assert arena_ruleset(arena.folder, pytest.fail) is None
+    assert arena_config(arena.folder) is None
 
 
 @pytest.mark.parametrize("name", ["json", "2 Fast-bot"])
