@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from windcity_arena.ratings.anchored import PairTotals, fit_anchored
+from windcity_arena.ratings.duels import FORFEIT
 from windcity_arena.ratings.frontal import BLOCK, Factorisation
 
 WIN, SPLIT, LOSS = ((1, 2), (1, 2)), ((1, 2), (2, 1)), ((2, 1), (2, 1))
@@ -85,3 +86,25 @@ def test_a_perfect_score_is_finite_and_players_left_out_count_for_nothing():
     assert 3 < alone[1][0] < 10
     assert fit_anchored(totals_of(deals + [((2, 1), WIN)] * 30), anchor=0, without=[2]) == alone
     assert fit_anchored(PairTotals(), anchor=0) == {0: (0, 0)}
+
+
+def test_version_2_learns_nothing_from_a_double_forfeit_and_gives_the_anchor_an_error():
+    def fitted(version, double_forfeits):
+        totals = PairTotals(f"anchored-bradley-terry/{version}")
+        for places in [((2, 1), (2, 1))] * 10 + [((FORFEIT, FORFEIT),) * 2] * double_forfeits:
+            totals.add_deal([0, 1], places)
+        return fit_anchored(totals, 0)
+
+    assert fitted(2, 50) == fitted(2, 0)
+    assert fitted(1, 50)[1][0] < fitted(1, 0)[1][0] / 2
+    assert fitted(1, 0)[1] == fitted(2, 0)[1]
+    assert fitted(1, 0)[0] == (0, 0)
+    assert fitted(2, 0)[0][0] == 0 < fitted(2, 0)[0][1]
+
+
+def test_players_who_have_only_forfeited_together_stay_at_the_anchor():
+    totals = PairTotals("anchored-bradley-terry/2")
+    totals.add_deal([0, 1], ((FORFEIT, FORFEIT),) * 2)
+    strength, error = fit_anchored(totals, 0)[1]
+    assert strength == 0
+    assert error > 1

@@ -13,16 +13,29 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from windcity_arena.ratings.duels import FORTIETHS, duel_weight, sum_duels
 from windcity_arena.ratings.frontal import Factorisation, Floats, Indices
 
 Places = tuple[tuple[int, ...], ...]
-"""For each game of one deal, the place of each player at the table. Lower is better."""
+"""For each game of one deal, the place of each player at the table, or `FORFEIT`. Lower is better."""
 
-_FORTIETHS = 40  # in which every weight and half weight is whole
+
+class _Method(NamedTuple):
+    forfeits_tie: bool
+    """Whether two players that both forfeit have drawn a duel, or have had none."""
+    anchor_has_error: bool
+    """Whether the anchor gets the standard error that its own games give it, or 0."""
+
+
+_METHODS = {
+    "anchored-bradley-terry/1": _Method(True, False),
+    "anchored-bradley-terry/2": _Method(False, True),
+}
+
 # The prior's variance, in logits, is estimated within these bounds, as if a few players had the usual one.
 _VARIANCE_BOUNDS = (1.0, 16.0)
 _USUAL_VARIANCE, _USUAL_PLAYERS = 4.0, 4
@@ -35,7 +48,8 @@ _TOLERANCE = 1e-5
 class PairTotals:
     """What all games say about each pair of players. Players are numbered from 0."""
 
-    def __init__(self) -> None:
+    def __init__(self, method: str = "anchored-bradley-terry/1") -> None:
+        self.method = _METHODS[method]
         self._row_of: dict[int, int] = {}
         self._rows = array("q")
         self._squares = array("d")
@@ -47,7 +61,7 @@ class PairTotals:
         rows = self._rows
         for player in players:
             self.last_played[player] = self._deals
-        for i, j, weight, won, duel_weight in _duels(places):
+        for i, j, weight, won in _duels(places, self.method.forfeits_tie):
             a, b = players[i], players[j]
             if a > b:
                 a, b, won = b, a, weight - won
@@ -57,31 +71,26 @@ class PairTotals:
                 self._squares.append(0)
             rows[5 * row + 2] += weight
             rows[5 * row + 3] += won
-            rows[5 * row + 4] += duel_weight
+            rows[5 * row + 4] += duel_weight(len(players))
             self._squares[row] += won * won / weight
 
     def among(self, players: Indices) -> "_Pairs":
         """The pairs within `players`, who are renumbered by their place in it."""
-        a, b, weight, won, duel_weight = np.array(self._rows, np.int64).reshape(-1, 5).T
+        a, b, *sums = np.array(self._rows, np.int64).reshape(-1, 5).T
         number = np.full(max([*self.last_played, *players]) + 1, -1, np.intp)
         number[players] = np.arange(len(players))
         a, b = number[a], number[b]
         kept = np.flatnonzero((a >= 0) & (b >= 0))
         kept = kept[np.argsort(np.minimum(a, b)[kept], kind="stable")]
-        totals = (column[kept] / _FORTIETHS for column in (weight, won, duel_weight, np.array(self._squares)))
+        totals = (column[kept] / FORTIETHS for column in (*sums, np.array(self._squares)))
         return _Pairs(a[kept], b[kept], *totals)
 
 
 @lru_cache(maxsize=4096)
-def _duels(places: Places) -> list[tuple[int, int, int, int, int]]:
-    """For each two at the table: their indices, the deal's weight, what the first won, one duel's weight."""
-    size = len(places[0])
-    half = 3 * _FORTIETHS // (2 * (size + 1))
-    duels = []
-    for i, j in combinations(range(size), 2):
-        halves = sum(2 if game[i] < game[j] else game[i] == game[j] for game in places)
-        duels.append((i, j, 2 * half * len(places), half * halves, 2 * half))
-    return duels
+def _duels(places: Places, forfeits_tie: bool) -> list[tuple[int, int, int, int]]:
+    """For each two at the table that had a duel: their indices, the deal's weight, and what the first won."""
+    sums = sum_duels(range(len(places[0])), [list(enumerate(game)) for game in places], forfeits_tie)
+    return [(i, j, weight, won) for (i, j), (weight, won) in sums.items() if weight]
 
 
 @dataclass(frozen=True)
@@ -127,14 +136,18 @@ def fit_anchored(
     players = [*sorted(others, key=lambda player: (totals.last_played[player], player)), anchor]
     pairs = totals.among(np.array(players, np.intp))
     strengths = np.array([(start or {}).get(player, 0.0) for player in players])
-    strengths, hessian = _most_likely(pairs, strengths - strengths[-1])
-    errors = np.sqrt(hessian.inverse_diagonal() * pairs.dispersion(strengths))
-    errors[-1] = 0
+    strengths, hessian, anchor_precision = _most_likely(pairs, strengths - strengths[-1])
+    variances = hessian.inverse_diagonal()
+    variances[-1] = 1 / anchor_precision if totals.method.anchor_has_error else 0
+    errors = np.sqrt(variances * pairs.dispersion(strengths))
     return dict(zip(players, zip(strengths.tolist(), errors.tolist(), strict=True), strict=True))
 
 
-def _most_likely(pairs: _Pairs, strengths: Floats) -> tuple[Floats, Factorisation]:
-    """Newton's method, estimating the prior's variance anew at each step. The anchor comes last."""
+def _most_likely(pairs: _Pairs, strengths: Floats) -> tuple[Floats, Factorisation, float]:
+    """Newton's method, estimating the prior's variance anew at each step. The anchor comes last.
+
+    Gives the strengths, the Hessian, and 1 / variance of the anchor's strength if its rivals' were known.
+    """
     size, variance = len(strengths), _USUAL_VARIANCE
     for _ in range(200):
         p = pairs.expected_share(strengths)
@@ -157,7 +170,7 @@ def _most_likely(pairs: _Pairs, strengths: Floats) -> tuple[Floats, Factorisatio
         strengths = strengths + step
         if np.abs(step).max() < _TOLERANCE and abs(variance - previous) < _TOLERANCE:
             break
-    return strengths, hessian
+    return strengths, hessian, float(information[-1]) + 1 / variance
 
 
 def _prior_variance(deviations: Floats, information: Floats, variance: float) -> float:

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from windcity_arena.ratings.deal_sums import FORTIETHS, DealSums
-from windcity_arena.ratings.symmetric import Floats, positive_definite_inverse, symmetric_product
-
-Z_95 = 1.959964
+from windcity_arena.ratings.deal_sums import DealSums
+from windcity_arena.ratings.duels import FORTIETHS
+from windcity_arena.ratings.frontal import Floats
+from windcity_arena.ratings.student import student_factor
 
 # A normal prior keeps a perfect score finite and joins fields that never met. Its variance, in logits,
 # starts wide, with the weight of a few bots, and may narrow towards the field's own.
@@ -86,7 +86,7 @@ def fit(sums: DealSums) -> tuple[Floats, Floats]:
     for update in range(_PRIOR_UPDATES + 1):
         strengths = _posterior_mode(duels, strengths, prior)
         residuals, curvature = duels.residuals_and_curvature(strengths)
-        inverse = positive_definite_inverse(duels.laplacian(curvature, 1 / prior))
+        inverse = np.asarray(np.linalg.inv(duels.laplacian(curvature, 1 / prior)), dtype=np.float64)
         better = _field_variance(strengths, inverse)
         if update == _PRIOR_UPDATES or better == prior:
             break
@@ -96,7 +96,7 @@ def fit(sums: DealSums) -> tuple[Floats, Floats]:
     if np.bincount(duels.deal_cluster).max() > 1:
         middle = _with_shared_deals(duels, residuals, middle)
     middle[np.diag_indices(sums.bots)] += 1 / prior
-    return strengths, symmetric_product(inverse @ middle, inverse)
+    return strengths, inverse @ middle @ inverse
 
 
 def _field_variance(strengths: Floats, covariance: Floats) -> float:
@@ -217,9 +217,3 @@ def _cluster_gradients(duels: _Duels, member_residuals: Floats) -> Iterator[tupl
         cells = ((duels.deal_cluster[chosen] - first)[:, None] * width + bots[patterns]).ravel()
         seated = np.count_nonzero(np.bincount(cells, minlength=size).reshape(-1, width)[:, :-1])
         yield _sums(cells, values[patterns].ravel(), size).reshape(-1, width)[:, :-1], int(seated)
-
-
-def student_factor(freedom: float) -> float:
-    """How much wider Student's 95% interval is than the normal one. Within 1% from 4 degrees of freedom."""
-    square = Z_95**2
-    return 1 + (square + 1) / (4 * freedom) + (5 * square**2 + 16 * square + 3) / (96 * freedom**2)

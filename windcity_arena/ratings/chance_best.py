@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from windcity_arena.ratings.symmetric import Floats
+from windcity_arena.ratings.frontal import Floats
 
 _LARGE_FIELD = 200
 _NUMBERS = 2**18

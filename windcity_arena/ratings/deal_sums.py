@@ -8,12 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-FORTIETHS = 40
-"""A duel at n seats weighs 3 / (n + 1), at which a game between equals holds just the information that the
-likelihood claims. In 40ths every weight and half weight is whole, so sums do not depend on their order."""
-
-Seats = Sequence[tuple[int, int | None]]
-"""One game: for each seat, the bot's number and its place, or None if it forfeited."""
+from windcity_arena.ratings.duels import Seats, sum_duels
 
 
 class DealArrays(NamedTuple):
@@ -42,24 +37,10 @@ class DealSums:
     def add(self, games: Sequence[Seats], cluster: int) -> None:
         """Adds the rotations of one deal at one table."""
         table = sorted({bot for game in games for bot, _ in game})
-        sums = self._sum_duels(table, games)
+        sums = sum_duels(table, games, self._forfeits_tie)
         key = array("i", [len(table), *table, *(number for row in sums.values() for number in row)]).tobytes()
         self._patterns.append(self._numbers.setdefault(key, len(self._numbers)))
         self._clusters.append(cluster)
-
-    def _sum_duels(self, table: list[int], games: Sequence[Seats]) -> dict[tuple[int, int], list[int]]:
-        """For each pair at the table, the weight of its duels and how much of it the first won."""
-        sums = {pair: [0, 0] for pair in combinations(range(len(table)), 2)}
-        for game in games:
-            last = len(game) + 1
-            half = 3 * FORTIETHS // (2 * last)
-            seats = sorted([(table.index(bot), place or last) for bot, place in game])
-            for (i, place), (j, other) in combinations(seats, 2):
-                if i != j and (self._forfeits_tie or place < last or other < last):
-                    row = sums[i, j]
-                    row[0] += 2 * half
-                    row[1] += 2 * half if place < other else half if place == other else 0
-        return sums
 
     def arrays(self) -> DealArrays:
         """The patterns are sorted, so that not even rounding depends on the order in which deals came."""

@@ -8,9 +8,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from windcity_arena.ratings.bradley_terry import Z_95
 from windcity_arena.ratings.chance_best import chances_of_being_best
-from windcity_arena.ratings.symmetric import Floats
+from windcity_arena.ratings.frontal import Floats
+from windcity_arena.ratings.student import Z_95
 
 _FIELD_MEAN = 1500
 _ELO_PER_LOGIT = 400 / math.log(10)

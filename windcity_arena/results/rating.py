@@ -26,11 +26,7 @@ def rate(
     bots: Sequence[str], games: Iterable[GameRecord], method: str = NEWEST_RATING, same_deals: bool = False
 ) -> "Ratings":
     """The games of one deal at one table must come together. No other order changes any figure."""
-    from windcity_arena.ratings import (
-        DealSums,
-        Ratings,
-        fit,  # NumPy is slow to import
-    )
+    from windcity_arena.ratings import FORFEIT, DealSums, Ratings, fit  # NumPy is slow to import
 
     names = sorted(set(bots))
     numbers = {name: number for number, name in enumerate(names)}
@@ -39,7 +35,7 @@ def rate(
     for index, ((round_, _, deal), rotations) in enumerate(groupby(games, key=lambda game: game.slot.unit)):
         seats = [
             [
-                (numbers[bot], None if fault else place)
+                (numbers[bot], FORFEIT if fault else place)
                 for bot, place, fault in zip(game.bots, game.places, game.faults, strict=True)
             ]
             for game in rotations
