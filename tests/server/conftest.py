@@ -35,7 +35,7 @@ _numbers = itertools.count()
 
 def pytest_itemcollected(item):
     item.add_marker(pytest.mark.sandbox)
-    item.add_marker(pytest.mark.needs("module:django", "module:waitress", "module:requests"))
+    item.add_marker(pytest.mark.needs("module:django", "module:uvicorn", "module:requests"))
 
 
 def until(condition, seconds=240):

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.report.conftest import browser  # noqa: F401
+
 DEPLOY = Path(__file__).parents[2] / "deploy"
 NGINX_FRAME = """
 daemon off;
@@ -68,6 +70,16 @@ def answers(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def referers_while_signing_in(chromium, link):
+    with chromium.new_context(ignore_https_errors=True) as context:
+        page, requests = context.new_page(), []
+        page.on("request", lambda request: requests.append(request))
+        page.goto(link)
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url("**/me")
+        return {request.all_headers().get("referer") for request in requests} - {None}
+
+
 @pytest.mark.needs("systemd-analyze")
 def test_systemd_accepts_the_unit(arena):
     path = arena.write("windcity.service", unit(arena))
@@ -77,7 +89,7 @@ def test_systemd_accepts_the_unit(arena):
 
 
 @pytest.mark.needs("nginx", "openssl")
-def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_server, arena):
+def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_server, arena, browser):  # noqa: F811
     front, back = free_ports(2)
     address, certificate = f"https://127.0.0.1:{front}/contest/", str(arena.folder / "fullchain.pem")
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=contest"
@@ -87,6 +99,7 @@ def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_ser
         "listen 443": f"listen 127.0.0.1:{front}",
         ":8000": f":{back}",
         "/etc/ssl/windcity": arena.folder,
+        "/var/log/nginx": arena.folder,
     }
     arena.write("site.conf", filled_in("nginx.conf", places))
     service = dict(re.findall(r"^(\w+)=(.*)", unit(arena, back, address), re.M))
@@ -120,8 +133,15 @@ def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_ser
             assert visitor.get(link.removeprefix("/contest/")).status_code == 200, link
         assert f"--to {address}" in pages[2]
         assert team.get("api/openapi.json").json()["servers"] == [{"url": address.rstrip("/")}]
+
+        link, _ = server.invite("By browser")
+        assert server.visitor().get(link.replace("https:", "http:")).status_code == 400  # nginx's own answer
+        assert referers_while_signing_in(browser, link) == {f"https://127.0.0.1:{front}/"}
+        server.stop()
+        assert server.visitor().get(link).status_code == 502
     logged = (arena.folder / "access.log").read_text() + (arena.folder / "error.log").read_text()
     assert "/contest/api/entries" in logged
+    assert "/contest/assets/live.js" in logged
     assert "/sign-in/" not in logged
     assert team.token not in logged
 
@@ -147,10 +167,10 @@ def test_with_a_cluster_the_games_wait_for_it_and_are_played_there(new_server, a
 @pytest.mark.extended
 def test_the_demo_opens_a_contest_with_teams(new_server, arena):
     server = new_server()
-    browser = arena.write("browser", '#!/bin/sh\necho "$1" > opened.tmp && mv opened.tmp opened\n')
-    browser.chmod(0o700)
+    opener = arena.write("browser", '#!/bin/sh\necho "$1" > opened.tmp && mv opened.tmp opened\n')
+    opener.chmod(0o700)
     command = [sys.executable, DEPLOY / "demo.py", "contest", "--port", "0", "--workers", "1"]
-    server.start(command=command, env=os.environ | {"BROWSER": str(browser)})
+    server.start(command=command, env=os.environ | {"BROWSER": str(opener)})
     server.until((arena.folder / "opened").exists)
     assert (arena.folder / "opened").read_text().strip() == server.address
     rows = json.loads(server.visitor().get("api/leaderboard").text)["standings"]

@@ -3,9 +3,12 @@
 import json
 import os
 import signal
+import socket
 import subprocess
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -174,3 +177,32 @@ def test_it_does_not_start_where_a_build_could_read_the_contest(arena):
     env = os.environ | {"PATH": str(arena.folder / "tools" / "bin")}
     refused = arena("serve", "tools/lib/contest", "--port", "0", env=env, status=2)
     assert "which a build can read" in refused.stderr
+
+
+def test_under_the_usual_umask_no_other_user_can_read_what_is_secret(new_server, arena):
+    before = os.umask(0o022)
+    try:
+        server = new_server(limits=PATIENT).create().start()
+        server.team().upload(SLEEPER)
+        with open(arena.folder / "tokens.json", "w") as tokens:
+            subprocess.run(arena.argv("invite", server.folder, "Gale", "--json"), stdout=tokens, check=True)
+    finally:
+        os.umask(before)
+    secret = [*server.folder.glob("server/*.sqlite3*"), *server.folder.glob("queue/*/bot.py")]
+    secret += [server.folder / "server", server.folder / "queue"]
+    secret += [arena.folder / "contest.log", arena.folder / "tokens.json"]
+    assert {"server.sqlite3", "server.sqlite3-wal", "bot.py"} < {path.name for path in secret}
+    assert [path for path in secret if path.stat().st_mode & 0o077] == []
+
+
+def test_uploads_that_stall_hold_up_neither_pages_nor_a_stop(new_server):
+    server = new_server().create().start()
+    head = f"POST /api/entries HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {server.team().token}\r\n"
+    with ExitStack() as stack:
+        for _ in range(20):
+            connection = socket.create_connection(("127.0.0.1", urlsplit(server.address).port))
+            stack.enter_context(connection).sendall(f"{head}Content-Length: 2000000\r\n\r\nstart".encode())
+        assert server.visitor().get("healthz").json() == {"status": "ok"}
+        server.stop()
+    assert "Traceback" not in server.log
+    assert not any((server.folder / "queue").iterdir())

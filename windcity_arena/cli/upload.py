@@ -1,23 +1,18 @@
 """`windcity submit --to URL`: uploads a bot to a contest server, and waits for its check."""
 
-import http.client
 import os
 import re
-import secrets
 import ssl
 import tempfile
 import time
-import urllib.error
-import urllib.request
 import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+import httpx
 import msgspec
 
-from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, count, shorten
+from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, count, printable, shorten
 from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.entries import wanted_files
 from windcity_arena.server import Address, is_loopback, parse_address
@@ -62,7 +57,9 @@ def upload(source: Path, to: str) -> None:
                 f"{source}: this server takes at most {team.max_upload_bytes / MB:g} MB. "
                 "Remove what the bot does not need."
             )
-        entry = server.ask("api/entries", _Entry, *_multipart(file))
+        with open(file, "rb") as content:
+            name = printable(file.name)
+            entry = server.ask("api/entries", _Entry, "POST", files={"entry": (name, content)})
     say(f"Uploaded {source} for {team.team}. It counts from now, even if you stop waiting.")
     say(f"Follow it at {server.address}entries/{entry.id}")
     entry = _wait(server, entry)
@@ -89,26 +86,8 @@ def _zipped(folder: Path, scratch: Path) -> Path:
     return archive
 
 
-def _multipart(file: Path) -> tuple[Iterable[bytes], dict[str, str]]:
-    """A form with the one field `entry`, streamed, and its headers."""
-    boundary, name = secrets.token_hex(16), re.sub(r'["\\\r\n]', "_", file.name)
-    head = f'--{boundary}\r\nContent-Disposition: form-data; name="entry"; filename="{name}"\r\n\r\n'
-    before, after = head.encode(errors="replace"), f"\r\n--{boundary}--\r\n".encode()
-
-    def content() -> Iterator[bytes]:
-        with opened:
-            yield from iter(lambda: opened.read(MB), b"")
-
-    opened = open(file, "rb")  # noqa: SIM115 - now, so that an unreadable file is not blamed on the network
-    headers = {
-        "Content-Type": f"multipart/form-data; boundary={boundary}",
-        "Content-Length": str(len(before) + file.stat().st_size + len(after)),
-    }
-    return chain([before], content(), [after]), headers
-
-
 def next_pause(pause: float, place: int) -> float:
-    """The seconds until it asks after an upload again. Far back in a long queue, it asks seldom."""
+    """The seconds until the next poll. The further back an upload is in the queue, the longer it waits."""
     return min(max(1.3 * pause, 0.2, place / 2), 3 + place, 20)
 
 
@@ -127,64 +106,60 @@ def _wait(server: "_Server", entry: _Entry) -> _Entry:
     return entry
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any, **keywords: Any) -> None:
-        """The token would follow, to whatever host is named."""
-
-
 class _Server:
     def __init__(self, address: Address, token: str) -> None:
         self.address = address
-        self._headers = {"Authorization": f"Bearer {token}", "User-Agent": f"windcity/{__version__}"}
         is_local = is_loopback(address.host)
-        proxies = urllib.request.ProxyHandler({} if is_local else None)
-        self._opener = urllib.request.build_opener(_NoRedirects, proxies)
+        try:
+            self._client = httpx.Client(
+                base_url=str(address),
+                headers={"Authorization": f"Bearer {token}", "User-Agent": f"windcity/{__version__}"},
+                verify=ssl.create_default_context(),  # the system's authorities, and SSL_CERT_FILE
+                trust_env=not is_local,  # a proxy could not reach this machine
+                limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
+                timeout=120,
+            )
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            raise InputError(f"HTTPS_PROXY or ALL_PROXY names a proxy that cannot be used: {error}") from None
         if address.scheme == "http" and not is_local:
             warn("This address is not https, so others on the network can read your token and your bot.")
 
-    def ask(
-        self,
-        route: str,
-        kind: type[Answer],
-        body: Iterable[bytes] | None = None,
-        headers: dict[str, str] | None = None,
-    ) -> Answer:
-        request = urllib.request.Request(f"{self.address}{route}", body, self._headers | (headers or {}))
+    def ask(self, route: str, kind: type[Answer], method: str = "GET", **request: Any) -> Answer:
+        """It follows no redirect, which could lead the token or the bot to another host."""
         try:
-            with self._opener.open(request, timeout=120) as response:
-                return msgspec.json.decode(response.read(8 * MB), type=kind)
-        except urllib.error.HTTPError as error:
-            with error:
-                raise self._refusal(error) from None
-        except ValueError:
-            raise self._no_contest() from None
-        except (OSError, http.client.HTTPException) as error:
-            reason = error.reason if isinstance(error, urllib.error.URLError) else error
-            if isinstance(reason, ssl.SSLCertVerificationError):
+            answer = self._client.request(method, route, **request)
+        except httpx.RequestError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 raise ArenaError(
-                    f"The certificate of {self.address} is not trusted: {reason.verify_message}. "
+                    f"The certificate of {self.address} is not trusted: {error}. "
                     "If the contest has its own authority, name that file in SSL_CERT_FILE."
                 ) from None
-            said = getattr(reason, "strerror", None) or reason
-            raise ArenaError(f"{self.address} does not answer: {said}.") from None
-
-    def _refusal(self, answer: urllib.error.HTTPError) -> Exception:
+            raise ArenaError(f"{self.address} does not answer: {str(error).rstrip('.')}.") from None
+        if not answer.is_success:
+            raise self._refusal(answer)
         try:
-            message = shorten(msgspec.json.decode(answer.read(MB), type=_Problem).error, 500)
-        except (ValueError, OSError, http.client.HTTPException):  # from a proxy, or another site
-            message = f"{self.address} answers {answer.code} {answer.reason}."
-        if 300 <= answer.code < 400:
+            return msgspec.json.decode(answer.content, type=kind)
+        except ValueError:
+            raise self._no_contest() from None
+
+    def _refusal(self, answer: httpx.Response) -> Exception:
+        status = answer.status_code
+        try:
+            message = shorten(msgspec.json.decode(answer.content, type=_Problem).error, 500)
+        except ValueError:  # the answer is a proxy's, or another site's
+            message = f"{self.address} answers {status} {answer.reason_phrase}."
+        if answer.is_redirect:
             moved = answer.headers.get("Location", "another address").partition("api/")[0]
             return InputError(
                 f"{self.address} redirects to {shorten(moved, 200)}. Give that, if it is right."
             )
-        if answer.code == 401:
+        if status == 401:
             return InputError(f"{self.address} does not know the token in {TOKEN_VARIABLE}. Get a new one.")
-        if answer.code in (404, 405):
+        if status in (404, 405):
             return self._no_contest()
-        if answer.code in (400, 413):
+        if status in (400, 413):
             return InputError(message)
-        return CheckFailed(message) if answer.code < 500 else ArenaError(message)
+        return CheckFailed(message) if status < 500 else ArenaError(message)
 
     def _no_contest(self) -> InputError:
         return InputError(f"There is no contest at {self.address}. Give the address of its front page.")

@@ -1,11 +1,12 @@
-"""Tokens, sign-in links and sessions.
+"""Accounts, with their invitations, tokens, sign-in links and sessions.
 
 Tokens and links are 256 random bits, so nobody can guess one, and a plain SHA-256 is a safe way to store it.
 """
 
 import hashlib
 import secrets
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.contrib.sessions.backends.base import SessionBase
@@ -15,11 +16,12 @@ from django.utils import timezone
 
 from windcity_arena.base import InputError, fold
 from windcity_arena.entries import same_name_key
+from windcity_arena.season import Season
 from windcity_arena.server.models import Account, Setting, SignInLink
 
 LINK_DAYS = 7
 MAX_TEAMS = 5000
-_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # without those that are easily confused, such as l and 1
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,15 @@ class Invitation:
     """Whether the team had a token, which now no longer works."""
 
 
+@dataclass
+class Invited:
+    invitations: list[Invitation] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Teams that have an account already, and keep their token."""
+    organiser_link: str | None = None
+    link_days: int = LINK_DAYS
+
+
 def find_team(name: str) -> Account | None:
     return Account.objects.exclude(key="").filter(key=same_name_key(name)).first()
 
@@ -40,11 +51,22 @@ def organiser() -> Account:
 
 
 @transaction.atomic
-def invite(team: str, address: str) -> Invitation:
-    """Makes the team's account if need be, and a new token and link."""
-    known = find_team(team)
-    account = known or add_team(team)
-    return Invitation(account.name, replace_token(account), make_link(account, address), known is not None)
+def invite_teams(season: Season, address: str, if_new: Iterable[str], anew: Iterable[str] = ()) -> Invited:
+    """Teams in `anew` get a new token even if they have one. If any name is unusable, nobody is invited."""
+    invited, seen = Invited(), set()
+    for typed, replaces in [*((name, True) for name in anew), *((name, False) for name in if_new)]:
+        name = season.team_name(typed)
+        if same_name_key(name) in seen:
+            continue
+        seen.add(same_name_key(name))
+        known = find_team(name)
+        if known and not replaces:
+            invited.skipped.append(name)
+            continue
+        account = known or add_team(name)
+        token = replace_token(account)
+        invited.invitations.append(Invitation(account.name, token, make_link(account, address), bool(known)))
+    return invited
 
 
 def add_team(team: str) -> Account:
@@ -82,7 +104,7 @@ def find_link(secret: str) -> SignInLink | None:
 
 
 def use_link(link: SignInLink) -> Account:
-    """The first sign-in also ends the organiser's other links, which earlier starts have left in the log."""
+    """The organiser's first sign-in ends all their links, since each earlier start printed one."""
     account = link.account
     if account.is_organiser and account.last_sign_in is None:
         SignInLink.objects.filter(account=account).delete()
@@ -108,7 +130,7 @@ def by_session(session: SessionBase) -> Account | None:
 
 def sign_in(session: SessionBase, account: Account) -> None:
     session.clear_expired()
-    session.flush()  # a new session key, so that one that somebody planted is worth nothing
+    session.flush()  # a new session key, against session fixation
     session.update({"account": account.pk, "epoch": account.epoch})
     Account.objects.filter(pk=account.pk).update(last_sign_in=timezone.now())
 

@@ -14,7 +14,7 @@ from windcity_arena.server.folders import Folders
 
 
 def open_database(folders: Folders, **more_settings: Any) -> None:
-    """Once in a process, since Django's settings are global."""
+    """Call it once in a process, since Django's settings are global."""
     folders.make()
     options = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -33,6 +33,8 @@ def open_database(folders: Folders, **more_settings: Any) -> None:
     )
     django.setup()
     with explaining_database_errors(folders), locked(folders.private, name="migration.lock"):
+        folders.database.touch(0o600)  # SQLite gives its other files the same permissions
+        folders.database.chmod(0o600)
         _migrate(folders)
         settings.SECRET_KEY = _secret_key()
 

@@ -32,7 +32,7 @@ class Folders:
 
     def make(self) -> None:
         for folder in (self.private, self.scratch, self.queue):
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(0o700, exist_ok=True)
             folder.chmod(0o700)
 
     def disk(self) -> "Disk":
@@ -51,7 +51,7 @@ class Disk:
         return min(100 * MB, self.total // 50)
 
     def has_room_for_upload(self, size: int) -> bool:
-        return self.free > self.reserve + 3 * size  # as received, as parsed from its form, and in the queue
+        return self.free > self.reserve + 3 * size  # three copies: raw, parsed and queued
 
     def has_room_for_games(self) -> bool:
         return self.free > 2 * self.reserve  # so the ladder stops before uploads do

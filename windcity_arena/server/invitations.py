@@ -1,34 +1,30 @@
-"""Inviting several teams at once, from the browser or the command line."""
+"""Invitations from the command line, which work whether or not the contest is being served."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from django.db import transaction
-
-from windcity_arena.entries import same_name_key
 from windcity_arena.season import Season
-from windcity_arena.server import accounts
-from windcity_arena.server.accounts import Invitation
+from windcity_arena.server.address import Address
+from windcity_arena.server.database import explaining_database_errors, open_database
+from windcity_arena.server.folders import Folders
+
+if TYPE_CHECKING:
+    from windcity_arena.server.accounts import Invited
+
+_DEFAULT_ADDRESS = "http://127.0.0.1:8000/"
 
 
-@dataclass(frozen=True)
-class Invited:
-    invitations: list[Invitation]
-    skipped: list[str]
-    """Teams that have an account already, and keep their token."""
+def invite(
+    season: Season, address: Address | None, if_new: Iterable[str], anew: Iterable[str], organiser: bool
+) -> "Invited":
+    """Without an `address`, the links use the one at which the contest was last served."""
+    folders = Folders(season.folder.resolve())
+    open_database(folders)
+    from windcity_arena.server import accounts, models
 
-
-@transaction.atomic
-def invite_teams(season: Season, address: str, if_new: Iterable[str], anew: Iterable[str] = ()) -> Invited:
-    """Teams in `anew` get a new token even if they have one. One unusable name, and nobody is invited."""
-    invited, seen = Invited([], []), set()
-    for typed, replaces in [*((name, True) for name in anew), *((name, False) for name in if_new)]:
-        name = season.team_name(typed)
-        if same_name_key(name) in seen:
-            continue
-        seen.add(same_name_key(name))
-        if replaces or not accounts.find_team(name):
-            invited.invitations.append(accounts.invite(name, address))
-        else:
-            invited.skipped.append(name)
+    with explaining_database_errors(folders):
+        front_page = str(address or models.Setting.read("address") or _DEFAULT_ADDRESS)
+        invited = accounts.invite_teams(season, front_page, if_new, anew)
+        if organiser:
+            invited.organiser_link = accounts.make_link(accounts.organiser(), front_page)
     return invited

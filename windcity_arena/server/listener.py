@@ -1,22 +1,20 @@
-"""The HTTP listener: waitress, made to judge a request's body before it stores any of it.
+"""The HTTP listener: uvicorn, with a gate that judges a large body before any of it is stored.
 
-Waitress takes in a whole body before it calls the application. Left alone, it would let a stranger fill the
-disk with uploads, and would drop the connection when the disk is full. Here such a body is skipped, and the
-application gets the request without it, marked with the status to answer.
+A request's body is received here, without a thread, so a slow upload holds up nobody. Django gets the request
+only when it is whole. A refused body is left out, and Django gets the status with which to answer.
 """
 
+import asyncio
 import contextlib
 import socket
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
-from waitress import wasyncore
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import create_server
+import uvicorn
+from a2wsgi import WSGIMiddleware
 
 from windcity_arena.base import MB, ArenaError, InputError, quote
 from windcity_arena.server.address import Address
@@ -25,19 +23,23 @@ SMALL_BODY = MB
 """A body up to this size is taken from anyone, and held in memory."""
 THREADS = 8
 CONNECTIONS = 1000
-_LINGER_SECONDS = 30
+_SILENT_SECONDS = 60
+_DISCARD_SECONDS = 30
 
-# Keys of `request.META`. No client can send these: waitress puts every header's name in capitals.
-RECEIVED, REFUSED = "HTTP_received", "HTTP_refused"
+# Keys of `request.META`: when the request's last byte came, and the status that refused its body, or None.
+RECEIVED, REFUSED = "windcity.received", "windcity.refused"
 
 Gate = Callable[[str, Mapping[str, str], int], HTTPStatus | None]
-"""Given a path, the headers and a size over `SMALL_BODY`: the status that refuses this body, if any."""
+"""Takes the path, the headers in lower case and the body's size. Gives the status that refuses it, if any."""
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
 
 def bind(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        return socket.create_server(address, family=family, backlog=CONNECTIONS)
+        listening = socket.create_server(address, family=family, backlog=CONNECTIONS)
     except (socket.gaierror, UnicodeError):
         raise InputError(f"--host {quote(host)} is no address of this machine. Try 127.0.0.1.") from None
     except OSError as error:
@@ -45,104 +47,112 @@ def bind(host: str, port: int) -> socket.socket:
         raise ArenaError(
             f"Cannot listen on {host}, port {port}: {reason}. Give another --port or --host."
         ) from None
+    # Connections inherit these: send at once, and drop a client that has vanished or has stopped reading.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listening.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, _SILENT_SECONDS)
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 2000 * _SILENT_SECONDS)
+    return listening
 
 
-def make_server(
-    application: Any, listening: socket.socket, address: Address, gate: Gate, proxied: bool
-) -> Any:
-    """With `proxied`, a client on this machine is believed when it says whom it forwards for."""
+def run(application: Any, listening: socket.socket, address: Address, gate: Gate, proxied: bool) -> None:
+    """Serves a WSGI application until it is interrupted.
 
-    class Parser(_Parser):
-        judge = staticmethod(gate)
-
-    class Channel(_Channel):
-        parser_class = Parser
-
-    loopback = "::1" if listening.family == socket.AF_INET6 else "127.0.0.1"
-    proxy: dict[str, Any] = {"trusted_proxy": loopback, "trusted_proxy_headers": {"x-forwarded-for"}}
-    server: Any = create_server(
-        application,
-        sockets=[listening],
-        url_scheme=address.scheme,
-        url_prefix=address.prefix,
-        ident="windcity",
-        threads=THREADS,
-        connection_limit=CONNECTIONS,
-        asyncore_use_poll=True,
-        channel_timeout=60,
-        recv_bytes=64 * 1024,
-        max_request_header_size=32 * 1024,
-        max_request_body_size=2**62,  # the gate decides
-        inbuf_overflow=SMALL_BODY + 1,
-        outbuf_high_watermark=MB,
-        outbuf_overflow=2**62,  # an answer never needs the disk
-        log_socket_errors=False,
-        **(proxy if proxied else {}),
+    With `proxied`, X-Forwarded-For is believed if it comes from this machine.
+    """
+    config = uvicorn.Config(
+        _Gatekeeper(application, address, gate),
+        interface="asgi3",
+        loop="asyncio",
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=proxied,
+        forwarded_allow_ips=["127.0.0.1", "::1"],
+        limit_concurrency=CONNECTIONS,
+        h11_max_incomplete_event_size=32 * 1024,
+        timeout_keep_alive=_SILENT_SECONDS,
+        timeout_graceful_shutdown=3,
     )
-    server.channel_class = Channel
-    return server
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listening])
 
 
-class _Parser(HTTPRequestParser):
-    judge: Gate
-    path: str
-    _judged_size = SMALL_BODY
+class _ClientGone(Exception):
+    """The client hung up, or fell silent, before its request was whole."""
 
-    def received(self, data: bytes) -> int:
-        headers: Any = self.headers
+
+class _Gatekeeper:
+    """An ASGI application that receives each body, and then runs the WSGI application in a thread."""
+
+    def __init__(self, application: Any, address: Address, gate: Gate) -> None:
+        def with_body(environ: Any, start_response: Any) -> Any:
+            return application(environ | environ["asgi.scope"]["environ"], start_response)
+
+        self._application: Any = WSGIMiddleware(with_body, workers=THREADS)
+        self._address = address
+        self._gate = gate
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        # Closing the file raises an OSError if the disk is full, which has been answered by then.
+        with contextlib.suppress(_ClientGone, OSError), SpooledTemporaryFile(SMALL_BODY) as body:
+            refusal = await self._receive_body(scope, receive, body)
+            environ = {RECEIVED: datetime.now(UTC), REFUSED: refusal, "CONTENT_LENGTH": "0"}
+            if refusal:
+                send = _closing_gently(receive, send)
+            else:
+                environ |= {"wsgi.input": body, "CONTENT_LENGTH": str(body.tell())}
+                body.seek(0)
+            placed = {"scheme": self._address.scheme, "root_path": self._address.prefix, "environ": environ}
+            await self._application(scope | placed, receive, send)
+
+    async def _receive_body(self, scope: Message, receive: Receive, body: IO[bytes]) -> HTTPStatus | None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        path = scope["path"].removeprefix(self._address.prefix)
+        declared, allowed, has_more = int(headers.get("content-length", 0)), SMALL_BODY, True
         try:
-            consumed = super().received(data)
-            size = max(self.content_length, self.body_bytes_received)  # a chunked body declares none
-            refusal = None
-            if size > self._judged_size and not self.error:
-                refusal, self._judged_size = self.judge(self.path, headers, size), size + SMALL_BODY
+            while True:
+                # A chunked body declares no size, so it is judged again as it grows.
+                if (size := max(declared, body.tell())) > allowed:
+                    if refusal := await asyncio.to_thread(self._gate, path, headers, size):
+                        return refusal
+                    allowed = size + SMALL_BODY
+                if not has_more:
+                    body.flush()
+                    return None
+                chunk, has_more = await _next_chunk(receive)
+                body.write(chunk)
         except OSError:
-            refusal = HTTPStatus.INSUFFICIENT_STORAGE
-        if refusal:
-            with contextlib.suppress(OSError):
-                self.close()
-            self.body_rcv, self.expect_continue, self.completed = None, False, True
-            headers.update({"CONTENT_LENGTH": "0", "CONNECTION": "close", "refused": refusal})
-            consumed = len(data)  # what follows is more of the body, never a new request
-        if self.completed:
-            headers["received"] = datetime.now(UTC)  # now, and not when a thread is free
-        return consumed
+            return HTTPStatus.INSUFFICIENT_STORAGE
 
 
-class _Channel(HTTPChannel):
-    _is_refused = False
-
-    def service(self) -> None:
-        requests: Any = self.requests
-        self._is_refused = "refused" in requests[0].headers
-        super().service()
-
-    def handle_close(self) -> None:
-        if self._is_refused and self.socket is not None:
-            self._is_refused = False
-            with contextlib.suppress(OSError):
-                self.socket.shutdown(socket.SHUT_WR)
-                _Lingering(self.socket.dup(), self._map)  # type: ignore[attr-defined]
-        super().handle_close()
+async def _next_chunk(receive: Receive) -> tuple[bytes, bool]:
+    """A piece of the body, and whether more follows."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_SILENT_SECONDS):
+            message = await receive()
+        if message["type"] == "http.request":
+            return message["body"], message["more_body"]
+    raise _ClientGone
 
 
-class _Lingering(wasyncore.dispatcher):
-    """Discards the rest of a refused body. Closing at once would reset the connection and lose the answer."""
+def _closing_gently(receive: Receive, send: Send) -> Send:
+    """Sends the answer to a refused body, and discards the rest of that body before it closes the connection.
 
-    def __init__(self, connection: socket.socket, channels: Any) -> None:
-        super().__init__(connection, channels)
-        self._until = time.monotonic() + _LINGER_SECONDS
+    Closing at once would reset the connection, and a client that is still sending would never see the answer.
+    """
 
-    def readable(self) -> bool:
-        return True
+    async def send_then_discard(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            message["headers"].append((b"connection", b"close"))
+        elif not message.get("more_body"):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_DISCARD_SECONDS):
+                    while (await receive()).get("more_body"):
+                        pass
+        await send(message)
 
-    def writable(self) -> bool:
-        return time.monotonic() > self._until
-
-    def handle_read(self) -> None:
-        self.recv(MB)  # it closes at the end of the stream
-
-    def handle_write(self) -> None:
-        self.close()
-
-    handle_close = handle_error = handle_write
+    return send_then_discard

@@ -19,7 +19,7 @@ def to_standard_error() -> None:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    for name in ("django", "waitress"):  # they would write out addresses
+    for name in ("django", "uvicorn"):  # they would write out addresses
         logging.getLogger(name).addHandler(logging.NullHandler())
         logging.getLogger(name).propagate = False
 
@@ -31,7 +31,7 @@ def describe(error: BaseException) -> str:
 
 
 def failure(what: str, error: BaseException) -> None:
-    """With a traceback only if it is a bug."""
+    """Logs the error, with a traceback only if it is a bug of ours."""
     is_known = isinstance(error, ArenaError | CheckFailed | InputError | OSError) or isinstance(
         error.__cause__, sqlite3.OperationalError
     )

@@ -8,32 +8,31 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.cookie import parse_cookie
-from django.http.response import HttpResponseBase
+from django.urls import Resolver404, resolve
 
 from windcity_arena.report import POLICY
 from windcity_arena.server import accounts
-from windcity_arena.server.contest import Contest
 from windcity_arena.server.listener import REFUSED, SMALL_BODY
 from windcity_arena.server.refusals import disk_full, too_large
+from windcity_arena.server.routing import Role, Route
 from windcity_arena.server.views.errors import answer_refusal, needs_account
-from windcity_arena.server.visit import Visit
+from windcity_arena.server.visit import Contest, Visit
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-_API_UPLOAD, _FORM_UPLOAD = "/api/entries", "/me/upload"
 _FORM_OVERHEAD = 64 * 1024
 
 
 def judge_large_body(contest: Contest, path: str, headers: Mapping[str, str], size: int) -> HTTPStatus | None:
-    """Only a team's upload may be large. This runs in the listener's one thread, so it only reads."""
-    path = path.removeprefix(contest.address.prefix + "/").lstrip("/")
-    if f"/{path}" not in (_API_UPLOAD, _FORM_UPLOAD):
+    """Only an upload may be large, and only from someone who has an account."""
+    route = _upload_route(path)
+    if route is None:
         return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
     try:
-        if f"/{path}" == _API_UPLOAD:
-            account = accounts.by_authorization(headers.get("AUTHORIZATION", ""))
+        if route.role is Role.TOKEN:
+            account = accounts.by_authorization(headers.get("authorization", ""))
         else:
-            cookies = parse_cookie(headers.get("COOKIE", ""))
+            cookies = parse_cookie(headers.get("cookie", ""))
             account = accounts.by_session(SessionStore(cookies.get(settings.SESSION_COOKIE_NAME)))
     except DatabaseError:
         return HTTPStatus.INSUFFICIENT_STORAGE
@@ -44,9 +43,17 @@ def judge_large_body(contest: Contest, path: str, headers: Mapping[str, str], si
     return None if contest.folders.disk().has_room_for_upload(size) else HTTPStatus.INSUFFICIENT_STORAGE
 
 
+def _upload_route(path: str) -> Route | None:
+    try:
+        route = resolve(path).func
+    except Resolver404:
+        return None
+    return route if isinstance(route, Route) and route.takes_upload else None
+
+
 def answer_refused_bodies(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        status = request.META.get(REFUSED)
+        status = request.META[REFUSED]
         if status is None:
             return get_response(request)
         visit = Visit(request, accounts.by_session(request.session))
@@ -54,8 +61,8 @@ def answer_refused_bodies(get_response: Handler) -> Handler:
             return needs_account(visit)
         if status == HTTPStatus.INSUFFICIENT_STORAGE:
             return answer_refusal(visit, disk_full())
-        is_upload = request.path_info in (_API_UPLOAD, _FORM_UPLOAD)
-        return answer_refusal(visit, too_large(visit.contest.max_upload if is_upload else SMALL_BODY))
+        most = visit.contest.max_upload if _upload_route(request.path_info) else SMALL_BODY
+        return answer_refusal(visit, too_large(most))
 
     return middleware
 
@@ -66,18 +73,10 @@ def protect(get_response: Handler) -> Handler:
         response = get_response(request)
         response["Content-Security-Policy"] = f"{POLICY}; frame-ancestors 'none'"
         response.setdefault("Cache-Control", "no-store")
-        if not response.streaming:
-            response["Content-Length"] = str(len(response.content))  # or the connection is not kept
-        if request.method == "HEAD":
-            _drop_body(response)
+        if not isinstance(response, StreamingHttpResponse):
+            response["Content-Length"] = str(len(response.content))
+        elif request.method == "HEAD":
+            response.streaming_content = ()  # or a whole download would be made, only to be dropped
         return response
 
     return middleware
-
-
-def _drop_body(response: HttpResponseBase) -> None:
-    """Waitress would send it."""
-    if isinstance(response, StreamingHttpResponse):
-        response.streaming_content = ()
-    elif isinstance(response, HttpResponse):
-        response.content = b""

@@ -8,7 +8,7 @@ class Account(models.Model):
 
     name = models.TextField()
     key = models.TextField(unique=True)
-    """Equal for names that count as the same. Empty for the organiser, which no team's can be."""
+    """The name in a form that ignores letter case. It is empty for the organiser, and for no team."""
     token_hash = models.CharField(max_length=64, unique=True, null=True)
     epoch = models.IntegerField(default=0)
     """Raising it ends every session that was opened before."""

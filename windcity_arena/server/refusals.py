@@ -1,8 +1,12 @@
-"""A request that is not served, and why."""
+"""Why a request is not served, and the rate limits that refuse one."""
 
+import math
+import time
 from http import HTTPStatus
 
-from windcity_arena.base import MB
+import limits
+
+from windcity_arena.base import MB, count
 
 
 class Refused(Exception):
@@ -27,3 +31,23 @@ def too_large(most: int) -> Refused:
 def disk_full() -> Refused:
     message = "The server's disk is full, so nothing was stored. Tell the organiser, and try again."
     return Refused(HTTPStatus.INSUFFICIENT_STORAGE, message, 60)
+
+
+class RateLimit:
+    """How often each client or account may do something, such as "20/minute". A restart resets it."""
+
+    _windows = limits.strategies.MovingWindowRateLimiter(limits.storage.MemoryStorage())
+
+    def __init__(self, rate: str, why: str) -> None:
+        self._rate = limits.parse(rate)
+        self._why = why
+
+    def refuse_if_reached(self, who: object) -> None:
+        reset, remaining = self._windows.get_window_stats(self._rate, self._why, str(who))
+        if not remaining:
+            wait = max(1, math.ceil(reset - time.time()))
+            message = f"{self._why} Try again in {count(wait, 'second')}."
+            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, message, wait)
+
+    def count(self, who: object) -> None:
+        self._windows.hit(self._rate, self._why, str(who))

@@ -32,10 +32,12 @@ class Route:
     role: Role
     get: View | None = None
     post: View | None = None
+    takes_upload: bool = False
+    """Whether a body may be as large as --max-upload."""
 
     @property
     def csrf_exempt(self) -> bool:
-        """Django asks this. Without a view for POST nothing changes, and the API ignores cookies."""
+        """Django reads this. The API ignores cookies, and a route without POST changes nothing."""
         return self.role is Role.TOKEN or self.post is None
 
     def url_pattern(self) -> URLPattern:
@@ -50,7 +52,7 @@ class Route:
             visit.account = accounts.by_session(request.session)
         if (view := views.get(request.method or "")) is None:
             response = answer_refusal(
-                visit, Refused(HTTPStatus.METHOD_NOT_ALLOWED, "That method is not for here.")
+                visit, Refused(HTTPStatus.METHOD_NOT_ALLOWED, "This address does not take that method.")
             )
             response["Allow"] = ", ".join(method for method in views if views[method])
             return response

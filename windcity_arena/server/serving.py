@@ -74,9 +74,9 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
 
         # These need the models, and so the database.
         from windcity_arena.server import accounts, uploads
-        from windcity_arena.server.contest import Contest
         from windcity_arena.server.middleware import judge_large_body
         from windcity_arena.server.models import Setting
+        from windcity_arena.server.visit import Contest
         from windcity_arena.server.workers.checkers import Checkers
         from windcity_arena.server.workers.ladder import Ladder
 
@@ -88,17 +88,17 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
                 link = accounts.make_link(organiser, str(address))
             checkers = Checkers(season, folders, workers)
             ladder = Ladder(season, folders, workers, options.cluster)
-        tempfile.tempdir = str(folders.scratch)  # waitress keeps large bodies there, and /tmp may be memory
+        tempfile.tempdir = str(folders.scratch)  # for large bodies, since /tmp may be in memory
         is_given = options.address is not None
         contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder)
         gate = partial(judge_large_body, contest)
-        server = listener.make_server(_application(contest), socket, address, gate, proxied=is_given)
+        application = _application(contest)
         for supervisor in (checkers, ladder):
             stack.callback(supervisor.close)
             supervisor.start()
         announce(Started(state.settings.name, state.commitment, address, listening, link))
-        sys.setswitchinterval(0.001)  # so that a quick request soon gets the interpreter from a slow one
-        server.run()
+        sys.setswitchinterval(0.001)  # a slow request must not keep the GIL from quick ones for long
+        listener.run(application, socket, address, gate, proxied=is_given)
 
 
 def _application(contest: Any) -> Any:
@@ -109,7 +109,7 @@ def _application(contest: Any) -> Any:
     from windcity_arena.server.visit import CONTEST
 
     handler = WSGIHandler()
-    # After a restart a crowd may be waiting, and each of its threads would import and compile the same.
+    # Import the views and compile the templates now. After a restart, every thread would do so at once.
     resolve("/")
     for name in _BUSIEST_TEMPLATES:
         get_template(f"{name}.html")

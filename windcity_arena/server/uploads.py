@@ -23,7 +23,7 @@ from windcity_arena.server.models import Account, Upload
 from windcity_arena.server.refusals import Refused
 
 MAX_QUEUED = 10
-"""Of one team."""
+"""How many uploads one team may have in the queue."""
 _MAX_NAME_BYTES = 200
 
 
@@ -60,6 +60,7 @@ def add(
     staged, queued = Path(tempfile.mkdtemp(dir=folders.scratch)), folders.queue / upload.receipt
     try:
         with open(staged / upload.file_name, "wb") as file:
+            os.fchmod(file.fileno(), 0o600)
             file.writelines(content)
             file.flush()
             os.fsync(file.fileno())
@@ -94,7 +95,7 @@ def queued() -> list[Upload]:
 
 
 def remove_leftovers(folders: Folders) -> None:
-    """What a killed server left: files that were never acknowledged, or that have their verdict."""
+    """Removes what a killed server left: uploads that were never acknowledged, or are already checked."""
     wanted = {upload.receipt for upload in queued()}
     stale = [path for path in folders.queue.iterdir() if path.name not in wanted]
     for path in [*stale, *folders.scratch.iterdir()]:

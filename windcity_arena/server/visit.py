@@ -1,5 +1,7 @@
-"""One request, as a view sees it."""
+"""What a view works with: one request, and the contest that is being served."""
 
+import threading
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -7,18 +9,46 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote, urlencode
 
+import cachetools
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 
-from windcity_arena.season import State
-from windcity_arena.server.contest import Contest
+from windcity_arena.base import MB
+from windcity_arena.season import Season, State
+from windcity_arena.server.address import Address
+from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
 from windcity_arena.server.models import Account
+from windcity_arena.server.workers.checkers import Checkers
+from windcity_arena.server.workers.ladder import Ladder
 from windcity_arena.version import __version__
 
 CONTEST = "windcity.contest"
 """The key of `request.META` under which the `Contest` comes."""
+
+
+@dataclass
+class Contest:
+    season: Season
+    folders: Folders
+    address: Address
+    is_address_given: bool
+    """False if `address` is only where the server listens."""
+    max_upload: int
+    checkers: Checkers
+    ladder: Ladder
+
+
+@cachetools.cached(
+    cachetools.LRUCache(32 * MB, getsizeof=len), key=lambda key, make: key, condition=threading.Condition()
+)
+def cached(key: Hashable, make: Callable[[], str]) -> str:
+    """`make()`, called once for each `key`, even if a crowd asks at the same moment.
+
+    Everyone gets the same text, so it must not depend on who is asking.
+    """
+    return make()
 
 
 @dataclass
@@ -53,7 +83,7 @@ class Visit:
 
     @property
     def address(self) -> str:
-        """The front page's, in full."""
+        """The full address of the front page."""
         contest = self.contest
         return (
             str(contest.address) if contest.is_address_given else self.request.build_absolute_uri(self.root)

@@ -18,7 +18,7 @@ _LOOPBACK_NAMES = [".localhost", "127.0.0.1", "[::1]"]
 
 
 def web_settings(folders: Folders, address: Address, any_host: bool, commitment: str) -> dict[str, Any]:
-    """Unless `any_host`, other names are refused, so that no site can point its own at a private server."""
+    """Unless `any_host`, a request for any other host name is refused, which stops DNS rebinding."""
     is_secure, path = address.scheme == "https", f"{address.prefix}/"
     templates = {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
@@ -37,6 +37,8 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
         ],
         "TEMPLATES": [templates],
         "LOGGING_CONFIG": None,
+        # A sign-in link is a secret, and a Referer with the whole address would put it in a proxy's log.
+        "SECURE_REFERRER_POLICY": "strict-origin",
         "MESSAGE_STORAGE": "django.contrib.messages.storage.cookie.CookieStorage",
         "ALLOWED_HOSTS": ["*"] if any_host else [address.host, *_LOOPBACK_NAMES],
         # Browsers do not keep cookies apart by port, so each contest has a name of its own for them.

@@ -4,13 +4,11 @@ import click
 
 from windcity_arena.base import InputError, count, shorten
 from windcity_arena.cli.common import PATH, json_option
-from windcity_arena.cli.server_extra import require_server_extra
+from windcity_arena.cli.server_extra import make_output_private, require_server_extra
 from windcity_arena.cli.terminal.output import say, say_json, warn
 from windcity_arena.course import read_roster
 from windcity_arena.season import Season
-from windcity_arena.server import Folders, parse_address
-
-_DEFAULT_ADDRESS = "http://127.0.0.1:8000/"
+from windcity_arena.server import parse_address
 
 
 @click.command("invite")
@@ -32,22 +30,16 @@ def command(
       windcity invite contest "Gale Force" Zephyr
     """
     require_server_extra()
-    from windcity_arena.server import explaining_database_errors, open_database
+    from windcity_arena.server import invite
 
     if not (teams or roster or organiser):
         raise InputError("Name a team, or give --roster or --organiser.")
-    given, listed = url and parse_address(url), roster and read_roster(roster)
+    given, listed = parse_address(url) if url else None, roster and read_roster(roster)
     for warning in listed.warnings if listed else []:
         warn(warning)
-    season, folders = Season(folder, warn=warn), Folders(folder.resolve())
-    open_database(folders)
-    from windcity_arena.server import LINK_DAYS, Setting, invite_teams, make_link
-    from windcity_arena.server import organiser as organiser_account
-
-    with explaining_database_errors(folders):
-        address = str(given or Setting.read("address") or _DEFAULT_ADDRESS)
-        invited = invite_teams(season, address, listed.teams if listed else [], anew=teams)
-        link = make_link(organiser_account(), address) if organiser else None
+    make_output_private()
+    invited = invite(Season(folder, warn=warn), given, listed.teams if listed else [], teams, organiser)
+    link = invited.organiser_link
     if skipped := invited.skipped:
         warn(f"Left as they are, since they have a token: {shorten(', '.join(skipped), 300)}.")
     for replaced in (each for each in invited.invitations if each.replaces):
@@ -64,4 +56,4 @@ def command(
         say("The organiser", bold=True)
         say(f"  Link   {link}")
     if invited.invitations or link:
-        say(f"A link works once, within {count(LINK_DAYS, 'day')}.", dim=True)
+        say(f"A link works once, within {count(invited.link_days, 'day')}.", dim=True)

@@ -8,7 +8,7 @@ import click
 
 from windcity_arena.base import MAX_BYTES, MB
 from windcity_arena.cli.common import PATH, workers_option
-from windcity_arena.cli.server_extra import require_server_extra
+from windcity_arena.cli.server_extra import make_output_private, require_server_extra
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.server import parse_address
 
@@ -74,6 +74,7 @@ def command(
             threading.Thread(target=webbrowser.open, args=[str(started.address)], daemon=True).start()
 
     address = None if url is None else parse_address(url)
+    make_output_private()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     serve(folder, Options(host.strip(), port, address, workers, cluster, max_upload * MB), warn, announce)
     say("Stopped. Nothing is lost: the same command goes on.", err=True)

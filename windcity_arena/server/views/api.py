@@ -11,7 +11,7 @@ from django.http import HttpResponse, JsonResponse
 
 from windcity_arena.server.models import Setting, Upload
 from windcity_arena.server.views.team import own_upload, take_upload
-from windcity_arena.server.visit import Visit
+from windcity_arena.server.visit import Visit, cached
 from windcity_arena.version import __version__
 
 
@@ -30,10 +30,7 @@ def team(visit: Visit) -> HttpResponse:
 
 
 def leaderboard(visit: Visit) -> HttpResponse:
-    contest = visit.contest
-    text = contest.cache.get(
-        "leaderboard", visit.state.head, lambda: json.dumps(contest.season.leaderboard())
-    )
+    text = cached(("leaderboard", visit.state.head), lambda: json.dumps(visit.contest.season.leaderboard()))
     return HttpResponse(text, "application/json")
 
 

@@ -24,7 +24,7 @@ from windcity_arena.server.visit import Visit
 from windcity_arena.starters import LANGUAGES, starter_files
 
 DOWNLOADS_AT_ONCE = 2
-"""Of the season. Each holds one of the listener's threads for as long as it lasts."""
+"""Downloads of the season. Each holds one of the listener's threads for as long as it lasts."""
 _DOWNLOADS = threading.BoundedSemaphore(DOWNLOADS_AT_ONCE)
 _STARTER = "my_bot"
 

@@ -13,7 +13,6 @@ from windcity_arena.entries import same_name_key
 from windcity_arena.results import csv_rows
 from windcity_arena.season import read_deadline, utc_text
 from windcity_arena.server import accounts, uploads
-from windcity_arena.server.invitations import Invited, invite_teams
 from windcity_arena.server.listener import SMALL_BODY
 from windcity_arena.server.models import Account, Upload
 from windcity_arena.server.refusals import not_found
@@ -52,7 +51,7 @@ def rule_on_team(visit: Visit) -> HttpResponse:
     season, name = visit.contest.season, _team_name(visit, visit.field("team"))
     match visit.field("action"):
         case "token":
-            return _show(visit, invite_teams(season, visit.address, [], anew=[name]))
+            return _show(visit, accounts.invite_teams(season, visit.address, [], anew=[name]))
         case "withdraw":
             season.withdraw(name)
             done = "is withdrawn from the next batch on"
@@ -76,7 +75,7 @@ def invite(visit: Visit) -> HttpResponse:
             messages.warning(visit.request, warning)
     if not names:
         raise InputError("Type a team's name, or choose a roster.")
-    return _show(visit, invite_teams(visit.contest.season, visit.address, names))
+    return _show(visit, accounts.invite_teams(visit.contest.season, visit.address, names))
 
 
 def sign_up(visit: Visit) -> HttpResponse:
@@ -102,10 +101,10 @@ def steer(visit: Visit) -> HttpResponse:
             ladder.call_off_final()
             done = f"The deadline is moved to {utc_text(closes)}." if closes else "There is no deadline now."
         case "close":
-            _close(visit)
+            season.close()
             done = "Entries are closed."
         case "final":
-            _close(visit)
+            season.close()
             ladder.ask_for_final(visit.field("beacon") or None)
             done = "Entries are closed. The final starts when every upload has been checked."
         case _:
@@ -129,11 +128,6 @@ def _deadline(visit: Visit) -> datetime | None:
     return closes
 
 
-def _close(visit: Visit) -> None:
-    if visit.state.closed is None:
-        visit.contest.season.close()
-
-
 def _team_name(visit: Visit, typed: str) -> str:
     entered, account = visit.state.find(typed), accounts.find_team(typed)
     if entered and not entered.house:
@@ -143,8 +137,8 @@ def _team_name(visit: Visit, typed: str) -> str:
     raise not_found("team")
 
 
-def _show(visit: Visit, invited: Invited) -> HttpResponse:
-    """The one time that these tokens are seen. So the CSV file is in the page, and has no address."""
+def _show(visit: Visit, invited: accounts.Invited) -> HttpResponse:
+    """Tokens are stored only as hashes, so the CSV file cannot be fetched later. It is in the page."""
     rows = ({"team": each.team, "link": each.link, "token": each.token} for each in invited.invitations)
     table = b64encode(b"".join(csv_rows(rows))).decode()
-    return visit.page("invited", invited=invited, csv=table, days=accounts.LINK_DAYS)
+    return visit.page("invited", invited=invited, csv=table)

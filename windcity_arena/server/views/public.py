@@ -13,7 +13,7 @@ from windcity_arena.report import Extras, encode_script, rule_figures, storyboar
 from windcity_arena.season import FINAL, LEADERBOARD, Team, finished_folder, ladder_view, open_game, team_view
 from windcity_arena.server import accounts
 from windcity_arena.server.refusals import not_found
-from windcity_arena.server.visit import Visit
+from windcity_arena.server.visit import Visit, cached
 from windcity_arena.starters import LANGUAGES, missing_toolchain
 
 _GAMES_A_PAGE = 50
@@ -29,7 +29,7 @@ def ladder(visit: Visit) -> HttpResponse:
         )
 
     is_over = visit.state.final == "finished"
-    kept = visit.contest.cache.get("ladder", visit.state.head, tables)
+    kept = cached(("ladder", visit.state.head), tables)
     return visit.page("ladder", tables=kept, winners=_winners(visit) if is_over else [])
 
 
@@ -61,7 +61,7 @@ def games(visit: Visit) -> HttpResponse:
             visit, "game_list", name=name, games=found[:_GAMES_A_PAGE], page=page, has_more=has_more
         )
 
-    kept = visit.contest.cache.get(("games", name, page), visit.state.batches, listing)
+    kept = cached(("games", name, page, visit.state.batches), listing)
     return visit.page("games", name=name, listing=kept)
 
 
@@ -73,9 +73,7 @@ def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
     if own and not own.house:  # a house bot may have been given the name of an account that has not entered
         script = _game_script(visit, number, game, own)
     else:
-        script = visit.contest.cache.get(
-            ("replay", number, game), None, lambda: _game_script(visit, number, game, None)
-        )
+        script = cached(("replay", number, game), lambda: _game_script(visit, number, game, None))
     return visit.page("replay", game=script)
 
 

@@ -9,14 +9,14 @@ from django.middleware.csrf import rotate_token
 from windcity_arena.base import InputError, quote
 from windcity_arena.server import accounts
 from windcity_arena.server.models import Account, SignInLink
-from windcity_arena.server.rate_limit import RateLimit
-from windcity_arena.server.refusals import Refused
+from windcity_arena.server.refusals import RateLimit, Refused
 from windcity_arena.server.visit import Visit
 
 # For each address. A whole class may share one.
-_WRONG_CODES = RateLimit(20, 60)
-_SIGN_UPS = RateLimit(300, 3600)
-_SIGN_INS = RateLimit(60, 3600)  # for each account, since each stores a session
+_WRONG_CODES = RateLimit("20/minute", "Too many wrong codes came from your address.")
+_SIGN_UPS = RateLimit("300/hour", "Too many teams have signed up from your address.")
+# For each account, since every sign-in stores a session.
+_SIGN_INS = RateLimit("60/hour", "Your team has signed in too often.")
 
 
 def form(visit: Visit, problem: str = "") -> HttpResponse:
@@ -28,7 +28,7 @@ def by_token(visit: Visit) -> HttpResponse:
     account = accounts.by_token(visit.field("token"))
     if account is None:
         return form(visit, "No team has that token. The organiser can give you a new one.")
-    _refuse_past(_SIGN_INS, account.pk, "Your team has signed in too often.")
+    _SIGN_INS.refuse_if_reached(account.pk)
     _SIGN_INS.count(account.pk)
     return _welcome(visit, account)
 
@@ -59,8 +59,8 @@ def join_form(visit: Visit, problem: str = "") -> HttpResponse:
 def join(visit: Visit) -> HttpResponse:
     _refuse_without_sign_up(visit)
     client = visit.request.META["REMOTE_ADDR"]
-    _refuse_past(_WRONG_CODES, client, "Too many wrong codes came from your address.")
-    _refuse_past(_SIGN_UPS, client, "Too many teams have signed up from your address.")
+    _WRONG_CODES.refuse_if_reached(client)
+    _SIGN_UPS.refuse_if_reached(client)
     if not accounts.is_join_code(visit.field("code")):
         _WRONG_CODES.count(client)
         return join_form(visit, "That is not the join code. Ask the organiser for it.")
@@ -96,8 +96,3 @@ def _refuse_without_sign_up(visit: Visit) -> None:
         raise Refused(HTTPStatus.FORBIDDEN, "Entries have closed.")
     if not accounts.join_code():
         raise Refused(HTTPStatus.FORBIDDEN, "Teams join by invitation. Ask the organiser for one.")
-
-
-def _refuse_past(limit: RateLimit, key: object, why: str) -> None:
-    if wait := limit.wait(key):
-        raise Refused(HTTPStatus.TOO_MANY_REQUESTS, f"{why} Try again in {wait} seconds.", wait)

@@ -1,19 +1,17 @@
 """What a team does once it has signed in."""
 
-from http import HTTPStatus
-
 from django.http import HttpResponse
 
 from windcity_arena.base import InputError
 from windcity_arena.season import team_view
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.models import Upload
-from windcity_arena.server.rate_limit import RateLimit
-from windcity_arena.server.refusals import Refused, disk_full, not_found, too_large
+from windcity_arena.server.refusals import RateLimit, disk_full, not_found, too_large
 from windcity_arena.server.visit import Visit
 
 _UPLOADS_SHOWN = 20
-_RETURNS = RateLimit(20, 3600)  # each is a line in the journal
+# Each change adds a line to the journal.
+_RETURNS = RateLimit("20/hour", "Your team has changed versions too often.")
 
 
 def home(visit: Visit) -> HttpResponse:
@@ -44,9 +42,7 @@ def go_back(visit: Visit) -> HttpResponse:
     typed = visit.field("version")
     if not typed.isdecimal() or len(typed) > 9:
         raise InputError("Choose one of your versions.")
-    if wait := _RETURNS.wait(visit.team.pk):
-        message = f"A team may change versions {_RETURNS.most} times an hour. Try again later."
-        raise Refused(HTTPStatus.TOO_MANY_REQUESTS, message, wait)
+    _RETURNS.refuse_if_reached(visit.team.pk)
     visit.contest.season.go_back(visit.team.name, int(typed))
     _RETURNS.count(visit.team.pk)
     return visit.go_to("me", f"Version {int(typed)} plays from the next batch, with the games that it has.")
@@ -75,7 +71,7 @@ def take_upload(visit: Visit) -> Upload:
 
 
 def own_upload(visit: Visit, receipt: str) -> Upload:
-    """A rival's is not found, just as one that does not exist."""
+    """A rival's upload gets the same answer as one that does not exist."""
     if found := Upload.objects.filter(account=visit.team, receipt=receipt).first():
         return found
     raise not_found("upload of your team")

@@ -19,7 +19,7 @@ from windcity_arena.server.workers import tasks
 
 SLOW_SECONDS = 15
 SLOW_CHECKS = 8
-"""So many slow checks can run beside the others."""
+"""How many slow checks can run beside the others."""
 _LONGEST_RETRY = 60
 
 
@@ -44,13 +44,13 @@ class Checkers:
     def __init__(self, season: Season, folders: Folders, at_once: int) -> None:
         self.at_once = at_once
         self.running: dict[str, Running] = {}
-        """By receipt, as `setbacks` is."""
+        """This and `setbacks` are keyed by the upload's receipt."""
         self.setbacks: dict[str, Setback] = {}
         self._season = season
         self._folders = folders
         self._waiting = {upload.receipt: upload for upload in uploads.queued()}
         self._changed = threading.Condition()
-        # A pool starts its process when it is first used, and the one that was used last is used next.
+        # A pool starts its process when it is first used, so `_free` is a stack: warm pools go first.
         self._pools = [ProcessPool(1) for _ in range(at_once + SLOW_CHECKS)]
         self._free = list(self._pools)
         self._closed = False
@@ -111,7 +111,7 @@ class Checkers:
             while not self._closed:
                 if upload := self._next():
                     self.running[upload.receipt] = Running(upload.account.pk, time.monotonic())
-                    self._changed.notify()  # so that some thread watches the clock
+                    self._changed.notify()  # an idle thread must notice when this check becomes slow
                     return upload, self._free.pop()
                 self._changed.wait(1 if self._waiting else None)
         return None

@@ -79,7 +79,7 @@ class Ladder:
         return min(wait, 1)
 
     def _follow_rulings(self) -> None:
-        """A strike may have been cut short, so publish the final once more after each, and at a start."""
+        """Publishes the final again after each ruling and at start-up, in case a strike was interrupted."""
         rulings = len(self._season.state().rulings)
         if rulings != self._rulings_followed:
             self._rulings_followed = rulings
@@ -102,7 +102,7 @@ class Ladder:
         return 0
 
     def _may_an_upload_be_unchecked(self) -> bool:
-        """One that came just in time may still be on its way from the listener to the queue."""
+        """An upload that came just in time may still be on its way from the listener to the queue."""
         deadline, is_being_stored = self._season.state().deadline, any(self._folders.scratch.iterdir())
         grace = timedelta(seconds=120 if is_being_stored else 3)
         is_just_closed = deadline is not None and timedelta() <= datetime.now(UTC) - deadline < grace
