@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
     from .runner import Runner, SeasonSpectator
     from .season import Season
-    from .site import TEMPLATES, assets
-    from .site.views import ladder_view, team_view
+    from .site import assets, environment
+    from .site.views import LadderView, final_standings, team_view
     from .state import DROPPED, State, Team
     from .zipping import zipped
 else:

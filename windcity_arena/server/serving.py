@@ -22,10 +22,6 @@ from windcity_arena.server.folders import Folders
 from windcity_arena.server.web_settings import web_settings
 
 _OPEN_FILES = 4 * listener.CONNECTIONS
-_BUSIEST_TEMPLATES = [
-    *("base", "charts", "season_parts", "replay", "how_to_play", "pieces"),
-    *(f"server/{name}" for name in ("frame", "parts", "ladder", "ladder_tables", "team", "rules")),
-]
 
 
 @dataclass(frozen=True)
@@ -103,16 +99,23 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
 
 def _application(contest: Any) -> Any:
     from django.core.handlers.wsgi import WSGIHandler
-    from django.template.loader import get_template
     from django.urls import resolve
 
-    from windcity_arena.server.visit import CONTEST
+    from windcity_arena.server.visit import CONTEST, templates
 
     handler = WSGIHandler()
-    # Import the views and compile the templates now. After a restart, every thread would do so at once.
+    # Import the views and compile the front page now. After a restart, every thread would do so at once.
     resolve("/")
-    for name in _BUSIEST_TEMPLATES:
-        get_template(f"{name}.html")
+    for name in (
+        "base",
+        "charts",
+        "season/front",
+        "season/parts",
+        "server/frame",
+        "server/parts",
+        "server/front",
+    ):
+        templates().get_template(f"{name}.html")
     return lambda environ, start_response: handler(environ | {CONTEST: contest}, start_response)
 
 

@@ -4,7 +4,7 @@ from windcity_arena.server.routing import Role, Route
 from windcity_arena.server.views import api, downloads, errors, organiser, public, sign_in, team
 
 ROUTES = [
-    Route("", Role.ANYONE, public.ladder),
+    Route("", Role.ANYONE, public.front),
     Route("team", Role.ANYONE, public.team),
     Route("games", Role.ANYONE, public.games),
     Route("replay/<str:batch>/<str:game>", Role.ANYONE, public.replay),

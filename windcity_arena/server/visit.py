@@ -4,18 +4,21 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property, partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import cachetools
+import humanize
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.template.loader import render_to_string
+from django.middleware.csrf import get_token
+from jinja2 import Environment
 
 from windcity_arena.base import MB
-from windcity_arena.season import Season, State
+from windcity_arena.season import Season, State, environment, utc_text
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
@@ -49,6 +52,18 @@ def cached(key: Hashable, make: Callable[[], str]) -> str:
     Everyone gets the same text, so it must not depend on who is asking.
     """
     return make()
+
+
+@cache
+def templates() -> Environment:
+    jinja = environment(Path(__file__).with_name("templates"))
+    jinja.filters["minute"] = lambda time: utc_text(time.replace(second=0))
+    jinja.filters["duration"] = humanize.naturaldelta
+    # Our MB is 2**20 bytes everywhere, which humanize calls MiB.
+    jinja.filters["bytes"] = lambda size: humanize.naturalsize(size, binary=True, format="%.4g").replace(
+        "iB", "B"
+    )
+    return jinja
 
 
 @dataclass
@@ -92,25 +107,38 @@ class Visit:
     def field(self, name: str) -> str:
         return self.request.POST.get(name, "").strip()
 
-    def link(self, kind: str, key: Any) -> str:
-        """The address of a team, by its name, or of a game."""
-        if kind == "team":
-            return f"{self.root}team?{urlencode({'name': key})}"
-        return f"{self.root}replay/{key.batch}/{quote(key.id)}"
+    def link(self, kind: str, what: Any = None) -> str:
+        """The addresses that a season's templates ask for. `season.site` describes the kinds."""
+        match kind:
+            case "team":
+                return f"{self.root}team?{urlencode({'name': what})}"
+            case "game":
+                return f"{self.root}replay/{what.batch}/{quote(what.id)}"
+            case "games":
+                return f"{self.root}games" + (f"?{urlencode({'team': what})}" if what else "")
+            case "final":
+                return f"{self.root}final/index.html"
+        raise ValueError(f"There is no link to a {kind}.")
 
     def page(self, template: str, status: int = HTTPStatus.OK, **values: Any) -> HttpResponse:
-        state = self.state
+        """`template` is a name in templates/server/, or a season's own page, such as `season/team`."""
+        state, request = self.state, self.request
         shared = {
+            "frame": "server/frame.html",
             "root": self.root,
             "site": {"name": state.settings.name, "version": __version__},
             "state": state,
-            "now": self.received,
-            "account": self.account,
+            "is_closed": state.is_closed(self.received),
             "link": self.link,
-            "messages": messages.get_messages(self.request),
+            "cached": lambda *key, caller: cached((*key, state.head), caller),
+            "now": self.received,
+            "request": request,
+            "account": self.account,
+            "messages": messages.get_messages(request),
+            "csrf_token": partial(get_token, request),
         }
-        text = render_to_string(f"server/{template}.html", shared | values, self.request)
-        return HttpResponse(text, status=status)
+        name = f"{template}.html" if "/" in template else f"server/{template}.html"
+        return HttpResponse(templates().get_template(name).render(shared | values), status=status)
 
     def go_to(self, route: str, message: str = "", is_error: bool = False) -> HttpResponse:
         if message:

@@ -1,14 +1,7 @@
 """Django's settings for serving pages. `database.py` has the rest."""
 
-from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-from humanize import naturaldelta, naturalsize
-from jinja2 import Environment
-
-from windcity_arena.report import configure
-from windcity_arena.season import TEMPLATES, utc_text
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import SMALL_BODY
@@ -20,11 +13,6 @@ _LOOPBACK_NAMES = [".localhost", "127.0.0.1", "[::1]"]
 def web_settings(folders: Folders, address: Address, any_host: bool, commitment: str) -> dict[str, Any]:
     """Unless `any_host`, a request for any other host name is refused, which stops DNS rebinding."""
     is_secure, path = address.scheme == "https", f"{address.prefix}/"
-    templates = {
-        "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [Path(__file__).with_name("templates"), TEMPLATES],
-        "OPTIONS": {"environment": f"{__name__}.environment"},
-    }
     return {
         "ROOT_URLCONF": "windcity_arena.server.urls",
         "MIDDLEWARE": [
@@ -35,7 +23,6 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
             "windcity_arena.server.middleware.answer_refused_bodies",
             "django.middleware.csrf.CsrfViewMiddleware",
         ],
-        "TEMPLATES": [templates],
         "LOGGING_CONFIG": None,
         # A sign-in link is a secret, and a Referer with the whole address would put it in a proxy's log.
         "SECURE_REFERRER_POLICY": "strict-origin",
@@ -57,18 +44,3 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
         "FILE_UPLOAD_MAX_MEMORY_SIZE": SMALL_BODY,
         "FILE_UPLOAD_TEMP_DIR": str(folders.scratch),
     }
-
-
-def environment(**options: Any) -> Environment:
-    jinja = configure(Environment(**options))
-    jinja.filters |= {"moment": utc_text, "minute": _minute, "duration": naturaldelta, "bytes": _bytes}
-    return jinja
-
-
-def _minute(time: datetime) -> str:
-    return utc_text(time.replace(second=0))
-
-
-def _bytes(size: int) -> str:
-    """In the units that a config uses, where a MB is 2**20 bytes."""
-    return naturalsize(size, binary=True, format="%.4g").replace("iB", "B")

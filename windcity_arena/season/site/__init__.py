@@ -1,12 +1,34 @@
-"""A season's static site. The contest server shows the same tables and charts in its own pages."""
+"""A season's pages, which the static site and the contest server both draw.
 
+The templates are in `templates/season/`, and `views.py` has their data. Whoever draws a page also gives it:
+
+- `frame`, the template that surrounds it, with `root` and `site` as `base.html` needs them;
+- `state`, and `is_closed`, which only the server can tell by the clock;
+- `link(kind, what)`, the address of a "team" by its name, a "game", the "games" of a team or of all, or the
+  "final". It gives None where there is no such page;
+- `cached`, for `{% call cached(KEY) %}` around a part that follows from the state alone. The server draws
+  such a part once for each state, and shows it to everyone.
+"""
+
+from functools import cache
 from pathlib import Path
 
-from windcity_arena.report import assets as site_assets
+from jinja2 import Environment, FileSystemLoader
 
-TEMPLATES = Path(__file__).with_name("templates")
+from windcity_arena import report
+from windcity_arena.season.deadline import utc_text
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def environment(*folders: Path) -> Environment:
+    """The templates in `folders`, then the season's, then those of a tournament's site."""
+    jinja = Environment(loader=FileSystemLoader([*folders, _HERE / "templates"]), auto_reload=False)
+    jinja.filters["moment"] = utc_text
+    return report.configure(jinja)
 
 
 def assets() -> dict[str, bytes]:
     """The files that pages expect in `assets/`, by name."""
-    return site_assets() | {"season.css": (Path(__file__).parent / "static" / "season.css").read_bytes()}
+    return report.assets() | {"season.css": (_HERE / "static" / "season.css").read_bytes()}

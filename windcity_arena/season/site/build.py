@@ -1,21 +1,18 @@
 """Writes a season's `report/`. Its size and the work of an update depend on the teams, not on the games."""
 
-import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import CheckFailed, InputError, Slot, decode, read_bytes, write_whole
+from windcity_arena.base import CheckFailed, InputError, Slot, write_whole
 from windcity_arena.report import (
     Extras,
     bot_index,
-    environment,
     game_script,
     read_published,
     replace_folder,
@@ -23,11 +20,10 @@ from windcity_arena.report import (
 )
 from windcity_arena.results import REPORT, GameStore, inside, open_store, read_manifest
 from windcity_arena.season.bookkeeper import write_if_changed
-from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.games import SeasonGame, games_of
-from windcity_arena.season.layout import FINAL, LEADERBOARD, batch_name
-from windcity_arena.season.site import TEMPLATES, assets
-from windcity_arena.season.site.views import ladder_view, team_view
+from windcity_arena.season.layout import FINAL, batch_name
+from windcity_arena.season.site import assets, environment
+from windcity_arena.season.site.views import LadderView, final_standings, team_view
 from windcity_arena.season.state import State
 from windcity_arena.version import __version__
 
@@ -36,6 +32,7 @@ SITE_MARK = re.compile(r'<meta name="journal" content="(\S+) ([0-9a-f]{64})">')
 MAX_PAGE_BYTES = 32 * 2**20
 _RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
 _GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 1
+_TEAMS_WITHOUT_SEARCH = 20
 _NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit", "index.html#audit")]
 
 
@@ -69,33 +66,12 @@ def update_site(folder: Path, state: State) -> None:
         (folder / REPORT / address).unlink()
 
 
-def ladder_html(state: State) -> str:
-    """The ladder as it stands in `index.html`."""
-    return _render("season_ladder.html", ladder=ladder_view(state), link=_Links(_addresses(state), set(), ""))
-
-
-def _render(template: str, **values: Any) -> str:
-    return environment(TEMPLATES).get_template(template).render(values)
-
-
 def _replay_address(key: str) -> str:
     return f"replays/{key}.js"
 
 
 def _addresses(state: State) -> dict[str, str]:
     return {name: f"teams/{slug(number, name)}.html" for number, name in enumerate(state.teams, 1)}
-
-
-@dataclass(frozen=True)
-class _Links:
-    teams: dict[str, str]
-    replayed: set[str]
-    root: str
-
-    def __call__(self, kind: str, what: Any) -> str | None:
-        if kind == "team":
-            return self.root + self.teams[what]
-        return f"{self.root}replay.html#game={what.key}" if what.key in self.replayed else None
 
 
 class _Site:
@@ -119,14 +95,13 @@ class _Site:
         seen = 0
         for batch in reversed(self._state.finished[-_RECENT_BATCHES:]):
             if seen < _RECENT_GAMES:
-                with suppress(
-                    CheckFailed
-                ):  # a damaged batch is for `verify` to report, and must not stop play
+                # A damaged batch is for `verify` to report, and must not stop play.
+                with suppress(CheckFailed):
                     yield from reversed(games_of(self._folder, self._state, batch))
             seen += batch.games
 
     def replays(self, but: Collection[str] = ()) -> Iterator[tuple[str, bytes]]:
-        """Go through these before `pages`, which then do not link to a game whose log is damaged."""
+        """Call this before `pages`, so that no page links to a game whose log turns out to be damaged."""
         for game in sorted(self._replayed.values(), key=lambda game: (game.batch, game.id)):
             if (address := _replay_address(game.key)) not in but:
                 try:
@@ -151,37 +126,40 @@ class _Site:
         return game_script(self._stores[game.batch].read(slot), extras)
 
     def pages(self) -> Iterator[tuple[str, bytes]]:
-        state, ladder, replayed = self._state, ladder_view(self._state), set(self._replayed)
-        site = {"name": state.settings.name, "version": __version__, "nav": _NAV}
-        render = partial(_render, site=site, utc=utc_text)
+        state, ladder = self._state, LadderView(self._state)
         yield from ((f"assets/{name}", data) for name, data in assets().items())
-        yield "replay.html", render("replay.html", root="").encode()
-        links = _Links(self._addresses, replayed, "../")
+        yield self._page("replay.html", "replay.html")
         for name, address in self._addresses.items():
             view, games = team_view(state, name, ladder.rows), self._by_team.get(name, [])
-            yield address, render("season_team.html", root="../", view=view, games=games, link=links).encode()
+            yield self._page(address, "season/team.html", view=view, games=games)
         yield "assets/bots.js", bot_index(self._addresses)
-        front = render(
-            "season_index.html",
-            root="",
-            state=state,
+        yield self._page(
+            "index.html",
+            "season/front.html",
             ladder=ladder,
-            ladder_html=ladder_html(state),
             games=self._front,
-            final=self._final_standings(),
-            has_final_site=(self._folder / FINAL / REPORT / "index.html").exists(),
-            link=_Links(self._addresses, replayed, ""),
+            final=final_standings(self._folder, state),
+            has_search=len(state.teams) > _TEAMS_WITHOUT_SEARCH,
         )
-        yield "index.html", front.encode()
 
-    def _final_standings(self) -> list[tuple[int, str]]:
-        if self._state.final != "finished":
-            return []
-        path = inside(self._folder, f"{FINAL}/{LEADERBOARD}")
-        try:
-            rows = json.loads(decode(read_bytes(path, 32 * 2**20), str(path)))["standings"]
-            return [(int(row["rank"]), row["bot"]) for row in rows if row["bot"] in self._addresses]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise CheckFailed(
-                f"{path}: it is damaged. `windcity leaderboard` on its folder writes it again."
-            ) from None
+    def _page(self, address: str, template: str, **values: Any) -> tuple[str, bytes]:
+        root, state = "../" * address.count("/"), self._state
+        shared = {
+            "frame": "season/frame.html",
+            "root": root,
+            "site": {"name": state.settings.name, "version": __version__, "nav": _NAV},
+            "state": state,
+            "is_closed": state.closed is not None,
+            "link": partial(self._link, root),
+            "cached": lambda *key, caller: caller(),
+        }
+        return address, environment().get_template(template).render(shared | values).encode()
+
+    def _link(self, root: str, kind: str, what: Any = None) -> str | None:
+        if kind == "team":
+            return root + self._addresses[what]
+        if kind == "game" and what.key in self._replayed:
+            return f"{root}replay.html#game={what.key}"
+        if kind == "final" and (self._folder / FINAL / REPORT / "index.html").exists():
+            return f"{root}../{FINAL}/{REPORT}/index.html"
+        return None

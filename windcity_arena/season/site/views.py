@@ -1,11 +1,19 @@
-"""The data behind the macros of `season_parts.html`. It all comes from a `State`."""
+"""The data that a season's pages show. All but the final's standings comes from a `State`."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from windcity_arena.base import MB, CheckFailed, read_bytes
+from windcity_arena.game import JSON_ERRORS
 from windcity_arena.report import Axis
+from windcity_arena.results import inside
+from windcity_arena.season.layout import FINAL, LEADERBOARD
 from windcity_arena.season.leaderboard import (
     PROVISIONAL_WIDTH,
     LadderRow,
@@ -17,16 +25,44 @@ from windcity_arena.season.state import ANCHOR_RATING, Rating, State, Team
 
 CHART_WIDTH, CHART_HEIGHT = 1000, 240
 _WIDEST_SHOWN = 150
-"""An axis is not stretched for more than this much of an interval on either side."""
+"""An axis shows at most this many Elo of an interval on either side of its rating."""
 
 
-@dataclass(frozen=True)
 class LadderView:
-    rows: list[LadderRow]
-    axis: Axis
-    anchor: str
-    anchor_rating: int = ANCHOR_RATING
-    provisional_reach: int = PROVISIONAL_WIDTH // 2
+    """Each part is worked out when a page first asks for it, so a cached page costs nothing."""
+
+    anchor_rating = ANCHOR_RATING
+    provisional_reach = PROVISIONAL_WIDTH // 2
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.anchor = state.version_of[state.anchor].team
+
+    @cached_property
+    def rows(self) -> list[LadderRow]:
+        return standings(self._state)
+
+    @cached_property
+    def axis(self) -> Axis:
+        return _axis([Rating(row["rating"], row["rating_low"], row["rating_high"]) for row in self.rows])
+
+    @cached_property
+    def leaders(self) -> list[str]:
+        return [row["bot"] for row in self.rows if row["rank"] == 1]
+
+    @cached_property
+    def withdrawn(self) -> list[str]:
+        teams = self._state.teams.values()
+        return [team.name for team in teams if not (team.house or team.current) and team.struck is None]
+
+
+class FinalPlace(msgspec.Struct):
+    rank: int
+    team: str = msgspec.field(name="bot")
+
+
+class _FinalLeaderboard(msgspec.Struct):
+    standings: list[FinalPlace]
 
 
 class Stretch(NamedTuple):
@@ -59,10 +95,18 @@ class TeamView:
     chart: Chart | None
 
 
-def ladder_view(state: State) -> LadderView:
-    rows = standings(state)
-    axis = _axis([Rating(row["rating"], row["rating_low"], row["rating_high"]) for row in rows])
-    return LadderView(rows, axis, state.version_of[state.anchor].team)
+def final_standings(folder: Path, state: State) -> list[FinalPlace]:
+    """Empty until the final is finished."""
+    if state.final != "finished":
+        return []
+    path = inside(folder, f"{FINAL}/{LEADERBOARD}")
+    try:
+        places = msgspec.json.decode(read_bytes(path, 32 * MB), type=_FinalLeaderboard).standings
+    except JSON_ERRORS:
+        raise CheckFailed(
+            f"{path}: it is damaged. `windcity leaderboard` on its folder writes it again."
+        ) from None
+    return [place for place in places if place.team in state.teams]
 
 
 def team_view(state: State, team: Team | str, rows: list[LadderRow] | None = None) -> TeamView:

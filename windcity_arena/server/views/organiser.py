@@ -11,7 +11,7 @@ from windcity_arena.base import InputError, Node
 from windcity_arena.course import parse_roster
 from windcity_arena.entries import same_name_key
 from windcity_arena.results import csv_rows
-from windcity_arena.season import read_deadline, utc_text
+from windcity_arena.season import read_deadline, team_view, utc_text
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.listener import SMALL_BODY
 from windcity_arena.server.models import Account, Upload
@@ -44,7 +44,9 @@ def home(visit: Visit) -> HttpResponse:
 def team(visit: Visit) -> HttpResponse:
     name = _team_name(visit, visit.request.GET.get("name", ""))
     latest = Upload.objects.filter(account=accounts.find_team(name)).order_by("-pk")[:_UPLOADS_SHOWN]
-    return visit.page("organiser_team", name=name, team=visit.state.find(name), uploads=latest)
+    entered = visit.state.find(name)
+    view = entered and team_view(visit.state, entered)
+    return visit.page("organiser_team", name=name, team=entered, view=view, uploads=latest)
 
 
 def rule_on_team(visit: Visit) -> HttpResponse:

@@ -1,16 +1,22 @@
 """The pages that need no account."""
 
-import json
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
-from typing import Any
 
 from django.http import HttpResponse
-from django.template.loader import render_to_string
 
-from windcity_arena.base import InputError
+from windcity_arena.base import CheckFailed, InputError
 from windcity_arena.game import read_turns
 from windcity_arena.report import Extras, encode_script, rule_figures, storyboard
-from windcity_arena.season import FINAL, LEADERBOARD, Team, finished_folder, ladder_view, open_game, team_view
+from windcity_arena.season import (
+    LadderView,
+    Team,
+    final_standings,
+    finished_folder,
+    open_game,
+    team_view,
+)
 from windcity_arena.server import accounts
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit, cached
@@ -21,30 +27,19 @@ _LAST_PAGE = 200
 """Older games are in the download."""
 
 
-def ladder(visit: Visit) -> HttpResponse:
-    def tables() -> str:
-        recent = visit.contest.season.games(limit=8)
-        return _shared_part(
-            visit, "ladder_tables", ladder=ladder_view(visit.state), games=recent, is_over=is_over
-        )
-
-    is_over = visit.state.final == "finished"
-    kept = cached(("ladder", visit.state.head), tables)
-    return visit.page("ladder", tables=kept, winners=_winners(visit) if is_over else [])
-
-
-def _winners(visit: Visit) -> list[str]:
-    try:
-        standings = json.loads((visit.contest.folders.season / FINAL / LEADERBOARD).read_bytes())["standings"]
-    except (OSError, ValueError, KeyError):  # the page is still of use without them
-        return []
-    return [row["bot"] for row in standings if row["rank"] == 1]
+def front(visit: Visit) -> HttpResponse:
+    season, state, final = visit.contest.season, visit.state, []
+    with suppress(CheckFailed, InputError):  # if the final's file is damaged, the rest is still of use
+        final = final_standings(season.folder, state)
+    return visit.page(
+        "front", ladder=LadderView(state), games=season.games(limit=8), final=final, has_search=False
+    )
 
 
 def team(visit: Visit) -> HttpResponse:
     found = _team(visit, visit.request.GET.get("name", ""))
     games = visit.contest.season.games(found.name, limit=10)
-    return visit.page("team", team=found, view=team_view(visit.state, found.name), games=games)
+    return visit.page("season/team", view=team_view(visit.state, found.name), games=games)
 
 
 def games(visit: Visit) -> HttpResponse:
@@ -54,15 +49,11 @@ def games(visit: Visit) -> HttpResponse:
     if not (typed.isdecimal() and len(typed) < 9 and 1 <= (page := int(typed)) <= _LAST_PAGE):
         raise not_found()
 
-    def listing() -> str:
+    def read_games() -> tuple[Sequence[object], bool]:
         found = visit.contest.season.games(name, offset=(page - 1) * _GAMES_A_PAGE, limit=_GAMES_A_PAGE + 1)
-        has_more = len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
-        return _shared_part(
-            visit, "game_list", name=name, games=found[:_GAMES_A_PAGE], page=page, has_more=has_more
-        )
+        return found[:_GAMES_A_PAGE], len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
 
-    kept = cached(("games", name, page, visit.state.batches), listing)
-    return visit.page("games", name=name, listing=kept)
+    return visit.page("games", name=name, page=page, read_games=read_games)
 
 
 def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
@@ -113,11 +104,6 @@ def how_to_enter(visit: Visit) -> HttpResponse:
 
 def audit(visit: Visit) -> HttpResponse:
     return visit.page("audit")
-
-
-def _shared_part(visit: Visit, template: str, **values: Any) -> str:
-    """Drawn without the request or the account, so that it can be cached."""
-    return render_to_string(f"server/{template}.html", values | {"link": visit.link, "root": visit.root})
 
 
 @cache
