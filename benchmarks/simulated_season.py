@@ -13,6 +13,7 @@ from windcity_arena.game import load_ruleset
 from windcity_arena.results import StoredEntrant, StoredLimits
 from windcity_arena.season import State, events, matchmaking, seeds
 from windcity_arena.season.chain import LineEnd, chained
+from windcity_arena.season.methods import NEWEST
 from windcity_arena.season.rating import Rater
 
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -32,7 +33,7 @@ class SimulatedSeason:
         self.deal_luck = deal_luck
         self.true = list(HOUSE.values())
         self.milliseconds = [10] * len(HOUSE)
-        self.rater = Rater()
+        self.rater = Rater([NEWEST.rating])
         settings = events.Settings(
             name="A simulated season",
             table_size=table_size,
@@ -49,9 +50,7 @@ class SimulatedSeason:
         )
         opened = events.Opened(
             time=self.time,
-            format=events.FORMAT,
-            matchmaking=matchmaking.VERSION,
-            rating=events.RATING_METHOD,
+            **NEWEST._asdict(),
             seeds=seeds.batch_seed(self.secret, 0),
             final_secret=seeds.preceding(seeds.final_secret(self.secret)),
             settings=settings,

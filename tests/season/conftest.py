@@ -49,6 +49,11 @@ def enter_unchecked(season, bot, team):
         assert season.enter(bot, team).accepted
 
 
+@pytest.fixture(scope="session", name="enter_unchecked")
+def _enter_unchecked():
+    return enter_unchecked
+
+
 @pytest.fixture(scope="session")
 def played(tmp_path_factory, bots):
     """Gale's first version played batch 1, and its second batches 2 and 3. Mistral played all."""

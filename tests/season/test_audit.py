@@ -102,7 +102,7 @@ def drop_a_batch(events):
 
 
 def bend_a_rating(events):
-    figures = last(events, "batch")["figures"][0]
+    figures = last(events, "batch")["figures"][-1]
     figures[1:] = [figure + 10 for figure in figures[1:]]
 
 
@@ -163,7 +163,7 @@ def test_a_forged_journal(season, change, message):
         ),
         (lambda events: events[0]["settings"].update(final={}), "not the final that was announced"),
         (lambda events: announce(events, beacon="another draw"), "on its beacon"),
-        (lambda events: announce(events, same_deals="true"), "on its format"),
+        (lambda events: announce(events, same_deals="false"), "on its format"),
         (lambda events: announce(events, name="Another final"), "on its format"),
         (lambda events: events[0].update(final_secret="0" * 64), "on its secret"),
     ],
@@ -198,7 +198,7 @@ def test_a_final_with_other_references_or_smaller_tables(season):
 
 def test_another_machines_rounding_passes(season):
     events = events_of(season.folder)
-    last(events, "batch")["figures"][0][3] += 1
+    last(events, "batch")["figures"][-1][3] += 1
     forge(season.folder, events)
     Season(season.folder).write_leaderboard()
     assert not problems(season.folder)
@@ -219,7 +219,7 @@ def test_a_bent_leaderboard_or_site(season):
     assert "row 2 has `rating`" in problems(season.folder)
     season.write_leaderboard()
     page = season.folder / "report" / "index.html"
-    page.write_text(page.read_text().replace("<b>1500</b>", "<b>1400</b>"))
+    page.write_text(page.read_text().replace(">1500", ">1400"))
     assert "index.html: the games give other contents" in problems(season.folder)
 
 
@@ -256,7 +256,7 @@ def test_a_journal_as_git_or_an_editor_leaves_it(season):
 
 def test_a_later_format_asks_for_an_upgrade(season):
     events = events_of(season.folder)
-    events[0]["format"] = 2
+    events[0]["format"] = 3
     forge(season.folder, events)
     with pytest.raises(InputError, match="Upgrade"):
         audit_season(season.folder)

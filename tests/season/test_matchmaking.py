@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from windcity_arena.season import events, matchmaking
+from windcity_arena.season import events, matchmaking, standings
 from windcity_arena.season.state import Rating
 
 
@@ -110,7 +110,8 @@ def test_intervals_cover_the_true_ratings(simulated, size):
         season = ladder(simulated, 6, 3, seed, table_size=size, batch=60)
         ratings = zip(season.state.rating_of[1:], season.true[1:], strict=True)
         covered += [rating.low <= true <= rating.high for rating, true in ratings]
-        assert season.state.rating_of[0] == (1500, 1500, 1500)
+        anchor = season.state.rating_of[0]
+        assert anchor.low < anchor.rating == 1500 < anchor.high
     assert 0.9 <= fmean(covered) <= 0.99
 
 
@@ -138,3 +139,22 @@ def test_the_tables_of_this_version_never_change(simulated, size, expected):
             rating, reach = 1200 + player * 37 % 600, 20 + 4000 // (10 + season.state.games_of[player])
             season.state.rating_of[player] = Rating(rating, rating - reach, rating + reach)
     assert sha256(repr(history).encode()).hexdigest()[:16] == expected
+
+
+def test_teams_are_ranked_among_themselves_and_house_bots_stand_in_place(simulated):
+    season = simulated(1)
+    for team in ("first", "level", "also level", "last"):
+        season.enter(team, 1500)
+    lows = {2: 1800, 1: 1700, 3: 1600, 4: 1600, 5: 1300}
+    figures = ((0, 1500, 1450, 1550), *((player, low + 50, low, low + 100) for player, low in lows.items()))
+    season.play(((0, 1), (2, 3), (4, 5)), figures)
+    season.enter("new", 1500)
+    assert [(row["rank"], row["bot"]) for row in standings(season.state)] == [
+        (1, "first"),
+        (None, "search"),
+        (2, "also level"),
+        (2, "level"),
+        (None, "greedy"),
+        (4, "last"),
+        (None, "new"),
+    ]

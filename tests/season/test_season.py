@@ -32,8 +32,9 @@ def test_the_standings(season):
     assert rows == season.standings()
     assert [row["rating_low"] for row in rows] == sorted((row["rating_low"] for row in rows), reverse=True)
     assert {row["bot"]: row["version"] for row in rows} == {"greedy": 1, "random": 1, "Gale": 2, MISTRAL: 1}
-    assert [row["bot"] for row in rows if not row["provisional"]] == ["greedy"]
-    assert row(season, "greedy")["rating"] == 1500
+    anchor = row(season, "greedy")
+    assert anchor["rating_low"] < anchor["rating"] == 1500 < anchor["rating_high"]
+    assert all(row["provisional"] for row in rows)
     assert sum(each["games"] for each in rows) + season.versions("Gale")[0]["games"] == 2 * 24
 
 
@@ -263,3 +264,12 @@ def test_threads_share_a_season_and_a_state_never_changes(season):
         thread.join()
     assert Season(season.folder).state().position.line == lines + 8
     assert (before.position.line, before.teams["Gale"].current.number) == (lines, 2)
+
+
+def test_only_a_team_that_has_played_has_a_rank(season, bots, enter_unchecked):
+    enter_unchecked(season, bots["fresh"], "Fresh")
+    board = json.loads((season.folder / "leaderboard.json").read_text())
+    ranks = {row["bot"]: row["rank"] for row in board["standings"]}
+    assert (board["format"], next(iter(ranks))) == (2, "greedy")
+    assert [ranks.pop(name) for name in ("greedy", "random", "Fresh")] == [None] * 3
+    assert list(ranks.values()) in ([1, 2], [1, 1])  # they may be level

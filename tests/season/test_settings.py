@@ -1,11 +1,15 @@
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.base import Node
+from windcity_arena.base import Node, defaults
 from windcity_arena.season import Season
+from windcity_arena.season.audit import audit_season
 from windcity_arena.season.deadline import read_deadline
+from windcity_arena.season.settings import TEMPLATE
+from windcity_arena.tournament import Spectator
 
 
 @pytest.mark.parametrize(
@@ -49,14 +53,16 @@ def test_a_doubtful_deadline_is_refused(typed, cause):
         read_deadline(Node(typed, "x"))
 
 
-def test_the_commented_file_has_the_defaults(tmp_path):
-    (tmp_path / "bare.yaml").write_text("isolation: auto\n")
+def test_the_template_leaves_everything_to_the_defaults(tmp_path):
+    (tmp_path / "bare.yaml").write_text("closes:\n")
     written = Season.create(tmp_path / "a", warn=print).state().settings
     bare = Season.create(tmp_path / "b", tmp_path / "bare.yaml", warn=print).state().settings
+    assert list(written.typed) == ["name"]
     for key in set(written.__struct_fields__) - {"typed"}:
         assert getattr(written, key) == getattr(bare, key)
-    assert (bare.ruleset["name"], bare.store, bare.limits.game_idle) == ("contest", "packed", 30)
-    assert [bot.name for bot in bare.house] == ["greedy", "search"]
+    assert (bare.ruleset["name"], bare.store, bare.limits.game_idle) == (defaults.RULESET, "packed", 30)
+    assert (bare.table_size, bare.isolation) == (2, "sandbox")
+    assert [bot.name for bot in bare.house] == ["greedy", "search", "expert"]
     assert (tmp_path / "a" / "season.secret").stat().st_mode & 0o077 == 0
 
 
@@ -114,12 +120,11 @@ def test_the_scale_cannot_change_once_games_are_played(season, old, new):
 
 def test_the_anchor_can_change_before_any_game(tmp_path):
     season = Season.create(tmp_path / "league", warn=print)
-    edit(season, "[greedy, search]", "[random, greedy]")
-    edit(season, "batch: 200", "batch: 4")
+    (season.folder / "season.yaml").write_text("house: [random, greedy]\nbatch: 4\nisolation: none\n")
     season.play(1, workers=1)
     rows = {row["bot"]: row for row in season.standings()}
     assert rows.keys() == {"random", "greedy"}
-    assert rows["random"]["rating_low"] == rows["random"]["rating_high"] == 1500 < rows["greedy"]["rating"]
+    assert rows["random"]["rating"] == 1500 < rows["greedy"]["rating"]
 
 
 def test_a_broken_edit_does_not_stop_play(season):
@@ -173,3 +178,73 @@ def test_the_deadline_cannot_move_to_before_an_accepted_entry(season):
     with pytest.raises(InputError, match=r"season.yaml: An entry of .* has been accepted"):
         season.apply_settings()
     assert season.state().deadline is None
+
+
+def test_each_example_in_the_template_works(tmp_path, bots):
+    lines = TEMPLATE.read_text().splitlines()
+    (tmp_path / "s.yaml").write_text("\n".join(line.removeprefix("# ") for line in lines[2:]))
+    (tmp_path / "mine.py").write_bytes(bots["fresh"].read_bytes())
+    settings = Season.create(tmp_path / "league", tmp_path / "s.yaml", warn=print).state().settings
+    assert (settings.table_size, settings.final, settings.limits.game_idle) == (4, {"format": "knockout"}, 30)
+
+
+@pytest.fixture
+def no_sandbox(monkeypatch):
+    for module in ("tournament.confinement", "referee.isolation"):
+        monkeypatch.setattr(f"windcity_arena.{module}.sandbox_obstacle", lambda: "this is a test")
+
+
+@pytest.mark.parametrize("line", ["", "isolation: auto"])
+def test_without_a_sandbox_only_house_bots_play_until_the_organiser_allows_more(
+    tmp_path, bots, no_sandbox, enter_unchecked, line
+):
+    text = "house: [random, greedy]\nbatch: 2\n"
+    (tmp_path / "season.yaml").write_text(text + line)
+    season = Season.create(tmp_path, warn=print)
+    assert season.play(1, workers=1) == 1
+    with pytest.raises(InputError, match=r"write `isolation: process` in .*season.yaml"):
+        season.enter(bots["fresh"], "Fresh")
+    (tmp_path / "season.yaml").write_text(text + "isolation: none")
+    for team in ("Fresh", "Gale"):
+        enter_unchecked(season, bots["fresh"], team)
+    (tmp_path / "season.yaml").write_text(text + line)
+    with pytest.raises(InputError, match="no sandbox"):
+        season.play(1, workers=1)
+    season.close()
+    with pytest.raises(InputError, match="no sandbox"):
+        season.final(workers=1)
+    assert (season.state().running, season.state().final) == (None, "none")
+    assert not audit_season(tmp_path, workers=1).problems
+
+
+def test_without_a_sandbox_a_house_bots_file_is_not_even_imported(tmp_path, no_sandbox):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (tmp_path / "s.yaml").write_text("house: [mine.py]\n")
+    with pytest.raises(InputError, match="isolation: process"):
+        Season.create(tmp_path / "league", tmp_path / "s.yaml")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("is_final", [False, True])
+def test_what_an_older_release_began_without_a_sandbox_goes_on_once_it_is_allowed(
+    season, no_sandbox, monkeypatch, is_final
+):
+    class Stopper(Spectator):
+        def game_done(self, played):
+            raise KeyboardInterrupt
+
+    go_on = partial(season.final if is_final else partial(season.play, 1), workers=1)
+    edit(season, "isolation: none", "isolation: auto")
+    edit(season, "batch: 8", "batch: 2")
+    if is_final:
+        season.close()
+    with monkeypatch.context() as patch:
+        patch.setattr("windcity_arena.season.season.isolation_of", lambda *_: "process")
+        with pytest.raises(KeyboardInterrupt):
+            go_on(spectator=Stopper())
+    with pytest.raises(InputError, match="isolation: process"):
+        go_on()
+    edit(season, "isolation: auto", "isolation: process")
+    with pytest.warns(UserWarning, match="sandbox"):
+        go_on()
+    assert (season.state().running, season.state().final) == (None, "finished" if is_final else "none")

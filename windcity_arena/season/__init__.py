@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from .folder import SeasonFolder
     from .games import finished_folder, open_game
     from .journal import now
-    from .layout import FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
+    from .layout import BACKUP_MARK, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
+    from .permissions import is_private
     from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import assets, environment

@@ -68,7 +68,8 @@ def check_batch(
             "entrants": _are_players(manifest.entrants, state, batches.players_of(batch)),
             "ruleset": manifest.ruleset().json == settings.rules().json,
             "limits": terms.limits == settings.limits,
-            "isolation": settings.isolation in (manifest.isolation, "auto"),
+            "isolation": settings.isolation in (manifest.isolation, "auto")
+            or all(entrant.kind == "builtin" for entrant in manifest.entrants),
             "commitment": manifest.commitment == event.commitment,
             "results": found.places == event.places,
             "logs": found.logs == event.logs,
@@ -91,7 +92,7 @@ def audit_final(
         ]
         if own.problems or own.results is None:
             return
-        manifest, config = own.results.manifest, final_config(folder, settings, started.config)
+        manifest, config = own.results.manifest, final_config(folder, state)
         references = references_of(manifest)
         teams = tuple(entrant for entrant in manifest.entrants if entrant.name not in references)
         _compare(

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from windcity_arena.base import Entrant, Node, Warn
 from windcity_arena.entries import installed_plugins
+from windcity_arena.ratings import FORFEIT
 from windcity_arena.referee import Isolation
 from windcity_arena.results import Results
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.tournament import RunPlan, make_plan, parse_config
-
-_FORFEIT = 9
 
 
 def plan_batch(
@@ -24,6 +23,7 @@ def plan_batch(
         parse_config(Node({}, "the batch"), with_bots=False),
         name=f"{settings.name}: batch {batch.number}",
         deals=1,
+        same_deals=False,  # the ratings take each table as an independent sample
         ruleset=settings.rules(),
         limits=settings.game_limits(),
         isolation=isolation,
@@ -60,7 +60,7 @@ def places_of(results: Results) -> tuple[str, ...]:
         words = []
         for game in games:
             seats = map(game.bots.index, tables[table - 1])
-            words.append("".join(str(_FORFEIT if game.faults[seat] else game.places[seat]) for seat in seats))
+            words.append("".join(str(FORFEIT if game.faults[seat] else game.places[seat]) for seat in seats))
         places.append(" ".join(words))
     return tuple(places)
 

@@ -20,7 +20,8 @@ import msgspec
 
 from windcity_arena.base import CheckFailed, InputError, printable, shorten
 from windcity_arena.game import JSON_ERRORS
-from windcity_arena.season.events import FORMAT, AnyEvent
+from windcity_arena.season.events import AnyEvent
+from windcity_arena.season.methods import NEWEST
 
 MAX_LINE = 16 * 2**20
 
@@ -88,15 +89,15 @@ def _decoded(line: bytes, after: LineEnd, where: str) -> tuple[AnyEvent, str]:
 
 
 class _Versioned(msgspec.Struct):
-    format: int = FORMAT
+    format: int = NEWEST.format
 
 
 def _refuse_later_format(line: bytes, where: str) -> None:
-    found = FORMAT
+    found = NEWEST.format
     with suppress(*JSON_ERRORS):
         found = msgspec.json.decode(line, type=_Versioned).format
-    if found > FORMAT:
-        raise InputError(f"{where}: it has format {found}, and this release reads {FORMAT}. Upgrade it.")
+    if found > NEWEST.format:
+        raise InputError(f"{where}: it has format {found}, which this release cannot read. Upgrade it.")
 
 
 def end_last_line(path: Path, after: LineEnd) -> None:

@@ -20,6 +20,7 @@ from windcity_arena.season.exposure import refuse_readable_place
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
+from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.season.settings import refuse_holding_season
 from windcity_arena.season.state import DROPPED, State, Version
 from windcity_arena.tournament import table_sizes
@@ -47,6 +48,7 @@ def enter_version(
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
         found = state.find(team)
+        make_private_folder(season.folder / ENTRANTS)
         verdict = enter(
             hand_in,
             found.name if found else team,
@@ -79,7 +81,7 @@ def enter_version(
 def check_terms(folder: Path, state: State, isolation: Isolation) -> CheckTerms:
     """An entry must play at every size of table that the ladder, while it is small, or the final may use."""
     settings = state.settings
-    sizes = {*range(2, settings.table_size + 1), *table_sizes(final_config(folder, settings, settings.final))}
+    sizes = {*range(2, settings.table_size + 1), *table_sizes(final_config(folder, state))}
     seated = tuple(size for size in settings.rules().table_sizes if size in sizes)
     return CheckTerms(settings.rules(), settings.game_limits(), isolation, seated)
 

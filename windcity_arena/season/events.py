@@ -1,6 +1,8 @@
 """What a line of the journal can say. docs/organiser/seasons.md describes the format.
 
 A *player* is one version of one team. Players are numbered from 0 in order of appearance.
+
+To add a kind of line, add its class to `AnyEvent` and its rule to `State.apply`. Format 1 will refuse it.
 """
 
 from datetime import datetime
@@ -13,9 +15,6 @@ from windcity_arena.base import Limits, Node
 from windcity_arena.game import Ruleset, read_ruleset
 from windcity_arena.results import StoredEntrant, StoredLimits
 
-FORMAT = 1
-RATING_METHOD = "anchored-bradley-terry/1"
-"""The fit of `ratings.anchored`, rounded as `season.rating` does."""
 MAX_BATCH = 20_000
 MAX_HOUSE = 20
 
@@ -61,6 +60,10 @@ def _read_rules(text: bytes) -> Ruleset:
 class Event(Struct, frozen=True, kw_only=True, tag_field="kind"):
     time: Time
 
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
 
 class Opened(Event, frozen=True, kw_only=True, tag="open"):
     """The first line. Its hash is the season's commitment."""
@@ -73,6 +76,24 @@ class Opened(Event, frozen=True, kw_only=True, tag="open"):
     final_secret: Hash
     """The hash of the secret from which the final's seed is made."""
     settings: Settings
+
+
+class Upgraded(Event, frozen=True, kw_only=True, tag="upgrade"):
+    """The lines after this one follow these methods."""
+
+    format: int
+    matchmaking: int
+    rating: str
+
+
+class Reseeded(Event, frozen=True, kw_only=True, tag="seeds"):
+    """A new chain of seeds begins, because the next seeds of the old one may have been published."""
+
+    why: Literal["upgrade", "backup"]
+    salt: Hash
+    """The new chain follows from this and the season's secret."""
+    seeds: Hash
+    """The hash of the seed of the next batch to finish."""
 
 
 class SettingsChanged(Event, frozen=True, kw_only=True, tag="settings"):
@@ -154,6 +175,8 @@ class FinalFinished(Event, frozen=True, kw_only=True, tag="final-result"):
 
 AnyEvent = (
     Opened
+    | Upgraded
+    | Reseeded
     | SettingsChanged
     | Entered
     | Dropped

@@ -23,8 +23,7 @@ def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalS
         raise InputError(
             f"A final needs two teams, and the season has {len(players)}. House bots do not play in it."
         )
-    config = state.announced_final()
-    announced = final_config(folder, state.settings, config).beacon
+    config, announced = state.announced_final(), final_config(folder, state).beacon
     if None not in (announced, beacon) and announced != beacon:
         raise InputError("The settings' `final` has another beacon. Give only one.")
     return events.FinalStarted(time=now(), players=players, config=config, beacon=beacon or announced)
@@ -33,15 +32,13 @@ def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalS
 def plan_final(
     journal: Journal, state: State, event: events.FinalStarted, isolation: Isolation, warn: Warn
 ) -> RunPlan:
-    config = replace(
-        final_config(journal.folder, state.settings, event.config), isolation=isolation, beacon=event.beacon
-    )
+    config = replace(final_config(journal.folder, state), isolation=isolation, beacon=event.beacon)
     entrants = playing_entrants(journal.folder, state, event.players)
     return make_plan(config, None, warn, entrants=entrants, secret=seeds.final_secret(journal.secret()))
 
 
 def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:
-    """Why each is struck. A leaderboard needs a row, so if all are, the first keeps its."""
+    """The reason for each. A leaderboard cannot be empty, so if all are struck, the first one stays on it."""
     names = competitors_of(manifest)
     struck = {name: why for name in names if (why := state.teams[name].struck) is not None}
     return dict(list(struck.items())[1:]) if len(struck) == len(names) else struck
@@ -64,5 +61,5 @@ def follow_rulings(folder: Path, state: State, warn: Warn) -> None:
             rulings.append(new_ruling(manifest, rulings, name, why, name in standing))
         if standing.keys() != wanted.keys():
             write_rulings(home, rulings)
-        # Also if they are in step already: the last call may have been cut short just here.
+        # Publish even if the rulings were up to date: the last call may have been killed just before this.
         publish(read_results(home), find_reporters(ReportOptions(workers=default_workers())), warn)

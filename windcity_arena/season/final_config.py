@@ -1,14 +1,13 @@
-"""The `final` of a season's settings: a tournament's config, less what the season itself decides."""
+"""The `final` in a season's settings: a tournament's config, without the keys that the season decides."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from windcity_arena.base import Node, fold
 from windcity_arena.base.defaults import CURRENT, Defaults
-from windcity_arena.season.events import Settings
-from windcity_arena.season.layout import FINAL, SETTINGS
-from windcity_arena.tournament import Config, defaults_in, parse_config
+from windcity_arena.season.layout import SETTINGS
+from windcity_arena.season.state import State
+from windcity_arena.tournament import Config, parse_config
 
 _DECIDED = {
     "bots": "the teams' current versions play",
@@ -21,7 +20,7 @@ _DECIDED = {
 
 
 def check_final(node: Node) -> Node:
-    """Gives `node` as a mapping, which a bare format's name is short for."""
+    """Gives `node` as a mapping. A bare name, such as `knockout`, is short for `{format: knockout}`."""
     if not node.is_mapping and not node.is_list:
         node = Node({"format": node}, node.source, node.line, node.path)
     _parse(node, None, CURRENT)
@@ -42,11 +41,11 @@ def _parse(node: Node, path: Path | None, defaults: Defaults) -> Config:
     )
 
 
-def final_config(folder: Path, settings: Settings, final: dict[str, Any]) -> Config:
-    """With the season's terms wherever `final` gives none."""
-    config = _parse(
-        Node(final, str(folder / SETTINGS), path="final"), folder / SETTINGS, defaults_in(folder / FINAL)
-    )
+def final_config(folder: Path, state: State) -> Config:
+    """The final that has started, or else the one that would. What it leaves out is the season's."""
+    settings, path = state.settings, folder / SETTINGS
+    final = state.final_started.config if state.final_started else state.announced_final()
+    config = _parse(Node(final, str(path), path="final"), path, state.final_defaults)
     limits = config.keys["limits"].entries() if "limits" in config.keys else []
     given = {fold(key) for key, value in limits if not value.is_blank}
     kept = {key: value for key, value in vars(settings.game_limits()).items() if fold(key) not in given}

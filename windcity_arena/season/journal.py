@@ -13,6 +13,8 @@ from windcity_arena.season import events, matchmaking
 from windcity_arena.season.chain import LineEnd, append, chained, end_last_line, read_events
 from windcity_arena.season.layout import JOURNAL, LEADERBOARD, LOCKS, SECRET, write_if_changed
 from windcity_arena.season.leaderboard import leaderboard_json
+from windcity_arena.season.methods import FORMATS, NEWEST, RATINGS
+from windcity_arena.season.permissions import mend_permissions
 from windcity_arena.season.seeds import final_secret, preceding
 from windcity_arena.season.state import AgainstTheRules, State
 from windcity_arena.tournament import read_secret
@@ -39,19 +41,28 @@ def machine_trouble(folder: Path) -> Iterator[None]:
 def advance(state: State | None, event: events.AnyEvent, position: LineEnd, path: Path) -> State:
     """Applies a stored event to `state`, or makes the state of a first line."""
     try:
+        if isinstance(event, events.Opened | events.Upgraded):
+            _refuse_unknown_methods(event, path)
         if state is not None:
             state.apply(event, position)
             return state
         if not isinstance(event, events.Opened):
             raise AgainstTheRules("It does not open the season.")
-        if (event.matchmaking, event.rating) != (matchmaking.VERSION, events.RATING_METHOD):
-            raise InputError(
-                f"{path}: the season has matchmaking {event.matchmaking} and ratings {quote(event.rating)}, "
-                "which this release lacks. Upgrade windcity-arena."
-            )
         return State(event, position)
     except AgainstTheRules as error:
         raise CheckFailed(f"{path}, line {position.line}: this cannot be. {printable(str(error))}") from None
+
+
+def _refuse_unknown_methods(event: events.Opened | events.Upgraded, path: Path) -> None:
+    if (
+        event.format not in FORMATS
+        or event.matchmaking not in matchmaking.VERSIONS
+        or event.rating not in RATINGS
+    ):
+        raise InputError(
+            f"{path}: the season has format {event.format}, matchmaking {event.matchmaking} and ratings "
+            f"{quote(event.rating)}. This release lacks one of them, so upgrade windcity-arena."
+        )
 
 
 class Journal:
@@ -62,6 +73,7 @@ class Journal:
         self.path = folder / JOURNAL
         self._state: State | None = None
         self._rater: Rater | None = None
+        self._has_mended = False
         self._reading = threading.Lock()
 
     def state(self) -> State:
@@ -96,12 +108,19 @@ class Journal:
 
     @contextmanager
     def writing(self) -> Iterator[State]:
-        """Keeps other writers out, and gives the state that `record` will add to."""
+        """Locks out other writers, upgrades an old season, and gives the state that `record` adds to."""
         self.secret()
         with machine_trouble(self.folder), self.lock("journal"):
             end_last_line(self.path, self.state().position)
             state = self.state()
-            self.write_leaderboard(state)  # a crash may have left it one line behind; never let that be two
+            if not self._has_mended:
+                mend_permissions(self.folder, state)
+                self._has_mended = True
+            # A crash may have left it one line behind the journal. `verify` allows one line, but not two.
+            self.write_leaderboard(state)
+            if state.methods != NEWEST:
+                state = self.record(events.Upgraded(time=now(), **NEWEST._asdict()))
+                self.write_leaderboard(state)
             yield state
 
     def record(self, event: events.AnyEvent) -> State:
@@ -114,7 +133,7 @@ class Journal:
             raise InputError(str(error)) from None
         append(self.path, line, before.position)
         state = self.state()
-        with suppress(OSError):  # the event counts now, and the next writer reports a full disk
+        with suppress(OSError):  # the event is recorded all the same, and the next writer reports the error
             self.write_leaderboard(state)
         return state
 
@@ -122,7 +141,7 @@ class Journal:
         """The ratings' fit, with all the journal's batches in it. Use it inside `writing`."""
         from windcity_arena.season.rating import Rater
 
-        self._rater = self._rater or Rater()
+        self._rater = self._rater or Rater([NEWEST.rating])
         self._rater.catch_up(self.path)
         return self._rater
 

@@ -13,8 +13,11 @@ LEADERBOARD = "leaderboard.json"
 BATCHES = "batches"
 FINAL = "final"
 QUEUE = "queue"
-"""Holds something for each hand-in that has come and is not yet checked. The final waits for it to empty."""
+"""Has a folder for each upload that is not checked yet. The final waits until it is empty."""
 LOCKS = ".locks"
+SERVER = "server"
+BACKUP_MARK = "backup.txt"
+"""Only a backup has this file. A season that finds it takes fresh seeds, and then removes it."""
 
 
 def is_season(folder: str | os.PathLike[str]) -> bool:

@@ -1,6 +1,7 @@
 """The ladder's rows. They follow from the journal, in whole numbers."""
 
 import json
+from itertools import count
 from typing import Any, TypedDict
 
 from windcity_arena.season.state import State, Team, Version
@@ -21,7 +22,8 @@ class VersionFigures(TypedDict):
 
 
 class LadderRow(VersionFigures):
-    rank: int
+    rank: int | None
+    """None for a house bot, and for a version that has not played."""
     bot: str
     house: bool
 
@@ -31,18 +33,20 @@ class VersionRow(VersionFigures):
     current: bool
 
 
-def standings(state: State) -> list[LadderRow]:
-    """Ranked by the interval's lower end. Rows that are level on it share a rank."""
+def standings(state: State, ranks_everyone: bool = False) -> list[LadderRow]:
+    """In order of the interval's lower end. Teams that are level on it share a rank."""
 
     def order(version: Version) -> tuple[int, int, str]:
         rating = state.rating_of[version.player]
         return -rating.low, -rating.rating, version.team
 
     rows: list[LadderRow] = []
-    for place, version in enumerate(sorted(state.field(), key=order), 1):
-        figures = _figures(state, version)
-        level = bool(rows) and rows[-1]["rating_low"] == figures["rating_low"]
-        rank, house = rows[-1]["rank"] if level else place, state.teams[version.team].house
+    ranks: dict[int, int] = {}  # by the lower end
+    places = count(1)
+    for version in sorted(state.field(), key=order):
+        figures, house = _figures(state, version), state.teams[version.team].house
+        is_ranked = ranks_everyone or (figures["games"] > 0 and not house)
+        rank = ranks.setdefault(figures["rating_low"], next(places)) if is_ranked else None
         rows.append({"rank": rank, "bot": version.team, **figures, "house": house})
     return rows
 
@@ -72,13 +76,14 @@ def _figures(state: State, version: Version) -> VersionFigures:
 
 
 def leaderboard(state: State) -> dict[str, Any]:
+    """As `leaderboard.json`, which has the journal's format."""
     return {
-        "format": 1,
+        "format": state.methods.format,
         "name": state.settings.name,
         "head": state.head,
         "batches": state.batches,
         "games": state.games,
-        "standings": standings(state),
+        "standings": standings(state, state.rules.ranks_everyone),
     }
 
 

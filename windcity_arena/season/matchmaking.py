@@ -1,6 +1,6 @@
 """Who meets whom in the next batch. It follows from the journal alone, in whole numbers.
 
-Each table is built round one player, in this order of claim:
+Each table is built around one player. They get their turn in this order:
 
 1. every version that has yet to play;
 2. every player that has waited too long;
@@ -10,7 +10,7 @@ Each table is built round one player, in this order of claim:
 Rivals are near in rating, where a game tells most, but at one table in eight they are anyone. No player gets
 more than its quota of tables, which is smaller for one that is slow.
 
-`verify` pairs again, so any change here needs a new `VERSION`, with the old one kept.
+`verify` pairs again, so any change needs a new entry in `VERSIONS`, with the old ones kept as they are.
 """
 
 import heapq
@@ -20,8 +20,6 @@ from dataclasses import dataclass, field
 
 from windcity_arena.game import digest
 from windcity_arena.season.state import State, Version
-
-VERSION = 1
 
 _ANCHOR_EVERY = 10
 _FAR_EVERY = 8
@@ -64,6 +62,10 @@ class _Draws:
 
 def pair(state: State) -> tuple[tuple[int, ...], ...]:
     """The tables of the next batch, each of which plays one deal. Empty if there are too few bots."""
+    return VERSIONS[state.methods.matchmaking](state)
+
+
+def _pair_1(state: State) -> tuple[tuple[int, ...], ...]:
     size = state.table_size()
     if size is None:
         return ()
@@ -97,6 +99,9 @@ def pair(state: State) -> tuple[tuple[int, ...], ...]:
     return tuple(seating.tables)
 
 
+VERSIONS = {1: _pair_1}
+
+
 def is_settled(state: State) -> bool:
     """Whether more games would teach little. A bot that wins or loses every game never gets narrow."""
     return all(
@@ -125,7 +130,7 @@ def _players(state: State, size: int, tables: int) -> list[_Player]:
         games, milliseconds = state.games_of[number], max(state.milliseconds_of[number], 1)
         waited = state.batches + 1 - state.last_batch_of[number]
         quota = min(allowance // (milliseconds * size), most_tables)
-        # One whose single table is over the allowance saves up for it.
+        # If even one table is over a player's allowance, it waits as many batches as that table costs.
         if not quota and (not games or waited >= min(milliseconds * size // allowance, _LONGEST_WAIT)):
             quota = 1
         # The floor keeps a bot that loses every game, and so stays uncertain, from taking every table.
@@ -138,9 +143,9 @@ def _players(state: State, size: int, tables: int) -> list[_Player]:
 
 
 def _games_of_replaced_versions(state: State, versions: list[Version]) -> Counter[str]:
-    """By team, of late, but for the version that had most.
+    """For each team, the recent games of its replaced versions, leaving out the version that had most.
 
-    They count as its current version's, so one resubmission goes first and a stream of them does not.
+    They count as its current version's. So one new version gets priority, but a stream of them does not.
     """
     current = {version.player for version in versions}
     by_player: Counter[int] = Counter()
@@ -189,7 +194,7 @@ class _Seating:
         return True
 
     def _rival(self, table: list[_Player], far: bool) -> _Player | None:
-        """Of those rated about a drawn target, the best blend of near, little known and not yet met."""
+        """Draws a target rating, and prefers a rival who is near it, little known and not yet met."""
         if not self._free:
             return None
         first = table[0]

@@ -5,16 +5,26 @@ from pathlib import Path
 
 from windcity_arena.base import MAX_YAML_BYTES, InputError, Warn, quote, read_bytes, write_whole
 from windcity_arena.results import ENTRANTS, REPORT
-from windcity_arena.season import events, matchmaking, seeds
+from windcity_arena.season import events, seeds
 from windcity_arena.season.chain import LineEnd, chained
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import Journal, machine_trouble, now
-from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season
+from windcity_arena.season.layout import (
+    BATCHES,
+    FINAL,
+    LEADERBOARD,
+    QUEUE,
+    SECRET,
+    SERVER,
+    SETTINGS,
+    is_season,
+)
+from windcity_arena.season.methods import NEWEST
 from windcity_arena.season.settings import TEMPLATE, read_settings
 from windcity_arena.season.state import AgainstTheRules, State
 from windcity_arena.tournament import fresh_secret
 
-_MAY_BE_THERE = {SETTINGS, SECRET, ENTRANTS, QUEUE, "server", "lost+found"}
+_MAY_BE_THERE = {SETTINGS, SECRET, ENTRANTS, QUEUE, SERVER, "lost+found"}
 _IGNORED_BY_GIT = """\
 # What must stay private. `windcity season export` copies the rest.
 *.secret
@@ -43,9 +53,7 @@ def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
             secret = fresh_secret()
             opened = events.Opened(
                 time=now(),
-                format=events.FORMAT,
-                matchmaking=matchmaking.VERSION,
-                rating=events.RATING_METHOD,
+                **NEWEST._asdict(),
                 seeds=seeds.batch_seed(secret, 0),
                 final_secret=seeds.preceding(seeds.final_secret(secret)),
                 settings=settings,

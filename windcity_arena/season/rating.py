@@ -5,13 +5,14 @@ holds the figures as whole numbers, and all else follows from those. `verify` fi
 """
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from windcity_arena.ratings import PairTotals, Places, fit_anchored
 from windcity_arena.season import events
 from windcity_arena.season.chain import LineEnd, read_events
+from windcity_arena.season.methods import RATINGS
 from windcity_arena.season.state import ANCHOR_RATING, UNRATED, Rating, State
 
 _ELO_PER_LOGIT = 400 / math.log(10)
@@ -24,8 +25,10 @@ RETIRED_DRIFT = 5
 
 
 class Rater:
-    def __init__(self) -> None:
-        self._totals = PairTotals()
+    """Fits with the method that the state names. It keeps the totals of the games for each of `methods`."""
+
+    def __init__(self, methods: Iterable[str] = RATINGS) -> None:
+        self._totals = {method: PairTotals(method) for method in methods}
         self._strengths: dict[int, float] = {}
         self._batches = 0
         self._position = LineEnd()
@@ -46,24 +49,26 @@ class Rater:
             return
         self._batches = number
         for table, words in zip(tables, places, strict=True):
-            self._totals.add_deal(table, _parsed(words))
+            for totals in self._totals.values():
+                totals.add_deal(table, _parsed(words))
 
     def fit(self, state: State, struck: Collection[str]) -> dict[int, Rating]:
         """By player. The duels of struck teams count for nothing."""
         without = [version.player for team in struck for version in state.teams[team].versions]
-        fitted = fit_anchored(self._totals, state.anchor, without, self._strengths)
+        fitted = fit_anchored(self._totals[state.methods.rating], state.anchor, without, self._strengths)
         self._strengths = {player: strength for player, (strength, _) in fitted.items()}
-        del fitted[state.anchor]
+        if not (state.rules.anchor_has_interval and self._batches):
+            del fitted[state.anchor]
         return {player: _in_elo(*figures) for player, figures in fitted.items()}
 
     def new_figures(self, state: State, struck: Collection[str]) -> events.Figures:
         fitted = self.fit(state, struck)
-        return tuple((player, *fitted[player]) for player in sorted(_astray(state, fitted, 0)))
+        return tuple((player, *fitted[player]) for player in sorted(_outdated(state, fitted, 0)))
 
     def wrong_figures(self, state: State) -> Iterator[tuple[int, Rating]]:
         """The players whose figures in `state` are not the fit's, each with the fit's."""
         fitted = self.fit(state, struck_teams(state))
-        for player in _astray(state, fitted, _ROUNDING):
+        for player in _outdated(state, fitted, _ROUNDING):
             yield player, fitted[player]
         for player, rating in enumerate(state.rating_of):
             if player != state.anchor and not state.games_of[player] and rating != UNRATED:
@@ -74,7 +79,8 @@ def struck_teams(state: State) -> set[str]:
     return {team.name for team in state.teams.values() if team.struck is not None}
 
 
-def _astray(state: State, fitted: dict[int, Rating], slack: int) -> Iterator[int]:
+def _outdated(state: State, fitted: dict[int, Rating], slack: int) -> Iterator[int]:
+    """The players whose figures in `state` are more than `slack` from the fit's."""
     current = {team.current.player for team in state.teams.values() if team.current}
     for player, rating in fitted.items():
         allowed = slack if player in current else slack + RETIRED_DRIFT

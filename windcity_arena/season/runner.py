@@ -6,9 +6,10 @@ killed at any moment.
 """
 
 import math
+import secrets
 import time
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from windcity_arena.base import FolderBusy, InputError, count, quote
 from windcity_arena.execution import default_workers
@@ -18,7 +19,8 @@ from windcity_arena.season import batches, events, final, matchmaking, seeds
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.entering import checks_under_way, has_fresh_upload, queued_uploads
 from windcity_arena.season.journal import machine_trouble, now
-from windcity_arena.season.layout import FINAL, QUEUE, batch_name
+from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
+from windcity_arena.season.permissions import open_results
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
@@ -34,7 +36,7 @@ _POLL = 0.5
 
 
 class SeasonSpectator(Spectator):
-    """Hears of each batch as of a tournament, and also of what happens between them."""
+    """Each batch is reported to it as a tournament. It is also told what happens between batches."""
 
     def batch_done(self, state: State) -> None:
         pass
@@ -58,8 +60,9 @@ class Runner:
         self._shown_head = self._why = ""
 
     def __enter__(self) -> Self:
-        self._journal.secret()
-        self._season.isolation()
+        with self._journal.writing():  # upgrades an old season, and refuses a published copy
+            pass
+        self._season.apply_settings_or_warn()
         try:
             with machine_trouble(self._folder):
                 self._exits.enter_context(self._journal.lock("ladder", wait=False))
@@ -149,7 +152,7 @@ class Runner:
 
     def _play_batch(self) -> bool:
         """False if the season has just changed so that none can start."""
-        state = self._journal.state()
+        state = self._renew_seeds()
         if state.running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
             return True
@@ -168,9 +171,28 @@ class Runner:
         self._finish_batch(state, batch, plan)
         return True
 
+    def _renew_seeds(self) -> State:
+        """Starts a new chain of seeds if the season was restored from a backup, or has just been upgraded.
+
+        A batch whose games have begun in this folder keeps its seed, and the new chain starts after it.
+        """
+        mark = self._folder / BACKUP_MARK
+        with self._journal.writing() as state:
+            has_begun = state.running and (self._folder / batch_name(state.running.number)).exists()
+            if (state.needs_seeds or mark.exists()) and not has_begun and state.final == "none":
+                salt = secrets.token_hex(32)
+                start = seeds.batch_seed(self._journal.secret(), state.batches, salt)
+                why: Literal["backup", "upgrade"] = "backup" if mark.exists() else "upgrade"
+                state = self._journal.record(events.Reseeded(time=now(), why=why, salt=salt, seeds=start))
+                mark.unlink(missing_ok=True)
+            return state
+
     def _plan_batch(self, state: State, batch: RunningBatch) -> RunPlan:
-        seed = seeds.batch_seed(self._journal.secret(), batch.number)
-        isolation = self._season.isolation(batch.settings)
+        seed = seeds.batch_seed(self._journal.secret(), batch.number, state.salt)
+        players = batches.players_of(batch)
+        has_teams = any(not state.teams[state.version_of[player].team].house for player in players)
+        house = None if has_teams else batches.playing_entrants(self._folder, state, players)
+        isolation = self._season.isolation(batch.settings, house)
         return batches.plan_batch(self._folder, state, batch, seed, isolation, self._spectator.warn)
 
     def _finish_batch(self, state: State, batch: RunningBatch, plan: RunPlan) -> None:
@@ -197,6 +219,7 @@ class Runner:
             except BaseException:
                 self._journal.forget_ratings()  # they now hold a batch that the journal lacks
                 raise
+        open_results(self._folder / batch_name(batch.number))
         if isinstance(self._spectator, SeasonSpectator):
             self._spectator.batch_done(state)
 
@@ -219,7 +242,11 @@ class Runner:
                 if state.final == "running":
                     self._show()
                     plan = final.plan_final(
-                        self._journal, state, state.final_started, self._season.isolation(), warn
+                        self._journal,
+                        state,
+                        state.final_started,
+                        self._season.isolation(state.settings),
+                        warn,
                     )
                     results = self._workers.run(
                         plan, self._folder / FINAL, lambda done: publish(done, reporters, warn)
@@ -229,6 +256,7 @@ class Runner:
                         state = self._journal.record(
                             events.FinalFinished(time=now(), commitment=commitment, logs=logs)
                         )
+                    open_results(self._folder / FINAL)
                     if not struck_teams(state) & set(results.manifest.bots):
                         self._show()
                         return results
@@ -242,7 +270,7 @@ class Runner:
             raise InputError(f"The season is open{until}. To end it now, use `windcity season close`.")
 
     def _start_final(self, beacon: str | None, wait: bool) -> State:
-        if (state := self._journal.state()).running:
+        if self._journal.state().running and (state := self._renew_seeds()).running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
         checked_head = ""
         while True:

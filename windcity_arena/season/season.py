@@ -13,7 +13,17 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from msgspec import structs
 
-from windcity_arena.base import MAX_YAML_BYTES, InputError, Node, Warn, count, quote, read_bytes, suggest
+from windcity_arena.base import (
+    MAX_YAML_BYTES,
+    Entrant,
+    InputError,
+    Node,
+    Warn,
+    count,
+    quote,
+    read_bytes,
+    suggest,
+)
 from windcity_arena.entries import team_name
 from windcity_arena.execution import MAX_WORKERS
 from windcity_arena.referee import Isolation, choose_isolation
@@ -27,7 +37,7 @@ from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.opening import create_season
-from windcity_arena.season.settings import read_settings
+from windcity_arena.season.settings import isolation_of, read_settings
 from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
@@ -71,7 +81,6 @@ class Season:
         self.warn = warn or _warn
         self._warn_once = cache(self.warn)
         self._require_sandbox = require_sandbox
-        self._isolations: dict[str, Isolation] = {}
         self._seen_settings: bytes | None = None
         self._settings_problem = ""
 
@@ -139,21 +148,19 @@ class Season:
 
     # Entries
 
-    def isolation(self, settings: Settings | None = None) -> Isolation:
-        """What bots run under, with these `settings`, or else with `season.yaml` as it is now."""
+    def isolation(self, settings: Settings | None = None, house: list[Entrant] | None = None) -> Isolation:
+        """What entries run under, or else just the `house` bots. By default, with the latest settings."""
         if settings is None:
             self.apply_settings_or_warn()
-        asked = (settings or self.journal.state().settings).isolation
-        if self._require_sandbox and asked in ("process", "none"):
-            raise InputError(
-                f"{self.folder / SETTINGS}: isolation is `{asked}`, but uploads run only in the sandbox. "
-                "Set it to `sandbox`."
-            )
-        if asked not in self._isolations:
-            self._isolations[asked] = choose_isolation(
-                "sandbox" if self._require_sandbox else asked, self.warn
-            )
-        return self._isolations[asked]
+        settings, path = settings or self.state().settings, self.folder / SETTINGS
+        if self._require_sandbox:
+            if settings.isolation in ("process", "none"):
+                raise InputError(
+                    f"{path}: isolation is `{settings.isolation}`, but uploads run only in the sandbox. "
+                    "Set it to `sandbox`."
+                )
+            return choose_isolation("sandbox", self._warn_once)
+        return isolation_of(settings, path, self._warn_once, house)
 
     def check_terms(self) -> "CheckTerms":
         """What an entry is checked under."""

@@ -1,12 +1,13 @@
-# A season's settings. Edits take effect from the next batch, and go into the journal.
+# A season's settings. Edits go into the journal, and take effect from the next batch.
+# A key that is left out has its default. The lines after the name are examples.
 name: Wind City season
-table_size: 2               # seats at a table, 2 to 5
-house: [greedy, search]     # always on the ladder; the first is rated 1500 for good
-batch: 200                  # about this many games in a batch
-entries_a_day: 5            # uploads for each team in any 24 hours; `season enter` has no limit
-ruleset: contest            # or classic, or a file; fixed once a game is played
-isolation: auto             # for strangers' bots: sandbox
 
 # closes: 2027-02-01 18:00 Europe/Amsterdam
-# final: {format: halving, games: 20000}     # any format or stages of a tournament
-# limits: {move: 1s, bank: 10s, startup: 10s, idle: 5s, game_idle: 30s, memory: 512MB}
+# table_size: 4                # seats at a table, 2 to 5
+# house: [search, mine.py]     # yardsticks that are always on the ladder; the first is rated 1500
+# batch: 500                   # about this many games in a batch
+# entries_a_day: 10            # uploads for each team in any 24 hours
+# ruleset: classic             # or a file; fixed once a game is played
+# final: {format: knockout}    # any format or stages of a tournament
+# limits: {move: 2s, memory: 1GB}
+# isolation: process           # on a machine with no sandbox: bots then run with all your rights

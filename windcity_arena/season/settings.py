@@ -1,34 +1,45 @@
 """Reads `season.yaml` into the `Settings` that the journal keeps."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from windcity_arena.base import InputError, Limits, Node, Warn, composed, parse_yaml
-from windcity_arena.entries import Catalogue, EntryStore, inspection_runner, read_bot
+from windcity_arena.base import (
+    Entrant,
+    InputError,
+    Limits,
+    Node,
+    Warn,
+    composed,
+    defaults,
+    parse_yaml,
+    read_yaml,
+)
+from windcity_arena.entries import Catalogue, EntryStore, read_bot
 from windcity_arena.game import built_in_ruleset, ruleset_setting
-from windcity_arena.referee import ISOLATIONS, choose_isolation
+from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation
 from windcity_arena.results import ENTRANTS, StoredEntrant, StoredLimits, canonical_hash
 from windcity_arena.season.deadline import read_deadline
 from windcity_arena.season.events import MAX_BATCH, MAX_HOUSE, Settings
 from windcity_arena.season.final_config import check_final
-from windcity_arena.tournament import read_limits
+from windcity_arena.season.permissions import make_private_folder
+from windcity_arena.tournament import GuardedRunner, contest_isolation, read_limits
 
 TEMPLATE = Path(__file__).with_name("season.yaml")
-GAME_IDLE = 30.0
-"""Seconds that a bot may sleep in a game, unless `limits` says otherwise."""
-
 _KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset"
-_HOUSE = ["greedy", "search"]
+_HOUSE = [f"builtin:{name}" for name in defaults.HOUSE]
+_LIMITS = Limits(game_idle=defaults.GAME_IDLE)
 
 
 def read_settings(data: bytes, source: Path, folder: Path, old: Settings | None, warn: Warn) -> Settings:
     """Paths in the file start at its own folder. House bots with files are copied into the season's `folder`.
 
-    A key that stands as it did for `old` keeps that value: the files that it names may be gone, and the
-    deadline may have been moved in another way.
+    A key that has not been edited since `old` keeps its old value. The files that it names may be gone, the
+    deadline may have been moved in the browser, and a default may have changed with a new release.
     """
     keys = parse_yaml(data, str(source)).fields(optional=_KEYS.split())
     typed = {key: canonical_hash(as_typed(node)) for key, node in keys.items()}
@@ -44,22 +55,22 @@ def read_settings(data: bytes, source: Path, folder: Path, old: Settings | None,
         )
     if "house" not in kept:
         node = keys.get("house", Node(_HOUSE, str(source), path="house"))
-        settings = structs.replace(settings, house=_house(node, source.parent, folder, settings, warn))
+        settings = structs.replace(settings, house=_house(node, source, folder, settings, warn))
     return settings
 
 
 def _default(key: str) -> Any:
     if key == "ruleset":
-        return built_in_ruleset("contest").as_dict()
+        return built_in_ruleset(defaults.RULESET).as_dict()
     return {
         "name": "Wind City season",
-        "table_size": 2,
+        "table_size": defaults.TABLE_SIZE,
         "batch": 200,
         "entries_a_day": 5,
         "closes": None,
         "final": {},
-        "limits": StoredLimits.of(Limits(game_idle=GAME_IDLE)),
-        "isolation": "auto",
+        "limits": StoredLimits.of(_LIMITS),
+        "isolation": "sandbox",
         "store": "packed",
     }[key]
 
@@ -79,10 +90,7 @@ def _value(key: str, node: Node, base: Path) -> Any:
         case "final":
             return as_typed(check_final(node))
         case "limits":
-            limits = read_limits(node)
-            return StoredLimits.of(
-                replace(limits, game_idle=GAME_IDLE) if limits.game_idle is None else limits
-            )
+            return StoredLimits.of(read_limits(node, _LIMITS))
         case "isolation":
             return node.word(ISOLATIONS)
         case "store":
@@ -90,17 +98,42 @@ def _value(key: str, node: Node, base: Path) -> Any:
     return ruleset_setting(node, base).as_dict()
 
 
-def _house(node: Node, base: Path, folder: Path, settings: Settings, warn: Warn) -> tuple[StoredEntrant, ...]:
+def _house(
+    node: Node, source: Path, folder: Path, settings: Settings, warn: Warn
+) -> tuple[StoredEntrant, ...]:
     specs = [read_bot(item) for item in node.items(1, MAX_HOUSE)]
-    with inspection_runner(choose_isolation(settings.isolation, warn)) as runner:
-        entrants = Catalogue(runner, base, settings.game_limits(), warn).entrants(specs)
+    isolation = partial(isolation_of, settings, source, warn)
+    with GuardedRunner(isolation([]), lambda bot: isolation([bot])) as runner:
+        entrants = Catalogue(runner, source.parent, settings.game_limits(), warn).entrants(specs)
+    if runner.refusal:
+        raise runner.refusal
     if not 1 <= len(entrants) <= MAX_HOUSE:
         raise node.error(f"this makes {len(entrants)} house bots. Name 1 to {MAX_HOUSE}.")
     for entrant in entrants:
         if entrant.has_files:
             refuse_holding_season(Path(entrant.source), folder)
+            make_private_folder(folder / ENTRANTS)
     store = EntryStore(folder / ENTRANTS)
     return tuple(StoredEntrant.of(store.add(entrant)) for entrant in entrants)
+
+
+def isolation_of(settings: Settings, source: Path, warn: Warn, house: Iterable[Entrant] | None) -> Isolation:
+    """The isolation for games among the `house` bots alone, or if that is None, for games with teams.
+
+    Without a sandbox, it refuses all but built-in bots unless the organiser's file, `source`, allows them.
+    """
+    if house is None and settings.isolation == "auto" and _allows_no_sandbox(source):
+        # A batch or final that began under `auto` keeps that setting, so only the file can let it go on.
+        return choose_isolation("auto", warn)
+    is_default = settings.isolation == "sandbox" and "isolation" not in settings.typed
+    return contest_isolation(None if is_default else settings.isolation, source, warn, house)
+
+
+def _allows_no_sandbox(source: Path) -> bool:
+    with suppress(InputError):
+        keys = read_yaml(source).fields(optional=_KEYS.split())
+        return "isolation" in keys and keys["isolation"].word(ISOLATIONS) in ("process", "none")
+    return False
 
 
 def refuse_holding_season(entry: Path, folder: Path) -> None:

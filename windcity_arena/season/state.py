@@ -15,12 +15,13 @@ from windcity_arena.season import events
 from windcity_arena.season.chain import LineEnd
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import Settings
+from windcity_arena.season.methods import FORMATS, RATINGS, Methods, Rules
 from windcity_arena.season.seeds import preceding
 
 ANCHOR_RATING = 1500
 DROPPED = "The organiser took it out of the queue."
 _FINAL_GAMES_A_TEAM = 200
-"""Stored seasons are held to the default final, so it cannot change within a journal's format."""
+"""Stored finals are checked against this. To change it, move it to `methods.Rules`."""
 _MOST_SNAPSHOTS = 120
 
 
@@ -63,7 +64,7 @@ class Team:
     current: Version | None = None
     """None if it has withdrawn."""
     struck: str | None = None
-    """Why, if it is."""
+    """The reason why it was struck, or None."""
 
 
 @dataclass(frozen=True)
@@ -94,13 +95,21 @@ class Snapshot:
 
 
 class State:
-    """Lists with `_of` in their names go by player. Only `apply` changes a state."""
+    """Lists whose names end in `_of` are indexed by player. Only `apply` changes a state."""
 
     def __init__(self, opened: events.Opened, position: LineEnd) -> None:
         self.opened = opened
         self.commitment = position.head
         self.position = position
         self.settings = opened.settings
+        self.methods = Methods(opened.format, opened.matchmaking, opened.rating)
+        self.last_seed = opened.seeds
+        """The hash of the next batch's seed."""
+        self.salt = ""
+        self.needs_seeds = False
+        """Whether a `seeds` line must come before the next batch is paired."""
+        self.notices: list[str] = []
+        """A sentence for each upgrade and each change of seeds, for the audit."""
         self.teams: dict[str, Team] = {}
         self.version_of: list[Version] = []
         self.rating_of: list[Rating] = []
@@ -118,6 +127,8 @@ class State:
         self.closed: datetime | None = None
         self.final: Literal["none", "running", "finished"] = "none"
         self.final_started: events.FinalStarted | None = None
+        self.final_defaults = self.rules.final_defaults
+        """A final keeps those of the format under which it started."""
         self.receipts: dict[str, int] = {}
         self.dropped: dict[str, events.Dropped] = {}
         """By receipt."""
@@ -141,8 +152,8 @@ class State:
         return len(self.finished)
 
     @property
-    def last_seed(self) -> str:
-        return self.finished[-1].seed if self.finished else self.opened.seeds
+    def rules(self) -> Rules:
+        return FORMATS[self.methods.format]
 
     @property
     def deadline(self) -> datetime | None:
@@ -168,7 +179,7 @@ class State:
         return self.settings.final or {"format": "halving", "games": str(games)}
 
     def table_size(self) -> int | None:
-        """The settings', or while there are too few bots, the ruleset's largest that they fill."""
+        """The size in the settings. While there are too few bots for that, the largest that they can fill."""
         most = min(self.settings.table_size, len(self.field()))
         return max((size for size in self.settings.rules().table_sizes if size <= most), default=None)
 
@@ -188,10 +199,15 @@ class State:
         return None
 
     def apply(self, event: events.AnyEvent, position: LineEnd) -> None:
-        """Raises `AgainstTheRules`, and is then of no more use."""
+        """If this raises `AgainstTheRules`, the state may be half changed, and must be discarded."""
+        _require(not isinstance(event, events.Opened), "A season opens only once.")
+        if self.rules.kinds is not None and event.kind not in self.rules.kinds:
+            raise AgainstTheRules(f"A journal of format {self.methods.format} has no `{event.kind}` lines.")
         match event:
-            case events.Opened():
-                raise AgainstTheRules("A season opens only once.")
+            case events.Upgraded():
+                self._upgrade(event)
+            case events.Reseeded():
+                self._reseed(event)
             case events.SettingsChanged():
                 self._change_settings(event)
             case events.Entered():
@@ -228,6 +244,37 @@ class State:
                 self.final = "finished"
         self.position = position
 
+    def _upgrade(self, event: events.Upgraded) -> None:
+        old, new = self.methods, Methods(event.format, event.matchmaking, event.rating)
+        is_older = (
+            new.format < old.format
+            or new.matchmaking < old.matchmaking
+            or RATINGS.index(new.rating) < RATINGS.index(old.rating)
+        )
+        _require(new != old and not is_older, "These methods are not newer than the season's.")
+        self.methods = new
+        # A backup of format 1 does not say that it is one, so any such season may be a restored copy.
+        self.needs_seeds |= old.format == 1 and new.format > 1
+        if self.final == "none":
+            self.final_defaults = self.rules.final_defaults
+        if self.rules.anchor_has_interval and not self.games_of[self.anchor]:
+            self.rating_of[self.anchor] = UNRATED
+        final = " The final takes that format's defaults." * (self.final == "none")
+        self.notices.append(
+            f"At {utc_text(event.time)}, after batch {self.batches:,}, the season moved to format "
+            f"{new.format}, matchmaking {new.matchmaking} and the ratings {new.rating}.{final}"
+        )
+
+    def _reseed(self, event: events.Reseeded) -> None:
+        _require(self.final == "none", "The final has started.")
+        _require(self.needs_seeds or event.why != "upgrade", "No upgrade calls for fresh seeds.")
+        self.last_seed, self.salt, self.needs_seeds = event.seeds, event.salt, False
+        cause = "was upgraded" if event.why == "upgrade" else "was restored from a backup"
+        self.notices.append(
+            f"At {utc_text(event.time)} the ladder took fresh seeds from batch {self.batches + 1:,} on, "
+            f"because the season {cause}."
+        )
+
     def _team(self, name: str) -> Team:
         _require(name in self.teams, f"There is no team {quote(name)}.")
         _require(not self.teams[name].house, f"{name} is a house bot. To remove one, edit season.yaml.")
@@ -240,9 +287,7 @@ class State:
         """The team's version with these bytes, which is added if it is new, as is the team."""
         name = self._names.setdefault(same_name_key(entrant.name), entrant.name)
         team = self.teams.setdefault(name, Team(name, house, time))
-        _require(
-            name == entrant.name and team.house == house, f"The name {quote(entrant.name)} is another's."
-        )
+        _require(name == entrant.name and team.house == house, f"The name {quote(entrant.name)} is taken.")
         for version in team.versions:
             if _identity(version.entrant) == _identity(entrant):
                 return version
@@ -265,8 +310,10 @@ class State:
         versions = [self._version(entrant, time, house=True) for entrant in settings.house]
         for version in versions:
             self._update(self.teams[version.team], current=version)
-        self.rating_of[self.anchor], self.anchor = UNRATED, versions[0].player
-        self.rating_of[self.anchor] = Rating(ANCHOR_RATING, ANCHOR_RATING, ANCHOR_RATING)
+        former, self.anchor = self.anchor, versions[0].player
+        if not self.rules.anchor_has_interval:
+            self.rating_of[former] = UNRATED
+            self.rating_of[self.anchor] = Rating(ANCHOR_RATING, ANCHOR_RATING, ANCHOR_RATING)
 
     def _change_settings(self, event: events.SettingsChanged) -> None:
         old, new = self.settings, event.settings
@@ -319,6 +366,7 @@ class State:
     def _start_batch(self, event: events.BatchStarted) -> None:
         _require(self.closed is None and not self.paused, "The season is closed or paused.")
         _require(not self.running and event.number == self.batches + 1, "This batch is out of turn.")
+        _require(not self.needs_seeds, "The season has had no fresh seeds since its upgrade.")
         _require(
             all(2 <= len(set(table)) == len(table) == len(event.tables[0]) <= 5 for table in event.tables)
             and 0 <= max(chain(*event.tables), default=-1) < len(self.version_of),
@@ -330,16 +378,19 @@ class State:
         if not self.running or self.running.number != event.number:
             raise AgainstTheRules("This batch was not started.")
         _require(preceding(event.seed) == self.last_seed, "This batch's seed is not the one committed to.")
-        tables, self.running = self.running.tables, None
+        tables, self.running, self.last_seed = self.running.tables, None, event.seed
         size, seats = len(tables[0]), Counter(chain(*tables))
         _require(
             len(event.places) == len(tables)
             and all(len(words) == size * size + size - 1 for words in event.places),
             "These are not the results of the batch's tables.",
         )
-        _require(all(player in seats for player, _ in event.milliseconds), "A stranger's time is given.")
+        _require(
+            all(player in seats for player, _ in event.milliseconds),
+            "A time is for a player who is not in the batch.",
+        )
         for player, taken in event.milliseconds:
-            # A bot that has been slow is believed to be quick again only bit by bit.
+            # The estimate rises at once but falls slowly, so one quick batch does not hide a slow bot.
             before = self.milliseconds_of[player] if self.games_of[player] else 0
             self.milliseconds_of[player] = max(taken, (3 * before + taken) // 4)
         for player, count in seats.items():
@@ -364,7 +415,8 @@ class State:
 
     def _rate(self, figures: events.Figures) -> None:
         for player, rating, low, high in figures:
-            if player == self.anchor or player >= len(self.rating_of) or not low <= rating <= high:
+            is_sound = player != self.anchor or (self.rules.anchor_has_interval and rating == ANCHOR_RATING)
+            if not is_sound or player >= len(self.rating_of) or not low <= rating <= high:
                 raise AgainstTheRules(f"These cannot be the figures of player {player}.")
             self.rating_of[player] = Rating(rating, low, high)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from windcity_arena.base import CheckFailed, Entrant, InputError, hash_entry, sync, sync_tree
 from windcity_arena.execution import Executor, local_executor
 from windcity_arena.results import MANIFEST, OUTPUT, SEED, Results
+from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.tournament import RunPlan, Spectator, read_results, refuse_exposure, run
 
 
@@ -32,7 +33,8 @@ class Workers:
         self._started(plan)
 
     def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
-        """Plays it to its end, and puts it on the disk: once the journal has it, nothing plays it again."""
+        """Plays the tournament, and syncs it to the disk: once it is recorded, it is never played again."""
+        make_private_folder(folder)  # its logs give its seeds away, until the journal has them too
         results = self._results(plan, folder, publish)
         for path in folder.iterdir():
             if path.name != OUTPUT:  # many small files, on which no result depends

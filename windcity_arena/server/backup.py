@@ -2,6 +2,9 @@
 
 The database and the queue are copied first, and the season after them. So every upload in the copy is either
 still in its queue or already in its journal, and one that is in both is entered only once.
+
+The season may go on and publish more decks after the backup. So the backup has a file that marks it as one,
+and a restored season that finds this file takes fresh seeds.
 """
 
 import io
@@ -17,8 +20,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from windcity_arena.base import ArenaError, InputError, sync
-from windcity_arena.season import Season
+from windcity_arena.season import BACKUP_MARK, Season, is_private
 from windcity_arena.server.folders import Folders
+
+_MARK_TEXT = b"""\
+This folder was restored from a backup. Leave this file where it is: before its next batch, the season will
+take fresh seeds and remove it. Otherwise it would deal decks again that were published after the backup.
+"""
 
 
 def back_up(season: Season, folders: Folders, target: Path) -> None:
@@ -35,7 +43,7 @@ def back_up(season: Season, folders: Folders, target: Path) -> None:
         own = list(_database_and_queue(folders, Path(scratch), opened))
         with open(partial, "wb") as file:
             with tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as archive:
-                for name, content in chain(own, season.all_files()):
+                for name, content in chain([(BACKUP_MARK, _MARK_TEXT)], own, season.all_files()):
                     _add(archive, name, content)
             file.flush()
             os.fsync(file.fileno())
@@ -70,7 +78,7 @@ def _database_and_queue(
 
 def _add(archive: tarfile.TarFile, name: str, content: Path | BinaryIO | bytes) -> None:
     member = tarfile.TarInfo(name)
-    member.mtime, member.mode = int(time.time()), 0o600
+    member.mtime, member.mode = int(time.time()), 0o600 if is_private(name) else 0o644
     if isinstance(content, Path):
         member.mode |= content.stat().st_mode & 0o100  # a command bot's programs must stay executable
         content = content.open("rb")

@@ -6,7 +6,7 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .config import DEMO, Config, parse_config, read_allow_builtin, read_config, table_sizes
-    from .confinement import contest_isolation
+    from .confinement import GuardedRunner, contest_isolation
     from .exposure import refuse_exposure
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of

@@ -129,9 +129,13 @@ class _Terminal(SeasonSpectator):
 
     def batch_done(self, state: State) -> None:
         rows = standings(state)
+        leaders = [row["bot"] for row in rows if row["rank"] == 1]
+        lead = "No team has a rank yet"
+        if leaders:
+            lead = f"{leaders[0]} leads" if len(leaders) == 1 else f"{len(leaders):,} teams share the lead"
         provisional = sum(row["provisional"] for row in rows)
         say(
-            f"Batch {state.batches:,}: {count(state.finished[-1].games, 'game')}. {rows[0]['bot']} leads, "
+            f"Batch {state.batches:,}: {count(state.finished[-1].games, 'game')}. {lead}, "
             f"and {provisional:,} of {len(rows):,} ratings are provisional."
         )
 

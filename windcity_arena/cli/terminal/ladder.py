@@ -17,6 +17,10 @@ from windcity_arena.season import (
 )
 
 _FIGURES = ["Games", "Rating", "95% interval"]
+_RANKS = (
+    "The rank goes by the interval's lower end. A team has none until it has played.\n"
+    "House bots are the organiser's yardsticks, and take no rank."
+)
 _PROVISIONAL = f"? marks a provisional rating, whose interval is wider than ±{PROVISIONAL_WIDTH // 2}."
 
 
@@ -32,13 +36,13 @@ def show_ladder(folder: Path, state: State) -> None:
     played = f"{count(state.games, 'game')} in {count(state.batches, 'batch', 'batches')}"
     say(f"\n{state.settings.name}: {played}", bold=True)
     cells = (
-        [str(row["rank"]), row["bot"], "house" if row["house"] else str(row["version"]), *_figures(row)]
+        [str(row["rank"] or ""), row["bot"], "house" if row["house"] else str(row["version"]), *_figures(row)]
         for row in rows[:SHOWN]
     )
     show_table(["Rank", "Team", "Version", *_FIGURES], cells, left=["Team"])
     if len(rows) > SHOWN:
         say(f"... and {len(rows) - SHOWN:,} more in {LEADERBOARD}")
-    say(f"The rank goes by the interval's lower end.\n{_PROVISIONAL}", dim=True)
+    say(f"{_RANKS}\n{_PROVISIONAL}", dim=True)
     if state.final == "finished":
         say(f"\nFinal  {folder / FINAL / 'leaderboard.md'}")
     if (site := folder / REPORT / "index.html").exists():
