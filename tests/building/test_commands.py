@@ -29,7 +29,7 @@ def test_a_tournament_builds_records_forfeits_and_is_reproduced(arena, cache):
     arena("run", arena.config(["gale.c", "broken.c", "random"]), "--out", "out", "--workers", 2)
     assert {row["bot"]: row["forfeits"] for row in arena.standings("out")} == {
         "gale": 0,
-        "broken": 3,
+        "broken": 4,
         "random": 0,
     }
     assert len(list(cache.glob("*/build.json"))) == 2

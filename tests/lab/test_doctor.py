@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from windcity_arena.lab import doctor
-from windcity_arena.referee.processes.launchers import Launchers
+from windcity_arena.referee.processes.forked import Launchers
 
 ESCAPES = {"read", "write", "chmod", "truncate", "inspect", "connect", "signal", "spawn"}
 

@@ -2,8 +2,8 @@ import pytest
 
 from windcity_arena import load_ruleset
 from windcity_arena.base import Entrant, Limits
-from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.job import Job
+from windcity_arena.referee.play import GameRunner
 
 RANDOM = Entrant("random", "builtin", "windcity_arena.builtin", "random")
 

@@ -8,8 +8,7 @@ import pytest
 
 from windcity_arena.base import ArenaError
 from windcity_arena.game import parse_log, recheck
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.play import new_game, referee
+from windcity_arena.referee.play import GameRunner, new_game, referee
 
 IMPORTS = "import ctypes, itertools, mmap, os, re, signal, sys, threading, time"
 LIMITS = {"move": 0.1, "bank": 0.1, "idle": 0.5, "memory": 128 * 2**20}

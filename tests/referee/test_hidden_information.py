@@ -9,8 +9,8 @@ import pytest
 from windcity_arena import Game
 from windcity_arena.base import Entrant
 from windcity_arena.game import events_since, parse_log, resume, steps
-from windcity_arena.referee.game_runner import GameRunner
 from windcity_arena.referee.job import Usage
+from windcity_arena.referee.play import GameRunner
 from windcity_arena.referee.processes.replies import BotReply
 from windcity_arena.referee.processes.seats import CommandSeat, PythonSeat
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 import pytest
 
 from windcity_arena.base import Limits
-from windcity_arena.referee.game_runner import GameRunner
-from windcity_arena.referee.processes.interpreter import environment
+from windcity_arena.referee.play import GameRunner
+from windcity_arena.referee.processes.programs import environment
 from windcity_arena.sandbox import libraries, library_folders
 
 pytestmark = pytest.mark.sandbox

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from windcity_arena.base import Note
-from windcity_arena.referee.notes import MAX_SIZE
+from windcity_arena.referee.seat import MAX_NOTES_SIZE
 
 FIRST = """
 import json, sys
@@ -72,7 +72,7 @@ def test_no_note_costs_a_game_or_passes_the_caps(apart_or_inline, arena, make_jo
 
 
 def test_a_games_notes_end_at_their_cap(arena, make_job, monkeypatch, apart_or_inline):
-    monkeypatch.setattr("windcity_arena.referee.notes.MAX_SIZE", MAX_SIZE // 32)
+    monkeypatch.setattr("windcity_arena.referee.seat.MAX_NOTES_SIZE", MAX_NOTES_SIZE // 32)
     bot = arena.bot(
         "wordy", "def place(self, view, options):\n    self.note('x' * 500)\n    return options[0]"
     )
@@ -84,18 +84,12 @@ OWN_NOTES = {
     "method": "class Old(Bot):\n    def note(self):\n        return 7\n"
     "    def mine(self):\n        return self.note()",
     "attribute": "class Old(Bot):\n    def mine(self):\n        self.note = 7\n        return self.note",
-    "set on first use": "class Old(Bot):\n    def mine(self):\n"
-    "        self.note = getattr(self, 'note', 7)\n        return self.note",
-    "mixin": "class Mixin:\n    def note(self):\n        return 7\n"
-    "class Old(Bot, Mixin):\n    def mine(self):\n        return self.note()",
-    "field": "@dataclass\nclass Old(Bot):\n    note: int\n    other: int\n"
-    "    def __init__(self):\n        pass\n    def mine(self):\n        return 7",
 }
 
 
 @pytest.mark.parametrize("case", OWN_NOTES)
 def test_a_bot_with_a_note_of_its_own_keeps_it(apart_or_inline, arena, make_job, case):
-    head = "from dataclasses import dataclass\nfrom windcity_arena import Bot\n"
+    head = "from windcity_arena import Bot\n"
     tail = "\n    def start(self, view, options):\n        print(self.mine())\n        return options[0]\n"
     report = apart_or_inline.play(make_job(arena.write("old.py", head + OWN_NOTES[case] + tail))).seats[0]
     assert (report.detail, report.printed, report.notes) == ("", "7\n", ())

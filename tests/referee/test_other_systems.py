@@ -11,7 +11,6 @@ from windcity_arena.base import MB
 from windcity_arena.lab import doctor
 from windcity_arena.referee.isolation import choose_isolation
 from windcity_arena.sandbox import proc, seccomp_program
-from windcity_arena.sandbox.syscalls import as_bpf, bot_filter
 
 pytestmark = pytest.mark.sandbox
 
@@ -48,7 +47,7 @@ def test_a_memory_limit_that_cannot_be_had_is_not_claimed(monkeypatch):
 def test_the_filter_is_made_without_memfd_create(monkeypatch):
     expected = seccomp_program(False)
     monkeypatch.delattr(os, "memfd_create", raising=False)
-    assert as_bpf(bot_filter(False)) == expected
+    assert seccomp_program.__wrapped__(False) == expected
 
 
 def test_a_tournament_runs_with_few_descriptors(arena):
@@ -82,7 +81,7 @@ def test_the_filter_for_32_bits_judges_their_calls_as_it_does_ours(processor):
     import pyseccomp
 
     architecture = getattr(pyseccomp.Arch, processor)
-    program = as_bpf(bot_filter(False, architecture))
+    program = seccomp_program(False, architecture)
 
     def judge(call, *arguments):
         return verdict(program, architecture, pyseccomp.resolve_syscall(architecture, call), *arguments)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from windcity_arena.base import ArenaError, Fault, FaultRecord, Program
-from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.play import GameRunner
 
 pytestmark = pytest.mark.sandbox
 

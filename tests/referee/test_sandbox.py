@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from windcity_arena.referee.game_runner import GameRunner
+from windcity_arena.referee.play import GameRunner
 
 pytestmark = pytest.mark.sandbox
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from windcity_arena import Game, IllegalMove
 from windcity_arena.base import Fault
-from windcity_arena.referee.processes.capture import Capture
 from windcity_arena.referee.processes.replies import parse_reply
+from windcity_arena.sandbox import Capture
 from windcity_arena.sdk import host
 
 JSON = st.recursive(

@@ -24,12 +24,11 @@ from windcity_arena.base import (
 )
 from windcity_arena.building import cache
 from windcity_arena.building.cache import BuildRecord
-from windcity_arena.building.commands import run_confined, run_unconfined
 from windcity_arena.building.recipes import RUNTIMES, Command, lone_file_name
 from windcity_arena.building.toolchains import MissingTool, Toolchain, find_tool, find_toolchain, tool_name
 from windcity_arena.building.workspace import GO_CACHE, copy_source, prepare, readable_paths
 from windcity_arena.referee import find_program, with_interpreter
-from windcity_arena.sandbox import FILES, SCRATCH, BuildLimits, BuildOutcome
+from windcity_arena.sandbox import FILES, SCRATCH, BuildLimits, BuildOutcome, run_build
 
 _GO_LIBRARY = "bufio bytes container/heap encoding/json errors fmt io log math math/rand os sort strings time"
 _NO_SPACE = ("no space left", "quota exceeded")
@@ -152,7 +151,7 @@ class Builder:
                 root.mkdir()
                 fill(root)
                 task = prepare(root, commands, toolchain, self._limits, lock)
-                outcome = (run_confined if self._confined and commands else run_unconfined)(task)
+                outcome = run_build(task, self._confined)
                 record = self._judge(name, outcome, commands, toolchain, root)
                 if keep and record.failure is None:
                     (root / SCRATCH / keep).rename(root / FILES / keep)

@@ -10,20 +10,15 @@ from windcity_arena.base import ArenaError, Entrant, copy_entry, decode, hash_en
 from windcity_arena.building.cargo import restore_vendoring
 from windcity_arena.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
 from windcity_arena.building.toolchains import Toolchain, tool_name
-from windcity_arena.sandbox import CORES, FILES, SCRATCH, BuildLimits, BuildTask
+from windcity_arena.sandbox import CORES, FILES, SCRATCH, BuildLimits, BuildTask, build_paths
 
 GO_CACHE = "go-cache"
 _LONG_AGO = 1_000_000_000
-_SYSTEM = """
-    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/bin
-    /usr/local/lib /usr/local/lib64 /usr/local/include /nix/store /etc/ld.so.cache /etc/ld.so.conf
-    /etc/ld.so.conf.d /etc/ssl/openssl.cnf /dev/urandom /dev/random /dev/zero /proc/cpuinfo /proc/meminfo
-"""
 
 
 def readable_paths(toolchain: Toolchain) -> list[str]:
     """All that a confined build may read outside its own folder."""
-    return [*_SYSTEM.split(), *toolchain.readable]
+    return build_paths(toolchain.readable)
 
 
 def copy_source(entrant: Entrant, folder: Path) -> None:
@@ -45,9 +40,8 @@ def _save_as_utf8(file: Path) -> None:
     """Windows tools save as UTF-16, in a code page or with a byte order mark, and compilers refuse some."""
     data = file.read_bytes()
     has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if has_mark or (
-        file.suffix in (".java", ".rs", ".go") and not data.isascii()
-    ):  # C and Node take any bytes
+    needs_utf8 = file.suffix in (".java", ".rs", ".go")  # C and Node take any bytes
+    if has_mark or (needs_utf8 and not data.isascii()):
         file.write_bytes(decode(data, str(file)).encode())
 
 

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .game_runner import ATTEMPTS, GameRunner
     from .inline import InlineSeat
     from .isolation import ISOLATIONS, Isolation, choose_isolation, forks, memory_obstacle, sandbox_obstacle
     from .job import Job, Outcome, SeatReport, Usage
-    from .play import illegal, new_game, referee
-    from .processes.child import THREAD_BYTES
-    from .processes.interpreter import environment
-    from .processes.programs import find_program, with_interpreter
+    from .play import ATTEMPTS, GameRunner, illegal, new_game, referee
+    from .processes.programs import environment, find_program, with_interpreter
     from .processes.seats import ProcessSeat
     from .processes.watch import TICK, Watch
     from .seat import Seat

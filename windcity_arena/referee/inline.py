@@ -11,9 +11,8 @@ from typing import Any
 
 from windcity_arena.base import Entrant, Fault, Limits, printable
 from windcity_arena.game import Decision, Game, bot_seed
-from windcity_arena.referee.notes import NoteKeeper
-from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.seat import Seat
+from windcity_arena.referee.seat import NoteKeeper, Seat
+from windcity_arena.sandbox import Capture
 from windcity_arena.sdk import (
     BUILTIN,
     Bot,

@@ -1,9 +1,7 @@
 """Which isolation this machine can give."""
 
-import errno
 import os
 import sys
-from functools import cache
 from typing import Literal
 
 from windcity_arena.base import InputError, Warn
@@ -23,25 +21,9 @@ def sandbox_obstacle() -> str | None:
         return "it needs Linux. Run strangers' bots on a Linux machine or virtual machine"
     if not forks():
         return "WINDCITY_LAUNCH=fresh turns it off. Unset that variable"
-    return _kernel_obstacle()
+    from windcity_arena.sandbox import kernel_obstacle
 
-
-@cache
-def _kernel_obstacle() -> str | None:
-    from windcity_arena.sandbox import landlock_version, seccomp_program
-
-    try:
-        landlock_version()
-    except OSError as error:
-        return f"the kernel refuses {error.strerror}. Use Linux 5.13 or later, with Landlock enabled"
-    try:
-        seccomp_program(False)
-    except (ImportError, RuntimeError, OSError) as error:
-        os.close(os.open(os.devnull, os.O_RDONLY))  # raises if the trouble is a lack of descriptors
-        if getattr(error, "errno", None) in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
-            raise  # a passing shortage must not turn the sandbox off
-        return f"libseccomp does not work ({error}). Install it; Debian and Ubuntu call it libseccomp2"
-    return None
+    return kernel_obstacle()
 
 
 def memory_obstacle() -> str | None:
@@ -50,7 +32,7 @@ def memory_obstacle() -> str | None:
         return None
     from windcity_arena.sandbox import peak_memory
 
-    return None if peak_memory("/proc/self") else "/proc does not show a process's size. Mount the real /proc"
+    return None if peak_memory(os.getpid()) else "/proc does not show a process's size. Mount the real /proc"
 
 
 def choose_isolation(asked: str, warn: Warn) -> Isolation:

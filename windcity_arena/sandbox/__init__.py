@@ -1,10 +1,20 @@
-"""Confines a bot without root or containers.
+"""Confines bots and builds on Linux, without root or containers.
 
-Theory of operation. The referee prepares two things once: for each bot a Landlock ruleset, which names the
-only files that can be read, and a seccomp program, which names the only system calls that can be made. A
-launcher gives up its capabilities, and forks a child for each seat. The child is handed the ruleset and the
-program on a socket. It applies them, reports that, and closes the socket. Only then is it told which bot to
-load, so nothing that a bot does can pass for a failure of the sandbox.
+Theory of operation. Two features of the kernel do the work. Landlock says which files a process may open, and
+a seccomp filter says which system calls it may make. Both deny whatever they do not list, and a process can
+never lift either. The limits on time and memory are kept from outside, by reading /proc.
+
+There are two policies:
+
+- `bot_policy`: one process that can read its own files and the libraries, and can write nothing. A launcher
+  gives up its privileges once, and forks a child for each seat. The referee hands the child a prepared
+  ruleset and filter. The child applies them and reports success, and only then is told which bot to load. So
+  nothing that a bot does can be mistaken for a failure of the sandbox.
+- `builds.policy`: many processes that can read a toolchain, and write in one folder. `builds` explains how
+  they are supervised.
+
+Both are written with `kernel` (the calls that Python lacks), `seccomp` (filters), `paths` (where libraries
+are), `proc` (what a process is using) and `capture` (what it prints).
 """
 
 from typing import TYPE_CHECKING
@@ -13,14 +23,21 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .adapters import adapt_libraries, make_anonymous_mappings_private
-    from .builds.limits import BuildLimits, BuildOutcome, Excerpt
-    from .builds.task import CORES, FILES, SCRATCH, BuildTask
-    from .installed import library_folders, packages_elsewhere
-    from .kernel import die_with_parent, drop_privileges, landlock_version, restrict
-    from .paths import libraries, readable_through
-    from .priority import pass_on_niceness
-    from .proc import peak_memory, read, threads_of
-    from .rules import Rulesets, confine_launcher
-    from .syscalls import seccomp_program
+    from .bot_policy import Rulesets, confine_launcher, kernel_obstacle, prepare_launcher, seccomp_program
+    from .builds.running import run_build
+    from .builds.task import CORES, FILES, SCRATCH, BuildLimits, BuildOutcome, BuildTask
+    from .capture import Capture
+    from .kernel import die_with_parent, restrict
+    from .paths import build_paths, libraries, library_folders, packages_elsewhere, readable_through
+    from .proc import (
+        THREAD_BYTES,
+        cpu_seconds,
+        is_runnable,
+        pass_on_niceness,
+        peak_memory,
+        scheduler_times,
+        shared_by_forks,
+        threads_of,
+    )
 else:
     __getattr__, __dir__ = lazy_face(__name__)

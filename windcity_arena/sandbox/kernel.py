@@ -4,10 +4,13 @@ The `landlock` package is a pre-release that knows neither the network and signa
 ruleset to another process, so the three Landlock calls are made here.
 """
 
+import contextlib
 import ctypes
 import os
+import resource
 import signal
 import struct
+from collections.abc import Iterable
 from functools import cache
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -40,7 +43,7 @@ CHANGE = (
 )
 """Write, make, move and remove anything but devices and sockets."""
 OWN_PID = 0x7E57AB1E
-"""Stands in a prepared seccomp program for the pid of whichever child loads it."""
+"""A placeholder in a prepared seccomp program. `restrict` replaces it with the pid of its process."""
 
 
 class _Program(ctypes.Structure):
@@ -52,6 +55,27 @@ def _checked(result: int, call: str) -> int:
         code = ctypes.get_errno()
         raise OSError(code, f"{call}: {os.strerror(code)}")
     return result
+
+
+def call(function: str, *arguments: int | str | bytes | None) -> int:
+    """Calls a function of the C library that returns an `int`. Raises `OSError` if it fails."""
+    plain = [
+        _long(each) if isinstance(each, int) else os.fsencode(each) if isinstance(each, str) else each
+        for each in arguments
+    ]
+    return _checked(_libc[function](*plain), function)
+
+
+def limit_resources(open_files: int, file_size: int | None = None) -> None:
+    """Sets this process's hard limits, and makes it the kernel's first choice if memory runs out."""
+    # A core limit of 1, unlike 0, also stops a dump that the system would pipe to a program.
+    wanted = {resource.RLIMIT_CORE: 1, resource.RLIMIT_NOFILE: open_files, resource.RLIMIT_FSIZE: file_size}
+    for limit, most in wanted.items():
+        if most is not None:
+            hard = resource.getrlimit(limit)[1]
+            resource.setrlimit(limit, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")
 
 
 def die_with_parent(parent: int) -> None:
@@ -69,18 +93,25 @@ def _known_rights() -> int:
     return (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(landlock_version(), 16)) - 1
 
 
-def create_ruleset(but: int = 0) -> int:
-    """A descriptor for a ruleset that denies all that this kernel's Landlock can deny, `but` these rights."""
+def create_ruleset(grants: Iterable[tuple[str, int]], everywhere: int = 0) -> int:
+    """A descriptor for a ruleset that denies all that this kernel's Landlock can deny, with three exceptions.
+
+    They are each `(path, rights)` in `grants`, the rights in `everywhere`, and using /dev/null.
+    """
     version = landlock_version()
-    attributes = struct.pack(
-        "QQQ", _known_rights() & ~but, 3 if version >= 4 else 0, 3 if version >= 6 else 0
-    )
-    return _checked(_syscall(_CREATE_RULESET, attributes, _long(len(attributes)), _long(0)), "Landlock")
+    network, scopes = 3 if version >= 4 else 0, 3 if version >= 6 else 0
+    attributes = struct.pack("QQQ", _known_rights() & ~everywhere, network, scopes)
+    ruleset = _checked(_syscall(_CREATE_RULESET, attributes, _long(len(attributes)), _long(0)), "Landlock")
+    try:
+        for path, rights in (*grants, (os.devnull, READ_FILE | WRITE_FILE)):
+            _allow(ruleset, path, rights & _known_rights() & ~everywhere)
+    except OSError:
+        os.close(ruleset)
+        raise
+    return ruleset
 
 
-def allow(ruleset: int, path: str, rights: int) -> None:
-    """Grants those of `rights` that this kernel knows, on a file or on all that is in a folder."""
-    rights &= _known_rights()
+def _allow(ruleset: int, path: str, rights: int) -> None:
     descriptor = os.open(path, os.O_PATH)
     try:
         rule = struct.pack("=Qi", rights if os.path.isdir(path) else rights & _FOR_A_FILE, descriptor)
@@ -89,20 +120,14 @@ def allow(ruleset: int, path: str, rights: int) -> None:
         os.close(descriptor)
 
 
-def confine(ruleset: int, program: bytes) -> None:
-    """Confines the calling process, which must have one thread, for good."""
-    drop_privileges()
-    restrict(ruleset, program)
-
-
 def drop_privileges() -> None:
-    """The first half of `confine`. Forks inherit it, so a launcher does it once for all its children."""
+    """Gives up every capability for good. `restrict` needs this first, and forks inherit it."""
     _checked(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
     _checked(_capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)), "capset")
 
 
 def restrict(ruleset: int, program: bytes) -> None:
-    """The second half: applies the Landlock ruleset and the seccomp program."""
+    """Applies a Landlock ruleset and a seccomp program to this process, which must have one thread."""
     _checked(_syscall(_RESTRICT_SELF, _long(ruleset), _long(0)), "Landlock")
     own = _Program(
         len(program) // 8, program.replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))

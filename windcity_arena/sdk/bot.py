@@ -2,10 +2,10 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from windcity_arena.game import Cell, View
-from windcity_arena.sdk.notes import UnlessTaken, add_note
+from windcity_arena.sdk.notes import add_note
 
 Actions = tuple[int, ...]
 
@@ -55,9 +55,6 @@ class Bot:
     def note(self, text: object, cells: Iterable[Sequence[int]] = ()) -> None:
         """Remarks on the decision being made, and marks `cells`. Replays and `debug` show the note."""
         add_note(self, text, cells)
-
-    if not TYPE_CHECKING:
-        note = UnlessTaken(note)
 
 
 def create(bot_class: type[Bot], seed: int, options: dict[str, Any]) -> Bot:

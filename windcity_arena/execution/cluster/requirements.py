@@ -8,13 +8,14 @@ import pkgutil
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from windcity_arena.base import ArenaError, Entrant, Fault, Limits, quote
-from windcity_arena.entries import BUILTIN, installed_plugins
 from windcity_arena.execution.environment import MISSING, current_versions, equivalent, used_by
 from windcity_arena.referee import GameRunner, Isolation, Job, Outcome, find_program, sandbox_obstacle
 from windcity_arena.sandbox import library_folders, packages_elsewhere
+from windcity_arena.sdk import BOT_GROUP, BUILTIN
 from windcity_arena.version import __version__
 
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
@@ -64,7 +65,7 @@ def inspect_worker(runner: GameRunner, arguments: tuple[Isolation, str]) -> set[
     if isolation == "sandbox" and (obstacle := sandbox_obstacle()):
         raise ArenaError(f"this run's isolation is `sandbox`, and it has no sandbox: {obstacle}.")
     try:
-        runner.describe(BUILTIN, Limits())
+        runner.describe(Entrant("built-in", "builtin", BUILTIN), Limits())
     except Fault as fault:
         raise ArenaError(f"not even a built-in bot starts there: {fault.detail}") from None
     return importable_libraries()
@@ -102,7 +103,7 @@ def _check_version(bot: str, key: str, wanted: str, found: str) -> None:
 
 
 def _check_plugin(bot: str, module: str, version: str | None) -> None:
-    versions = {plugin.source: plugin.version for plugin in installed_plugins()}
+    versions = {each.value: each.dist and each.dist.version for each in entry_points(group=BOT_GROUP)}
     if module not in versions:
         raise ArenaError(f"it lacks the installed bot {bot}. Install version {version} of it there.")
     if versions[module] != version:

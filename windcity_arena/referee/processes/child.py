@@ -6,10 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from windcity_arena.referee.processes.capture import Capture
-
-THREAD_BYTES = 2**19
-"""What each thread counts as. Its stack in the kernel and its pid are in no process's memory figures."""
+from windcity_arena.sandbox import Capture
 
 
 class ChildSpec(NamedTuple):

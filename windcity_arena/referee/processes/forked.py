@@ -7,23 +7,84 @@ import select
 import signal
 import socket
 import subprocess
-import time
-from collections import deque
+import threading
+from collections import Counter, OrderedDict, deque
+from collections.abc import Sequence
 
 from windcity_arena.base import ArenaError
-from windcity_arena.game import Ruleset
-from windcity_arena.referee.processes.capture import Capture
+from windcity_arena.game import Game, Ruleset
 from windcity_arena.referee.processes.child import Child, ChildSpec
-from windcity_arena.referee.processes.interpreter import command_line, environment
 from windcity_arena.referee.processes.launcher import FORK, PING, REAP, STATUS, WARM
 from windcity_arena.referee.processes.preload import LIGHT
-from windcity_arena.sandbox import pass_on_niceness, peak_memory, read, threads_of
+from windcity_arena.referee.processes.programs import command_line, environment
+from windcity_arena.sandbox import (
+    Capture,
+    Rulesets,
+    cpu_seconds,
+    is_runnable,
+    pass_on_niceness,
+    peak_memory,
+    scheduler_times,
+    seccomp_program,
+    threads_of,
+)
 
 _CHUNK = 2**16
 # The kernel forgets how long a thread waited for a core once it ends. So a child with threads is assumed to
 # have been busy for this many times its CPU time.
 _THREADED_BUSY_FACTOR = 8
 _LONGEST_LOAD = 300  # seconds
+_KEPT = 8  # launchers: more than a table has seats. One that holds torch takes about 150 MB.
+
+
+class Launchers:
+    """A referee has a launcher for each set of preloaded libraries, so that a bot carries only its own."""
+
+    def __init__(self, confined: bool) -> None:
+        self._confined = confined
+        self._open: OrderedDict[tuple[str, ...], Launcher] = OrderedDict()
+        self._rulesets = Rulesets()
+
+    def start(
+        self, specs: Sequence[ChildSpec], printed: Sequence[Capture], game: Game | None, children: list[Child]
+    ) -> None:
+        """Adds each child to `children` at once, so that the caller can close it after an error."""
+        needed = Counter(spec.preload for spec in specs)
+        for preload in needed:
+            launcher = self._launcher(preload)
+            if game:
+                launcher.warm(game.ruleset, game.players)
+        forked = []
+        for spec, capture in zip(specs, printed, strict=True):
+            forked.append(self._open[spec.preload].take())
+            children.append(forked[-1])
+            forked[-1].instruct(spec, capture, *self._confinement(spec))
+        for child in forked:
+            child.await_confinement()
+        if game:
+            for preload, count in needed.items():
+                self._open[preload].fork_spares(count)
+
+    def _launcher(self, preload: tuple[str, ...]) -> "Launcher":
+        if preload not in self._open:
+            if len(self._open) == _KEPT:
+                self._open.popitem(last=False)[1].close()
+            self._open[preload] = Launcher(preload, self._confined)
+        self._open.move_to_end(preload)
+        return self._open[preload]
+
+    def _confinement(self, spec: ChildSpec) -> tuple[int | None, bytes]:
+        """The Landlock ruleset and the seccomp program."""
+        if not self._confined:
+            return None, b""
+        own = [*([spec.own] if spec.own else []), *spec.readable]
+        program = spec.command[0] if spec.command else None
+        return self._rulesets.get(own, program), seccomp_program(program is not None)
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].close()
+        self._rulesets.close()
 
 
 class Launcher:
@@ -160,7 +221,6 @@ class ForkedChild(Child):
         if not reply.isdigit():
             raise ArenaError(f"A bot's process could not be started: {reply.decode() or 'it ended at once'}.")
         self._pid = int(reply)
-        self._clock = ~self._pid << 3 | 2  # what clock_getcpuclockid gives
 
     def send(self, data: bytes) -> None:
         data = self._unsent + data
@@ -191,34 +251,28 @@ class ForkedChild(Child):
                 self.printed.add(data)
 
     def cpu(self) -> float:
-        try:
-            return time.clock_gettime(self._clock)
-        except OSError:  # the child was reaped without our asking, so its launcher has died
-            raise self._launcher.failure() from None
+        seconds = cpu_seconds(self._pid)
+        if seconds is None:  # the child was reaped without our asking, so its launcher has died
+            raise self._launcher.failure()
+        return seconds
 
     def memory(self) -> int:
-        return peak_memory(f"/proc/{self._pid}")
+        return peak_memory(self._pid)
 
     def is_asleep(self) -> bool:
-        states = (self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] for thread in self._threads())
-        return b"R" not in states
+        return not any(map(is_runnable, self._threads()))
 
     def busy_seconds(self) -> float:
-        own = read("/proc/thread-self/schedstat").split()
-        if not own:
+        referee = scheduler_times(threading.get_native_id())
+        if referee is None:
             return super().busy_seconds()
-        threads = self._threads()
-        waits = [self._read(f"task/{thread}/schedstat").split()[1:2] for thread in threads]
-        nanoseconds = int(own[0]) + int(own[1]) + sum(int(wait[0]) for wait in waits if wait)
-        return nanoseconds / 1e9 + self.cpu() * (_THREADED_BUSY_FACTOR if self._threaded else 1)
+        waited = sum(times[1] for times in map(scheduler_times, self._threads()) if times)
+        return sum(referee) + waited + self.cpu() * (_THREADED_BUSY_FACTOR if self._threaded else 1)
 
-    def _threads(self) -> list[str]:
-        threads = threads_of(f"/proc/{self._pid}")
+    def _threads(self) -> list[int]:
+        threads = threads_of(self._pid)
         self._threaded |= len(threads) > 1
         return threads
-
-    def _read(self, name: str) -> bytes:
-        return read(f"/proc/{self._pid}/{name}")
 
     def status(self) -> int | None:
         status = self._launcher.status(self._pid)

@@ -15,9 +15,9 @@ from typing import IO, Any
 import psutil
 
 from windcity_arena.base import ArenaError
-from windcity_arena.referee.processes.capture import Capture
-from windcity_arena.referee.processes.child import THREAD_BYTES, Child, ChildSpec
-from windcity_arena.referee.processes.interpreter import command_line, environment
+from windcity_arena.referee.processes.child import Child, ChildSpec
+from windcity_arena.referee.processes.programs import command_line, environment
+from windcity_arena.sandbox import THREAD_BYTES, Capture
 
 if sys.platform == "win32":
     from windcity_arena.referee.processes import windows

@@ -10,7 +10,6 @@ import fcntl
 import gc
 import json
 import os
-import resource
 import signal
 import socket
 import sys
@@ -18,12 +17,11 @@ from typing import NoReturn
 
 from windcity_arena.game import ruleset_from_json
 from windcity_arena.referee.processes import preload
-from windcity_arena.referee.processes.warm_up import warm_up
 from windcity_arena.sandbox import (
     adapt_libraries,
     die_with_parent,
-    drop_privileges,
     make_anonymous_mappings_private,
+    prepare_launcher,
     restrict,
 )
 from windcity_arena.sdk import serve
@@ -59,7 +57,7 @@ def main(descriptor: int, libraries: list[str], confined: bool) -> None:
             elif verb == PING:
                 requests.send(PING)
             elif verb == WARM:  # a ruleset is no secret, so its tables can be built here, once
-                warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
+                preload.warm_up(ruleset_from_json(argument[1:].decode()), int(argument[:1]))
                 gc.freeze()
             else:
                 break
@@ -79,15 +77,8 @@ def _prepare(libraries: list[str], confined: bool) -> None:
     faulthandler.enable()
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         signal.signal(number, signal.SIG_DFL)  # an ignored signal is inherited, and would differ by shell
-    # A core limit of 1 also stops a dump that the system would pipe to a program.
-    for limit, most in ((resource.RLIMIT_CORE, 1), (resource.RLIMIT_NOFILE, 256)):
-        hard = resource.getrlimit(limit)[1]
-        resource.setrlimit(limit, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
-    # If the machine runs out of memory after all, the kernel should pick a bot.
-    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
-        file.write("1000")
+    prepare_launcher(confined)
     if confined:
-        drop_privileges()
         adapt_libraries()
     preload.load(libraries, confined)
     gc.freeze()

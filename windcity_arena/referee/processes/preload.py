@@ -1,13 +1,28 @@
-"""Imports libraries into a launcher, and makes sure that its children still have nothing in common."""
+"""Work that a launcher does once, so that none of its children has to: loading libraries and warming up."""
 
 import gc
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from importlib import import_module
+from typing import Any
 
-from windcity_arena.sdk import BUILTIN, EXPERT, MODULES, preload_plugin
+from windcity_arena.game import Game, Ruleset, board_for, news_for, numbered_options
+from windcity_arena.sdk import (
+    BUILTIN,
+    EXPERT,
+    FILE_MODULE,
+    MODULES,
+    Greeting,
+    play,
+    precompile,
+    preload_plugin,
+)
 
+_GAMES, _TURNS = 12, 6
+_SECONDS = 0.25  # for a very large ruleset, warming up stops early
+_STAND_IN = os.path.join(os.path.dirname(__file__), "stand_in.py")
 LIGHT = ("numpy", BUILTIN, EXPERT)
 """The arena's own dependencies. Every other library is the organiser's, in whatever version."""
 
@@ -16,14 +31,14 @@ def load(libraries: Sequence[str], confined: bool) -> None:
     """Raises if they cannot be loaded, or not safely. Their bots must then load them themselves."""
     if set(libraries) <= set(LIGHT):
         return _import(libraries)
-    if confined:
-        from windcity_arena.sandbox import confine_launcher
+    from windcity_arena.sandbox import confine_launcher, shared_by_forks
 
+    if confined:
         confine_launcher()
-    before = _shared_by_forks()
+    before = shared_by_forks()
     _import(libraries)
     gc.collect()
-    if shared := _shared_by_forks() - before:
+    if shared := shared_by_forks() - before:
         raise RuntimeError(f"these libraries cannot be loaded ahead of time: {shared}")
 
 
@@ -38,15 +53,36 @@ def _import(libraries: Sequence[str]) -> None:
         sys.modules["numba"].njit(lambda number: number + 1)(1)
 
 
-def _shared_by_forks() -> set[str]:
-    """What this process has that a fork would share with the next, or lose: open files, memory, threads."""
-    found = {f"thread {thread}" for thread in os.listdir("/proc/self/task")}
-    descriptors = (f"/proc/self/fd/{number}" for number in os.listdir("/proc/self/fd"))
-    found |= {f"{path} {os.readlink(path)}" for path in descriptors if os.path.lexists(path)}
-    with open("/proc/self/maps", errors="replace") as maps:
-        # A shared mapping that is read-only counts too, unless a file backs it: `mprotect` may open it up.
-        for line in maps:
-            rights = line.split()[1]
-            if rights.endswith("s") and ("w" in rights or line.rstrip().endswith("(deleted)")):
-                found.add(line)
-    return found
+def warm_up(ruleset: Ruleset, players: int) -> None:
+    """Plays a few made-up games through the code that a child runs.
+
+    A forked child has to copy each page that it writes to, and that is much of a short game's cost. Python
+    writes wherever it does something for the first time: it imports, specialises bytecode and fills caches.
+    """
+    board, deadline = board_for(ruleset, players), time.process_time() + _SECONDS
+    exec("from windcity_arena import *", {})  # the package looks up each name when it is first asked for it
+    bots = [("file", _STAND_IN, "", precompile(_STAND_IN))]
+    if BUILTIN in sys.modules:
+        bots.append(("builtin", BUILTIN, "random", b""))
+    with open(os.devnull, "wb") as nowhere:
+        for number in range(_GAMES):
+            if time.process_time() < deadline:
+                game, seat = Game(players, number, ruleset), number % players
+                stations = tuple(board.numbers[tuple(cell)] for cell in game.first_stations)
+                kind, source, bot, code = bots[number % len(bots)]
+                greeting = Greeting(kind, source, bot, code, "", 0, seat, players, ruleset.json, stations)
+                play(greeting, _questions(game, seat), nowhere.fileno())
+    sys.modules.pop(FILE_MODULE, None)
+    for cell in range(board.outside):
+        if time.process_time() < deadline:
+            board.reach(cell)
+
+
+def _questions(game: Game, seat: int) -> Iterator[Any]:
+    known = 0
+    while (decision := game.decision) and game.turn < _TURNS:
+        if decision.seat == seat:
+            events = news_for(seat, game, known)
+            known += len(events)
+            yield decision.kind, numbered_options(game), 1.0, events
+        game.apply(() if decision.kind in ("insure", "renew") else decision.options[0])

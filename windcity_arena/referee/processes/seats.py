@@ -17,10 +17,9 @@ from windcity_arena.game import (
     news_for,
     numbered_options,
 )
-from windcity_arena.referee.notes import NoteKeeper
 from windcity_arena.referee.processes.replies import BotReply, optional
 from windcity_arena.referee.processes.watch import Watch
-from windcity_arena.referee.seat import Seat
+from windcity_arena.referee.seat import NoteKeeper, Seat
 from windcity_arena.sdk import Greeting, encode_message
 
 PROTOCOL = 1

@@ -10,10 +10,10 @@ import struct
 
 import pyseccomp as seccomp
 
-from windcity_arena.sandbox.builds import libc
-from windcity_arena.sandbox.builds.syscalls import CHMODS, chmod_filter
+from windcity_arena.sandbox import kernel
+from windcity_arena.sandbox.builds.policy import CHMODS
+from windcity_arena.sandbox.seccomp import Filter
 
-_PR_SET_NO_NEW_PRIVS = 38
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101  # SECCOMP_IOCTL_NOTIF_RECV and _SEND
 _REQUEST = struct.Struct("QIIiIQ6Q")  # id, thread, flags, call, processor, instruction, arguments
@@ -27,18 +27,21 @@ def intercept_chmod() -> int | None:
     Only one program can listen for a process, and some containers already do. There `chmod` does nothing,
     which is enough for a build that does not run what it has just compiled, and None is returned.
     """
-    libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     try:
-        return _load(chmod_filter(seccomp.NOTIFY), _NEW_LISTENER)
+        return _load(seccomp.NOTIFY, _NEW_LISTENER)
     except OSError:
-        _load(chmod_filter(seccomp.ERRNO(0)), 0)
+        _load(seccomp.ERRNO(0), 0)
         return None
 
 
-def _load(program: bytes, flags: int) -> int:
+def _load(action: int, flags: int) -> int:
+    """Loads a filter that meets each kind of `chmod` with `action`."""
+    calls = Filter(permissive=True)
+    calls.add(action, CHMODS)
+    program = calls.program()
     instructions = ctypes.create_string_buffer(program)
     header = ctypes.create_string_buffer(struct.pack("HP", len(program) // 8, ctypes.addressof(instructions)))
-    return libc.call("syscall", _number("seccomp"), _SET_MODE_FILTER, flags, ctypes.addressof(header))
+    return kernel.call("syscall", _number("seccomp"), _SET_MODE_FILTER, flags, ctypes.addressof(header))
 
 
 def _number(call: str) -> int:
@@ -51,7 +54,7 @@ def answer_chmod(listener: int, root: str) -> None:
         request = bytearray(_REQUEST.size)
         fcntl.ioctl(listener, _RECEIVE, request)
         identifier, thread, _, number, _, _, *arguments = _REQUEST.unpack(request)
-        call = next(call for call in CHMODS if _number(call) == number)
+        call = next(call for call in CHMODS.split() if _number(call) == number)
         try:
             _change_mode(*_target(call, thread, arguments), root)
             code = 0

@@ -4,11 +4,9 @@ It reads a `BuildTask` as one line of JSON, and prints a `BuildOutcome`. If its 
 wanted the build is gone, and it ends the build.
 """
 
-import contextlib
 import json
 import os
 import random
-import resource
 import select
 import signal
 import socket
@@ -17,34 +15,33 @@ import time
 from dataclasses import asdict, replace
 from typing import NoReturn
 
-from windcity_arena.sandbox import kernel
-from windcity_arena.sandbox.builds import usage
+from windcity_arena.sandbox import kernel, proc
 from windcity_arena.sandbox.builds.chmod import answer_chmod, intercept_chmod
-from windcity_arena.sandbox.builds.limits import BuildLimits, BuildOutcome, Excerpt
-from windcity_arena.sandbox.builds.syscalls import build_filter
-from windcity_arena.sandbox.builds.task import CORES, BuildTask
+from windcity_arena.sandbox.builds.disk import disk_breach
+from windcity_arena.sandbox.builds.policy import OPEN_FILES, build_filter, build_ruleset
+from windcity_arena.sandbox.builds.task import (
+    CORES,
+    OUTPUT_HEAD,
+    OUTPUT_TAIL,
+    BuildLimits,
+    BuildOutcome,
+    BuildTask,
+)
 from windcity_arena.sandbox.builds.tracer import Tracer
-from windcity_arena.sandbox.priority import pass_on_niceness
+from windcity_arena.sandbox.capture import Capture
 
 TICK = 0.05
 _LONGEST_GAP = 0.25  # a longer time between two ticks means that the supervisor itself was held up
-_SIGNALS_ARE_SCOPED = 6  # the version of Landlock from which they are
 
 
 class _Supervisor:
     def __init__(self, task: BuildTask) -> None:
         self._task = task
         self._limits = task.limits
-        self._output = Excerpt()
+        self._output = Capture(None, OUTPUT_HEAD, OUTPUT_TAIL)
         self._cpu = self._idle = 0.0
         self._last_tick = self._next_disk_check = time.monotonic()
-        self._filter = build_filter(kernel.landlock_version() >= _SIGNALS_ARE_SCOPED)
-        self._ruleset = kernel.create_ruleset()
-        for path in filter(os.path.exists, task.readable):
-            kernel.allow(self._ruleset, path, kernel.READ | kernel.EXECUTE)
-        kernel.allow(self._ruleset, os.devnull, kernel.READ_FILE | kernel.WRITE_FILE)
-        for path in (task.folder, task.scratch):
-            kernel.allow(self._ruleset, path, kernel.READ | kernel.EXECUTE | kernel.CHANGE)
+        self._filter, self._ruleset = build_filter(), build_ruleset(task)
         # Each event in a traced process sends us SIGCHLD, which this turns into something to poll for.
         self._woken, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -88,7 +85,7 @@ class _Supervisor:
             return BuildOutcome(trouble="the system killed it, perhaps for want of memory")
         if signal.SIGXFSZ in signals:
             limit = "disk"
-        return BuildOutcome(status, limit=limit or usage.disk_breach(self._task.root, [], self._limits))
+        return BuildOutcome(status, limit=limit or disk_breach(self._task.root, [], self._limits))
 
     def _become(self, command: list[str], printing: int, supervisor: socket.socket) -> NoReturn:
         """Runs in the new process. `supervisor` closes at `exec`, so the build cannot speak on it."""
@@ -99,11 +96,12 @@ class _Supervisor:
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             os.dup2(printing, 1)
             os.dup2(printing, 2)
+            kernel.drop_privileges()
             listener = intercept_chmod()
             socket.send_fds(supervisor, [b"listener"], [] if listener is None else [listener])
-            kernel.confine(self._ruleset, self._filter)
+            kernel.restrict(self._ruleset, self._filter)
         except OSError as error:
-            for _ in range(2):  # in place of either message
+            for _ in range(2):  # the supervisor reads two messages
                 supervisor.send(str(error).encode())
             os._exit(1)
         supervisor.send(b"confined")
@@ -141,18 +139,21 @@ class _Supervisor:
 
     def _breach(self, tracer: Tracer, cpu: float) -> str | None:
         now = time.monotonic()
-        if not usage.any_runnable(tracer.threads):
+        if not any(map(proc.is_runnable, tracer.threads)):
             self._idle += max(min(now - self._last_tick, _LONGEST_GAP) - (cpu - self._cpu), 0.0)
         self._cpu, self._last_tick = cpu, now
         if cpu > self._limits.cpu:
             return "cpu"
         if self._idle > self._limits.idle:
             return "idle"
-        if usage.memory(tracer.processes) > self._limits.memory:
+        if (
+            sum(proc.private_memory(proc.living_thread(pid)) for pid in tracer.processes)
+            > self._limits.memory
+        ):
             return "memory"
         if now < self._next_disk_check:
             return None
-        limit = usage.disk_breach(self._task.root, tracer.processes, self._limits)
+        limit = disk_breach(self._task.root, tracer.processes, self._limits)
         # With many files a check is slow, and must leave the build some time.
         self._last_tick = time.monotonic()
         self._next_disk_check = self._last_tick + TICK + 3 * (self._last_tick - now)
@@ -160,24 +161,15 @@ class _Supervisor:
 
 
 def _set_limits(limits: BuildLimits) -> None:
-    # A core limit of 1 also stops a dump that the system would pipe to a program.
-    for limit, most in (
-        (resource.RLIMIT_CORE, 1),
-        (resource.RLIMIT_NOFILE, 1024),
-        (resource.RLIMIT_FSIZE, limits.largest_file),
-    ):
-        hard = resource.getrlimit(limit)[1]
-        resource.setrlimit(limit, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+    kernel.limit_resources(OPEN_FILES, limits.largest_file)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and that is inherited
         signal.signal(number, signal.SIG_DFL)
     # Compilers start a job for each core that they see, and a large machine must not take them past a limit.
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, random.sample(cores, min(CORES, len(cores))))
-    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
-        file.write("1000")
     os.umask(0o022)
     os.setsid()
-    pass_on_niceness()
+    proc.pass_on_niceness()
 
 
 def main() -> None:

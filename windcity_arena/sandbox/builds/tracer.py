@@ -4,9 +4,9 @@ import contextlib
 import ctypes
 import os
 import signal
-import time
 
-from windcity_arena.sandbox.builds import libc
+from windcity_arena.sandbox import kernel
+from windcity_arena.sandbox.proc import cpu_seconds
 
 _CONT, _GETEVENTMSG, _SEIZE = 7, 0x4201, 0x4206
 _TRACE_FORK, _TRACE_VFORK, _TRACE_CLONE, _TRACE_EXEC, _EXITKILL = 2, 4, 8, 16, 1 << 20
@@ -16,21 +16,13 @@ _PR_SET_CHILD_SUBREAPER = 36
 _EVENTS_AT_A_TIME = 200  # so that a flood of them does not hold up the checks on limits
 
 
-def cpu_seconds(pid: int) -> float | None:
-    """The CPU time of all threads of a process that is not yet reaped. None if `pid` is a later thread's."""
-    try:
-        return time.clock_gettime(~pid << 3 | 2)  # as clock_getcpuclockid(3) makes the clock's id
-    except OSError:
-        return None
-
-
 class Tracer:
     """The processes that descend from `first`, a child of this process that has not started any yet."""
 
     def __init__(self, first: int, most: int) -> None:
-        libc.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        kernel.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         options = _TRACE_FORK | _TRACE_VFORK | _TRACE_CLONE | _TRACE_EXEC | _EXITKILL
-        libc.call("ptrace", _SEIZE, first, 0, options)
+        kernel.call("ptrace", _SEIZE, first, 0, options)
         self._first = first
         self._most = most
         self._zombies: set[int] = set()
@@ -110,6 +102,6 @@ class Tracer:
         with contextlib.suppress(ProcessLookupError):
             if event == _EVENT_EXEC:  # a thread that calls `exec` takes over its process's id
                 former = ctypes.c_ulong()
-                libc.call("ptrace", _GETEVENTMSG, thread, 0, ctypes.addressof(former))
+                kernel.call("ptrace", _GETEVENTMSG, thread, 0, ctypes.addressof(former))
                 self.threads -= {former.value} - {thread}
-            libc.call("ptrace", _CONT, thread, 0, 0 if event else os.WSTOPSIG(status))
+            kernel.call("ptrace", _CONT, thread, 0, 0 if event else os.WSTOPSIG(status))

@@ -13,14 +13,19 @@ from pathlib import Path
 from typing import IO
 
 from windcity_arena.base import printable
-from windcity_arena.sandbox import BuildOutcome, BuildTask, Excerpt
+from windcity_arena.sandbox.builds.task import OUTPUT_HEAD, OUTPUT_TAIL, BuildOutcome, BuildTask
+from windcity_arena.sandbox.capture import Capture
 
 _SUPERVISOR = "windcity_arena.sandbox.builds.supervisor"
 UNCONFINED_SLACK = 5
 """Without a sandbox only wall time is limited, to this many times the limit on CPU time."""
 
 
-def run_confined(task: BuildTask) -> BuildOutcome:
+def run_build(task: BuildTask, confined: bool) -> BuildOutcome:
+    return _run_confined(task) if confined and task.commands else _run_unconfined(task)
+
+
+def _run_confined(task: BuildTask) -> BuildOutcome:
     with subprocess.Popen(
         [sys.executable, "-P", "-m", _SUPERVISOR],
         stdin=subprocess.PIPE,
@@ -43,12 +48,12 @@ def run_confined(task: BuildTask) -> BuildOutcome:
 
 def _import_path() -> list[str]:
     others = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return [str(Path(__file__).parents[2]), *map(os.path.abspath, others)]
+    return [str(Path(__file__).parents[3]), *map(os.path.abspath, others)]
 
 
-def run_unconfined(task: BuildTask) -> BuildOutcome:
+def _run_unconfined(task: BuildTask) -> BuildOutcome:
     """For entries that are trusted, and for systems that have no sandbox."""
-    output, start = Excerpt(), time.monotonic()
+    output, start = Capture(None, OUTPUT_HEAD, OUTPUT_TAIL), time.monotonic()
     deadline = start + UNCONFINED_SLACK * task.limits.cpu
     status, limit, index = 0, None, 0
     for index, command in enumerate(task.commands):  # noqa: B007
@@ -64,7 +69,7 @@ def run_unconfined(task: BuildTask) -> BuildOutcome:
     return BuildOutcome(status, index, limit, output.text(), (time.monotonic() - start) / UNCONFINED_SLACK)
 
 
-def _run(command: list[str], task: BuildTask, output: Excerpt, seconds: float) -> int:
+def _run(command: list[str], task: BuildTask, output: Capture, seconds: float) -> int:
     process = subprocess.Popen(
         [os.path.join(task.folder, command[0]), *command[1:]],
         stdin=subprocess.DEVNULL,
@@ -87,7 +92,7 @@ def _run(command: list[str], task: BuildTask, output: Excerpt, seconds: float) -
         reader.join(5)  # a daemon that the build started may hold the pipe for ever
 
 
-def _collect(pipe: IO[bytes], output: Excerpt) -> None:
+def _collect(pipe: IO[bytes], output: Capture) -> None:
     with pipe:
         while data := os.read(pipe.fileno(), 2**16):
             output.add(data)
