@@ -186,6 +186,7 @@ def test_each_example_in_the_template_works(tmp_path, bots):
     (tmp_path / "mine.py").write_bytes(bots["fresh"].read_bytes())
     settings = Season.create(tmp_path / "league", tmp_path / "s.yaml", warn=print).state().settings
     assert (settings.table_size, settings.final, settings.limits.game_idle) == (4, {"format": "knockout"}, 30)
+    assert settings.allow_builtin == ("random",)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, json, structs
 
-from windcity_arena.base import Limits, Node
+from windcity_arena.base import Limits, Node, defaults
 from windcity_arena.game import Ruleset, read_ruleset
 from windcity_arena.results import StoredEntrant, StoredLimits
 
@@ -44,6 +44,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     ruleset: dict[str, Any]
     typed: dict[str, str]
     """A hash of what stood under each key of the file. Only a key that is edited is read again."""
+    allow_builtin: tuple[str, ...] = defaults.ALLOW_BUILTIN
+    """The built-in bots that an entry may build on. Format 1 does not have this key."""
 
     def rules(self) -> Ruleset:
         return _read_rules(json.encode(self.ruleset))

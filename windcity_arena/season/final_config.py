@@ -15,6 +15,7 @@ _DECIDED = {
     "secret": "the seed comes from the season's secret",
     "ruleset": "the final has the season's ruleset",
     "isolation": "the final has the season's isolation",
+    "allow_builtin": "entries are checked under the season's own `allow_builtin`",
     "report": "the final always gets a site, without what bots printed",
 }
 

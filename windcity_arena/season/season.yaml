@@ -8,6 +8,7 @@ name: Wind City season
 # batch: 500                   # about this many games in a batch
 # entries_a_day: 10            # uploads for each team in any 24 hours
 # ruleset: classic             # or a file; fixed once a game is played
+# allow_builtin: [random]      # the built-in bots that an entry may build on
 # final: {format: knockout}    # any format or stages of a tournament
 # limits: {move: 2s, memory: 1GB}
 # isolation: process           # on a machine with no sandbox: bots then run with all your rights

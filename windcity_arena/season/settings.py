@@ -27,10 +27,10 @@ from windcity_arena.season.deadline import read_deadline
 from windcity_arena.season.events import MAX_BATCH, MAX_HOUSE, Settings
 from windcity_arena.season.final_config import check_final
 from windcity_arena.season.permissions import make_private_folder
-from windcity_arena.tournament import GuardedRunner, contest_isolation, read_limits
+from windcity_arena.tournament import GuardedRunner, contest_isolation, read_allow_builtin, read_limits
 
 TEMPLATE = Path(__file__).with_name("season.yaml")
-_KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset"
+_KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset allow_builtin"
 _HOUSE = [f"builtin:{name}" for name in defaults.HOUSE]
 _LIMITS = Limits(game_idle=defaults.GAME_IDLE)
 
@@ -72,6 +72,7 @@ def _default(key: str) -> Any:
         "limits": StoredLimits.of(_LIMITS),
         "isolation": "sandbox",
         "store": "packed",
+        "allow_builtin": defaults.ALLOW_BUILTIN,
     }[key]
 
 
@@ -93,6 +94,8 @@ def _value(key: str, node: Node, base: Path) -> Any:
             return StoredLimits.of(read_limits(node, _LIMITS))
         case "isolation":
             return node.word(ISOLATIONS)
+        case "allow_builtin":
+            return read_allow_builtin(node)
         case "store":
             return node.word(["files", "packed"])
     return ruleset_setting(node, base).as_dict()
