@@ -37,8 +37,9 @@ lint: .venv/has-lint
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
+# Lists the benchmarks, or runs those that ARGS names.
 bench: .venv-bench/has-bench
-	.venv-bench/bin/python benchmarks/speed.py $(ARGS)
+	.venv-bench/bin/python -m benchmarks $(ARGS)
 
 .venv/has-arena: pyproject.toml
 	$(PYTHON) -m venv .venv

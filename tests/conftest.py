@@ -9,7 +9,7 @@ import sys
 import tempfile
 import textwrap
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,6 +21,12 @@ from windcity_arena.referee import sandbox_obstacle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Tests may import `benchmarks`. Putting the checkout on the path for that would hide an installed wheel.
+sys.modules["benchmarks"] = module_from_spec(
+    spec := spec_from_file_location("benchmarks", Path(__file__).parents[1] / "benchmarks/__init__.py")
+)
+spec.loader.exec_module(sys.modules["benchmarks"])
 
 SEED = "a-seed-that-is-long-enough"
 
@@ -116,11 +122,8 @@ def new_arena(tmp_path_factory):
 @pytest.fixture(scope="session")
 def simulation():
     """The benchmarks' simulated tournaments, and their measure of coverage."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
-        return SimpleNamespace(
-            **vars(import_module("simulation")) | vars(import_module("statistics_coverage"))
-        )
+    modules = "benchmarks.made_up.tournaments", "benchmarks.ranking.coverage"
+    return SimpleNamespace(**vars(import_module(modules[0])) | vars(import_module(modules[1])))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""That the correction favours nobody. How much variance it removes is for benchmarks/lab_luck.py."""
+"""That the correction favours nobody. How much variance it removes is for the benchmark `luck`."""
 
 import random
 from statistics import fmean, stdev, variance

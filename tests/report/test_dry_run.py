@@ -1,4 +1,4 @@
-"""`run --dry-run`. How near its time comes is for benchmarks/dry_run.py."""
+"""`run --dry-run`. How near its time comes is for the benchmark `dry-run`."""
 
 import json
 

@@ -43,7 +43,7 @@ def play(runner, bot, ruleset, players, seat):
     return outcome
 
 
-# A few games that `random` would do as well in once in 16 times. benchmarks/languages.py plays hundreds.
+# A few games that `random` would do as well in once in 16 times. The benchmark `languages` plays more.
 TABLES = [("classic", 2, 0), ("classic", 4, 3), ("contest", 2, 1), ("contest", 5, 2)]
 
 

@@ -118,7 +118,7 @@ class QuickPlayer:
         """Weighs every route that goes on from one that has left the stone at `stone`.
 
         This is a second copy of the movement rule, without slides. Routes share their first moves, and no
-        path is stored; `quick_player` in benchmarks/speed_engine.py measures what that saves.
+        path is stored; the benchmark `playout` measures what that saves.
         """
         position, board = self._position, self._board
         squares, outside = position.squares, board.outside

@@ -1,19 +1,14 @@
-"""The vector environment beside our PettingZoo environment and PettingZoo's `connect_four`.
-
-Usage: python benchmarks/speed_rl.py
+"""The vector environment, compared with our PettingZoo environment and PettingZoo's `connect_four`.
 
 Every contender builds an observation and a mask at each step, and takes a random action that the mask allows.
 """
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from speed_engine import Row, rates
 
+from benchmarks.measuring import Ratio, installed, rates
 from windcity_arena import rl
-
-TABLES = 256
 
 
 def turn_by_turn(env, rng: np.random.Generator) -> int:
@@ -34,8 +29,8 @@ def turn_by_turn(env, rng: np.random.Generator) -> int:
 class Batches:
     """Steps of a vector environment. Only the learner's count, and not those that deal a new game."""
 
-    def __init__(self, players: int, opponents: str, rng: np.random.Generator) -> None:
-        self.envs, self.rng = rl.vector_env(TABLES, players, "contest", opponents=opponents), rng
+    def __init__(self, tables: int, players: int, opponents: str, rng: np.random.Generator) -> None:
+        self.envs, self.rng = rl.vector_env(tables, players, "contest", opponents=opponents), rng
         self.observation, _ = self.envs.reset(seed=0)
         for _ in range(60):  # until the tables are no longer all at the same stage
             self()
@@ -43,28 +38,25 @@ class Batches:
     def __call__(self) -> int:
         mask = self.observation["action_mask"]
         allowed, counts = np.flatnonzero(mask.view(bool)), mask.sum(1, dtype=np.int16)
-        picks = counts.cumsum() - 1 - (self.rng.random(TABLES) * counts).astype(int)
+        picks = counts.cumsum() - 1 - (self.rng.random(len(mask)) * counts).astype(int)
         self.observation, _, ended, _, _ = self.envs.step(allowed[picks] % mask.shape[1])
-        return TABLES - int(ended.sum())
+        return len(mask) - int(ended.sum())
 
 
-def environments() -> Iterator[Row]:
-    from pettingzoo.classic import connect_four_v3
-
+def environments(size):
     rng = np.random.default_rng(1)
-    fields = [(2, "random"), (4, "random"), (2, "greedy")]
-    theirs, single, *batched = rates(
-        partial(turn_by_turn, connect_four_v3.env(), rng),
-        partial(turn_by_turn, rl.env(2, "contest"), rng),
-        *(Batches(players, opponents, rng) for players, opponents in fields),
+    fields = size.rows([(2, "random"), (4, "random"), (2, "greedy")])
+    envs = {"Our PettingZoo environment": rl.env(2, "contest")}
+    if installed("pygame"):  # which `connect_four` imports
+        from pettingzoo.classic import connect_four_v3
+
+        envs["PettingZoo `connect_four`"] = connect_four_v3.env()
+    found = rates(
+        size,
+        *(partial(turn_by_turn, env, rng) for env in envs.values()),
+        *(Batches(size(256, 8), players, opponents, rng) for players, opponents in fields),
     )
-    for (players, opponents), ours in zip(fields, batched, strict=True):
+    for (players, opponents), ours in zip(fields, found[len(envs) :], strict=True):
         what = f"Steps a second of the vector environment, against {players - 1} `{opponents}`"
-        yield what, ours, "PettingZoo `connect_four`", theirs, ""
-        if (players, opponents) == fields[0]:
-            yield what, ours, "Our PettingZoo environment", single, ""
-
-
-if __name__ == "__main__":
-    for what, ours, peer, theirs, _ in environments():
-        print(f"| {what} | {ours:,.0f} | {peer} | {theirs:,.0f} | {ours / theirs:.2f} |")
+        for peer, theirs in zip(envs, found, strict=False):
+            yield Ratio(what, ours, peer, theirs)

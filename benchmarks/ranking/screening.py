@@ -1,18 +1,14 @@
 """What `screen` catches, and its false alarms, in made-up fields of 40 at tables of four.
 
-Usage: python benchmarks/lab_screening.py [HONEST_FIELDS] [FIELDS_WITH_CHEATS] [FIRST_SEED]
-
 Each field plays one round of ten tables, 6 deals each. In a field with cheats, the partners share a table.
 """
 
 import random
 import re
-import sys
 import tempfile
 from pathlib import Path
 
-from lab_field import entry
-
+from benchmarks.lab_field import entry
 from windcity_arena.audit import screen
 from windcity_arena.execution import local_executor
 from windcity_arena.tournament import Spectator, make_plan, read_config, run
@@ -48,17 +44,17 @@ def cheats(seed):
     }
 
 
-def screened(seed, planted):
+def screened(seed, planted, bots, deals):
     """The groups that each screen lists. Bots `4n` and `4n + 1` are the `n`th of the planted pairs."""
-    sources = [entry(f"{seed}/{number}") for number in range(40)]
+    sources = [entry(f"{seed}/{number}") for number in range(bots)]
     for number, (_, *both) in enumerate(planted):
         sources[4 * number : 4 * number + 2] = both
     with tempfile.TemporaryDirectory() as scratch:
-        files = [Path(scratch, f"b{number}.py") for number in range(40)]
+        files = [Path(scratch, f"b{number}.py") for number in range(bots)]
         for file, source in zip(files, sources, strict=True):
             file.write_text(source)
-        keys = {"bots": list(map(str, files)), "deals": 6, "ruleset": "contest", "isolation": "none"}
-        tables = [[f"b{number}" for number in range(first, first + 4)] for first in range(0, 40, 4)]
+        keys = {"bots": list(map(str, files)), "deals": deals, "ruleset": "contest", "isolation": "none"}
+        tables = [[f"b{number}" for number in range(first, first + 4)] for first in range(0, bots, 4)]
         plan = make_plan(
             read_config(keys), f"{random.Random(seed).random()} " * 2, lambda _: None, tables=tables
         )
@@ -69,21 +65,16 @@ def screened(seed, planted):
     }, found
 
 
-def main(honest=4, cheating=2, first=0):
-    for seed in range(first, first + honest + cheating):
-        planted = cheats(seed) if seed - first < cheating else {}
-        listed, found = screened(seed, planted.values())
+def screening(size):
+    for seed in range(size(3, 1)):
+        planted = dict(size.rows(cheats(seed).items(), 2)) if seed % 3 < 2 else {}
+        listed, found = screened(seed, planted.values(), 40 if size.factor else 8, size(6, 1))
         pairs = [[f"b{4 * number}", f"b{4 * number + 1}"] for number in range(len(planted))]
-        print(f"Field {seed}, {'with cheats' if planted else 'honest'}: {found.decisions} decisions asked")
+        yield f"Field {seed}, {'with cheats' if planted else 'honest'}: {found.decisions} decisions asked"
         for pair, (name, (kind, *_)) in zip(pairs, planted.items(), strict=True):
-            print(f"  {name}: {'caught' if sorted(pair) in map(sorted, listed[kind]) else 'missed'}")
+            caught = sorted(pair) in map(sorted, listed[kind])
+            yield {"Planted": name, "List": f"`{kind}`", "Caught": "yes" if caught else "no"}
         for kind in listed:
-            for alarm in (
-                each for each in getattr(found, kind) if sorted(each.bots) not in map(sorted, pairs)
-            ):
-                print(f"  False alarm, {kind}: {alarm}")
-        sys.stdout.flush()
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+            for each in getattr(found, kind):
+                if sorted(each.bots) not in map(sorted, pairs):
+                    yield f"False alarm, {kind}: {each}"

@@ -1,18 +1,16 @@
 """How much variance the luck correction leaves, its bias, and the sequential test's errors with it.
 
-Usage: python benchmarks/lab_luck.py [GAMES_A_ROW] [ROW ...]
-
 "Variance left" is the share of the games that give the same precision. "Bias" is the mean of the corrected
 difference less the raw one. For the error rates, a row's deals are shifted to a true difference of 0 or of
 the margin, and the test runs on 400 resamples of them.
 """
 
 import random
-import sys
 from contextlib import closing
 from pathlib import Path
 from statistics import fmean, pvariance, quantiles, stdev
 
+from benchmarks.measuring import ROOT
 from windcity_arena import load_ruleset
 from windcity_arena.base import Limits
 from windcity_arena.execution import local_executor
@@ -24,9 +22,9 @@ from windcity_arena.lab.table import lead, play_deals, with_distinct_names
 from windcity_arena.ratings import SequentialTest
 
 SEARCH = {"bot": "search", "options": {"rollouts": 12}}
-WEIGHTED = str(Path(__file__).with_name("lab_bot.py"))
+WEIGHTED = str(ROOT / "benchmarks/made_up/weighted.py")
 TIMID = {"bot": WEIGHTED, "name": "timid", "options": {"care": 2, "thrift": 1.5, "north": 0.2}}
-CAREFUL, SURVEYOR = (str(Path(__file__).parents[1] / "bots" / name) for name in ("careful.py", "surveyor"))
+CAREFUL, SURVEYOR = (str(ROOT / "bots" / name) for name in ("careful.py", "surveyor"))
 ROWS = [
     (ruleset, table)
     for table in (
@@ -53,44 +51,43 @@ def played(ruleset, bots, games):
             yield lead(deal, *pair), mean_luck(lucks)
 
 
-def error_rate(values, truth, wrong, rng):
+def error_rate(values, truth, wrong, rng, runs):
     shift, errors = truth - fmean(values), 0
     values = [max(-LIMIT, min(LIMIT, value + shift)) for value in values]
-    for _ in range(400):
+    for _ in range(runs):
         test = SequentialTest(limit=LIMIT)
         while test.verdict == "undecided":
             test.add(rng.choice(values))
         errors += test.verdict == wrong
-    return errors / 400
+    return errors / runs
 
 
-def row(deals):
+def row(deals, runs):
     correction, rng = LuckCorrection(), random.Random(1)
     pairs = [(result, correction.correct(result, luck)) for result, luck in deals]
     raw, corrected = zip(*pairs, strict=True)
 
     def left(sample):
-        return pvariance([pair[1] for pair in sample]) / pvariance([pair[0] for pair in sample])
+        before, after = map(pvariance, zip(*sample, strict=True))
+        return after / before if before else 1.0
 
     low, *_, high = quantiles([left(rng.choices(pairs, k=len(pairs))) for _ in range(200)], n=20)
     bias = [after - before for before, after in pairs]
-    errors = error_rate(corrected, 0, "stronger", rng), error_rate(corrected, 0.1, "not_stronger", rng)
-    return (
-        f"{len(pairs)} | {fmean(raw):+.2f} | {left(pairs):.2f} ({low:.2f} to {high:.2f}) "
-        f"| {fmean(bias):+.3f} ± {stdev(bias) / len(bias) ** 0.5:.3f} | {errors[0]:.1%}, {errors[1]:.1%}"
+    errors = (
+        error_rate(corrected, 0, "stronger", rng, runs),
+        error_rate(corrected, 0.1, "not_stronger", rng, runs),
     )
+    return {
+        "Deals": len(pairs),
+        "Difference": f"{fmean(raw):+.2f}",
+        "Variance left (90% interval)": f"{left(pairs):.2f} ({low:.2f} to {high:.2f})",
+        "Bias": f"{fmean(bias):+.3f} ± {stdev(bias) / len(bias) ** 0.5:.3f}",
+        "Errors": f"{errors[0]:.1%}, {errors[1]:.1%}",
+    }
 
 
-def main(games=200, *rows):
-    print(
-        "| Ruleset | Table | Deals | Difference | Variance left (90%) | Bias | Errors |\n" + "|---" * 7 + "|"
-    )
-    for ruleset, bots in [ROWS[number] for number in rows] or ROWS:
-        names = ", ".join(
-            Path(bot if isinstance(bot, str) else bot.get("name", bot["bot"])).stem for bot in bots
-        )
-        print(f"| {ruleset} | {names} | {row(played(ruleset, bots, games))} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def luck(size):
+    for ruleset, bots in size.rows(ROWS):
+        names = [Path(bot if isinstance(bot, str) else bot.get("name", bot["bot"])).stem for bot in bots]
+        deals = played(ruleset, bots, size(400, 12))
+        yield {"Table": ", ".join(names), "Ruleset": ruleset} | row(deals, size(400, 2))

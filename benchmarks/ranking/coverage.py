@@ -1,16 +1,11 @@
-"""How often the ratings' 95% intervals hold the truth, in tournaments simulated from known strengths.
-
-Usage: python benchmarks/statistics_coverage.py [INTERVALS_PER_ROW] [own|same]
-"""
+"""How often the ratings' 95% intervals hold the truth, in tournaments simulated from known strengths."""
 
 import random
-import sys
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from simulation import simulate, true_ratings
-
+from benchmarks.made_up.tournaments import simulate, true_ratings
 from windcity_arena import Results
 from windcity_arena.results import rate
 
@@ -72,24 +67,20 @@ def measure(scenario: Scenario, intervals: int) -> tuple[float, float, float, fl
     return fmean(covered), fmean(half_widths), fmean(apart), fmean(naive)
 
 
-def main() -> None:
-    intervals = int(sys.argv[1]) if len(sys.argv) > 1 else 600
-    tables = {"own": OWN_DEALS, "same": SAME_DEALS}
-    for name in sys.argv[2:] or tables:
-        last = "Covered if taken as independent" if name == "same" else "Told apart"
-        print(
-            f"\n| Format | Bots | Seats | Deals | Spread | Luck sticks to | Covered | Half-width | {last} |"
+def coverage(size):
+    for scenario in size.rows(OWN_DEALS) + size.rows(SAME_DEALS):
+        covered, half_width, apart, naive = measure(scenario, size(600, 12))
+        yield {
+            "Format": scenario.format,
+            "Bots": scenario.bots,
+            "Seats": scenario.seats,
+            "Deals": scenario.deals,
+            "Spread": scenario.spread,
+            "Luck sticks to": "nothing" if scenario.luck == "game" else scenario.luck,
+            "Covered": f"{covered:.1%}",
+            "Half-width": f"{half_width:.0f}",
+        } | (
+            {"Covered if taken as independent": f"{naive:.1%}"}
+            if scenario.same_deals
+            else {"Told apart": f"{apart:.1%}"}
         )
-        print("|---" * 9 + "|")
-        for s in tables[name]:
-            covered, half_width, apart, naive = measure(s, intervals)
-            print(
-                f"| {s.format} | {s.bots} | {s.seats} | {s.deals} | {s.spread} "
-                f"| {'nothing' if s.luck == 'game' else s.luck} | {covered:.1%} | {half_width:.0f} "
-                f"| {naive if s.same_deals else apart:.1%} |",
-                flush=True,
-            )
-
-
-if __name__ == "__main__":
-    main()

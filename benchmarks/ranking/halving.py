@@ -1,18 +1,15 @@
 """How often halving and a round-robin name the truly best of 32 bots, whose ratings are spread by 150 Elo.
 
-Usage: python benchmarks/halving.py [TOURNAMENTS_PER_ROW]
-
 Halving runs on the real format. A round-robin's result is only each bot's sum of points, so its games are
 drawn all at once with NumPy, at the real format's tables. Every row sees the same fields.
 """
 
 import math
 import random
-import sys
 
 import numpy as np
-from simulation import Games, true_ratings, walk
 
+from benchmarks.made_up.tournaments import Games, true_ratings, walk
 from windcity_arena.tournament.formats._balanced import balanced
 
 BOTS, SPREAD = 32, 150
@@ -34,9 +31,8 @@ def round_robin(truth: dict[str, float], seats: int, budget: int, rng: random.Ra
     return list(truth)[np.bincount(games.ravel(), beaten.ravel()).argmax()], len(games)
 
 
-def main() -> None:
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 300
-    print("| Seats | Format | Games | Names the best |\n|--:|---|--:|--:|")
+def winners(size):
+    runs = size(300, 2)
     for seats, budget in BUDGETS.items():
         rows = [("halving", halving, budget)] + [("round-robin", round_robin, budget * n) for n in (1, 5, 8)]
         for name, play, games in rows:
@@ -50,8 +46,9 @@ def main() -> None:
                     right += winner == max(truth, key=truth.__getitem__)
             share = right / runs / repeats
             error = 1.96 * math.sqrt(share * (1 - share) / runs)
-            print(f"| {seats} | {name} | {played:,} | {share:.1%} ± {error:.1%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            yield {
+                "Seats": seats,
+                "Format": name,
+                "Games": f"{played:,}",
+                "Names the best": f"{share:.1%} ± {error:.1%}",
+            }

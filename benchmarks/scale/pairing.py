@@ -1,4 +1,4 @@
-"""How long pairing takes, and how good the pairings are: `python benchmarks/pairing.py`."""
+"""How long pairing takes, and how good the pairings are. Results are simulated, and times are CPU seconds."""
 
 import random
 import time
@@ -52,25 +52,31 @@ def swiss(bots, size, rounds, seed=0):
     return seconds, repeats, ours / at_random
 
 
-def main():
-    print("| Swiss bots | Seats | Seconds for 10 rounds | Repeats | Gap in points / random seating's |")
-    for bots, size in [(100, 4), (1_000, 2), (1_000, 3), (1_000, 4), (1_000, 5), (10_000, 4)]:
-        seconds, repeats, gap = swiss(bots, size, 10)
-        print(f"| {bots:,} | {size} | {seconds:.1f} | {repeats} | {gap:.2f} |", flush=True)
+def pairing(size):
+    for bots, seats in size.rows([(100, 4), (1_000, 2), (1_000, 3), (1_000, 4), (1_000, 5), (10_000, 4)]):
+        seconds, repeats, gap = swiss(bots, seats, size(10, 3))
+        yield {
+            "Swiss bots": f"{bots:,}",
+            "Seats": seats,
+            f"Seconds to pair {size(10, 3)} rounds": f"{seconds:.1f}",
+            "Repeats": repeats,
+            "Gap in points at a table, as a share of a random seating's": f"{gap:.2f}",
+        }
 
-    print()
-    for bots, size, rounds in [(11, 2, 5), (32, 4, 4)]:
-        repeats = sum(swiss(bots, size, rounds, seed)[1] for seed in range(300))
-        print(f"{bots} bots, {size} seats, {rounds} rounds: {repeats} repeats in 300 tournaments", flush=True)
+    for bots, seats, rounds in [(11, 2, 5), (32, 4, 4)]:
+        runs = size(300, 2)
+        repeats = sum(swiss(bots, seats, rounds, seed)[1] for seed in range(runs))
+        yield {"Swiss bots": bots, "Seats": seats, "Rounds": rounds, "Tournaments": runs, "Repeats": repeats}
 
-    print("\n| Balanced bots | Seats | Tables | Mean meetings of a pair | Seconds to find |")
-    for bots, size in [(20, 4), (50, 4), (100, 4), (1_000, 3), (1_000, 4), (1_000, 5), (10_000, 5)]:
+    for bots, seats in size.rows(
+        [(20, 4), (50, 4), (100, 4), (1_000, 3), (1_000, 4), (1_000, 5), (10_000, 5)]
+    ):
         started = time.process_time()
-        tables = make("round-robin", bots, size, tables="balanced").seats() // size
-        seconds = time.process_time() - started
-        excess = tables * size * (size - 1) / (bots * (bots - 1))
-        print(f"| {bots:,} | {size} | {tables:,} | {excess:.2f} | {seconds:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        tables = make("round-robin", bots, seats, tables="balanced").seats() // seats
+        yield {
+            "Balanced bots": f"{bots:,}",
+            "Seats": seats,
+            "Tables": f"{tables:,}",
+            "Mean meetings of a pair": f"{tables * seats * (seats - 1) / (bots * (bots - 1)):.2f}",
+            "Seconds to find": f"{time.process_time() - started:.1f}",
+        }

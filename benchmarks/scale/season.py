@@ -1,21 +1,16 @@
-"""Measures the pause between two real batches of a season with a long past.
-
-    python benchmarks/season_scale.py [--games 100000 1000000] [--teams 200] [--versions 25]
+"""The pause between two real batches of a season with a long past.
 
 The past is simulated, with rivals drawn at random: that gives the most different pairs, which is the fit's
 worst case. The pause runs from a batch's last game to the next batch's start. It covers packing, the fit, the
 journal, the site and the matchmaking. All times are CPU seconds of the process that plays the ladder.
 """
 
-import argparse
-import tempfile
 import time
 from collections import Counter
 from itertools import chain
 from pathlib import Path
 
-from simulated_season import SimulatedSeason
-
+from benchmarks.simulated_season import SimulatedSeason
 from windcity_arena.base import Entrant, hash_entry
 from windcity_arena.entries import EntryStore
 from windcity_arena.season import Season
@@ -24,14 +19,14 @@ from windcity_arena.tournament import Spectator
 BOT = "from windcity_arena.builtin.greedy import Greedy\n\n\nclass Entry(Greedy):\n    '{}'\n"
 
 
-def write_season(folder, games, teams, versions):
+def write_season(folder, games, teams, versions, batch):
     """Each team's last version is a real bot."""
-    season, batches = SimulatedSeason(0), games // 200
+    season, batches = SimulatedSeason(0, batch=batch), games // batch
     store, total = EntryStore(folder / "entrants"), teams * versions
     entries = Counter(max(0, (number - teams) * batches // (total - teams)) for number in range(total))
     entered = 0
-    for batch in range(batches):
-        for _ in range(entries[batch]):
+    for number in range(batches):
+        for _ in range(entries[number]):
             team, entrant = f"team {entered % teams}", None
             if entered >= total - teams:
                 (path := folder / "entry.py").write_text(BOT.format(team))
@@ -58,27 +53,20 @@ class Stopwatch(Spectator):
         self.last_game = time.process_time()
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--teams", type=int, default=200)
-    parser.add_argument("--versions", type=int, default=25)
-    parser.add_argument("--keep", type=Path, help="a new folder for the last season, to look at its site")
-    options = parser.parse_args()
-    print("    games  journal  opening  first pause  later pause")
-    for games in options.games:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = options.keep if options.keep and games == options.games[-1] else Path(scratch)
-            folder.mkdir(exist_ok=True)
-            write_season(folder, games, options.teams, options.versions)
-            season, stopwatch, start = Season(folder), Stopwatch(), time.process_time()
-            season.state()
-            opening = time.process_time() - start
-            season.play(3, workers=1, spectator=stopwatch)
-            size = (folder / "journal.jsonl").stat().st_size / 2**20
-            first, later = stopwatch.pauses
-            print(f"{games:9,} {size:5.0f} MB {opening:6.1f} s {first:10.1f} s {later:10.1f} s", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def pauses(size):
+    for games in size.rows([100_000, 1_000_000]):
+        games, folder = size(games, 400), Path(f"season-{games}").absolute()
+        folder.mkdir()
+        write_season(folder, games, teams=size(200, 3), versions=size(25, 2), batch=200 if size.factor else 8)
+        season, stopwatch, start = Season(folder), Stopwatch(), time.process_time()
+        season.state()
+        opening = time.process_time() - start
+        season.play(3, workers=1, spectator=stopwatch)
+        first, later = stopwatch.pauses
+        yield {
+            "Games so far": f"{games:,}",
+            "Journal": f"{(folder / 'journal.jsonl').stat().st_size / 2**20:.0f} MB",
+            "Opening the season": f"{opening:.1f} s",
+            "First pause of a process": f"{first:.1f} s",
+            "Later pauses": f"{later:.1f} s",
+        }

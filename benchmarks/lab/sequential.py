@@ -1,10 +1,6 @@
-"""The error rates and lengths of the test behind `compare`, at its defaults, on simulated deals.
-
-Usage: python benchmarks/statistics_sequential.py [RUNS_PER_ROW]
-"""
+"""The error rates and lengths of the test behind `compare`, at its defaults, on simulated deals."""
 
 import random
-import sys
 from statistics import fmean, median
 
 from windcity_arena.ratings import SequentialTest
@@ -33,10 +29,8 @@ def run(rng: random.Random, chances: dict[float, float]) -> SequentialTest:
     return test
 
 
-def main() -> None:
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    print("| Pair | True difference | `stronger` | `not_stronger` | Covered | Median deals | 95% within |")
-    print("|---" * 7 + "|")
+def error_rates(size):
+    runs = size(1000, 2)
     for name, chances in PAIRS.items():
         rng = random.Random(name)
         truth = round(sum(value * chance for value, chance in chances.items()), 9) + 0.0
@@ -44,12 +38,12 @@ def main() -> None:
         stronger = fmean(test.verdict == "stronger" for test in tests)
         covered = fmean(low < truth < high for low, high in (test.interval for test in tests))
         deals = sorted(test.deals for test in tests)
-        print(
-            f"| {name} | {truth:.2f} | {stronger:.1%} | {1 - stronger:.1%} | {covered:.1%} "
-            f"| {median(deals):.0f} | {deals[runs * 95 // 100]} |",
-            flush=True,
-        )
-
-
-if __name__ == "__main__":
-    main()
+        yield {
+            "Pair": name,
+            "True difference": f"{truth:.2f}",
+            "`stronger`": f"{stronger:.1%}",
+            "`not_stronger`": f"{1 - stronger:.1%}",
+            "Covered": f"{covered:.1%}",
+            "Median deals": f"{median(deals):.0f}",
+            "95% within": deals[runs * 95 // 100],
+        }

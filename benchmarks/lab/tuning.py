@@ -1,24 +1,17 @@
-"""How much `tune` recovers of what badly set options lose, against other searches with the same games.
-
-Usage: python benchmarks/lab_tuning.py simulated [RUNS]    made-up strengths; also CMA-ES, if `cmaes` is there
-       python benchmarks/lab_tuning.py real [RUNS]         real games of a bot with four badly set options
-"""
+"""How much `tune` recovers of what badly set options lose, compared with other searches on as many games."""
 
 import math
 import random
-import sys
-from importlib.util import find_spec
-from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
+from benchmarks.measuring import ROOT, installed
 from windcity_arena.lab import compare_bots, tune_bot
 from windcity_arena.lab.tuning.ranges import Range
 from windcity_arena.lab.tuning.spsa import Spsa
 
-BOT = str(Path(__file__).with_name("lab_bot.py"))
+BOT = str(ROOT / "benchmarks/made_up/weighted.py")
 RANGES = {"attack": (-3.0, 2.0), "care": (-3.0, 2.0), "thrift": (0.0, 12.0), "north": (-4.0, 2.0)}
 BAD = {"attack": -0.5, "care": -0.5, "thrift": 6.0, "north": -1.0}  # the middle of each range
-GAMES = 1000
 TERMS = {"ruleset": "contest", "isolation": "none", "workers": 1, "corrected": False}
 
 # What a setting loses, in log-odds of a win, for its distance from the best in each option.
@@ -32,16 +25,15 @@ LOSSES = {
 }
 
 
-def simulated(runs):
+def simulated(size):
     searches = {"SPSA": spsa, "Random search": random_search} | (
-        {"CMA-ES": cma} if find_spec("cmaes") else {}
+        {"CMA-ES": cma} if installed("cmaes") else {}
     )
-    print(f"| Strength | {' | '.join(searches)} |\n" + "|---" * (len(searches) + 1) + "|")
     for name, loss in LOSSES.items():
-        cells = []
-        for search in searches.values():
+        cells = {"Strength": name}
+        for title, search in searches.items():
             left = before = 0.0
-            for run in range(runs):
+            for run in range(size(10, 1)):
                 rng = random.Random(f"{name}/{run}")
                 best = [rng.uniform(0.1, 0.9) for _ in range(4)]
 
@@ -54,8 +46,8 @@ def simulated(runs):
 
                 left += lost(search(lead, 1600, rng))
                 before += lost([0.5] * 4)
-            cells.append(f"{1 - left / before:.0%}")
-        print(f"| {name} | {' | '.join(cells)} |")
+            cells[title] = f"{1 - left / before:.0%}"
+        yield cells
 
 
 def spsa(lead, deals, rng):
@@ -87,7 +79,9 @@ def cma(lead, deals, rng, population=40):
     return np.mean(means[len(means) // 2 :], axis=0)
 
 
-def real(runs):
+def real(size):
+    budget = size(1000, 40)
+
     def bot(options):
         return {"bot": BOT, "options": options}
 
@@ -95,30 +89,22 @@ def real(runs):
         return compare_bots(bot(one), bot(other), games=games, seed=seed, **TERMS)
 
     def behind_sound(options, seed):
-        return -lead(options, {}, 400, f"judge/{seed}").difference
+        return -lead(options, {}, size(400, 8), f"judge/{seed}").difference
 
     def random_choice(seed):
-        rng, size = random.Random(seed), math.isqrt(GAMES * 4 // 5 // 2)
-        settings = [{name: rng.uniform(*bounds) for name, bounds in RANGES.items()} for _ in range(size)]
-        return max(settings, key=lambda options: lead(options, BAD, 2 * size, seed).difference)
+        rng, tried = random.Random(seed), math.isqrt(budget * 4 // 5 // 2)
+        settings = [{name: rng.uniform(*bounds) for name, bounds in RANGES.items()} for _ in range(tried)]
+        return max(settings, key=lambda options: lead(options, BAD, 2 * tried, seed).difference)
 
     loss = behind_sound(BAD, "bad")
-    print(f"The badly set bot is {loss:.2f} points a game behind the sound one.", flush=True)
+    yield f"The badly set bot is {loss:.2f} points a game behind the sound one."
     for name, choose in {
-        "tune": lambda seed: tune_bot(bot(BAD), RANGES, games=GAMES, seed=seed, **TERMS).options,
+        "`tune`": lambda seed: tune_bot(bot(BAD), RANGES, games=budget, seed=seed, **TERMS).options,
         "Random search": random_choice,
     }.items():
-        left = [behind_sound(choose(f"run {run}"), run) for run in range(runs)]
-        error = f" ± {stdev(left) / math.sqrt(runs):.2f}" if runs > 1 else ""
-        each = ", ".join(f"{points:.2f}" for points in left)
-        print(
-            f"{name}: {fmean(left):.2f}{error} behind ({each}), so {1 - fmean(left) / loss:.0%} recovered",
-            flush=True,
-        )
-
-
-if __name__ == "__main__":
-    mode = sys.argv[1] if len(sys.argv) > 1 else "simulated"
-    {"simulated": simulated, "real": real}[mode](
-        int(sys.argv[2]) if len(sys.argv) > 2 else {"real": 3}.get(mode, 10)
-    )
+        left = [behind_sound(choose(f"run {run}"), run) for run in range(size(1, 1))]
+        yield {
+            "Search": name,
+            "Points a game behind, in each run": ", ".join(f"{points:.2f}" for points in left),
+            "Recovered": f"{1 - fmean(left) / loss:.0%}",
+        }

@@ -1,17 +1,12 @@
-"""Each starter's build, start-up and strength, in the sandbox under the default limits.
-
-Usage: python benchmarks/languages.py [GAMES] [STARTER...]     as in `100 cpp cpp-search`
-
-Times are CPU seconds. GAMES two-seat games are played against each rival under each ruleset.
-"""
+"""Each starter's build, start-up and strength, in the sandbox under the default limits, in CPU time."""
 
 import os
-import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
+from unittest.mock import patch
 
+from benchmarks.measuring import children_cpu
 from windcity_arena import load_ruleset
 from windcity_arena.base import MB, Limits
 from windcity_arena.building import EntryRunner
@@ -20,12 +15,7 @@ from windcity_arena.referee import Job
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, missing_toolchain, starter_files
 
 
-def children_cpu() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def measure(runner: EntryRunner, folder: Path, name: str, games: int) -> str:
+def measure(runner: EntryRunner, folder: Path, name: str, games: int) -> dict:
     language, _, search = name.partition("-")
     for path, data in starter_files(language, name, bool(search)).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -50,27 +40,26 @@ def measure(runner: EntryRunner, folder: Path, name: str, games: int) -> str:
             points.append((places[seat] < places[1 - seat]) + (places[0] == places[1]) / 2)
             usages.append(outcome.seats[seat].usage)
         shares.append(f"{mean(points):.0%}")
-    return (
-        f"| {name} | {build:.1f} s | {1000 * median(usage.startup for usage in usages):.0f} ms "
-        f"| {1000 * median(usage.cpu for usage in usages):.0f} ms "
-        f"| {max(usage.memory for usage in usages) / MB:.0f} MB | `{rival}` | {' | '.join(shares)} |"
-    )
+    return {
+        "Starter": name,
+        "Build": f"{build:.1f} s",
+        "Start-up of each game": f"{1000 * median(usage.startup for usage in usages):.0f} ms",
+        "All decisions of a game": f"{1000 * median(usage.cpu for usage in usages):.0f} ms",
+        "Memory": f"{max(usage.memory for usage in usages) / MB:.0f} MB",
+        "Rival": f"`{rival}`",
+        "Points under `classic`": shares[0],
+        "Under `contest`": shares[1],
+    }
 
 
-def main(games: str = "20", *names: str) -> None:
-    print("| Starter | Build | Start-up | A game's decisions | Memory | Rival | `classic` | `contest` |")
-    print("|---" * 8 + "|")
-    with tempfile.TemporaryDirectory() as scratch, EntryRunner("sandbox") as runner:
-        os.environ["WINDCITY_CACHE"] = os.path.join(scratch, "cache")
-        for name in names or [*LANGUAGES, *(f"{language}-search" for language in SEARCHING_LANGUAGES)]:
+def starters(size):
+    names = [*LANGUAGES, *(f"{language}-search" for language in SEARCHING_LANGUAGES)]
+    empty_cache = patch.dict(
+        os.environ, WINDCITY_CACHE=os.path.abspath("cache")
+    )  # so that each is really built
+    with empty_cache, EntryRunner("sandbox") as runner:
+        for name in size.rows(names, 2):
             missing = missing_toolchain(name.partition("-")[0])
-            row = (
-                f"| {name} | {missing} |"
-                if missing
-                else measure(runner, Path(scratch, name), name, int(games))
+            yield (
+                f"{name}: {missing}" if missing else measure(runner, Path(name).absolute(), name, size(40, 1))
             )
-            print(row, flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,15 +1,12 @@
 """A contest server in the last minute before its deadline.
 
-    python benchmarks/server_deadline.py [--teams 200] [--readers 50] [--seconds 60] [--drain 100]
-
 It starts a real server on loopback. While the ladder plays, each team uploads a bot of its own at a random
 moment and follows it as `submit` does, and each reader opens a page about once a second, half of them the
-leaderboard. The readers go on until the last check is done, for at most `--drain` seconds more. Then the
-server is killed, and each upload must be either in the journal or still whole in the queue. The clients run
-on the same machine, so they take some of its cores. The exit status is 1 if a target is missed.
+leaderboard. The readers go on until the last check is done, or for 100 seconds at most. Then the server is
+killed, and each upload must be either in the journal or still whole in the queue. The clients run on the same
+machine, so they take some of its cores. The exit status is 1 if a target is missed.
 """
 
-import argparse
 import http.client
 import json
 import math
@@ -17,7 +14,6 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter, defaultdict
@@ -27,13 +23,14 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.measuring import WINDCITY, windcity
 from windcity_arena.cli.upload import next_pause
 from windcity_arena.season import Season
 
 TARGET_MS = 200
 LEADERBOARDS = ["/", "/api/leaderboard"]
 PAGES = [*LEADERBOARDS * 2, "/games", "/team?name=greedy", "/rules", "replay"]
-SETTINGS = "name: Deadline\ntable_size: 2\nhouse: [greedy, random]\nbatch: 40\n"
+SETTINGS = "name: Deadline\ntable_size: 2\nhouse: [greedy, random]\nbatch: {batch}\n"
 BOT = """
 from windcity_arena.builtin import Greedy
 
@@ -89,23 +86,17 @@ class Crowd:
         return entry, time.monotonic() - start
 
 
-def windcity(*arguments):
-    return [sys.executable, "-m", "windcity_arena", *map(str, arguments)]
-
-
-def rush(crowd, tokens, options):
+def rush(crowd, tokens, readers, seconds, drain):
     while not crowd.season.state().batches:
         time.sleep(0.2)
     replays = [f"/replay/{game.batch}/{game.id}" for game in crowd.season.games(limit=100)]
     rng, before = random.Random(0), crowd.season.state().games
-    with ThreadPoolExecutor(options.readers + len(tokens)) as pool:
-        stop = threading.Timer(options.seconds + options.drain, crowd.over.set)
+    with ThreadPoolExecutor(readers + len(tokens)) as pool:
+        stop = threading.Timer(seconds + drain, crowd.over.set)
         stop.start()
-        for number in range(options.readers):
+        for number in range(readers):
             pool.submit(crowd.read, number, replays)
-        uploads = [
-            pool.submit(crowd.upload, *team, rng.uniform(0, options.seconds)) for team in tokens.items()
-        ]
+        uploads = [pool.submit(crowd.upload, *team, rng.uniform(0, seconds)) for team in tokens.items()]
         try:
             return [upload.result() for upload in uploads], crowd.season.state().games - before
         finally:
@@ -118,10 +109,14 @@ def p95(times):
 
 
 def report(crowd, teams, uploads, played):
-    """Prints the figures, and returns whether every target is met."""
-    print(f"{'Request':20}{'Count':>7}{'Median ms':>11}{'95% ms':>9}")
+    """Yields the figures, and then fails if anything was lost or went wrong."""
     for label, times in sorted(crowd.times.items()):
-        print(f"{label:20}{len(times):7}{statistics.median(times):11.0f}{p95(times):9.0f}")
+        yield {
+            "Request": label,
+            "Count": len(times),
+            "Median, ms": round(statistics.median(times)),
+            "95th percentile, ms": round(p95(times)),
+        }
     state, statuses = crowd.season.state(), Counter(entry["status"] for entry, _ in uploads)
     kept = {team.current.sha256 for team in state.teams.values() if team.current}
     kept |= {sha256(path.read_bytes()).hexdigest() for path in crowd.season.folder.glob("queue/*/bot.py")}
@@ -130,41 +125,31 @@ def report(crowd, teams, uploads, played):
         fault for game in crowd.season.games(limit=state.games) for fault in game.faults if fault
     )
     waits = [seconds for entry, seconds in uploads if entry["status"] == "accepted"] or [math.nan]
-    print(f"Uploads: {dict(statuses)}; lost or refused: {missing}")
-    print(f"From upload to verdict: median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
-    print(f"Ladder games finished meanwhile: {played}; forfeits: {dict(faults)}")
-    print(f"Errors: {len(crowd.errors)}", *crowd.errors[:5])
-    is_quick = all(p95(crowd.times[page]) < TARGET_MS for page in LEADERBOARDS)
-    return is_quick and played > 0 and not (crowd.errors or missing or faults)
+    yield f"Uploads: {dict(statuses)}; lost or refused: {missing}"
+    yield f"From upload to verdict: median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s"
+    yield f"Ladder games finished meanwhile: {played}; forfeits: {dict(faults)}"
+    if crowd.errors or missing or faults:
+        sys.exit(f"Failed: {missing} uploads lost, {faults.total()} forfeits, errors {crowd.errors[:5]}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name, default in (("teams", 200), ("readers", 50), ("seconds", 60), ("drain", 100)):
-        parser.add_argument(f"--{name}", type=int, default=default)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="windcity-deadline-", ignore_cleanup_errors=True) as scratch:
-        folder, config = Path(scratch, "contest"), Path(scratch, "season.yaml")
-        config.write_text(SETTINGS)
-        season, teams = Season.create(folder, config), [f"Team {number}" for number in range(options.teams)]
-        tokens = json.loads(subprocess.check_output(windcity("invite", folder, *teams, "--json")))["tokens"]
-        with open(Path(scratch, "log"), "w") as log:
-            server = subprocess.Popen(
-                windcity("serve", folder, "--port", 0), stdout=subprocess.PIPE, stderr=log
-            )
-        try:
-            port = int(server.stdout.readline().rpartition(b":")[2].strip(b"/\n"))
-            crowd = Crowd(port, season)
-            uploads, played = rush(crowd, tokens, options)
-            web_seconds = sum(psutil.Process(server.pid).cpu_times()[:2])
-        finally:
-            server.kill()
-            server.wait()
-        is_met = report(crowd, teams, uploads, played)
-        print(f"CPU time of the web process, with its start: {web_seconds:.1f} s")
-    print("Every target is met." if is_met else "A target is missed.")
-    return 0 if is_met else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def deadline(size):
+    folder, config = Path("contest").absolute(), Path("season.yaml")
+    config.write_text(SETTINGS.format(batch=size(40, 2)))
+    season, teams = Season.create(folder, config), [f"Team {number}" for number in range(size(200, 2))]
+    tokens = json.loads(windcity("invite", folder, *teams, "--json").output)["tokens"]
+    with open("log", "w") as log:
+        server = subprocess.Popen(
+            [*WINDCITY, "serve", folder, "--port", "0"], stdout=subprocess.PIPE, stderr=log
+        )
+    try:
+        port = int(server.stdout.readline().rpartition(b":")[2].strip(b"/\n"))
+        crowd = Crowd(port, season)
+        uploads, played = rush(crowd, tokens, readers=size(50, 5), seconds=size(60, 2), drain=size(100, 3))
+        web_seconds = sum(psutil.Process(server.pid).cpu_times()[:2])
+    finally:
+        server.kill()
+        server.wait()
+    yield from report(crowd, teams, uploads, played)
+    yield f"CPU time of the web process, with its start: {web_seconds:.1f} s"
+    if size.factor and not (played and all(p95(crowd.times[page]) < TARGET_MS for page in LEADERBOARDS)):
+        sys.exit(f"Failed: the ladder must go on playing, and the leaderboard answer within {TARGET_MS} ms.")

@@ -1,4 +1,4 @@
-/* Plays four-seat games at random, as `wind_city` in speed_engine.py does. speed_c_engine.py loads it. */
+/* Plays four-seat games at random, as `wind_city` in engine.py does. c_engine.py loads it. */
 #define WINDCITY_ENGINE_IMPLEMENTATION
 #include "windcity_engine.h"
 

@@ -1,4 +1,4 @@
-"""A cheap bot with weights, for the benchmarks of `compare`, `tune` and `screen`."""
+"""A cheap bot with weights, for the benchmarks of `compare` and `tune`."""
 
 from windcity_arena import Bot
 

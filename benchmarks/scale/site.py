@@ -1,18 +1,16 @@
 """What the site costs as a tournament grows: time, memory and files.
 
-    python benchmarks/site_scale.py [--games 20000 200000] [--bots 100] [--replays 10000]
-
 The tournaments are made up, to spare the playing. Their four-seat tables are drawn at random, and their logs
 are 200 games of the engine's quick player, each used again under other names and kept in memory.
 """
 
-import argparse
 import random
 import tempfile
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
 
 import msgspec
@@ -111,7 +109,7 @@ def build(results: Results) -> tuple[float, int]:
     return time.thread_time() - start, peak - before
 
 
-def measure(games: int, bots: int, replays: int) -> str:
+def measure(games: int, bots: int, replays: int) -> dict:
     sitemap.MAX_REPLAYS = replays
     with tempfile.TemporaryDirectory() as scratch:
         results = make_up(Path(scratch, "results"), games, bots)
@@ -121,22 +119,17 @@ def measure(games: int, bots: int, replays: int) -> str:
         refereeing = (time.thread_time() - start) / len(sample) * len(results.games)
         seconds, memory = build(results)
         sizes = [path.stat().st_size for path in (results.folder / "report").rglob("*") if path.is_file()]
-    return (
-        f"{len(results.games):,} games: {seconds:.0f} s of CPU ({seconds / refereeing:.2f} times refereeing "
-        f"them), {memory / MB:.0f} MB more memory, {len(sizes):,} files, {sum(sizes) / MB:.0f} MB"
-    )
+    return {
+        "Games": f"{len(results.games):,}",
+        "Memory beyond the results": f"{memory / MB:.0f} MB",
+        "Files": f"{len(sizes):,}",
+        "Disk": f"{sum(sizes) / MB:.0f} MB",
+        "CPU seconds": f"{seconds:.1f}",
+        "As a share of refereeing every log": f"{seconds / refereeing:.2f}",
+    }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, nargs="+", default=[20_000, 200_000])
-    parser.add_argument("--bots", type=int, default=100)
-    parser.add_argument("--replays", type=int, default=sitemap.MAX_REPLAYS)
-    arguments = parser.parse_args()
-    for games in arguments.games:
-        with ProcessPoolExecutor(1) as fresh:  # so that no size reuses the memory of another
-            print(fresh.submit(measure, games, arguments.bots, arguments.replays).result(), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def sites(size):
+    for games in size.rows([10_000, 200_000]):
+        with ProcessPoolExecutor(1, get_context("fork")) as fresh:  # so that no size reuses another's memory
+            yield fresh.submit(measure, size(games, 200), 40 if size.factor else 8, size(500, 10)).result()
