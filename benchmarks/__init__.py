@@ -37,7 +37,7 @@ TOPICS = {
         "logs": Benchmark("logs.logs", "A log's size, and the time to verify it or resume past it"),
         "large": Benchmark("large.growth", "Time and memory for each further game", True),
         "million": Benchmark("large.million", "A million games; needs an hour, and 2 GB in TMPDIR"),
-        "ratings": Benchmark("ratings.ratings", "Rating 2,000 bots"),
+        "ratings": Benchmark("ratings.ratings", "Rating 1,000 and 2,000 bots"),
         "pairing": Benchmark("pairing.pairing", "The time and quality of Swiss and balanced pairings"),
         "site": Benchmark("site.sites", "The site of a large tournament"),
         "season": Benchmark("season.pauses", "The pause between the batches of a long season"),

@@ -1,30 +1,12 @@
-"""The CPU time of rating a large field, compared with release 1.0.0 from the git history."""
+"""The CPU time of rating a large field."""
 
-import json
 import random
-import subprocess
-import sys
 import time
-from dataclasses import astuple
 
 from benchmarks.made_up.tournaments import Games, true_ratings
-from benchmarks.measuring import ROOT, Ratio
 from windcity_arena.base import GameRecord, Slot
 from windcity_arena.results import rate
 from windcity_arena.tournament import Fixture
-
-RELEASE = "1ca11c1"
-RATE_BY_RELEASE = """
-import json, sys, time
-from windcity_arena.results.ratings import rate
-from windcity_arena.results.records import GameRecord, Slot
-names, rows = json.load(sys.stdin)
-scores, faults = (0,) * 4, (None,) * 4
-games = [GameRecord(Slot(*at), (*bots,), scores, (*places,), faults, "", 0) for at, bots, places in rows]
-start = time.process_time()
-rate(names, games)
-print(time.process_time() - start)
-"""
 
 
 def ten_random_rounds(bots: int, seats: int, deals: int) -> tuple[list[str], list[GameRecord]]:
@@ -43,15 +25,14 @@ def ten_random_rounds(bots: int, seats: int, deals: int) -> tuple[list[str], lis
 
 
 def ratings(size):
-    names, games = ten_random_rounds(4 * size(500, 10), 4, 1)
-    start = time.process_time()
-    rate(names, games)
-    seconds, measure = time.process_time() - start, f"Rating {len(names):,} bots"
-    archive = subprocess.run(["git", "archive", RELEASE, "windcity_arena"], cwd=ROOT, capture_output=True)
-    if archive.returncode:  # a shallow clone, or no clone at all
-        yield Ratio(measure, seconds, unit="s")
-        return
-    subprocess.run(["tar", "-x"], input=archive.stdout, check=True)
-    given = json.dumps([names, [(astuple(game.slot), game.bots, game.places) for game in games]])
-    theirs = float(subprocess.check_output([sys.executable, "-c", RATE_BY_RELEASE], input=given, text=True))
-    yield Ratio(measure, seconds, "Release 1.0.0", theirs, "s")
+    for bots, seats, deals in size.rows([(1000, 4, 1), (1000, 4, 10), (2000, 4, 1), (2000, 2, 5)]):
+        names, games = ten_random_rounds(4 * size(bots // 4, 10), seats, deals)
+        start = time.process_time()
+        rate(names, games)
+        seconds = time.process_time() - start
+        yield {
+            "Bots": f"{len(names):,}",
+            "Seats": seats,
+            "Games": f"{len(games):,}",
+            "CPU seconds": f"{seconds:.1f}",
+        }

@@ -1,6 +1,7 @@
 """What single commands cost, run as a user runs them."""
 
 import json
+import shutil
 import sys
 from functools import partial
 from itertools import count
@@ -12,6 +13,7 @@ from benchmarks.measuring import (
     bytes_in,
     cost,
     windcity,
+    write_config,
 )
 
 BOT = "from windcity_arena import Bot\n\n\nclass Entry(Bot):\n    pass\n"
@@ -48,26 +50,29 @@ def start_up(size):
 
 
 def entering(size):
-    numbers = count()
+    numbers, shorter = (
+        count(),
+        [] if size.factor else ["--config", write_config(2, 2, ruleset="contest", isolation="sandbox")],
+    )
 
     def submit(arena, name=None):
         source = Path(f"{name or f'newcomer{next(numbers)}'}.py")
         source.write_text(BOT)
-        return windcity("submit", source, "--to", arena)
+        return windcity("submit", source, "--to", arena, *shorter)
 
     def fill(arena, entries):
-        """Enters one bot, and copies it and its receipt under other names."""
-        (arena / "bots").mkdir(parents=True)
-        submit(arena, "rival")
-        for path in list(arena.rglob("rival*")):
+        """Copies the one real entry and its receipt under other names."""
+        shutil.copytree("first", arena)
+        for path in list(Path(arena).rglob("rival*")):
             for name in (f"rival{number}" for number in range(1, entries)):
                 path.with_name(path.name.replace("rival", name)).write_text(
                     path.read_text().replace("rival", name)
                 )
 
-    many = size(2000, 40)
-    fill(Path("large"), many)
-    fill(Path("small"), 20)
+    Path("first/bots").mkdir(parents=True)
+    submit("first", "rival")
+    fill("large", many := size(2000, 40))
+    fill("small", 20)
     large, small = partial(submit, "large"), partial(submit, "small")
     yield from compared(size(3, 1), f"`submit` into {many:,} entries", large, "Into 20", small)
 
