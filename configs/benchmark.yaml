@@ -3,6 +3,6 @@
 name: Assignment
 format: benchmark
 references: [random, greedy]
-ruleset: contest
 deals: 5               # 100 puts a mark within about 0.07
 bots: [../bots/thrifty.py, ../bots/careful.py, ../bots/surveyor]
+isolation: auto        # these example bots are trusted, so they may also play where there is no sandbox

@@ -1,9 +1,6 @@
 # A cup: the winner of each table goes on, until one bot is left.
 name: Knockout cup
 format: knockout
-table_size: 2
-deals: 10
-same_deals: true       # every table of a round gets the same deals
 compress: true         # gzip the logs
 report: false          # leave out the site; `windcity report DIR` can build it later
 bots:
@@ -13,3 +10,4 @@ bots:
   - ../bots/thrifty.py
   - ../bots/careful.py
   - ../bots/surveyor
+isolation: auto        # these example bots are trusted, so they may also play where there is no sandbox

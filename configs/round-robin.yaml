@@ -1,11 +1,8 @@
 # What `make demo` plays: every table of three that these five bots can form.
 # Only `bots` is required; docs/organiser/config.md has every key. Paths start at this file.
 name: Demo cup
-format: round-robin
 table_size: 3                     # 2 to 5
 deals: 5                          # for each table; each is played once in each rotation of the seats
-same_deals: true                  # every table gets the same deals, so luck treats all alike
-tables: all                       # or `balanced`, which needs far fewer games in a large field
 seed: a-public-seed-for-the-demo  # leave it out for a real contest, to get a fresh secret one
 bots:
   - greedy                        # built in
@@ -13,5 +10,4 @@ bots:
   - ../bots/thrifty.py            # a file with the hook `windcity_bots`
   - ../bots/careful.py            # a file with one Bot class
   - ../bots/surveyor              # a folder with a bot.py, its modules and its data
-limits: {move: 1s, bank: 10s, startup: 10s, memory: 512MB}
-isolation: auto                   # the sandbox where there is one, else a process and a warning
+isolation: auto        # these example bots are trusted, so they may also play where there is no sandbox

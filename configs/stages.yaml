@@ -1,11 +1,8 @@
 # Two groups, whose best two go on to a seeded knockout. It is one tournament, under one commitment.
 name: Cup with a final
-ruleset: contest
-table_size: 2
 deals: 3
-same_deals: true
 stages:
-  - {name: Groups, format: round-robin, groups: 2, advance: 2}  # advance: from each group
+  - {name: Groups, groups: 2, advance: 2}  # advance: from each group
   - {name: Final, format: knockout, deals: 5}
 bots:
   - random
@@ -14,3 +11,4 @@ bots:
   - ../bots/thrifty.py
   - ../bots/careful.py
   - ../bots/surveyor
+isolation: auto        # these example bots are trusted, so they may also play where there is no sandbox

@@ -1,10 +1,8 @@
 # A Swiss: in each round, bots with close scores meet. It ranks a large field in few games.
 name: Swiss open
 format: swiss
-table_size: 2          # with an odd field, the lowest bot gets a bye
 rounds: 4              # default: from the size of the field
 deals: 5
-same_deals: true       # every table of a round gets the same deals
 bots:
   - random
   - greedy
@@ -18,3 +16,4 @@ limits:
   bank: 5s             # what decisions may take beyond `move`, in a whole game
   memory: 256MB
 # There is no seed, so a secret one is drawn, committed to, and revealed in the manifest at the end.
+isolation: auto        # these example bots are trusted, so they may also play where there is no sandbox

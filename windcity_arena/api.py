@@ -1,7 +1,7 @@
 """Running a tournament, and opening a folder of results, for Python programs and for the commands."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,12 +13,9 @@ from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import Results
 from windcity_arena.season import is_season, season_around
 from windcity_arena.tournament import (
-    DEMO,
     Spectator,
-    default_folder,
-    defaults_in,
+    config_for_run,
     make_plan,
-    read_config,
     read_results,
     run,
 )
@@ -35,6 +32,8 @@ def run_tournament(
     *,
     workers: int | None = None,
     seed: str | int | None = None,
+    isolation: str | None = None,
+    bots: Sequence[StrPath] = (),
     cluster: str | None = None,
     report: bool | None = None,
     spectator: Spectator | None = None,
@@ -45,10 +44,7 @@ def run_tournament(
     """
     spectator = spectator or Spectator()
     workers = default_workers() if workers is None else Node(workers, "workers").integer(1, MAX_WORKERS)
-    source = DEMO if config is None else config
-    stem = "tournament" if isinstance(source, Mapping) else Path(source).stem
-    folder = default_folder(stem) if out is None else Path(out)
-    parsed = read_config(source, defaults_in(folder))
+    parsed, folder = config_for_run(config, None if out is None else Path(out), isolation, bots)
     reporters = find_reporters(
         ReportOptions(parsed.site if report is None else report, parsed.bot_output, workers)
     )

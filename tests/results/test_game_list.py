@@ -19,7 +19,7 @@ def test_it_reads_as_the_list_of_what_was_recorded_in_any_order():
     for record in reversed(records):
         matches[record.slot.table - 1].record(record)
     games = GameList(matches)
-    assert games == records == list(games) == pickle.loads(pickle.dumps(games))
+    assert records == list(games) == list(pickle.loads(pickle.dumps(games)))
     assert (len(games), games[-1], games[1:3], games.index(records[2])) == (4, records[3], records[1:3], 2)
     assert [games.has(Slot(1, table, 1, 1)) for table in (0, 1, 2, 3, 4)] == [
         False,

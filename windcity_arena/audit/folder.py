@@ -150,7 +150,7 @@ class TournamentFolder(Folder[Results]):
                     write_tables(results)
                 except OSError as error:
                     self.warn(f"{error.filename} was not written: {error.strerror}.")
-        return results, leaderboard_json(results.standings).encode()
+        return results, leaderboard_json(results)
 
     def publish(self, bot_output: bool = False, progress: Progress | None = None) -> None:
         if bot_output and self._season:

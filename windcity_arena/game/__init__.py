@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .arena import MARKER, MARKER_TEXT, arena_config
+    from .arena import MARKER, MARKER_TEXT, arena_config, arena_root
     from .arranging import arrange
     from .at_random import RandomSeat
     from .board import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board, board_for

@@ -12,8 +12,13 @@ config: configs/tournament.yaml
 """
 
 
-def arena_config(folder: Path) -> Path | None:
-    """The config that the nearest marker at or above `folder` names. None outside an arena."""
+def arena_root(folder: Path) -> Path | None:
+    """The nearest folder at or above `folder` that has the marker. None outside an arena."""
     folder = folder.resolve()
-    marker = next((at / MARKER for at in (folder, *folder.parents) if os.path.isfile(at / MARKER)), None)
-    return marker and typed_path(read_yaml(marker).fields(["config"])["config"].text(), marker.parent)
+    return next((at for at in (folder, *folder.parents) if os.path.isfile(at / MARKER)), None)
+
+
+def arena_config(folder: Path) -> Path | None:
+    """The config that the marker of `folder`'s arena names."""
+    root = arena_root(folder)
+    return root and typed_path(read_yaml(root / MARKER).fields(["config"])["config"].text(), root)

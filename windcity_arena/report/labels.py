@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from windcity_arena.results import Results
+from windcity_arena.tournament import format_of
 
 
 def bot_labels(results: Results) -> dict[str, str]:
     """The bots that have a part of their own: `challenger`, `reference` or `disqualified`."""
     labels = dict.fromkeys(results.references, "reference")
     for terms in results.manifest.stages:
-        if terms.format == "gauntlet" and "challenger" in terms.settings:
-            labels[str(terms.settings["challenger"])] = "challenger"
+        labels |= {
+            str(terms.settings[role]): role for role in format_of(terms).roles if role in terms.settings
+        }
     return labels | dict.fromkeys(results.struck, "disqualified")
 
 

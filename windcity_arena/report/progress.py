@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from windcity_arena.results import Match, PlayedRound, PlayedStage, Results
+from windcity_arena.tournament import format_of
 
 MAX_BRACKET_ROWS = 32
 
@@ -48,7 +49,7 @@ def read_phases(results: Results) -> list[Phase]:
     stages: list[PlayedStage | None] = [*results.stages] or [None]
     for number, stage in enumerate(stages):
         rounds = [played for played in results.rounds if played.stage == number]
-        if (stage.terms if stage else results.manifest.config).format == "knockout":
+        if format_of(results.manifest.stages[number]).is_bracket:
             phases.append(Phase(stage, rounds, _bracket(rounds), []))
         else:
             phases.append(

@@ -18,9 +18,12 @@ if TYPE_CHECKING:
         RULINGS,
         SCRATCH,
         SEED,
+        close_private_parts,
         files_under,
         inside,
         log_name,
+        make_private,
+        open_logs,
         output_name,
         publishing,
     )

@@ -9,6 +9,7 @@ from windcity_arena.base import CheckFailed, decode_utf8, quote, read_bytes, ref
 from windcity_arena.game import JSON_ERRORS
 from windcity_arena.results.leaderboard import Standing, lead
 from windcity_arena.results.model import Results
+from windcity_arena.results.tables import leaderboard_json
 
 # Another machine's arithmetic can round a rating the other way.
 _TOLERANCE = {"rating": 1, "rating_low": 1, "rating_high": 1, "chance_best": 0.0201}
@@ -19,9 +20,13 @@ def agreed_standings(results: Results, path: Path) -> list[Standing]:
     text = decode_utf8(read_bytes(path, 32 * 2**20), str(path))
     try:
         refuse_repeated_keys(text)
-        stored = msgspec.json.decode(text, type=_Leaderboard).standings
+        board = msgspec.json.decode(text, type=_Leaderboard)
     except JSON_ERRORS as error:
         raise CheckFailed(f"{path}: this is not a leaderboard ({quote(str(error))}).") from None
+    written = msgspec.json.decode(leaderboard_json(results), type=_Leaderboard)
+    if (board.ruleset, board.table_size) != (written.ruleset, written.table_size):
+        raise CheckFailed(f"{path}: its `ruleset` or `table_size` is not what the manifest gives.")
+    stored = board.standings
     if len(stored) != len(results.standings):
         raise CheckFailed(f"{path}: it has {len(stored)} rows for {len(results.standings)} bots.")
     agreed: list[Any] = []
@@ -51,3 +56,5 @@ def _is_borderline(results: Results, index: int) -> bool:
 class _Leaderboard(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal[1]
     standings: list[dict[str, Any]]
+    ruleset: str = ""
+    table_size: int = 0

@@ -92,7 +92,7 @@ class MatchGames:
 
 
 class GameList(Sequence[GameRecord]):
-    """Reads as a list of `GameRecord`s in the order of the schedule, and makes each when it is asked for."""
+    """The games in the order of the schedule. Each `GameRecord` is made when it is asked for."""
 
     def __init__(self, matches: Iterable[MatchGames] = ()) -> None:
         self.matches = [match for match in matches if match.played]
@@ -131,20 +131,6 @@ class GameList(Sequence[GameRecord]):
         index = range(len(self))[index]
         place = bisect_right(self._starts, index) - 1
         return self.matches[place].nth(index - self._starts[place])
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, GameList | list):
-            return NotImplemented
-        return len(self) == len(other) and all(one == two for one, two in zip(self, other, strict=True))
-
-    def __add__(self, other: Iterable[GameRecord]) -> list[GameRecord]:
-        return [*self, *other]
-
-    def __radd__(self, other: Iterable[GameRecord]) -> list[GameRecord]:
-        return [*other, *self]
-
-    def copy(self) -> list[GameRecord]:
-        return list(self)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} games>"

@@ -1,8 +1,9 @@
 """Where things are in a results folder."""
 
 import os
+import stat
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from windcity_arena.base import CheckFailed, Slot, locked, quote
@@ -62,7 +63,39 @@ def _is_left_by_a_desktop(name: str) -> bool:
     return is_hidden or name.startswith("._") or name in ("Thumbs.db", "desktop.ini")
 
 
-def publishing(folder: Path) -> AbstractContextManager[None]:
+def make_private(path: Path) -> None:
+    """Makes a folder that only its owner can enter, or closes the one that is there."""
+    path.mkdir(0o700, exist_ok=True)
+    _set_access(path, 0)
+
+
+def _set_access(path: Path, others: int) -> None:
+    """Sets a folder's permissions for its group and everybody else."""
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if mode & 0o077 != others:
+        with suppress(OSError):  # it is someone else's, or on a disk that is read-only or has no permissions
+            path.chmod(mode & ~0o077 | others)
+
+
+def close_private_parts(folder: Path) -> None:
+    """Keeps other users out of the bots' code and output, and out of the logs until the run is finished.
+
+    A log holds its deal's seed, and other tables have yet to play that deal.
+    """
+    names = [ENTRANTS, OUTPUT, SCRATCH, *(path.name for path in folder.glob(f"{OUTPUT}-*"))]
+    for name in names + [GAMES] * (folder / SEED).exists():
+        if (folder / name).is_dir() and not (folder / name).is_symlink():
+            _set_access(folder / name, 0)
+
+
+def open_logs(folder: Path) -> None:
+    """Lets whoever can read the manifest read the logs too."""
+    readers = (folder / MANIFEST).stat().st_mode & 0o044
+    _set_access(folder / GAMES, readers | readers >> 2)
+
+
+@contextmanager
+def publishing(folder: Path) -> Iterator[None]:
     """The lock for writing what follows from a results folder's logs: its leaderboards, site and rulings.
 
     A run holds the folder itself for as long as it plays. This lock is on `games/`, so that a provisional
@@ -71,4 +104,6 @@ def publishing(folder: Path) -> AbstractContextManager[None]:
     games = inside(folder, GAMES)
     if not games.is_dir():
         games.mkdir(exist_ok=True)
-    return locked(games)
+    with locked(games):
+        close_private_parts(folder)  # an earlier release left them open
+        yield

@@ -34,6 +34,8 @@ MAX_GAMES = 20_000_000
 MAX_STAGES = 20
 GIVEN_TABLES = "given tables"
 """The `format` of a tournament whose manifest lists its tables."""
+_UNMARKED_FORMATS = ("round-robin", "swiss", "gauntlet", "knockout")
+"""Release 1 stored these without `built_in`, since no plugin could have their names."""
 
 Setting = int | str | list[str]
 _TableSize = Annotated[int, msgspec.Meta(ge=2, le=5)]
@@ -117,7 +119,7 @@ class Terms(_Stored, frozen=True):
     compress: bool
     ruleset: dict[str, Any]
     built_in: bool = False
-    """Whether `format` means the arena's own where a plugin may have the same name."""
+    """Whether `format` is the arena's own, and not a plugin's. Read it through `Manifest.stages`."""
     same_deals: bool = False
     store: Literal["files", "packed"] = "files"
     stages: Annotated[tuple[StageTerms, ...], msgspec.Meta(max_length=MAX_STAGES)] = ()
@@ -162,7 +164,7 @@ class Manifest(_Stored, frozen=True):
     def stages(self) -> tuple[StageTerms, ...]:
         """A tournament of one format is a single stage with a single group."""
         terms = self.config
-        return terms.stages or (
+        stages = terms.stages or (
             StageTerms(
                 name=terms.name,
                 format=terms.format,
@@ -175,6 +177,23 @@ class Manifest(_Stored, frozen=True):
                 built_in=terms.built_in,
             ),
         )
+        if not self.version.startswith("1."):
+            return stages
+        return tuple(
+            msgspec.structs.replace(stage, built_in=True) if stage.format in _UNMARKED_FORMATS else stage
+            for stage in stages
+        )
+
+    def as_its_release_stores(self) -> "Manifest":
+        """The inverse of what `stages` does, for comparing a new draft with a manifest of release 1."""
+        if not self.version.startswith("1."):
+            return self
+        replace = msgspec.structs.replace
+        config, *stages = (
+            replace(part, built_in=False) if part.format in _UNMARKED_FORMATS else part
+            for part in (self.config, *self.config.stages)
+        )
+        return replace(self, config=replace(config, stages=tuple(stages)))
 
     def ruleset(self) -> Ruleset:
         return read_ruleset(Node(self.config.ruleset, MANIFEST, path="config.ruleset", strict=False))

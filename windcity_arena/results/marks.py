@@ -22,10 +22,10 @@ class Mark(TypedDict):
 
 
 def mark(bot: str, reference: str, games: Iterable[GameRecord]) -> Mark:
-    """From the games of their match. Deals are independent, where the games of one deal are not."""
+    """From the games of the two. Deals are independent, where the games of one deal are not."""
     deals: Counter[float] = Counter()
     played = parts = 0
-    for _, deal in groupby(games, key=lambda game: game.slot.deal):
+    for _, deal in groupby(games, key=lambda game: game.slot.unit):
         won = [game.parts(game.bots.index(bot)) for game in deal]
         deals[sum(won) / (PARTS * len(won))] += 1
         played, parts = played + len(won), parts + sum(won)

@@ -92,6 +92,22 @@ class Results:
     def name(self) -> str:
         return self.manifest.config.name
 
+    @cached_property
+    def ruleset(self) -> str:
+        """The ruleset's name."""
+        return self.manifest.ruleset().name
+
+    @property
+    def table_size(self) -> int:
+        """Of the first stage, if there are several."""
+        return self.manifest.config.table_size
+
+    @property
+    def played_under(self) -> str:
+        """A sentence that names the ruleset and the table sizes."""
+        sizes = " and ".join(dict.fromkeys(str(stage.table_size) for stage in self.manifest.stages))
+        return f"Played under the ruleset {self.ruleset}, at tables of {sizes}."
+
     def rows(self) -> list[dict[str, Any]]:
         """A row for each seat of each game, as in `games.csv`. `pandas.DataFrame` takes it as it is."""
         return list(self.iter_rows())

@@ -10,7 +10,7 @@ import msgspec
 from windcity_arena.base import MB, FaultRecord, InputError, Note, Slot, read_bytes, write_whole
 from windcity_arena.game import JSON_ERRORS, digest
 from windcity_arena.referee import SeatReport
-from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, output_name
+from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, make_private, output_name
 from windcity_arena.results.times import encode_times, read_times
 
 PRINTED_PER_BOT = 2 * MB
@@ -58,7 +58,7 @@ class OutputWriter:
         for game in read_times(folder):
             for seat in game.seats:
                 self._spent[seat.bot] += seat.output
-        (folder / OUTPUT).mkdir(exist_ok=True)
+        make_private(folder / OUTPUT)
         (folder / OUTPUT).rename(folder / self._hidden)
         self._times = open(self._hidden_path(TIMES), "a+b", buffering=0)  # noqa: SIM115
         if self._times.tell():

@@ -16,44 +16,61 @@ from windcity_arena.results.model import Results
 
 LEADERBOARD_JSON = "leaderboard.json"
 MARKS = "marks.csv"
+LEGEND = "Ratings are Elo and do not decide the rank. ≈ marks a bot that is not rated clearly above the next."
+
+_Files = dict[str, Iterable[bytes]]
 
 
-def render_tables(results: Results) -> dict[str, Iterable[bytes]]:
+def render_tables(results: Results) -> _Files:
     """The contents of each file, by its name."""
     return TABLES[results.manifest.methods.tables](results)
 
 
-def _first_tables(results: Results) -> dict[str, Iterable[bytes]]:
+def _first_tables(results: Results, notes: Sequence[str] = (LEGEND,)) -> _Files:
     return {
-        LEADERBOARD_JSON: [leaderboard_json(results.standings).encode()],
+        LEADERBOARD_JSON: [leaderboard_json(results)],
         "leaderboard.csv": csv_rows(results.standings),
-        "leaderboard.md": [_markdown(results, [LEGEND, *_ruling_notes(results)]).encode()],
+        "leaderboard.md": [_markdown(results, [*notes, *_ruling_notes(results)]).encode()],
         "games.csv": csv_rows(results.iter_rows()),
     }
 
 
-def _explained_tables(results: Results) -> dict[str, Iterable[bytes]]:
-    """Version 2 says what decides the rank, and adds the marks."""
-    notes = [f"{markdown_text(results.ranking.rule)} {LEGEND}", *_ruling_notes(results)]
-    tables = _first_tables(results) | {"leaderboard.md": [_markdown(results, notes).encode()]}
+def _second_tables(results: Results) -> _Files:
+    """Adds what decides the rank, and a benchmark's marks."""
+    tables = _first_tables(results, [f"{markdown_text(results.ranking.rule)} {LEGEND}"])
     if results.marks:
-        # Without a byte order mark, Excel reads a file in the system's own code page. Other formats'
-        # leaderboard.csv was released without one, and programs read it so.
-        for name, rows in ((MARKS, results.marks), ("leaderboard.csv", results.standings)):
-            data = b"".join(csv_rows(rows))
-            tables[name] = [data if data.isascii() else codecs.BOM_UTF8 + data]
+        tables |= {MARKS: _for_excel(results.marks), "leaderboard.csv": _for_excel(results.standings)}
     return tables
 
 
-TABLES: dict[int, Callable[[Results], dict[str, Iterable[bytes]]]] = {1: _first_tables, 2: _explained_tables}
+def _third_tables(results: Results) -> _Files:
+    """Adds the ruleset and the table size. Every CSV file has a byte order mark if it needs one."""
+    notes = [markdown_text(results.played_under), f"{markdown_text(results.ranking.rule)} {LEGEND}"]
+    tables = _first_tables(results, notes) | {"leaderboard.csv": _for_excel(results.standings)}
+    if not "".join(results.manifest.bots).isascii():  # it can be too large to look through first
+        tables["games.csv"] = chain([codecs.BOM_UTF8], tables["games.csv"])
+    if results.marks:
+        tables[MARKS] = _for_excel(results.marks)
+    return tables
+
+
+TABLES: dict[int, Callable[[Results], _Files]] = {1: _first_tables, 2: _second_tables, 3: _third_tables}
+
+
+def _for_excel(rows: Iterable[Mapping[str, Any]]) -> list[bytes]:
+    """Without a byte order mark, Excel reads a file in the system's own code page."""
+    data = b"".join(csv_rows(rows))
+    return [data if data.isascii() else codecs.BOM_UTF8 + data]
 
 
 def _ruling_notes(results: Results) -> list[str]:
     return [markdown_text(f"{bot} is disqualified: {why}") for bot, why in results.struck.items()]
 
 
-def leaderboard_json(standings: Sequence[Standing]) -> str:
-    return json.dumps({"format": 1, "standings": standings}, indent=1) + "\n"
+def leaderboard_json(results: Results) -> bytes:
+    terms = {"ruleset": results.ruleset, "table_size": results.table_size}
+    named = terms if results.manifest.methods.tables >= 3 else {}
+    return json.dumps({"format": 1, **named, "standings": results.standings}, indent=1).encode() + b"\n"
 
 
 def csv_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
@@ -92,9 +109,6 @@ def _markdown(results: Results, notes: Sequence[str]) -> str:
     rule = [":--" if heading == "Bot" else "--:" for heading in rows[0]]
     table = ["| " + " | ".join(row) + " |" for row in chain([rows[0], rule], (row.values() for row in rows))]
     return "\n\n".join([f"# {markdown_text(results.name)}", "\n".join(table), *notes]) + "\n"
-
-
-LEGEND = "Ratings are Elo and do not decide the rank. ≈ marks a bot that is not rated clearly above the next."
 
 
 def cells(standing: Standing, ranked_by: str = "Ranked by") -> dict[str, str]:

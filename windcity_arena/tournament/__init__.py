@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of
     from .limits_reader import read_limits
-    from .methods import refuse_unknown
+    from .methods import format_of, refuse_unknown
     from .plan import RunPlan, checked_draft, make_plan, stored_terms
     from .plugins import organiser_plugins
     from .ranking import results_of
@@ -31,6 +31,6 @@ if TYPE_CHECKING:
     )
     from .seeds import game_seed, rotations
     from .striking import new_ruling
-    from .terms import resolve_terms
+    from .terms import config_for_run, resolve_terms
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -13,10 +13,6 @@ from windcity_arena.entries import BotSpec, read_bot
 from windcity_arena.game import Ruleset, built_in_ruleset, ruleset_setting
 from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import MAX_BOTS, MAX_GAMES, Setting
-from windcity_arena.tournament.formats.benchmark import Benchmark
-from windcity_arena.tournament.formats.gauntlet import Gauntlet
-from windcity_arena.tournament.formats.halving import Halving
-from windcity_arena.tournament.formats.round_robin import RoundRobin
 from windcity_arena.tournament.limits_reader import read_limits
 from windcity_arena.tournament.plugins import known_formats
 from windcity_arena.tournament.stage_config import (
@@ -29,10 +25,10 @@ from windcity_arena.tournament.stage_config import (
 )
 
 DEMO = Path(__file__).with_name("demo.yaml")
-_KEYS = "name format table_size deals seed secret beacon ruleset limits isolation compress report"
-_KEYS += " allow_builtin check_sizes"
-_LATER_KEYS = ("same_deals", "store", "stages")
-"""Added after the first release. Where a plugin's format has a setting of such a name, it is the format's."""
+_KEYS = (
+    *("name", "format", "stages", "table_size", "deals", "same_deals", "seed", "secret", "beacon"),
+    *("ruleset", "limits", "isolation", "allow_builtin", "check_sizes", "compress", "store", "report"),
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +83,7 @@ class Config:
 
     def size_of(self, stage: StageConfig) -> int:
         """The stage's table size, given enough bots."""
-        default = TABLE_SIZE if stage.kind is Benchmark else self.defaults.table_size
+        default = TABLE_SIZE if stage.kind.is_benchmark else self.defaults.table_size
         return stage.table_size or self.table_size or default
 
     def node(self, key: str) -> Node:
@@ -107,15 +103,13 @@ def parse_config(
     """Paths start at the folder of `path`. Without `with_bots`, the entrants come from elsewhere."""
     base, formats = path.parent if path else Path(), known_formats()
     warnings: list[str] = []
-    keys = root.fields(["bots"] * with_bots, [*_KEYS.split(), *_LATER_KEYS, *format_keys(formats)])
-    chosen = formats[keys["format"].word(formats) if "format" in keys else "round-robin"]
-    later = {key: keys[key] for key in _LATER_KEYS if key in keys and key not in chosen.settings}
+    keys = root.fields(["bots"] * with_bots, ["bots", *_KEYS, *format_keys(formats)])
     name = " ".join(composed(keys["name"].text(200)).split()) if "name" in keys else "Wind City tournament"
-    stages = _stages(name, root, keys, later.get("stages"), formats, warnings.append)
+    stages = _stages(name, root, keys, formats, warnings.append)
     _check_seed_keys(keys)
     warnings += cut_by_comments(root) if path else ()
     site, bot_output = _report(keys["report"]) if "report" in keys else (True, False)
-    is_packed = "store" in later and later["store"].word(["files", "packed"]) == "packed"
+    is_packed = "store" in keys and keys["store"].word(["files", "packed"]) == "packed"
     limits = Limits(game_idle=defaults.game_idle)
     return Config(
         path=path,
@@ -124,10 +118,10 @@ def parse_config(
         bots=[read_bot(item) for item in keys["bots"].items(1, MAX_BOTS)] if with_bots else [],
         name=name,
         stages=stages,
-        is_staged="stages" in later,
+        is_staged="stages" in keys,
         table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
         deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else DEALS,
-        same_deals=_same_deals(later.get("same_deals"), stages[0], defaults),
+        same_deals=_same_deals(keys.get("same_deals"), stages[0], defaults),
         seed=keys["seed"].text() if "seed" in keys else None,
         secret=typed_path(keys["secret"].text(), base) if "secret" in keys else None,
         beacon=keys["beacon"].text() if "beacon" in keys else None,
@@ -149,15 +143,13 @@ def parse_config(
     )
 
 
-def _stages(
-    name: str, root: Node, keys: dict[str, Node], stages: Node | None, formats: Formats, warn: Warn
-) -> list[StageConfig]:
-    if stages is None:
+def _stages(name: str, root: Node, keys: dict[str, Node], formats: Formats, warn: Warn) -> list[StageConfig]:
+    if "stages" not in keys:
         return [read_format(name, keys.get("format", keys.get("bots", root)), keys, formats, warn)]
     for key in ("format", *format_keys(formats)):
-        if key in keys and key not in _LATER_KEYS:
+        if key in keys:
             raise keys[key].error("with `stages`, each stage has its own. Move this key into one.")
-    return read_stages(stages, formats, warn)
+    return read_stages(keys["stages"], formats, warn)
 
 
 def read_allow_builtin(node: Node) -> tuple[str, ...]:
@@ -178,8 +170,8 @@ def _check_seed_keys(keys: dict[str, Node]) -> None:
 
 def _same_deals(node: Node | None, first: StageConfig, defaults: Defaults) -> bool:
     if node is None:
-        return defaults.same_deals or first.kind is Benchmark
-    if first.kind is Benchmark and not node.truth():
+        return defaults.same_deals or first.kind.is_benchmark
+    if first.kind.is_benchmark and not node.truth():
         raise node.error("in a benchmark every entrant plays the same deals. Remove this key.")
     return node.truth()
 
@@ -196,8 +188,8 @@ def table_sizes(config: Config) -> tuple[int, ...]:
     sizes: set[int] = set()
     for stage in config.stages:
         size = config.size_of(stage)
-        is_exact = stage.kind is Benchmark or stage.table_size is not None
-        if is_exact and stage.kind in (RoundRobin, Gauntlet, Halving, Benchmark):
+        is_exact = stage.kind.is_benchmark or stage.table_size is not None
+        if is_exact and stage.kind.full_tables:
             sizes.add(size)
         else:
             sizes.update(range(2, size + 1))

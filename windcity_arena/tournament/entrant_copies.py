@@ -17,7 +17,7 @@ from windcity_arena.base import (
     make_executable,
 )
 from windcity_arena.referee import SeatReport
-from windcity_arena.results import SCRATCH, Manifest, StoredEntrant, inside
+from windcity_arena.results import ENTRANTS, SCRATCH, Manifest, StoredEntrant, inside, make_private
 
 _FileState = tuple[int, int, int, int] | None
 
@@ -40,6 +40,7 @@ class EntrantCopies:
             self.entrants[stored.name] = stored.as_entrant(copy)
             if copy and str(copy) not in self._states:
                 if _hash_of(copy) != stored.sha256:
+                    make_private(home / ENTRANTS)
                     _copy(stored, originals.get(stored.sha256 or ""), copy, folder / SCRATCH)
                 if stored.source in commands:
                     make_executable(copy)  # archives, git on Windows and some disks lose the run bit

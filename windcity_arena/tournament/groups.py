@@ -8,8 +8,7 @@ from fractions import Fraction
 from windcity_arena.base import InputError, printable, quote
 from windcity_arena.results import Manifest, StageTerms, Tallies, places
 from windcity_arena.tournament.formats import given_tables
-from windcity_arena.tournament.formats._tables import snake
-from windcity_arena.tournament.formats.base import Field, Format, SettingError
+from windcity_arena.tournament.formats.base import Field, Format, SettingError, snake
 from windcity_arena.tournament.methods import SCORINGS, format_of
 
 Merit = tuple[Fraction | int, ...]
@@ -30,8 +29,8 @@ def format_errors(name: str) -> Iterator[None]:
 def references_of(manifest: Manifest) -> tuple[str, ...]:
     """A benchmark's reference bots, which are entrants but do not compete."""
     first = manifest.stages[0]
-    names = first.settings.get("references") if first.built_in else None
-    return tuple(names) if isinstance(names, list) else ()
+    names = first.settings.get("references")
+    return tuple(names) if isinstance(names, list) and format_of(first).is_benchmark else ()
 
 
 def competitors_of(manifest: Manifest) -> tuple[str, ...]:

@@ -4,11 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from windcity_arena.base import GameRecord, InputError, quote
-from windcity_arena.results import COMMITMENTS, NEWEST_RATING, RATING_METHODS, TABLES, Methods, StageTerms
+from windcity_arena.results import (
+    COMMITMENTS,
+    GIVEN_TABLES,
+    NEWEST_RATING,
+    RATING_METHODS,
+    TABLES,
+    Methods,
+    StageTerms,
+)
 from windcity_arena.tournament import seeds
-from windcity_arena.tournament.formats import LATER_FORMATS
+from windcity_arena.tournament.formats import BUILT_IN
 from windcity_arena.tournament.formats.base import Format
-from windcity_arena.tournament.plugins import known_formats
+from windcity_arena.tournament.formats.given_tables import GivenTables
+from windcity_arena.tournament.plugins import plugin_formats
 
 
 @dataclass(frozen=True)
@@ -55,9 +64,10 @@ def refuse_unknown(methods: Methods) -> None:
 
 
 def format_of(stage: StageTerms) -> type[Format]:
-    known = (LATER_FORMATS if stage.built_in else known_formats()).get(stage.format)
-    is_namesake = not stage.built_in and known in LATER_FORMATS.values()
-    format_ = known.at_version(stage.pairing) if known and not is_namesake else None
+    if stage.format == GIVEN_TABLES:
+        return GivenTables
+    known = (BUILT_IN if stage.built_in else plugin_formats()).get(stage.format)
+    format_ = known.at_version(stage.pairing) if known else None
     if format_ is None:
         raise InputError(
             f"The tournament's format is {quote(stage.format)}, version {stage.pairing}. "

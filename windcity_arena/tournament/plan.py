@@ -24,9 +24,8 @@ from windcity_arena.results import (
 from windcity_arena.sdk import load_bots
 from windcity_arena.tournament.config import Config
 from windcity_arena.tournament.confinement import GuardedRunner, contest_isolation
+from windcity_arena.tournament.formats import BUILT_IN
 from windcity_arena.tournament.formats.base import Format
-from windcity_arena.tournament.formats.benchmark import Benchmark
-from windcity_arena.tournament.formats.halving import Halving
 from windcity_arena.tournament.groups import (
     StageError,
     competitors_of,
@@ -36,7 +35,6 @@ from windcity_arena.tournament.groups import (
     references_of,
 )
 from windcity_arena.tournament.methods import newest_methods
-from windcity_arena.tournament.plugins import is_later_built_in
 from windcity_arena.tournament.resuming import find_originals, refuse_change
 from windcity_arena.tournament.run_folder import unfinished_manifest
 from windcity_arena.tournament.schedule import Fixture, Record, Schedule, drawn_game
@@ -174,7 +172,7 @@ def stored_terms(
     config: Config, bots: int, references: list[str], tables: Sequence[Sequence[str]], shared_entrants: bool
 ) -> tuple[Terms, int]:
     """The stored config, and the version of its format."""
-    fewest = 1 if config.stages[0].kind is Benchmark else 2
+    fewest = 1 if config.stages[0].kind.is_benchmark else 2
     if not fewest <= bots <= MAX_BOTS - len(references):
         raise config.node("bots").error(f"a tournament needs 2 to {MAX_BOTS:,} bots, and this has {bots:,}.")
     if tables:
@@ -205,7 +203,7 @@ def stored_terms(
 def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[StageTerms]:
     for stage in config.stages:
         smallest, larger = divmod(bots, stage.groups)
-        if stage.kind is Benchmark:  # its marks must not depend on the size of the field
+        if stage.kind.is_benchmark:  # its marks must not depend on the size of the field
             table_size = config.size_of(stage)
         elif smallest < 2:
             raise stage.keys.get("groups", stage.node).error(
@@ -223,11 +221,11 @@ def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[S
             format=stage.format,
             pairing=stage.kind.version,
             table_size=table_size,
-            deals=1 if stage.kind is Halving else stage.deals or config.deals,
-            settings={"references": references} if stage.kind is Benchmark else settings,
+            deals=1 if stage.kind.sets_deals else stage.deals or config.deals,
+            settings=settings | {"references": references} if stage.kind.is_benchmark else settings,
             groups=stage.groups,
             advance=stage.advance,
-            built_in=is_later_built_in(stage.kind),
+            built_in=stage.kind is BUILT_IN.get(stage.format),
         )
         if stage.advance is not None:
             bots = min(smallest, stage.advance) * stage.groups + larger * (stage.advance > smallest)
@@ -252,7 +250,9 @@ def checked_draft(config: Config, draft: Manifest, warn: Warn) -> Manifest:
     _check_ruleset(config, draft)
     if advice:
         warn(f"This makes {count(games, 'game')}. {advice}")
-    return structs.replace(draft, config=structs.replace(draft.config, settings=settings))
+    return structs.replace(
+        draft, config=structs.replace(draft.config, settings=settings)
+    ).as_its_release_stores()
 
 
 def _check_ruleset(config: Config, draft: Manifest) -> None:

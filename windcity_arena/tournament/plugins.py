@@ -19,11 +19,12 @@ def _installed(path: tuple[str, ...]) -> list[EntryPoint]:
     return sorted(entry_points(group=ORGANISER_GROUP), key=lambda entry: entry.value)
 
 
-def organiser_plugins(defaults: ModuleType) -> pluggy.PluginManager:
-    """`defaults`, registered as any plugin is, and everything installed in the organiser's group."""
+def organiser_plugins(defaults: ModuleType | None = None) -> pluggy.PluginManager:
+    """Everything installed in the organiser's group, and the module `defaults` as if it were installed."""
     manager = pluggy.PluginManager(PROJECT)
     manager.add_hookspecs(OrganiserHooks)
-    manager.register(defaults)
+    if defaults:
+        manager.register(defaults)
     for entry in _installed(tuple(sys.path)):
         try:
             if not manager.is_registered(plugin := entry.load()):
@@ -36,9 +37,9 @@ def organiser_plugins(defaults: ModuleType) -> pluggy.PluginManager:
     return manager
 
 
-def known_formats() -> dict[str, type[Format]]:
+def plugin_formats() -> dict[str, type[Format]]:
     known: dict[str, type[Format]] = {}
-    for offer in reversed(organiser_plugins(formats).hook.windcity_formats()):
+    for offer in reversed(organiser_plugins().hook.windcity_formats()):
         for name, format_ in offer.items():
             if name in known:
                 raise InputError(f"Two plugins offer the format {quote(name)}. Uninstall one.")
@@ -47,9 +48,15 @@ def known_formats() -> dict[str, type[Format]]:
                     f"A plugin's format {quote(name)} is no subclass of Format. Mend or uninstall it."
                 )
             known[name] = format_
-    taken = set(map(fold, known))
-    return known | {name: format_ for name, format_ in formats.LATER_FORMATS.items() if name not in taken}
+    return known
 
 
-def is_later_built_in(format_: type[Format]) -> bool:
-    return format_ in formats.LATER_FORMATS.values()
+def known_formats() -> dict[str, type[Format]]:
+    """By the name in a config. Where a plugin has taken the name of one of ours, that is `builtin:NAME`."""
+    plugins = plugin_formats()
+    taken = set(map(fold, plugins))
+    ours = {
+        name if fold(name) not in taken else f"builtin:{name}": kind
+        for name, kind in formats.windcity_formats().items()
+    }
+    return ours | plugins

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from windcity_arena.results import (
     Manifest,
     Match,
+    MatchGames,
     PlayedGroup,
     PlayedStage,
     Ranking,
@@ -154,9 +156,15 @@ def _totals(manifest: Manifest, stages: Sequence[Sequence[_Ranked]]) -> Tallies:
 
 
 def _marks(schedule: Schedule, struck: Collection[str]) -> "list[Mark]":
-    if not references_of(schedule.manifest):
+    references = references_of(schedule.manifest)
+    if not references:
         return []
     from windcity_arena.results import mark
 
-    tables = [table for part in schedule.parts for table in part.tables if table.round == 1 and table.played]
-    return [mark(table.bots[0], table.bots[1], table) for table in tables if table.bots[0] not in struck]
+    matches: dict[tuple[str, str], list[MatchGames]] = {}
+    for part in schedule.parts:
+        for table in part.tables if part.group is schedule.stages[0][0] else ():
+            bot, reference, *others = sorted(set(table.bots), key=references.__contains__)
+            if table.played and not others and bot not in (*references, *struck) and reference in references:
+                matches.setdefault((bot, reference), []).append(table)
+    return [mark(*pair, chain.from_iterable(tables)) for pair, tables in matches.items()]

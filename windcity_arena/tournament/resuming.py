@@ -42,7 +42,10 @@ def changed_terms(stored: Manifest, draft: Manifest) -> list[str]:
 def _terms(manifest: Manifest) -> dict[str, Any]:
     return msgspec.structs.asdict(manifest.config) | {
         "limits": msgspec.structs.asdict(manifest.config.limits),
-        "stages": [msgspec.structs.replace(stage, pairing=0) for stage in manifest.config.stages],
+        "built_in": manifest.stages[0].built_in,
+        "stages": [
+            msgspec.structs.replace(stage, pairing=0) for stage in manifest.stages if manifest.config.stages
+        ],
         "entrants": [(each.name, each.sha256, each.options) for each in manifest.entrants],
         **{key: getattr(manifest, key) for key in ("isolation", "secret_commitment", "beacon")},
     }

@@ -22,7 +22,16 @@ from windcity_arena.base import (
     read_bytes,
     write_whole,
 )
-from windcity_arena.results import MANIFEST, SCRATCH, SEED, Manifest, inside, read_manifest
+from windcity_arena.results import (
+    MANIFEST,
+    SCRATCH,
+    SEED,
+    Manifest,
+    inside,
+    make_private,
+    open_logs,
+    read_manifest,
+)
 
 _HARMLESS = {SCRATCH, LOCK_FILE, ".DS_Store", ".gitkeep", "lost+found"}
 _OUT_OF_RESOURCES = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE)
@@ -34,9 +43,9 @@ def _is_free(folder: Path) -> bool:
     return folder.is_dir() and ((folder / SEED).exists() or set(os.listdir(folder)) <= _HARMLESS)
 
 
-def default_folder(stem: str) -> Path:
-    """`results/<stem>`, or `results/<stem>-2` and so on if that is finished or something else."""
-    folders = (Path("results", stem if number == 1 else f"{stem}-{number}") for number in count(1))
+def default_folder(home: Path, stem: str) -> Path:
+    """In `home`: `results/<stem>`, or `results/<stem>-2` and so on if that is finished or something else."""
+    folders = (Path(home, "results", stem if number == 1 else f"{stem}-{number}") for number in count(1))
     return next(filter(_is_free, folders))
 
 
@@ -99,7 +108,7 @@ def stored_seed(folder: Path) -> str:
 def clear_scratch(folder: Path, keep: str | None) -> None:
     """Removes what a killed run was writing."""
     scratch = inside(folder, SCRATCH)
-    scratch.mkdir(exist_ok=True)
+    make_private(scratch)
     for path in scratch.iterdir():
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
@@ -117,5 +126,6 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 def finish(folder: Path, revealed: Manifest) -> None:
     write_manifest(folder, revealed)
+    open_logs(folder)
     shutil.rmtree(folder / SCRATCH)
     (folder / SEED).unlink()

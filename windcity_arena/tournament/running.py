@@ -12,12 +12,16 @@ from windcity_arena.execution import Executor
 from windcity_arena.referee import Job
 from windcity_arena.results import (
     ENTRANTS,
+    GAMES,
     SEED,
     Manifest,
     MissingLog,
     OutputWriter,
     Results,
+    close_private_parts,
     commit,
+    inside,
+    make_private,
     open_store,
     publishing,
 )
@@ -71,6 +75,8 @@ def run(
         with run_folder.claimed(folder):
             stored = run_folder.unfinished_manifest(folder)
             manifest, seed = _begin(folder, plan) if stored is None else _go_on(folder, plan, stored)
+            make_private(inside(folder, GAMES))
+            close_private_parts(folder)
             originals = {each.sha256: Path(each.source) for each in plan.originals if each.sha256}
             copies = EntrantCopies(folder, manifest, originals, spectator.warn)
             if stored is None:

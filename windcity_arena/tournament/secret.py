@@ -6,6 +6,7 @@ from pathlib import Path
 
 from windcity_arena.base import InputError, decode, read_bytes, write_whole
 from windcity_arena.results import Manifest, canonical_hash
+from windcity_arena.tournament.groups import references_of
 
 GUESSABLE = 20
 """A seed or secret of fewer characters could be found by trying, since the stations are public."""
@@ -35,8 +36,7 @@ def commit_to_secret(secret: str) -> str:
 
 def seed_depends_on_entrants(manifest: Manifest) -> bool:
     """Not in a benchmark, where one entry must not change another's marks."""
-    first = manifest.stages[0]
-    return not (first.built_in and first.format == "benchmark")
+    return not references_of(manifest)
 
 
 def mixed_seed(secret: str, manifest: Manifest) -> str:

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from windcity_arena.base import Node, Warn, composed, fold, name_problem, quote
 from windcity_arena.entries import BotSpec, read_bot
 from windcity_arena.results import MAX_BOTS, MAX_GAMES, MAX_STAGES, Setting
+from windcity_arena.tournament.formats import BUILT_IN, DEFAULT_FORMAT
 from windcity_arena.tournament.formats.base import Format
-from windcity_arena.tournament.formats.benchmark import Benchmark
-from windcity_arena.tournament.formats.gauntlet import Gauntlet
-from windcity_arena.tournament.formats.halving import Halving
 
 Formats = Mapping[str, type[Format]]
 _MAX_REFERENCES = 50
@@ -36,24 +34,32 @@ def format_keys(formats: Formats) -> list[str]:
 
 def read_format(name: str, node: Node, keys: dict[str, Node], formats: Formats, warn: Warn) -> StageConfig:
     """From the keys of a whole config, or of one stage."""
-    format_ = keys["format"].word(formats) if "format" in keys else "round-robin"
-    kind = formats[format_]
+    format_, kind = _named_format(keys.get("format"), formats)
     unused = [key for key in format_keys(formats) if key not in kind.settings]
-    for key in unused + ["deals"] * (kind is Halving):
-        if key in keys and key not in ("store", "same_deals", "stages", "groups", "advance"):
+    for key in unused + ["deals"] * (kind.sets_deals):
+        if key in keys:
             warn(str(keys[key].error(f"this has no effect in the format {format_}.")))
-    has_references = kind is Benchmark and "references" in keys
+    has_references = kind.is_benchmark and "references" in keys
     return StageConfig(
         name=name,
         node=node,
         keys=keys,
         format=format_,
         kind=kind,
-        settings={} if kind is Benchmark else _settings(kind, keys),
+        settings=_settings(kind, keys),
         references=list(map(read_bot, listed(keys["references"], _MAX_REFERENCES))) if has_references else [],
         table_size=keys["table_size"].integer(2, 5) if "table_size" in keys else None,
         deals=keys["deals"].integer(1, MAX_GAMES) if "deals" in keys else None,
     )
+
+
+def _named_format(node: Node | None, formats: Formats) -> tuple[str, type[Format]]:
+    if node is None:
+        return DEFAULT_FORMAT, BUILT_IN[DEFAULT_FORMAT]
+    if fold(node.text()).startswith("builtin:"):
+        formats = {f"builtin:{name}": kind for name, kind in BUILT_IN.items()}
+    name = node.word(formats)
+    return name.removeprefix("builtin:"), formats[name]
 
 
 def listed(node: Node, most: int) -> list[Node]:
@@ -64,7 +70,7 @@ def listed(node: Node, most: int) -> list[Node]:
 def _settings(format_: type[Format], keys: dict[str, Node]) -> dict[str, Setting]:
     settings: dict[str, Setting] = {}
     for key, kind in format_.settings.items():
-        if key not in keys:
+        if key not in keys or (format_.is_benchmark and key == "references"):  # bots, which are read apart
             continue
         if isinstance(kind, tuple):
             settings[key] = keys[key].word(kind)
@@ -92,11 +98,12 @@ def read_stages(node: Node, formats: Formats, warn: Warn) -> list[StageConfig]:
         if advance is not None and number == len(items):
             warn(str(keys["advance"].error("this has no effect in the last stage.")))
             advance = None
-        if stage.kind is Benchmark and (number > 1 or groups > 1):
+        if stage.kind.is_benchmark and (number > 1 or groups > 1):
             raise keys["format"].error(
                 "a benchmark can only be the first stage, with no groups. Move it there."
             )
-        if stage.kind is Gauntlet and "challenger" in keys and (number > 1 or groups > 1):
-            raise keys["challenger"].error("that bot may not be in this group. Leave the key out.")
+        for role in stage.kind.roles:
+            if role in keys and (number > 1 or groups > 1):
+                raise keys[role].error("that bot may not be in this group. Leave the key out.")
         stages.append(replace(stage, groups=groups, advance=advance))
     return stages

@@ -1,17 +1,60 @@
 """Works out the `Terms` of games from options, a config, the surrounding arena and the defaults."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import InputError, Node, Warn, fold, read_yaml
+from windcity_arena.base import InputError, Node, Warn, fold, read_yaml, typed_path
 from windcity_arena.base.defaults import CURRENT, Defaults
-from windcity_arena.game import MARKER, Ruleset, arena_config, load_ruleset, ruleset_setting
+from windcity_arena.builtin import windcity_bots
+from windcity_arena.entries import BotSpec, bot_from_argument
+from windcity_arena.game import MARKER, Ruleset, arena_config, arena_root, load_ruleset, ruleset_setting
 from windcity_arena.referee import ISOLATIONS, Terms, choose_isolation
-from windcity_arena.tournament.config import Config, parse_config, read_config, table_sizes
+from windcity_arena.tournament.config import DEMO, Config, parse_config, read_config, table_sizes
+from windcity_arena.tournament.run_folder import default_folder, defaults_in
 
 ConfigSource = Config | Mapping[str, Any] | str | os.PathLike[str]
+
+
+def config_for_run(
+    source: Mapping[str, Any] | str | os.PathLike[str] | None,
+    out: Path | None = None,
+    isolation: str | None = None,
+    bots: Sequence[str | os.PathLike[str]] = (),
+) -> tuple[Config, Path]:
+    """The config that `windcity run` plays, and its results folder. `isolation` and `bots` override its keys.
+
+    Without a `source`, that is the surrounding arena's config. Outside an arena it is the demo, or just
+    `bots`. An unfinished run in the folder keeps the defaults of the release that began it.
+    """
+    home = Path()
+    if source is None and (root := arena_root(home)):
+        home = Path(os.path.relpath(root))
+        source = os.path.relpath(arena_config(root) or root)
+    elif source is None:
+        source = {} if bots else DEMO
+    path = None if isinstance(source, Mapping) else Path(source)
+    folder = out or default_folder(home, path.stem if path else "tournament")
+    node = read_yaml(path) if path else Node(source, "the config")
+    config = parse_config(node, path, with_bots=not bots, defaults=defaults_in(folder))
+    if bots:
+        config = replace(config, bots=[_from_working_folder(os.fspath(bot)) for bot in bots])
+    if isolation is not None:
+        config = replace(config, isolation=Node(isolation, "--isolation").word(ISOLATIONS))
+    return config, folder
+
+
+def _from_working_folder(argument: str) -> BotSpec:
+    """A path on the command line starts here, whereas one in a config starts at the config."""
+    spec = bot_from_argument(argument)
+    if spec.folder:
+        return replace(spec, folder=Node(os.path.abspath(typed_path(spec.target, Path())), "--bots"))
+    is_path = any(mark in spec.reference for mark in ("/", "\\", ".py"))
+    if is_path or (os.path.exists(spec.reference) and fold(spec.reference) not in windcity_bots()):
+        return replace(spec, reference=os.path.abspath(typed_path(spec.reference, Path())))
+    return spec
 
 
 def resolve_terms(

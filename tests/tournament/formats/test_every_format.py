@@ -20,7 +20,7 @@ def test_the_built_ins_arrive_through_the_hook():
     plugins.add_hookspecs(OrganiserHooks)
     plugins.register(formats)
     [found] = plugins.hook.windcity_formats()
-    assert list(found) == ["round-robin", "swiss", "gauntlet", "knockout"]
+    assert list(found) == ["round-robin", "swiss", "gauntlet", "knockout", "halving", "benchmark"]
 
 
 @pytest.mark.parametrize(("name", "settings"), KINDS)

@@ -14,8 +14,9 @@ from windcity_arena.cli.terminal.output import progress, say, say_json, shell, w
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.cli.working_folder import is_in_a_subfolder
 from windcity_arena.execution import default_workers
+from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import GAMES, MARKS, REPORT, Manifest
-from windcity_arena.tournament import DEMO, Spectator, competitors_of, make_plan, read_config
+from windcity_arena.tournament import Config, Spectator, competitors_of, config_for_run, make_plan
 
 
 def describe_run(manifest: Manifest, games: int) -> str:
@@ -23,7 +24,7 @@ def describe_run(manifest: Manifest, games: int) -> str:
     sizes = " and ".join(dict.fromkeys(str(stage.table_size) for stage in manifest.stages))
     return (
         f"{manifest.config.name}: {formats}, {count(len(competitors_of(manifest)), 'bot')} at tables of "
-        f"{sizes}, {count(games, 'game')}, isolation {manifest.isolation}"
+        f"{sizes}, {count(games, 'game')}, ruleset {manifest.ruleset().name}, isolation {manifest.isolation}"
     )
 
 
@@ -60,6 +61,17 @@ class _Terminal(Spectator):
 )
 @workers_option
 @click.option("--seed", metavar="S", help="Overrides the config's seed.")
+@click.option(
+    "--isolation",
+    type=click.Choice(ISOLATIONS, case_sensitive=False),
+    help="Overrides the config's isolation.",
+)
+@click.option(
+    "--bots",
+    metavar="PATH",
+    multiple=True,
+    help="A bot, or a folder of them, in place of the config's; repeatable.",
+)
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option("--report/--no-report", default=None, help="Whether to build the results site.  [default: yes]")
 @click.option("--dry-run", is_flag=True, help="Only count the games, and estimate their time and disk.")
@@ -69,12 +81,14 @@ def command(
     out: Path | None,
     workers: int | None,
     seed: str | None,
+    isolation: str | None,
+    bots: tuple[str, ...],
     cluster: str | None,
     report: bool | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Plays the tournament in CONFIG, or the demo if there is none.
+    """Plays the tournament in CONFIG. Without one, it plays this arena's, or outside an arena the demo.
 
     Run again on an unfinished folder, it resumes. A finished one is never overwritten.
 
@@ -85,19 +99,29 @@ def command(
     if dry_run:
         if cluster is not None:
             warn("The estimate is for this machine. A cluster is faster by its number of threads.")
-        return _dry_run(config, out, workers or default_workers(), seed, report, as_json)
+        return _dry_run(
+            *config_for_run(config, out, isolation, bots), workers or default_workers(), seed, report, as_json
+        )
     if as_json:
         raise InputError(
             "--json goes with --dry-run. For a run's standings, use `windcity leaderboard --json`."
         )
-    if out is None and is_in_a_subfolder():
+    if out is None and config is not None and is_in_a_subfolder():
         warn("Results go to results/ here, not the arena's. To resume a run of the arena's, `cd ..` first.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as bar:
         terminal = _Terminal(bar)
         try:
             results = run_tournament(
-                config, out, workers=workers, seed=seed, cluster=cluster, report=report, spectator=terminal
+                config,
+                out,
+                workers=workers,
+                seed=seed,
+                isolation=isolation,
+                bots=bots,
+                cluster=cluster,
+                report=report,
+                spectator=terminal,
             )
         except KeyboardInterrupt:
             bar.close()
@@ -115,17 +139,16 @@ def command(
 
 
 def _dry_run(
-    path: Path | None, out: Path | None, workers: int, seed: str | None, report: bool | None, as_json: bool
+    config: Config, folder: Path, workers: int, seed: str | None, report: bool | None, as_json: bool
 ) -> None:
     from windcity_arena.report import estimate
 
     start = time.monotonic() - time.process_time()  # the arena's own start counts too
-    config = read_config(path or DEMO)
     plan = make_plan(config, seed, warn)
     site = config.site if report is None else report
-    found = estimate(plan, out or Path("results"), workers, site, time.monotonic() - start)
+    found = estimate(plan, folder, workers, site, time.monotonic() - start)
     if as_json:
-        say_json(asdict(found))
+        say_json(asdict(found) | {"ruleset": config.ruleset.name, "table_size": plan.draft.config.table_size})
         return
     say(describe_run(plan.draft, found.games))
     say(f"Time  about {naturaldelta(max(found.seconds, 1))} on {count(workers, 'worker')}")

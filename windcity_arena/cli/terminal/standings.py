@@ -25,6 +25,7 @@ def show_standings(results: Results) -> None:
     _show_rows(results, results.standings[:SHOWN], results.ranking)
     if len(results.standings) > SHOWN:
         say(f"... and {len(results.standings) - SHOWN:,} more in leaderboard.md")
+    tell(results.played_under)
     tell(results.ranking.rule)
     say(LEGEND.replace(". ", ".\n"), dim=True)
     _show_options(results)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from windcity_arena.base import PARTS
 from windcity_arena.results import Results
+from windcity_arena.tournament import format_of
 
 MAX_BOTS = 10
 MAX_CHECKPOINTS = 12
@@ -34,7 +35,9 @@ def read_race(results: Results) -> Race | None:
     last = (
         len(results.rounds) if by_round else max((table.deals for table in results.games.matches), default=0)
     )
-    eliminates = results.manifest.config.format == "knockout" or any(each.through for each in results.rounds)
+    eliminates = format_of(results.manifest.stages[0]).is_bracket or any(
+        each.through for each in results.rounds
+    )
     if last < 2 or eliminates or results.stages or results.struck or results.marks:
         return None
     checkpoints = sorted({1 + (last - 1) * step // (MAX_CHECKPOINTS - 1) for step in range(MAX_CHECKPOINTS)})

@@ -1,4 +1,4 @@
-"""The built-in tournament formats, registered as any plugin's are."""
+"""The built-in tournament formats, offered through the hook that any plugin's are."""
 
 from windcity_arena.sdk import hookimpl
 from windcity_arena.tournament.formats.base import Format
@@ -9,10 +9,17 @@ from windcity_arena.tournament.formats.knockout import Knockout
 from windcity_arena.tournament.formats.round_robin import RoundRobin
 from windcity_arena.tournament.formats.swiss import Swiss
 
-LATER_FORMATS: dict[str, type[Format]] = {"benchmark": Benchmark, "halving": Halving}
-"""Added after the first release, so a plugin that already has one of these names keeps it."""
+BUILT_IN: dict[str, type[Format]] = {
+    "round-robin": RoundRobin,
+    "swiss": Swiss,
+    "gauntlet": Gauntlet,
+    "knockout": Knockout,
+    "halving": Halving,
+    "benchmark": Benchmark,
+}
+DEFAULT_FORMAT = "round-robin"
 
 
 @hookimpl
 def windcity_formats() -> dict[str, type[Format]]:
-    return {"round-robin": RoundRobin, "swiss": Swiss, "gauntlet": Gauntlet, "knockout": Knockout}
+    return BUILT_IN

@@ -66,6 +66,20 @@ class Format(ABC):
     """Whether a match against a disqualified bot alone is won, or is void."""
     repeats_bots: ClassVar[bool] = False
     """Whether a bot may have several seats at a table."""
+    full_tables: ClassVar[bool] = False
+    """Whether every table has `table_size` seats. If not, entries are checked at smaller tables too."""
+    sets_deals: ClassVar[bool] = False
+    """Whether each `Round` gives its own `deals`, so that the config's has no effect."""
+    is_bracket: ClassVar[bool] = False
+    """Whether one bot goes on from each table, so that the rounds are shown as a bracket."""
+    roles: ClassVar[tuple[str, ...]] = ()
+    """The settings whose value is an entrant's name, such as `challenger`."""
+    is_benchmark: ClassVar[bool] = False
+    """Whether it marks each entrant against the bots of its setting `references`, which get no rank.
+
+    A table of one entrant and one reference counts towards that entrant's mark. No entrant may change
+    another's marks, so all tables get the same deals, and the field changes neither seed nor table size.
+    """
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -119,3 +133,29 @@ class Format(ABC):
     def advice(self) -> str | None:
         """A sentence on how to make this tournament smaller, shown when it is very large."""
         return None
+
+
+class RankedPerMatch(Format):
+    """For formats in which bots need not play equally many matches."""
+
+    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        return tallies[bot].points_per_match, tallies[bot].mean_score
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        return f"{float(tallies[bot].points_per_match):.3f}"
+
+
+def even_sizes(bots: int, table_size: int) -> list[int]:
+    """The fewest tables that seat `bots`, differing by at most one seat, the larger first."""
+    tables = -(-bots // table_size)
+    size, larger = divmod(bots, tables)
+    return [size + 1] * larger + [size] * (tables - larger)
+
+
+def snake(seeded: Sequence[str], count: int) -> list[tuple[str, ...]]:
+    """Deals bots, the best first, into `count` piles and back: 1, 2, 3, 3, 2, 1, 1, ..."""
+    piles: list[list[str]] = [[] for _ in range(count)]
+    for index, bot in enumerate(seeded):
+        lap, place = divmod(index, count)
+        piles[count - 1 - place if lap % 2 else place].append(bot)
+    return [tuple(pile) for pile in piles]

@@ -3,8 +3,7 @@
 from typing import ClassVar
 
 from windcity_arena.results import Tallies
-from windcity_arena.tournament.formats._per_match import RankedPerMatch
-from windcity_arena.tournament.formats.base import Field, Round, SettingError
+from windcity_arena.tournament.formats.base import Field, RankedPerMatch, Round, SettingError
 
 
 class Benchmark(RankedPerMatch):
@@ -14,6 +13,8 @@ class Benchmark(RankedPerMatch):
     ranks_by = "mean points against the reference bots, then mean score"
     rank_column = "Mark"
     repeats_bots = True
+    full_tables = True
+    is_benchmark = True
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)

@@ -6,9 +6,8 @@ from typing import Any, ClassVar
 
 from windcity_arena.base import quote, suggest
 from windcity_arena.results import Tallies
-from windcity_arena.tournament.formats._per_match import RankedPerMatch
 from windcity_arena.tournament.formats._random import PortableRandom
-from windcity_arena.tournament.formats.base import Field, Round, SettingError
+from windcity_arena.tournament.formats.base import Field, RankedPerMatch, Round, SettingError
 
 
 class Gauntlet(RankedPerMatch):
@@ -17,6 +16,8 @@ class Gauntlet(RankedPerMatch):
     settings: ClassVar = {"challenger": str}
     ranks_by = "points per match, since the challenger plays more matches, then mean score"
     rank_column = "Per match"
+    full_tables = True
+    roles = ("challenger",)
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from windcity_arena.results import Tallies
-from windcity_arena.tournament.formats._per_match import RankedPerMatch
-from windcity_arena.tournament.formats.base import Field, Round
+from windcity_arena.tournament.formats.base import Field, RankedPerMatch, Round
 
 
 class GivenTables(RankedPerMatch):
@@ -14,7 +13,7 @@ class GivenTables(RankedPerMatch):
     rank_column = "Per match"
     repeats_bots = True
 
-    def __init__(self, field: Field, tables: Sequence[Sequence[str]]) -> None:
+    def __init__(self, field: Field, tables: Sequence[Sequence[str]] = ()) -> None:
         super().__init__(field)
         self._tables = tables
 

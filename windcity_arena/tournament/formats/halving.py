@@ -32,6 +32,8 @@ class Halving(Format):
     settings: ClassVar = {"games": int}
     ranks_by = "the round reached, then points per game in all its rounds"
     rank_column = "Reached"
+    full_tables = True
+    sets_deals = True
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)

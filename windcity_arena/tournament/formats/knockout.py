@@ -4,8 +4,7 @@ from fractions import Fraction
 from itertools import islice
 
 from windcity_arena.results import Match, Tallies
-from windcity_arena.tournament.formats._tables import even_sizes, snake
-from windcity_arena.tournament.formats.base import Field, Format, Round
+from windcity_arena.tournament.formats.base import Field, Format, Round, even_sizes, snake
 
 
 class Knockout(Format):
@@ -14,6 +13,7 @@ class Knockout(Format):
     ranks_by = "the round reached, then points and mean score in the last match"
     rank_column = "Reached"
     walkovers = True
+    is_bracket = True
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)

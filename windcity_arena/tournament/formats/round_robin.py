@@ -17,6 +17,7 @@ class RoundRobin(Format):
     """One round, of every possible table or of just enough for every pair to meet."""
 
     settings: ClassVar = {"tables": ("all", "balanced")}
+    full_tables = True
 
     @classmethod
     def default_settings(cls, bots: int, table_size: int, defaults: Defaults) -> Mapping[str, Any]:

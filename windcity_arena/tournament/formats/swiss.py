@@ -6,8 +6,7 @@ from typing import Any, ClassVar
 
 from windcity_arena.results import Tallies
 from windcity_arena.tournament.formats._seating import seat
-from windcity_arena.tournament.formats._tables import even_sizes, snake
-from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
+from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError, even_sizes, snake
 
 _MOST_ROUNDS = 1_000
 
