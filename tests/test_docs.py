@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from importlib import import_module
@@ -64,9 +65,14 @@ def test_the_readmes_first_bot_plays(arena):
     assert "OK: " in follow(section, arena.folder)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    """The file and the anchor of each link within the repository."""
+    return re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text()):
+    for target, anchor in links(page):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
@@ -74,9 +80,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+def test_the_readme_or_a_readers_first_page_links_to_every_page():
+    first_pages = [page for page in PAGES if page.name == "README.md"]
+    linked = {(page.parent / target).resolve() for page in first_pages for target, _ in links(page)}
+    assert [page for page in PAGES[1:] if page.resolve() not in linked] == []
+    assert {str(page.relative_to(ROOT)) for page in first_pages[1:]} <= dict(links(PAGES[0])).keys()
+
+
+def test_the_reference_of_the_commands_is_current():
+    script = runpy.run_path(str(ROOT / "docs/reference/write_commands.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run docs/reference/write_commands.py"
 
 
 def test_the_api_page_lists_just_the_public_names():
