@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from windcity_arena.cli import main
+from windcity_arena.entries import checking
 from windcity_arena.game import KINDS
 
 
@@ -25,8 +26,10 @@ def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena,
     found = check("idle")
     assert all(found["decisions"][kind] for kind in KINDS)
     assert (found["ok"], found["repeatable"], found["table_sizes"]) == (True, True, [2, 3, 4, 5])
-    strength = {row["rival"]: row["points"] for row in found["strength"] if row["table_size"] == 2}
-    assert strength["random"] > 0.5 > strength["greedy"]
+    greedy, random = found["strength"]  # it met no other rival, and no larger table, often enough
+    assert random["points"] > 0.5 > greedy["points"]
+    assert (greedy["games"], random["games"]) == (20, 10)
+    assert greedy["interval"][0] <= greedy["points"] < greedy["interval"][1]
     assert 0 < found["headroom"]["memory"]["used"] < found["headroom"]["memory"]["limit"] == 512
 
 
@@ -140,3 +143,20 @@ def test_idle_time_and_a_profile_are_reported_under_another_ruleset(arena, monke
     assert (churn["file"].endswith("bots/dozer/slow.py"), churn["line"]) == (True, 1)
     assert churn["calls"] == plan["calls"] > 0
     assert plan["own_seconds"] < churn["own_seconds"] < plan["total_seconds"]
+
+
+@pytest.mark.parametrize(
+    ("options", "sizes", "ok"),
+    [((), [2, 3, 4, 5], False), (("--config", "cup.yaml"), [2], True), (("--table-size", "3"), [3], False)],
+)
+def test_the_table_sizes_are_the_options_or_the_configs_or_all(arena, monkeypatch, options, sizes, ok):
+    arena.bot("duel", "def place(self, view, options):\n    assert view.players == 2\n    return options[0]")
+    arena.config(["random", "greedy"], table_size=2)
+    monkeypatch.chdir(arena.folder)
+    monkeypatch.setattr(checking, "_STEERED_GAMES", 0)
+    found = json.loads(
+        CliRunner().invoke(main, ["check", "duel", "--ruleset", "contest", "--json", *options]).stdout
+    )
+    assert (found["ok"], found["table_sizes"], found["ruleset"]) == (ok, sizes, "contest")
+    assert found["table_size"] == (sizes[0] if options else None)
+    assert found["strength"] == []  # a test's check plays too few games to say anything

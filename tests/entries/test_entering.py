@@ -8,15 +8,15 @@ import pytest
 
 from windcity_arena import load_ruleset
 from windcity_arena.base import ArenaError, Limits
-from windcity_arena.entries.checking import CheckTerms
 from windcity_arena.entries.entering import enter
 from windcity_arena.entries.store import EntryStore
+from windcity_arena.referee import Terms
 
 pytestmark = pytest.mark.sandbox
 
 BOT = "from windcity_arena import Bot, hookimpl\n\n\nclass Gale(Bot):\n    pass\n"
 HOOK = "@hookimpl\ndef windcity_bots():\n    return dict.fromkeys({}, Gale)\n"
-TERMS = CheckTerms(load_ruleset(), Limits(), "sandbox", (3,))
+TERMS = Terms(load_ruleset(), Limits(), "sandbox", 3, (3,))
 
 
 @pytest.fixture

@@ -10,13 +10,15 @@ import pytest
 from click.testing import CliRunner
 
 from windcity_arena import InputError, load_ruleset
-from windcity_arena.base import Limits, copy_entry
+from windcity_arena.base import Limits, copy_files
 from windcity_arena.cli import main
-from windcity_arena.entries import entering, submitting
-from windcity_arena.entries.catalogue import Catalogue, inspection_runner
-from windcity_arena.entries.checking import CheckTerms, Report
-from windcity_arena.entries.spec import bot_from_argument
+from windcity_arena.entries import submitting
+from windcity_arena.entries.catalogue import Catalogue, bot_from_argument
+from windcity_arena.entries.checking import Report
+from windcity_arena.entries.layout import Receipt
+from windcity_arena.entries.loading import inspection_runner
 from windcity_arena.entries.submitting import Submission
+from windcity_arena.referee import Terms
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 
@@ -66,9 +68,18 @@ def test_an_entry_cannot_take_anothers_name_through_its_hook(arena):
     assert "is taken by" in arena("submit", arena.write("gale.py", BOT + hook), status=2).stderr
 
 
-def test_without_a_sandbox_submit_refuses(arena):
+def test_without_a_sandbox_submit_refuses_but_an_authors_check_does_not(arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
     assert "--no-sandbox" in arena("submit", arena.write("gale.py", BOT), status=2, env=env).stderr
+    arena.write(
+        "bots/.receipts/gale.json", Receipt(1, "gale.py", ["gale"], "0", "sandbox", "").encode().decode()
+    )
+    arena.write("bots/gale.py", f"open({str(arena.folder / 'mark')!r}, 'w')\n{BOT}")
+    assert "was handed in" in arena("check", "gale", status=2, env=env).stderr
+    assert "gale" in arena("bots", env=env).stdout
+    assert not (arena.folder / "mark").exists()
+    broken = arena.bot("own", "pass", "import no_such_library")  # so that its check ends after one game
+    assert "no_such_library" in arena("check", broken, status=1, env=env).stdout
 
 
 @pytest.mark.sandbox
@@ -89,11 +100,9 @@ def test_an_entry_that_the_config_would_not_play_gets_a_warning(arena):
 @pytest.fixture
 def submit(arena, monkeypatch):
     """Submits in this process. Naming and filing are under test, so the check plays no games."""
-    monkeypatch.setattr(
-        entering, "check_bot", lambda offer, terms, **_: Report(offer.entrant, Limits(), "none")
-    )
+    monkeypatch.setattr(submitting, "check_bot", lambda offer, terms, **_: Report(offer.entrant, terms))
     monkeypatch.chdir(arena.folder)
-    terms = CheckTerms(load_ruleset(), Limits(), "process")
+    terms = Terms(load_ruleset(), Limits(), "process")
     return lambda source, **more: submitting.submit(Submission(source, arena.folder / "bots", terms, **more))
 
 
@@ -163,23 +172,35 @@ def test_a_name_overrules_a_hook_and_may_be_in_any_script(arena, submit):
     assert list(field(arena, *names)) == names
     with pytest.raises(InputError, match="already entered"):
         submit(source, name="BO\u0308E")
-    for name in ("../up", "Random", "human", "?!", "a\x1bb"):
+    for name in ("../up", "Random", "expert", "Ex\u200bpert", "human", "?!", "a\x1bb"):
         with pytest.raises(InputError):
             submit(source, name=name)
 
 
-def test_a_users_own_expert_comes_before_the_built_in_one_and_can_be_resubmitted(arena, submit):
-    (arena.folder / "expert").mkdir()
-    assert field(arena, "expert")["expert"].kind == "builtin"
-    for place in ("expert.py", "expert/bot.py"):
-        arena.write(place, BOT)
-        assert field(arena, "expert")["expert"].has_files
-    submit(arena.folder / "expert.py")
-    submit(arena.write("v2/expert.py", BOT + "#"), replace=True)
-    assert field(arena, "expert")["expert"].source == str(arena.folder / "bots/expert.py")
-    assert field(arena, "builtin:expert")["expert"].kind == "builtin"
-    arena.bot("greedy", "pass")
-    assert field(arena, "greedy")["greedy"].kind == "builtin"
+@pytest.mark.parametrize("name", ["greedy", "expert"])
+def test_your_own_file_comes_first_but_cannot_be_handed_in_under_a_built_in_name(arena, submit, name):
+    (arena.folder / name).mkdir()
+    assert field(arena, name)[name].kind == "builtin"
+    for place in (f"{name}.py", f"{name}/bot.py", f"bots/{name}.py"):
+        own = arena.write(place, BOT)
+        assert own.is_relative_to(field(arena, name)[name].source)
+    arena.write("builtin.py", BOT)
+    assert field(arena, f"builtin:{name}")[name].kind == "builtin"
+    with pytest.raises(InputError, match="taken by a built-in bot"):
+        submit(arena.folder / f"{name}.py")
+
+
+def test_what_is_stored_is_private_whatever_the_umask(arena, submit):
+    (arena.folder / "bots").mkdir()
+    before = os.umask(0o022)
+    try:
+        submit(arena.write("gale.py", BOT))
+        submit(arena.write("gale/bot.py", BOT).parent, replace=True)
+    finally:
+        os.umask(before)
+    stored = [path for path in (arena.folder / "bots").iterdir() if path.name != ".lock"]
+    assert sorted(path.name for path in stored) == [".receipts", ".replaced", "gale"]
+    assert [path for path in stored if path.stat().st_mode & 0o077] == []
 
 
 def test_a_folder_fields_a_lone_notebook_only_once_it_is_entered(arena, submit, sent):
@@ -213,7 +234,7 @@ def test_a_failed_swap_puts_the_old_entry_and_its_receipt_back(arena, submit, mo
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_is_blamed_on_the_copy_and_not_on_its_source(arena):
     with pytest.raises(OSError, match="No space left") as raised:
-        copy_entry(arena.write("gale.py", BOT), Path("/dev/full"))
+        copy_files({"": arena.write("gale.py", BOT)}, Path("/dev/full"))
     assert raised.value.filename == "/dev/full"
 
 

@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from windcity_arena.audit.verify import check_copy
-from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, copy_entry, quote, shorten
+from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, quote, shorten
 from windcity_arena.building import toolchain_here
-from windcity_arena.entries import installed_plugins
+from windcity_arena.entries import EntryStore, installed_plugins
 from windcity_arena.referee import find_program
-from windcity_arena.results import ENTRANTS, Manifest
+from windcity_arena.results import ENTRANTS, Manifest, StoredEntrant
 
 
 def safe_limits(manifest: Manifest, warn: Warn) -> Limits:
@@ -36,14 +36,14 @@ class StoredBots:
 
     def __init__(self, folder: Path, manifest: Manifest, warn: Warn) -> None:
         self._folder = manifest.entrants_home(folder)
-        self._stored = {entrant.name: entrant.as_entrant() for entrant in manifest.entrants}
+        self._stored = {entrant.name: entrant for entrant in manifest.entrants}
         self._warn = warn
         self._entrants: dict[str, Entrant] = {}
 
     @contextmanager
     def ready(self) -> Iterator["StoredBots"]:
         with tempfile.TemporaryDirectory(prefix="windcity-") as home:
-            self._home = Path(home).resolve()
+            self._store = EntryStore(Path(home))
             yield self
 
     def entrant(self, name: str, log: str = "a log") -> Entrant:
@@ -52,7 +52,9 @@ class StoredBots:
             raise CheckFailed(f"{log}, line 1: {quote(name)} is no entrant in the manifest.")
         if name not in self._entrants:
             stored = self._stored[name]
-            self._entrants[name] = self._copied(stored) if stored.has_files else self._installed(stored)
+            self._entrants[name] = (
+                self._copied(stored) if stored.has_files else self._installed(stored.as_entrant())
+            )
         return self._entrants[name]
 
     def _installed(self, stored: Entrant) -> Entrant:
@@ -67,7 +69,7 @@ class StoredBots:
             )
         return stored
 
-    def _copied(self, stored: Entrant) -> Entrant:
+    def _copied(self, stored: StoredEntrant) -> Entrant:
         if not os.path.lexists(self._folder / ENTRANTS):
             lacking = shorten(", ".join(bot.name for bot in self._stored.values() if bot.has_files), 200)
             raise InputError(
@@ -76,15 +78,12 @@ class StoredBots:
                 "which runs no bot."
             )
         source = check_copy(self._folder, stored.name, stored.source, stored.sha256)
-        copy = self._home / str(len(self._entrants)) / source.name
-        copy.parent.mkdir()
-        copy_entry(source, copy, executable=bool(stored.command))
-        entrant = replace(stored, source=str(copy))
+        entrant = self._store.add(stored.as_entrant(source))
         if stored.toolchain is not None:  # the builder finds its programs, and refuses any others
-            if stored.build and (here := toolchain_here(entrant)) != stored.toolchain:
+            if entrant.build and (here := toolchain_here(entrant)) != stored.toolchain:
                 self._warn(f"{stored.name} was built with {stored.toolchain}, and is built here with {here}.")
             return entrant
-        command = stored.command and (_trusted_program(stored, str(copy)), *stored.command[1:])
+        command = entrant.command and (_trusted_program(entrant, entrant.source), *entrant.command[1:])
         return replace(entrant, command=command)
 
 

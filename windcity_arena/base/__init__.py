@@ -9,7 +9,7 @@ if TYPE_CHECKING:
         MAX_BYTES,
         MAX_DEPTH,
         MAX_FILES,
-        copy_entry,
+        copy_checked,
         copy_files,
         entry_files,
         hash_entry,

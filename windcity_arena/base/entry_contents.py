@@ -6,7 +6,7 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from windcity_arena.base.errors import InputError
+from windcity_arena.base.errors import ArenaError, InputError
 from windcity_arena.base.text import printable
 
 MAX_FILES = 10_000
@@ -69,13 +69,18 @@ def _hash_file(path: Path) -> str:
         raise _unreadable(path, error) from error
 
 
-def copy_entry(source: Path, target: Path, executable: bool = False) -> None:
-    """Copies what `hash_entry` covers. A command's files are made `executable`: archives lose that."""
+def copy_checked(source: Path, target: Path, sha256: str | None, executable: bool = False) -> None:
+    """Copies an entry, for its owner's eyes only, and makes sure that the copy has the hash `sha256`.
+
+    A command's files are made `executable`, since archives lose that.
+    """
     if source.is_dir():
-        target.mkdir(parents=True, exist_ok=True)
+        target.mkdir(0o700, parents=True, exist_ok=True)
     copy_files(entry_files(source), target)
-    if executable:
-        make_executable(target)
+    for path in (target, *target.rglob("*")):
+        path.chmod(0o700 if executable or path.is_dir() else 0o600)
+    if hash_entry(target) != sha256:
+        raise ArenaError(f"{source} has changed since it was first read. Run the command again.")
 
 
 def copy_files(files: Mapping[str, Path], target: Path) -> None:

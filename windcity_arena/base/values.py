@@ -27,6 +27,10 @@ class Entrant:
     """The commands that make its program from its source, if it needs any."""
     toolchain: str | None = None
     """The compiler and version that build it here."""
+    salt: str | None = None
+    """Set for an entry that was handed in. Its command, build and options are published only as a hash."""
+    allow_builtin: tuple[str, ...] | None = None
+    """Set in a check: the only built-in bots that it may use."""
 
     @property
     def has_files(self) -> bool:

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from windcity_arena.base import ArenaError, Entrant, copy_entry, decode, hash_entry
+from windcity_arena.base import Entrant, copy_checked, decode
 from windcity_arena.building.cargo import restore_vendoring
 from windcity_arena.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
 from windcity_arena.building.toolchains import Toolchain, tool_name
@@ -25,9 +25,7 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
     """Copies the entry into the new `folder`, and makes sure that it still is what its hash says."""
     source = Path(entrant.source)
     copy = folder if source.is_dir() else folder / lone_file_name(source)
-    copy_entry(source, copy, executable=True)
-    if hash_entry(copy) != entrant.sha256:
-        raise ArenaError(f"{source} changed while {entrant.name} was being built. Run the command again.")
+    copy_checked(source, copy, entrant.sha256, executable=True)
     for file in filter(Path.is_file, folder.rglob("*")):
         is_source = file.suffix in (*SOURCE_SUFFIXES, ".h", ".hpp") or file.name in PROJECT_FILES
         if is_source:

@@ -10,34 +10,25 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from msgspec import structs
-
 from windcity_arena.base import ArenaError, InputError, Warn, hash_entry, printable, quote, write_whole
 from windcity_arena.course.download import Download, open_download
 from windcity_arena.course.roster import Roster
 from windcity_arena.course.teams import RENAME, Team, sort_into_teams
 from windcity_arena.entries import (
     Allowance,
-    CheckTerms,
+    BotsFolder,
     EntryStore,
     Loader,
-    Receipt,
     Tick,
     Verdict,
     enter,
     entries_in,
     file_stem,
     inspection_runner,
-    new_receipt,
-    occupants,
-    one_at_a_time,
-    place,
     read_receipt,
-    refuse_taken,
     same_name_key,
-    shelve,
-    update_receipt,
 )
+from windcity_arena.referee import Terms
 
 REFUSED = ".refused"
 """The folder in bots/ that holds a report for each refused team."""
@@ -61,7 +52,7 @@ class Check:
     hand_in: Path
     team: str
     store: EntryStore
-    terms: CheckTerms
+    terms: Terms
     known: tuple[str, ...]
 
 
@@ -83,7 +74,7 @@ def run_check(check: Check) -> Verdict:
 @dataclass
 class Intake:
     bots: Path
-    terms: CheckTerms
+    terms: Terms
     warn: Warn
     roster: Roster | None = None
     approve: Callable[[list[str]], None] | None = None
@@ -127,7 +118,7 @@ class _Run:
         self._download = download
         self._teams = teams
         self._scratch = scratch
-        self._loader = loader
+        self._folder = BotsFolder(intake.bots, loader)
         self._tick = tick
         self._terms_hash = _hash_of(intake.terms)
         self._names = {same_name_key(team.name) for team in teams}
@@ -146,9 +137,9 @@ class _Run:
             try:
                 if team.problem:
                     raise InputError(team.problem)
-                current = self._current(team.name)
+                current = self._folder.entry_of(team.name)
                 if current is None:
-                    refuse_taken([team.name], self._loader, self._bots, RENAME)
+                    self._folder.refuse_taken([team.name], RENAME)
                 if self._intake.approve:
                     self._intake.approve([team.name])
                 hand_in = self._gather(team, home / "sent" / file_stem(team.name))
@@ -171,17 +162,9 @@ class _Run:
         # One uploaded file is the hand-in itself, so that its hash is the one that its author sees.
         return files[0] if len(uploads) == len(files) == 1 and uploads[0].name else folder
 
-    def _current(self, name: str) -> tuple[Path, Receipt] | None:
-        """The team's entry in bots/. A bot that was put there by hand is nobody's to replace."""
-        for entry in occupants(self._bots, file_stem(name)):
-            receipt = read_receipt(entry)
-            if receipt and same_name_key(receipt.team or name) == same_name_key(name):
-                return entry, receipt
-        return None
-
     def finish(self, number: int, verdict: Verdict) -> None:
         team = self._teams[number]
-        with one_at_a_time(self._bots):
+        with self._folder.locked():
             try:
                 status = self._enter(team, verdict) if verdict.accepted else "refused"
             except InputError as error:
@@ -189,12 +172,12 @@ class _Run:
             why, report = verdict.why, "".join(f"{printable(note)}\n" for note in team.notes) + verdict.report
             file = report_path(self._bots, team.name)
             if status == "refused":
-                if self._current(team.name):
+                if self._folder.entry_of(team.name):
                     why, report = f"{why} Its earlier entry stays.", f"{report}Its earlier entry stays.\n"
                 for _, former in self._under_former_names(team):
                     self._intake.warn(f"{quote(team.name)} is refused, and still plays as {quote(former)}.")
-                file.parent.mkdir(exist_ok=True)
-                write_whole(file, report.encode())
+                file.parent.mkdir(0o700, exist_ok=True)
+                write_whole(file, report.encode(), mode=0o600)
             else:
                 file.unlink(missing_ok=True)
         shutil.rmtree(self._scratch / str(number), ignore_errors=True)
@@ -204,33 +187,31 @@ class _Run:
 
     def _enter(self, team: Team, verdict: Verdict) -> Status:
         assert verdict.entrant is not None
-        assert verdict.sha256 is not None
         copy, stem = Path(verdict.entrant.source), file_stem(team.name)
         ending = copy.suffix if copy.is_file() else ""
-        target, senders = self._bots / (stem + ending), tuple(sender.key for sender in team.uploads)
-        receipt = new_receipt(target, [team.name], verdict.sha256, self._intake.terms.isolation)
-        receipt = structs.replace(receipt, team=team.name, senders=senders, checked_under=self._terms_hash)
-        current = self._current(team.name)
-        status: Status
-        if current and current[0] == target and _holds(target, verdict.sha256):
-            update_receipt(target, structs.replace(receipt, submitted=current[1].submitted))
-            status = "unchanged"
-        else:
-            leaving = occupants(self._bots, stem, ending)
-            if leaving and not current:
-                raise InputError(
-                    f"{leaving[0].name} is in the way in bots/. Move it away, or rename the team."
-                )
-            refuse_taken([team.name], self._loader, self._bots, RENAME, leaving)
-            place(copy, target, receipt, leaving)
-            status = "entered"
+        target, current = self._bots / (stem + ending), self._folder.entry_of(team.name)
+        is_unchanged = current is not None and current[0] == target and _holds(target, verdict.sha256)
+        leaving = [] if is_unchanged else self._folder.occupants(stem, ending)
+        if leaving and not current:
+            raise InputError(f"{leaving[0].name} is in the way in bots/. Move it away, or rename the team.")
+        if not is_unchanged:
+            self._folder.refuse_taken([team.name], RENAME, leaving)
+        self._folder.place(
+            [verdict.entrant],
+            target,
+            leaving,
+            self._intake.terms.isolation,
+            team=team.name,
+            senders=tuple(sender.key for sender in team.uploads),
+            checked_under=self._terms_hash,
+        )
         for entry, former in self._under_former_names(team):
-            shelve(entry)
+            self._folder.shelve(entry)
             self._intake.warn(f"{quote(former)} is now {quote(team.name)}. Its old entry is shelved.")
-        return status
+        return "unchanged" if is_unchanged else "entered"
 
     def _under_former_names(self, team: Team) -> Iterator[tuple[Path, str]]:
-        """Its members' entries that have another name, as they do if they came before there was a roster."""
+        """Entries that its members handed in under another name, such as before there was a roster."""
         for sender in team.uploads:
             entry = self._entries_by_sender.get(sender.key)
             former = receipt.team if entry and entry.exists() and (receipt := read_receipt(entry)) else None
@@ -238,7 +219,7 @@ class _Run:
                 yield entry, former
 
     def missing(self, name: str) -> TeamOutcome:
-        stays = " Its earlier entry stays." if self._current(name) else ""
+        stays = " Its earlier entry stays." if self._folder.entry_of(name) else ""
         return TeamOutcome(name, "missing", f"It is on the roster, but not in the download.{stays}")
 
 
@@ -250,13 +231,19 @@ def _refusal(team: str, why: str) -> Verdict:
     return Verdict(team, False, printable(why), f"Refused: {printable(why)}\n", None, None)
 
 
-def _holds(entry: Path, sha256: str) -> bool:
+def _holds(entry: Path, sha256: str | None) -> bool:
     try:
         return hash_entry(entry) == sha256
     except InputError:
         return False
 
 
-def _hash_of(terms: CheckTerms) -> str:
-    described = [terms.ruleset.as_dict(), asdict(terms.limits), terms.isolation, terms.sizes]
+def _hash_of(terms: Terms) -> str:
+    described = [
+        terms.ruleset.as_dict(),
+        asdict(terms.limits),
+        terms.isolation,
+        terms.sizes,
+        terms.allow_builtin,
+    ]
     return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:16]

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from windcity_arena.base import InputError, quote, read_bytes
 from windcity_arena.course.senders import Sender
-from windcity_arena.course.spreadsheet import SEPARATORS, Row, rows, table_text
+from windcity_arena.course.spreadsheet import Row, cells_of, rows, separator_of, table_text
 from windcity_arena.entries import ARCHIVE_SUFFIX, LONE_SUFFIXES, same_name_key, team_name, without_suffix
 
 MAX_BYTES = 4 * 2**20
@@ -61,7 +62,7 @@ class Roster:
     def team_of(self, sender: Sender, namesakes: Iterable[Sender] = ()) -> str | None:
         """By name or, failing that, by id. The id also decides between two students of one name.
 
-        The roster's ids need not be the download's, so a name counts unless an id speaks against it.
+        The roster's ids may be another system's, so a name is enough, unless the id is another team's.
         """
         by_name, by_id = self._teams_named(sender.name), self._teams_with_id(sender)
         if any(by_name & self._teams_with_id(other) for other in namesakes):
@@ -151,35 +152,31 @@ def parse_roster(data: bytes, source: str) -> Roster:
 
 def _table(text: str, source: str) -> tuple[list[str], list[Row]]:
     """The headings and the rows below them. Titles may stand above the headings."""
-    best: tuple[int, list[str], list[Row]] | None = None
-    problem = None
-    for separator in SEPARATORS:
-        try:
-            table = list(rows(text, separator, source))
-        except InputError as error:
-            problem = problem or error
-            continue
-        for index, (_, cells) in enumerate(table[:_MAX_TITLE_ROWS]):
-            headings = [_squashed(cell) for cell in cells]
-            known = sum(heading in (*_TEAM, *_FIRST_NAME, *_LAST_NAME, *_ID) for heading in headings)
-            if _team_columns(headings) and (best is None or known > best[0]):
-                best = known, headings, table[index + 1 :]
-    if best and len(best[1]) > 1:
-        return best[1:]
-    if problem:
-        raise problem
-    # With one column, a comma is part of a name unless most lines have one.
-    lines = [(line, [cells[0].rstrip(",;|")]) for line, cells in rows(text, "\x1f", source)]
+    filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if _squashed(line[:1000]))
+    top = list(islice(filled, _MAX_TITLE_ROWS))
+    start, heading = max(top, key=lambda pair: _known_headings(pair[1]), default=(0, ""))
+    separator = separator_of(heading)
+    if _known_headings(heading) and separator:
+        (_, cells), *body = (row for row in rows(text, separator, source) if row[0] >= start)
+        return [_squashed(cell) for cell in cells], body
+    # There is one column, so a comma is part of a name.
+    lines = [(line, [cells[0].rstrip(",;|")]) for line, cells in rows(text, None, source)]
     lines = [(line, cells) for line, cells in lines if cells[0] and not cells[0].startswith("# ")]
-    if best:
-        return best[1], [row for row in lines if best[2] and row[0] >= best[2][0][0]]
-    for separator in SEPARATORS:
-        split = [cells for _, cells in rows(text, separator, source) if len(list(filter(None, cells))) > 1]
-        if len(split) * 2 > len(lines):
-            raise InputError(
-                f"{source}: no column is headed `team` or `name`. Add a first line such as `student,team`."
-            )
+    if _known_headings(heading):
+        return [_squashed(heading)], [row for row in lines if row[0] > start]
+    separator = separator_of("".join(line for _, line in top))
+    if 2 * sum(sum(map(bool, cells)) > 1 for _, cells in rows(text, separator, source)) > len(lines):
+        raise InputError(
+            f"{source}: no column is headed `team` or `name`. Add a first line such as `student,team`."
+        )
     return ["team"], lines
+
+
+def _known_headings(line: str) -> int:
+    """How many of the line's cells are headings that we know; 0 if none of them names the teams."""
+    headings = [_squashed(cell) for cell in cells_of(line)]
+    known = (*_TEAM, *_FIRST_NAME, *_LAST_NAME, *_ID)
+    return sum(heading in known for heading in headings) if _team_columns(headings) else 0
 
 
 def _team_columns(headings: list[str]) -> list[int]:

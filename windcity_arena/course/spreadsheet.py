@@ -10,7 +10,10 @@ from windcity_arena.base import InputError, Warn, composed, decode
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
-SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;|,"
+"""The likeliest first, if a line has several: a comma also stands in `Surname, first name`."""
+_LONGEST_SNIFFED = 2_000
+_NO_SEPARATOR = "\x1f"  # a character that nobody types
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -22,9 +25,24 @@ def table_text(data: bytes, source: str, warn: Warn) -> str:
     return re.sub(r"\A\"?sep=.\"?[,;\t]*(?=\n)", "", text, flags=re.IGNORECASE)
 
 
-def rows(text: str, separator: str, source: str) -> Iterator[Row]:
+def separator_of(line: str) -> str | None:
+    """None if the line is one cell."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_SEPARATORS)
+    try:
+        return sniffer.sniff(line[:_LONGEST_SNIFFED], _SEPARATORS).delimiter
+    except csv.Error:
+        return None
+
+
+def cells_of(line: str) -> list[str]:
+    """One line's cells, by its own separator."""
+    return next(csv.reader([line[:_LONGEST_SNIFFED]], delimiter=separator_of(line) or _NO_SEPARATOR))
+
+
+def rows(text: str, separator: str | None, source: str) -> Iterator[Row]:
     """The rows that are not empty."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator or _NO_SEPARATOR, skipinitialspace=True)
     line, is_unbalanced = 1, text.count('"') % 2 == 1
     try:
         for cells in reader:

@@ -40,9 +40,8 @@ def sort_into_teams(uploads: list[Upload], roster: Roster | None, warn: Warn) ->
             if not listed and same_name_key(name) == "bot":
                 raise InputError("A bot.py has no name of its own. Put it in a folder named after its team.")
         except InputError as error:
-            teams[f"\n{sender.key}"] = Team(
-                printable(own_name), problem=str(error)
-            )  # a key that is no name's
+            # No team's name has a line break, so this key keeps the refused sender apart from all teams.
+            teams[f"\n{sender.key}"] = Team(printable(own_name), problem=str(error))
             continue
         if roster and not listed:
             warn(f"{quote(name)} is not on the roster, and keeps the name that the download gives.")

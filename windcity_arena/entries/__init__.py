@@ -1,66 +1,38 @@
-"""Unpacking, finding, naming, storing and checking one bot."""
+"""Unpacking, finding, naming, storing and checking one bot. Start reading at entering.py."""
 
 from typing import TYPE_CHECKING
 
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .catalogue import Catalogue
-    from .check_advice import uses, warnings
-    from .check_text import fault_headline, fault_lines, strength, summary_lines
-    from .checking import CheckTerms, FaultFound, Report, Tick, check_bot
+    from .archives import Allowance, Bounds, Member, extract, is_archive, opened, path_parts, refuse_escape
+    from .catalogue import BotSpec, Catalogue, bot_from_argument, ours, read_bot
+    from .check_report import fault_headline, fault_lines, strength, summary_lines, uses, warnings
+    from .checking import BORROWED, FaultFound, Report, Tick, check_bot
     from .entering import Verdict, enter
-    from .hand_ins.archive_formats import Bounds, Member
-    from .hand_ins.archives import Allowance, extract, is_archive, opened, path_parts, refuse_escape
-    from .hand_ins.file_roles import is_paper, source_text, suffix
-    from .hand_ins.folders import wanted_files
-    from .hand_ins.leftovers import Parts
+    from .hand_in import is_paper, source_text, suffix
     from .layout import (
         ARCHIVE_SUFFIX,
         COMMAND_FILE,
         LONE_SUFFIXES,
         NOTEBOOK,
         PYTHON_FILE,
+        entries_in,
         entry_stem,
         is_entry,
+        read_receipt,
         visible_paths,
+        was_submitted,
         without_suffix,
     )
-    from .listing import entries_in
-    from .loading import (
-        BUILTIN,
-        FIRST_BUILTINS,
-        Loader,
-        Offer,
-        builtin_entrant,
-        inspection_runner,
-        installed_plugins,
-    )
-    from .names import (
-        check_file_name,
-        file_stem,
-        namesakes,
-        refuse_taken,
-        same_name_key,
-        team_name,
-        without_py,
-    )
-    from .placing import (
-        bots_folder,
-        new_receipt,
-        occupants,
-        one_at_a_time,
-        place,
-        shelve,
-        update_receipt,
-        was_submitted,
-    )
+    from .leftovers import Parts, wanted_files
+    from .loading import BUILTIN, Loader, Offer, builtin_entrant, inspection_runner, installed_plugins
+    from .names import check_file_name, file_stem, namesakes, same_name_key, team_name, without_py
+    from .placing import BotsFolder, bots_folder
     from .profiling import Profile, profile_bot
     from .programs import program_entrant
-    from .receipts import Receipt, read_receipt
     from .source_hints import has_hook
-    from .spec import BotSpec, bot_from_argument, read_bot
-    from .store import EntryStore
+    from .store import EntryStore, keep_sealed, seal_of, sealed_file, unsealed
     from .submitting import Submission, submit
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -10,58 +10,99 @@ from pathlib import Path
 from windcity_arena.base import (
     Entrant,
     InputError,
+    Kind,
     Limits,
     Node,
     Warn,
     composed,
     fold,
     name_problem,
+    parse_yaml,
     quote,
     shorten,
     suggest,
     typed_path,
 )
+from windcity_arena.builtin import windcity_bots
 from windcity_arena.entries.layout import (
     COMMAND_FILE,
     LONE_SUFFIXES,
     PYTHON_FILE,
     WHAT_AN_ENTRY_IS,
+    entries_in,
     entry_stem,
     is_entry,
+    is_fielded,
+    may_offer,
+    read_receipt,
     visible_paths,
 )
-from windcity_arena.entries.listing import entries_in, is_fielded, may_offer
 from windcity_arena.entries.loading import (
-    BUILTIN,
-    FIRST_BUILTINS,
     Loader,
     Offer,
-    builtin_entrant,
-    inspection_runner,
-    installed_plugins,
 )
 from windcity_arena.entries.names import file_stem
-from windcity_arena.entries.programs import command_entrant
-from windcity_arena.entries.receipts import read_receipt
-from windcity_arena.entries.spec import BotSpec
+from windcity_arena.entries.programs import command_entrant, is_program, read_command
 from windcity_arena.referee import GameRunner
 
-__all__ = [
-    "BUILTIN",
-    "Catalogue",
-    "Offer",
-    "builtin_entrant",
-    "entries_in",
-    "inspection_runner",
-    "installed_plugins",
-]
+
+@dataclass(frozen=True)
+class BotSpec:
+    """One item of `bots`: a `reference` to a plugin, or else a `command` and its `folder`."""
+
+    node: Node
+    reference: str = ""
+    name: str | None = None
+    options: Node | None = None
+    command: tuple[str, ...] = ()
+    folder: Node | None = None
+
+    @property
+    def target(self) -> str:
+        """What it points at, as typed: a command's folder, or else the reference."""
+        return self.folder.text() if self.folder else self.reference
+
+
+def read_bot(node: Node) -> BotSpec:
+    if not node.is_mapping:
+        return BotSpec(node, node.text().strip())
+    keys = node.fields(optional=["name", "bot", "options", "command", "folder"])
+    name = keys["name"].text().strip() if "name" in keys else None
+    if name is not None and (problem := name_problem(name)):
+        raise keys["name"].error(problem)
+    options = keys.get("options")
+    if options is not None:
+        options.entries()
+    if "command" in keys and "bot" not in keys:
+        if "folder" not in keys:
+            raise node.error(
+                "`folder` is missing. Name the folder that holds this bot's files, and only them."
+            )
+        return BotSpec(node, "", name, options, read_command(keys["command"]), keys["folder"])
+    if "command" in keys or "folder" in keys or not ("bot" in keys or name):
+        raise node.error("give either `bot`, or `command` and `folder`.")
+    return BotSpec(node, keys["bot"].text().strip() if "bot" in keys else name or "", name, options)
+
+
+def ours(spec: BotSpec) -> BotSpec:
+    """The item with `builtin:` before its reference, if that is the bare name of a built-in bot."""
+    is_built_in = fold(spec.reference) in windcity_bots()
+    return replace(spec, reference=f"builtin:{spec.reference}") if is_built_in else spec
+
+
+def bot_from_argument(argument: str) -> BotSpec:
+    """A bot as the command line names it: as an item of a config's `bots`, mapping and all."""
+    if argument.lstrip().startswith("{"):
+        return read_bot(parse_yaml(argument.encode(errors="replace"), "the command line"))
+    return read_bot(Node(argument, "the command line"))
 
 
 class Catalogue(Loader):
     """`base` is the folder that paths are relative to.
 
-    A bare name means the first of: `random`, `greedy` or `search`; an installed bot; an entry in bots/; a
-    file or folder at `base`; any other source file in bots/; a newer built-in bot.
+    Your own file comes first, and `builtin:NAME` is always the built-in bot. In full, a bare name means the
+    first of: an entry in bots/; a file or folder at `base`; any other source file in bots/; an installed bot;
+    a built-in bot.
     """
 
     def __init__(self, runner: GameRunner, base: Path, limits: Limits, warn: Warn) -> None:
@@ -105,59 +146,60 @@ class Catalogue(Loader):
             raise _several(spec, offers)
         return [_configured(offer, spec) for offer in offers]
 
-    def everything(self) -> Iterator[Offer]:
-        """Every bot that a bare name can mean, in the order in which they are tried."""
-        names = set()
-        for offer in chain(self._first_builtins(), self.from_packages(), self._offers_in(self._entries())):
-            names.add(fold(offer.entrant.name))
-            yield offer
-        yield from (offer for offer in self.built_in() if fold(offer.entrant.name) not in names)
+    def everything(self, import_hand_ins: bool = True) -> Iterator[Offer]:
+        """Every bot that a bare name can mean, in the order in which they are tried.
+
+        Without `import_hand_ins`, an entry that was handed in is listed from its receipt, and is not run.
+        """
+        own: list[Offer] = []
+        for entry in self._entries():
+            if not import_hand_ins and not is_program(entry) and (receipt := read_receipt(entry)):
+                kind: Kind = "folder" if entry.is_dir() else "file"
+                own += [
+                    Offer(Entrant(name, kind, str(entry), sha256=receipt.sha256)) for name in receipt.bots
+                ]
+            else:
+                own += self._offers_in([entry])
+        names = {fold(offer.entrant.name) for offer in own}
+        yield from own
+        yield from (offer for offer in self._installed() if fold(offer.entrant.name) not in names)
+
+    def _installed(self) -> list[Offer]:
+        return [*self.from_packages(), *self.built_in()]
 
     def _find(self, reference: str, node: Node) -> list[Offer]:
+        plugin, colon, name = reference.rpartition(":")
+        if fold(plugin) == "builtin":
+            return [_pick(self.built_in(), plugin, name, node)]
         path = typed_path(reference, self._base)
         is_path = "/" in reference or "\\" in reference or reference.lower().endswith(".py")
-        if offers := None if is_path else self._by_name(reference):
+        installed = [] if is_path else _named(self._installed(), reference)
+        if offers := None if is_path else self._entered(reference, may_be_computed=not installed):
             return offers
-        newer_builtin = [] if is_path else _named(self.built_in(), reference)
-        if reference and os.path.exists(path) and not (newer_builtin and _holds_no_entry(path)):
+        if reference and os.path.exists(path) and not (installed and _holds_no_entry(path)):
             return self._at(path, node)
         if is_path and (offers := _named(self._in_bots_folders(reference), reference)):
             return offers  # a team with a slash in its name
-        plugin, colon, name = reference.rpartition(":")
         if colon and ":" not in plugin[2:]:
-            return [self._in_plugin(plugin, name, node)]
+            return [_pick(self._find(plugin, node), plugin, name, node)]
         if is_path:
             return self._near_path(reference, path, node)
         if os.path.isfile(file := self._base / f"{reference}.py"):
-            return self.in_entry(file) or newer_builtin or self._at(file, node)
-        if offers := self._in_bots_folders(reference, entered_only=False) or newer_builtin:
+            return self.in_entry(file) or installed or self._at(file, node)
+        if offers := self._in_bots_folders(reference, entered_only=False) or installed:
             return offers
         if reference.lower().endswith(LONE_SUFFIXES):
             return self._near_path(reference, path, node)
         for stray in (path for folder in self._bots_folders for path in visible_paths(folder)):
             if not is_entry(stray) and fold(stray.name.partition(".")[0]) == fold(reference):
                 raise node.error(f"{stray} is no entry. {WHAT_AN_ENTRY_IS}")
-        names = [offer.entrant.name for offer in self.everything()]
+        names = [offer.entrant.name for offer in self.everything(import_hand_ins=False)]
         raise node.error(f"there is no bot {quote(reference)}. {suggest(reference, names)}")
-
-    def _in_plugin(self, plugin: str, name: str, node: Node) -> Offer:
-        """For `plugin:name`. `builtin:expert` is the built-in bot, even beside a user's own `expert`."""
-        try:
-            offers = self._find(plugin, node)
-        except InputError:
-            if fold(plugin) != "builtin":
-                raise
-            offers = self.built_in()
-        inside = {offer.entrant.bot.strip(): offer for offer in offers if offer.entrant.bot}
-        inside |= {offer.entrant.name: offer for offer in offers}
-        if name.strip() not in inside:
-            raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
-        return inside[name.strip()]
 
     def _near_path(self, reference: str, path: Path, node: Node) -> list[Offer]:
         """For a path that leads nowhere: `gale.py` also means bots/gale.py."""
         if path.name == reference and path.suffix.lower() == ".py":
-            if offers := self._by_name(path.stem):
+            if offers := self._entered(path.stem) or _named(self._installed(), path.stem):
                 return offers
         elif path.name == reference:
             for folder in self._bots_folders:
@@ -167,11 +209,10 @@ class Catalogue(Loader):
         cure = suggest(path.name, beside) if beside else "Paths in a config start at the config's folder."
         raise node.error(f"there is no file or folder {quote(str(path))}. {cure}")
 
-    def _by_name(self, name: str) -> list[Offer]:
-        offers = _named(self._first_builtins(), name) or _named(self.from_packages(), name)
-        if offers := offers or self._in_bots_folders(name):
-            return offers
-        return _named(self._offers_in(entry for entry in self._entries() if may_offer(entry, name)), name)
+    def _entered(self, name: str, may_be_computed: bool = True) -> list[Offer]:
+        """The entry in bots/ with this name, or else the bot that a `windcity_bots()` there calls so."""
+        hooks = (entry for entry in self._entries() if may_offer(entry, name, may_be_computed))
+        return self._in_bots_folders(name) or _named(self._offers_in(hooks), name)
 
     def _in_bots_folders(self, name: str, entered_only: bool = True) -> list[Offer]:
         """The bots of the entry that has this name."""
@@ -184,9 +225,6 @@ class Catalogue(Loader):
             if paths and (offers := self.in_entry(paths[0])):
                 return _named(offers, name) or offers
         return []
-
-    def _first_builtins(self) -> list[Offer]:
-        return [offer for offer in self.built_in() if offer.entrant.name in FIRST_BUILTINS]
 
     @cached_property
     def _bots_folders(self) -> list[Path]:
@@ -215,7 +253,7 @@ class Catalogue(Loader):
                 yield Offer(Entrant(entry_stem(path), "folder", str(path)), failure=str(error))
 
     def _at(self, path: Path, node: Node) -> list[Offer]:
-        if is_entry(path) and not self._is_a_field_in_a_project(path):
+        if is_entry(path) and not self._is_a_project_of_bots(path):
             offers = self.in_entry(path)
             if not offers:
                 raise node.error(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
@@ -229,8 +267,8 @@ class Catalogue(Loader):
             )
         return offers
 
-    def _is_a_field_in_a_project(self, folder: Path) -> bool:
-        """A Cargo.toml or go.mod does not make one entry of a folder whose parts are bots."""
+    def _is_a_project_of_bots(self, folder: Path) -> bool:
+        """Whether it is a folder of bots that a Cargo.toml or go.mod only groups, and so no entry."""
         if not _is_a_bare_project(folder) or read_receipt(folder):
             return False
         parts = [part for part in entries_in(folder) if not _is_a_bare_project(part)]
@@ -252,6 +290,15 @@ def _is_a_bare_project(path: Path) -> bool:
     """Whether only a Cargo.toml or go.mod makes it an entry. Such a folder need not be a bot at all."""
     is_declared = any(os.path.isfile(path / name) for name in (PYTHON_FILE, COMMAND_FILE))
     return os.path.isdir(path) and is_entry(path) and not is_declared
+
+
+def _pick(offers: list[Offer], plugin: str, name: str, node: Node) -> Offer:
+    """The bot that `plugin:name` means, among the plugin's offers."""
+    inside = {offer.entrant.bot.strip(): offer for offer in offers if offer.entrant.bot}
+    inside |= {offer.entrant.name: offer for offer in offers}
+    if found := inside.get(name.strip()) or next(iter(_named(offers, name)), None):
+        return found
+    raise node.error(f"{quote(plugin)} has no bot {quote(name)}. {suggest(name, inside)}")
 
 
 def _holds_no_entry(path: Path) -> bool:

@@ -4,44 +4,39 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from windcity_arena.base import PARTS, Entrant, Fault, Limits, parts_won
+from windcity_arena.base import PARTS, Entrant, Fault, defaults, parts_won
 from windcity_arena.building import EntryRunner
-from windcity_arena.entries.forced_decisions import STEERED_BY, SteeredSeat
 from windcity_arena.entries.loading import Offer, builtin_entrant
 from windcity_arena.entries.source_hints import misspelt_methods, own_line
-from windcity_arena.game import KINDS, Ruleset, parse_log, steps
-from windcity_arena.referee import GameRunner, Isolation, Job, Outcome, Usage, new_game, referee
+from windcity_arena.entries.steering import STEERED_BY, SteeredSeat
+from windcity_arena.game import KINDS, parse_log, steps
+from windcity_arena.referee import (
+    GameRunner,
+    Job,
+    Outcome,
+    Terms,
+    Usage,
+    new_game,
+    referee,
+)
+from windcity_arena.sdk import BORROWS
 
-DEALS = {"random": 5, "greedy": 10, "search": 2}
-"""How many deals are played against each built-in bot at the smallest table. `search` is slow."""
+DEALS = {"random": 5, "greedy": 10}
+"""How many deals are played against each built-in bot at the smallest table."""
 PATIENCE = 30
 """Seconds after which only the essential games are played: each table size and each kind of decision once."""
 MOST_FAULTS = 5
 START_UP = "start-up"
+BORROWED = "builtin"
+"""The `reason` of a fault that is the use of a built-in bot beyond `allow_builtin`."""
 _STEERED_GAMES = 12
 _ENOUGH = 3  # decisions of a kind that was steered to
 
 
 Tick = Callable[[int, int], None]
 """Called after each game with the number played and the number planned."""
-
-
-@dataclass(frozen=True)
-class CheckTerms:
-    """What a bot is checked under."""
-
-    ruleset: Ruleset
-    limits: Limits
-    isolation: Isolation
-    table_sizes: tuple[int, ...] = ()
-    """The sizes that it must be able to play. If empty, all that the ruleset has."""
-
-    @property
-    def sizes(self) -> list[int]:
-        possible = list(self.ruleset.table_sizes)
-        return [size for size in possible if size in self.table_sizes] or possible
 
 
 @dataclass(frozen=True)
@@ -78,8 +73,7 @@ class FaultFound:
 @dataclass
 class Report:
     entrant: Entrant
-    limits: Limits
-    isolation: Isolation
+    terms: Terms
     games: int = 0
     sizes: set[int] = field(default_factory=set)
     decisions: Counter[str] = field(default_factory=Counter)
@@ -89,24 +83,33 @@ class Report:
     seconds: float = 0.0
     """The bot's CPU and idle time in all games together."""
     points: dict[tuple[str, int], list[float]] = field(default_factory=dict)
-    """Each game's, by rival and table size."""
+    """The bot's points in each game, by rival and table size."""
     repeatable: bool | None = None
     difference: str = ""
     misspelt: dict[str, str] = field(default_factory=dict)
     hurried: bool = False
+    borrowed: str = ""
+    """If the terms have no `allow_builtin`: a sentence on what it uses beyond the default one."""
 
 
-def check_bot(
-    offer: Offer, terms: CheckTerms, seed: str = "check", tick: Tick | None = None, quick: bool = False
-) -> Report:
-    """A `quick` check plays no games against `search`, which take more time than any other."""
-    report = Report(offer.entrant, terms.limits, terms.isolation, misspelt=misspelt_methods(offer))
+def check_bot(offer: Offer, terms: Terms, seed: str = "check", tick: Tick | None = None) -> Report:
+    """Every command checks with these same games, so that they all give one verdict.
+
+    Using a built-in bot beyond `terms.allow_builtin` is a fault. If the terms have no such rule, going beyond
+    the default one is only noted.
+    """
+    entrant, misspelt = offer.entrant, misspelt_methods(offer)
+    allowed = defaults.ALLOW_BUILTIN if terms.allow_builtin is None else terms.allow_builtin
     with EntryRunner(terms.isolation) as runner:
-        if offer.entrant.command:
+        if entrant.command:
             with suppress(Fault):  # the first game will report it
-                runner.program(offer.entrant)  # built now, so that it takes none of the games' time
-        deals = {rival: number for rival, number in DEALS.items() if not (quick and rival == "search")}
-        _Check(runner, report, terms, deals, seed, tick).run()
+                runner.program(entrant)  # built now, so that it takes none of the games' time
+        report = Report(entrant, terms, misspelt=misspelt)
+        _Check(runner, report, allowed if entrant.has_files else None, seed, tick).run()
+        if terms.allow_builtin is None and report.faults and report.faults[-1].reason == BORROWED:
+            borrowed = report.faults[-1].detail.partition(". ")[0]
+            report = Report(entrant, terms, misspelt=misspelt, borrowed=borrowed)
+            _Check(runner, report, None, seed, tick).run()
     return report
 
 
@@ -115,27 +118,27 @@ class _Check:
         self,
         runner: GameRunner,
         report: Report,
-        terms: CheckTerms,
-        deals: dict[str, int],
+        allowed: tuple[str, ...] | None,
         seed: str,
         tick: Tick | None,
     ) -> None:
         self._runner = runner
         self._report = report
-        self._ruleset = terms.ruleset
-        self._sizes = terms.sizes
+        self._entrant = replace(report.entrant, allow_builtin=allowed)
+        self._ruleset = report.terms.ruleset
+        self._sizes = report.terms.sizes
         self._seed = seed
         self._tick = tick
         self._deadline = time.monotonic() + PATIENCE
         self._given_up = False
         self._essential = [Trial(size, 0, "greedy", f"{seed}-{size}-1") for size in self._sizes]
-        self._further = [trial for trial in self._rotations(deals) if trial not in self._essential]
+        self._further = [trial for trial in self._rotations() if trial not in self._essential]
 
-    def _rotations(self, deals: dict[str, int]) -> Iterator[Trial]:
+    def _rotations(self) -> Iterator[Trial]:
         smallest, *larger = self._sizes
         tables = [(size, "greedy", 1) for size in larger]
-        for deal in range(1, max(deals.values()) + 1):
-            tables += [(smallest, rival, deal) for rival in deals if deal <= deals[rival]]
+        for deal in range(1, max(DEALS.values()) + 1):
+            tables += [(smallest, rival, deal) for rival in DEALS if deal <= DEALS[rival]]
         for size, rival, deal in tables:
             for seat in range(size):
                 yield Trial(size, seat, rival, f"{self._seed}-{size}-{deal}")
@@ -166,8 +169,8 @@ class _Check:
         if self._given_up:
             return None
         entrants = [builtin_entrant(trial.rival)] * trial.size
-        entrants[trial.seat] = self._report.entrant
-        job = Job(tuple(entrants), trial.seed, self._ruleset, self._report.limits)
+        entrants[trial.seat] = self._entrant
+        job = Job(tuple(entrants), trial.seed, self._ruleset, self._report.terms.limits)
         game = new_game(job)
         # The rivals' clocks are off: a chance timeout of theirs would make two runs of one seed differ.
         rivals = [seat for seat in range(trial.size) if seat != trial.seat]
@@ -195,17 +198,16 @@ class _Check:
             return
         kind, detail = START_UP if fault.in_start_up else fault.decision, fault.detail.rstrip()
         line = own_line(report.entrant, detail, kind if kind in KINDS else "__init__")
+        reason = BORROWED if detail.startswith(BORROWS) else fault.kind
         for earlier in report.faults:
-            if (earlier.reason, earlier.kind, earlier.line) == (fault.kind, kind, line):
+            if (earlier.reason, earlier.kind, earlier.line) == (reason, kind, line):
                 earlier.games += 1
                 return
         report.faults.append(
-            FaultFound(
-                trial, fault.kind, kind, fault.turn, detail, line, own.printed, outcome.log, seat.replaced
-            )
+            FaultFound(trial, reason, kind, fault.turn, detail, line, own.printed, outcome.log, seat.replaced)
         )
         # Each further timeout would take the whole limit, and a bot that cannot start shows nothing more.
-        hopeless = fault.kind in ("timeout", "memory") or fault.in_start_up
+        hopeless = reason in ("timeout", "memory", BORROWED) or fault.in_start_up
         self._given_up = hopeless or len(report.faults) == MOST_FAULTS
 
     def _repeat(self, trial: Trial, first: bytes) -> None:

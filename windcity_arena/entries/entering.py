@@ -1,29 +1,60 @@
-"""The way in for every bot: unpack a hand-in, find its bot, build it, check it, and keep it.
+"""The path of every hand-in, from a file that somebody sent to an entry that can play.
 
-`enter` does all of that for one team, as `intake`, a season and the server need it. `submit` calls `examine`
-itself, because it lets one file offer several bots.
+`enter` takes one team's hand-in through the four steps, for `intake`, seasons and the server:
+
+1. `stage_entry` unpacks it, finds its bot, and copies that into a scratch folder.
+2. `load_entry` asks a confined process which bots the copy offers.
+3. `check_bot` builds the bot if need be, and plays trial games with it.
+4. `EntryStore.add` keeps the copy that passed.
+
+`submit` takes the first three steps itself, because it lets one file offer several bots.
 """
 
 import os
+import posixpath
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.base import Entrant, InputError, hash_entry, printable, quote, shorten
-from windcity_arena.entries.check_advice import warnings
-from windcity_arena.entries.check_text import fault_headline, fault_lines, summary_lines
-from windcity_arena.entries.checking import CheckTerms, Report, Tick, check_bot
-from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
+from windcity_arena.base import (
+    Entrant,
+    InputError,
+    copy_files,
+    entry_files,
+    hash_entry,
+    make_executable,
+    printable,
+    quote,
+    shorten,
+)
+from windcity_arena.entries.archives import Allowance, is_archive, unpack
+from windcity_arena.entries.check_report import (
+    fault_cause,
+    report_lines,
+)
+from windcity_arena.entries.checking import Tick, check_bot
+from windcity_arena.entries.finding import find_bot_in
+from windcity_arena.entries.hand_in import LONE, Candidate, suffix
+from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, without_suffix
+from windcity_arena.entries.leftovers import wanted_files
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
-from windcity_arena.entries.names import team_name
+from windcity_arena.entries.names import file_stem, team_name
+from windcity_arena.entries.programs import infer_command_file
 from windcity_arena.entries.store import EntryStore
-from windcity_arena.referee import find_program
+from windcity_arena.referee import Terms, find_program
 
 STORED_STEM = "entry"
 """The file name of every entry that `enter` stores. So two teams that send the same bytes share one copy."""
+_GENERIC_NAME = re.compile(
+    r"(my|our|final)?[\s_-]*(bots?|agent|player|main|src|source|code|project|submission|solution|entry|archive"
+    r"|assignment|homework|hw|lab|starter|template|wind[\s_-]?city([\s_-]?(bot|arena))?|arena|new folder)"
+    r"[\s_-]*(\d*|main|master|final)",
+    re.IGNORECASE,
+)
+"""Names that many teams would give a folder or a file."""
 
 
 @dataclass(frozen=True)
@@ -43,91 +74,133 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Examined:
-    offers: list[Offer]
-    reports: list[Report]
-    """One for each bot that was checked. Checking stops at the first bot with a fault."""
-
-    @property
-    def passed(self) -> bool:
-        return not any(report.faults for report in self.reports)
+class Staged:
+    name: str
+    """The one that was asked for, or else the hand-in's own."""
+    path: Path
+    origin: Path | None
+    """The file or folder of which it is an exact copy; None if it was unpacked or reshaped."""
+    main: str
+    """The file at which the bot starts, by its path in the hand-in."""
+    notes: tuple[str, ...] = ()
+    """For the author: where the bot was found, and what was changed."""
 
 
 def enter(
     hand_in: Path,
     team: str,
     store: EntryStore,
-    terms: CheckTerms,
+    terms: Terms,
     *,
     known: Collection[str] = (),
     tick: Tick | None = None,
 ) -> Verdict:
     """Checks a file, folder or archive as the team's one bot, and adds it to the store if it has no fault.
 
-    An entry whose hash is `known` has passed before, and plays no games now. Whatever is wrong with the
-    hand-in gives a refusal; an `ArenaError` or `OSError` is the machine's trouble.
+    `known` are the hashes of the team's entries that have passed before. Such an entry plays no games now,
+    and such a team keeps its name. Whatever is wrong with the hand-in gives a refusal; an `ArenaError` or
+    `OSError` means trouble with this machine.
     """
     with tempfile.TemporaryDirectory(prefix="windcity-entry-", ignore_cleanup_errors=True) as scratch:
-        home, sha256, entrant, seconds = Path(scratch).resolve(), None, None, 0.0
+        home, sha256, entrant, report = Path(scratch).resolve(), None, None, None
         lines: list[str] = []
         shown_as = ""
         try:
-            team = team_name(team)
+            team = team if known else team_name(team)
             staged = stage_entry(hand_in, STORED_STEM, home)
             lines += staged.notes
             shown_as = staged.main if staged.path.is_file() else shown_as
             sha256 = hash_entry(staged.path)
-            examined = examine(
-                staged,
-                terms,
-                lambda offers: [_only_bot(offers, team)],
-                play=sha256 not in known,
-                quick=True,
-                tick=tick,
-            )
+            offer = _only_bot(load_entry(staged.path, terms), team)
+            report = None if sha256 in known else check_bot(offer, terms, tick=tick)
         except InputError as error:
             why = str(error)
             lines.append(f"Refused: {why}")
         else:
-            lines += _report_lines(examined)
-            seconds = sum(report.seconds / report.games for report in examined.reports)
-            if examined.passed:
-                why, entrant = "", store.add(examined.offers[0].entrant)
-                lines.append(f"Accepted. SHA-256: {sha256}")
-            else:
-                why = _cause(examined.reports[-1])
+            lines += report_lines(report) if report else ["The same entry has passed the check before."]
+            if report and report.faults:
+                why = fault_cause(report.faults[0])
                 lines.append("\nRefused: it has a fault.")
+            else:
+                why, entrant = "", store.add(offer.entrant)
+                lines.append(f"Accepted. SHA-256: {sha256}")
 
     def tidy(text: str) -> str:
         return printable(_without_local_paths(text, hand_in, home, shown_as), keep="\n\t")
 
     why = shorten(" ".join(tidy(why).split()), 500)
+    seconds = report.seconds / report.games if report else 0.0
     return Verdict(team, entrant is not None, why, tidy("\n".join(lines)) + "\n", sha256, entrant, seconds)
 
 
-def examine(
-    staged: Staged,
-    terms: CheckTerms,
-    admit: Callable[[list[Offer]], list[Offer]],
-    *,
-    play: bool = True,
-    quick: bool = False,
-    tick: Tick | None = None,
-) -> Examined:
-    """Loads a staged entry in a confined process, and checks each of its bots.
+def stage_entry(source: Path, name: str | None, home: Path) -> Staged:
+    """Finds the bot in a file, folder or archive, and copies it into the empty folder `home`."""
+    whole = Path(os.path.abspath(source))
+    if whole.is_symlink():
+        raise InputError(f"{source}: this is a link. Give the real file or folder.")
+    if not whole.exists():
+        raise InputError(f"{source}: there is no such file. Check the path.")
+    allowance = Allowance()
+    if whole.is_file() and is_archive(whole.name):
+        unpack(source, home / "unpacked", allowance)
+        files = entry_files(home / "unpacked")
+    else:
+        files = wanted_files(whole) if whole.is_dir() else {whole.name: entry_files(whole)[LONE]}
+    if whole.is_file() and suffix(whole.name) in LONE_SUFFIXES:
+        bot = Candidate(whole.name, {LONE: whole}, whole.name)
+    else:
+        bot = find_bot_in(files, str(source), home / "nested", allowance)
+    name = team_name(_own_name(bot, whole, source) if name is None else name, "Give another with --name.")
+    path = home / "entry" / (file_stem(name) + (suffix(bot.main) if LONE in bot.files else ""))
+    _write(bot, path, source)
+    origin = whole / bot.top if whole.is_dir() else whole
+    notes = [f"The bot is {bot.main}."] if len(files) > 1 and bot.top else []
+    notes += [bot.note] if bot.note else []
+    return Staged(name, path, origin if _is_exact_copy(bot, origin) else None, bot.main, tuple(notes))
 
-    `admit` gets the bots before any game. It returns them as they will play, or raises an `InputError`.
-    """
+
+def _own_name(bot: Candidate, whole: Path, source: Path) -> str:
+    """The name of the bot's own file or folder or, if many teams would choose that one, the hand-in's."""
+    outer = whole.name if whole.is_dir() else without_suffix(whole.name)
+    inner = posixpath.basename(bot.top)
+    inner = without_suffix(inner) if LONE in bot.files or is_archive(inner) else inner
+    is_generic = not inner or (_GENERIC_NAME.fullmatch(inner) and not _GENERIC_NAME.fullmatch(outer))
+    name = outer if is_generic or inner.casefold() == "bot" else inner
+    if name.strip().casefold() == "bot":
+        cure = "Submit the folder that it is in, or give" if suffix(whole.name) in LONE_SUFFIXES else "Give"
+        raise InputError(f"{source}: a {whole.name} has no name of its own. {cure} --name.")
+    return name
+
+
+def _write(bot: Candidate, path: Path, source: Path) -> None:
+    copy_files(bot.files, path)
+    written = dict(bot.written)
+    if bot.needs_recipe:
+        recipe = infer_command_file(path)
+        if recipe is None:
+            raise InputError(f"{source}: add a {COMMAND_FILE} that says how to build and start the bot.")
+        written[COMMAND_FILE] = recipe
+    for name, text in written.items():
+        (path / name).write_bytes(text.encode(errors="replace"))
+    if (path / COMMAND_FILE).is_file():
+        make_executable(path)
+
+
+def _is_exact_copy(bot: Candidate, origin: Path) -> bool:
+    try:
+        return not bot.written and not bot.needs_recipe and entry_files(origin) == bot.files
+    except InputError:  # such as for the links of a virtual environment, which the copy lacks
+        return False
+
+
+def load_entry(path: Path, terms: Terms) -> list[Offer]:
+    """The bots that a staged entry offers. Only a confined process imports its code."""
     with inspection_runner(terms.isolation) as runner:
-        offers = Loader(runner, terms.limits).in_entry(staged.path)
+        offers = Loader(runner, terms.limits).in_entry(path)
     if not offers:
-        raise InputError(f"{staged.path} defines no subclass of Bot. `windcity new NAME` writes an example.")
+        raise InputError(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
     _refuse_foreign_program(offers[0].entrant)
-    examined = Examined(admit(offers), [])
-    for offer in examined.offers:
-        if play and examined.passed:
-            examined.reports.append(check_bot(offer, terms, tick=tick, quick=quick))
-    return examined
+    return offers
 
 
 def _refuse_foreign_program(entrant: Entrant) -> None:
@@ -154,34 +227,8 @@ def _only_bot(offers: list[Offer], team: str) -> Offer:
     return offers[0].named(team)
 
 
-def _report_lines(examined: Examined) -> list[str]:
-    if not examined.reports:
-        return ["The same entry has passed the check before."]
-    [report] = examined.reports
-    lines = [*summary_lines(report), *(f"Warning: {warning}" for warning in warnings(report))]
-    for fault in report.faults:
-        trial = fault.trial
-        lines += [f"\nFault: {fault_headline(fault)}", *fault_lines(fault)]
-        lines.append(
-            f"  It sat in seat {trial.seat} of {trial.size} against {trial.rival}, with the seed "
-            f"{trial.seed}. `windcity play --seed` plays that deal again."
-        )
-    return lines
-
-
-def _cause(report: Report) -> str:
-    fault = report.faults[0]
-    lines = fault.detail.splitlines() or [""]
-    # A traceback ends with its cause, a compiler says `error`, and the referee starts with the cause.
-    if "Traceback" in fault.detail or (fault.line and fault.reason == "crash"):
-        telling = lines[-1]
-    else:
-        telling = next((line for line in lines if "error" in line.lower()), lines[0])
-    return f"{fault_headline(fault)}: {telling.strip()}"
-
-
 def _without_local_paths(text: str, hand_in: Path, home: Path, lone_file: str) -> str:
-    """A team is told of its own files, and nothing of where this machine keeps them."""
+    """Rewrites paths to start at the hand-in, so that a team learns nothing of this machine's folders."""
     staged, ending = os.path.join(home, "entry", STORED_STEM), os.path.splitext(lone_file)[1].lower()
     names = {
         staged + ending: lone_file or hand_in.name,

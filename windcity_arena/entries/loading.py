@@ -11,15 +11,13 @@ import msgspec
 
 from windcity_arena.base import Entrant, Fault, Kind, Limits, hash_entry, shorten
 from windcity_arena.building import EntryRunner
+from windcity_arena.entries.layout import read_receipt
 from windcity_arena.entries.programs import program_entrant, program_summary
-from windcity_arena.entries.receipts import read_receipt
 from windcity_arena.referee import GameRunner, Isolation
 from windcity_arena.sdk import BOT_GROUP, MAX_BOTS_IN_A_PLUGIN, PRELOADABLE, plugin_name
 from windcity_arena.version import __version__
 
 BUILTIN = Entrant("built-in", "builtin", "windcity_arena.builtin", version=__version__)
-FIRST_BUILTINS = ("random", "greedy", "search")
-"""These names always mean the built-in bot. A later one's gives way to a user's own bot of that name."""
 
 
 class _Described(msgspec.Struct):
@@ -54,7 +52,7 @@ class Offer:
 
 
 class Loader:
-    """Asks children of `runner` what plugins offer, once for each plugin."""
+    """Asks a child process of `runner` which bots a plugin offers, and remembers the answer."""
 
     def __init__(self, runner: GameRunner, limits: Limits) -> None:
         self._runner = runner
@@ -78,7 +76,10 @@ class Loader:
             name = plugin_name(kind, os.path.abspath(path))
             offers = self._offers(Entrant(name, kind, str(path.resolve())))
         receipt = read_receipt(Path(os.path.abspath(path)))
-        return [offers[0].named(receipt.team)] if offers and receipt and receipt.team else offers
+        if receipt is None:
+            return offers
+        offers = [replace(offer, entrant=replace(offer.entrant, salt=receipt.salt)) for offer in offers]
+        return [offers[0].named(receipt.team)] if offers and receipt.team else offers
 
     def _offers(self, plugin: Entrant) -> list[Offer]:
         key = plugin.kind, plugin.source
@@ -94,7 +95,7 @@ class Loader:
         except Fault as fault:
             return [Offer(plugin, failure=shorten(fault.detail.rstrip(), 2000))]
         except msgspec.ValidationError:
-            return [Offer(plugin, failure="it sent nonsense.")]
+            return [Offer(plugin, failure="its list of bots could not be read.")]
         preload = tuple(library for library in PRELOADABLE if library in description.preload)
         return [
             Offer(

@@ -3,20 +3,17 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from pathvalidate import is_valid_filename, sanitize_filename
 
 from windcity_arena.base import InputError, composed, fold, is_litter, name_problem, quote
+from windcity_arena.builtin import windcity_bots
 from windcity_arena.entries.layout import LONE_SUFFIXES, visible_paths
-from windcity_arena.entries.listing import entries_in, names_in
-from windcity_arena.entries.loading import FIRST_BUILTINS, Loader
 
 MAX_LENGTH = 60
 _FILE_NAME = re.compile(r"[^\W_]([\w .+()-]*[\w+)])?")
 _MAX_STEM_BYTES = 120
-_RESERVED = {"human": "a person's seat in `windcity play`"} | dict.fromkeys(FIRST_BUILTINS, "a built-in bot")
 
 
 def team_name(typed: str, cure: str = "Choose another name.") -> str:
@@ -28,9 +25,17 @@ def team_name(typed: str, cure: str = "Choose another name.") -> str:
         raise InputError(f"{quote(name)} cannot name an entry: it has no letter, digit or symbol. {cure}")
     if re.search(r"^[/\\]|(^|[/\\])\.\.($|[/\\])", name):
         raise InputError(f"{quote(name)} cannot name an entry: it is a path. {cure}")
-    if fold(name) in _RESERVED:
-        raise InputError(f"The name {quote(name)} is taken by {_RESERVED[fold(name)]}. {cure}")
+    refuse_reserved(name, cure)
     return name
+
+
+def refuse_reserved(name: str, cure: str) -> None:
+    """No entry may be called `human`, or as a built-in bot is."""
+    owners = {"human": "a person's seat in `windcity play`"} | dict.fromkeys(
+        windcity_bots(), "a built-in bot"
+    )
+    if owner := owners.get(fold(same_name_key(name))):
+        raise InputError(f"The name {quote(name)} is taken by {owner}. {cure}")
 
 
 def same_name_key(name: str) -> str:
@@ -42,9 +47,9 @@ def same_name_key(name: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """A name for a team's file or folder that is safe on every system, and no other team's.
+    """A name for a team's file or folder that is safe on every system, and that no other team gets.
 
-    It is the team's name if that will do. Otherwise what is safe of it is followed by a hash of the whole.
+    It is the team's name if that will do. Otherwise it is the safe part, followed by a hash of the name.
     """
     stem = sanitize_filename(name, "_", reserved_name_handler=lambda error: error.reserved_name).lstrip(
         "._-~ "
@@ -85,24 +90,3 @@ def check_file_name(name: str, cure: str) -> None:
 def namesakes(bots: Path, name: str) -> list[Path]:
     """What a command line's `name` could mean in the folder `bots`, whatever its case, `_` and `-`."""
     return [path for path in visible_paths(bots) if fold(without_py(path.name)) == fold(name)]
-
-
-def refuse_taken(
-    names: Iterable[str], loader: Loader, bots: Path, cure: str, leaving: Collection[Path] = ()
-) -> None:
-    """Refuses a name that is in use, but not by the entries that are `leaving` the folder `bots`.
-
-    None of the entries in `bots` is imported. A built-in bot that is newer than the first release takes no
-    name, since a user's own bot may have had it first.
-    """
-    reserved = dict(_RESERVED)
-    for offer in loader.from_packages():
-        reserved.setdefault(fold(offer.entrant.name), "an installed bot")
-    wanted = {same_name_key(name): name for name in names}
-    for name in wanted.values():
-        if fold(name) in reserved:
-            raise InputError(f"The name {quote(name)} is taken by {reserved[fold(name)]}. {cure}")
-    for entry in entries_in(bots):
-        for used in map(same_name_key, () if entry in leaving else names_in(entry)):
-            if used in wanted:
-                raise InputError(f"The name {quote(wanted[used])} is taken by a bot in {entry}. {cure}")

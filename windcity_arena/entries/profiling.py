@@ -8,10 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.base import Entrant, copy_entry
-from windcity_arena.entries.checking import CheckTerms
+from windcity_arena.base import Entrant, copy_checked
 from windcity_arena.entries.loading import builtin_entrant, inspection_runner
-from windcity_arena.referee import Job, new_game, referee
+from windcity_arena.referee import Job, Terms, new_game, referee
 from windcity_arena.sdk import MARK
 
 GAMES = 6
@@ -50,7 +49,7 @@ class Profile:
     """The largest `own_seconds` first."""
 
 
-def profile_bot(entrant: Entrant, terms: CheckTerms, seed: str) -> Profile:
+def profile_bot(entrant: Entrant, terms: Terms, seed: str) -> Profile:
     """The profiler slows a bot down, so these games are apart from a check's, and have relaxed limits."""
     profile, deadline = Profile(0, 0, 0.0, []), time.monotonic() + _PATIENCE
     functions: dict[tuple[str, str, int], FunctionTime] = {}
@@ -84,7 +83,7 @@ def _wrapped(entrant: Entrant, folder: Path) -> Entrant:
     source = entrant.source
     if entrant.has_files:
         source = str(folder / "copy" / Path(entrant.source).name)
-        copy_entry(Path(entrant.source), Path(source))
+        copy_checked(Path(entrant.source), Path(source), entrant.sha256)
     text = _WRAPPER.format(kind=entrant.kind, source=source, bot=entrant.bot)
     (folder / "bot.py").write_text(text, encoding="utf-8")
     return replace(entrant, kind="folder", source=str(folder), bot="profiled")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from pathlib import Path
 
 from windcity_arena.base import Entrant, InputError, Node, entry_files, hash_entry, quote, read_yaml
@@ -20,7 +21,6 @@ from windcity_arena.building import (
     tool_name,
 )
 from windcity_arena.entries.layout import COMMAND_FILE
-from windcity_arena.entries.spec import read_command
 from windcity_arena.referee import find_program, with_interpreter
 
 MAX_BUILD_COMMANDS = 20
@@ -95,6 +95,18 @@ def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
     return Entrant(name, "command", str(source), command=command, sha256=hash_entry(source))
 
 
+def read_command(node: Node) -> tuple[str, ...]:
+    if node.is_list:
+        return tuple(word.text() for word in node.items(1, 100))
+    try:
+        words = shlex.split(node.text())
+    except ValueError:
+        words = []
+    if not words:
+        raise node.error("write the command as a list, such as `[node, bot.js]`.")
+    return tuple(words)
+
+
 def _read_command_file(folder: Path) -> dict[str, Node]:
     """Beside a Cargo.toml or go.mod it may leave out both `build` and `command`, for the project's own."""
     node = read_yaml(folder / COMMAND_FILE)
@@ -134,7 +146,7 @@ def _read_build_command(node: Node) -> Command:
 def _built_command(command: Command, folder: Path, node: Node) -> Command:
     """The command, with `./` before a program that is not on PATH and so must come from the build.
 
-    If that one is missing later the entry is at fault, and if any other is, the machine.
+    Later, a missing `./program` is the entry's fault, and any other missing program is the machine's.
     """
     if " " in command[0]:
         raise node.error(f"{quote(command[0])} is no program. Put commas between the command's words.")

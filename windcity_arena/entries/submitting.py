@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from windcity_arena.base import InputError
-from windcity_arena.entries.checking import CheckTerms, Report, Tick
-from windcity_arena.entries.entering import examine
-from windcity_arena.entries.hand_ins.staging import Staged, stage_entry
-from windcity_arena.entries.layout import entry_stem, without_suffix
+from windcity_arena.entries.checking import Report, Tick, check_bot
+from windcity_arena.entries.entering import Staged, load_entry, stage_entry
+from windcity_arena.entries.layout import entry_stem, read_receipt, without_suffix
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
-from windcity_arena.entries.names import refuse_taken, same_name_key, without_py
-from windcity_arena.entries.placing import new_receipt, occupants, one_at_a_time, place
-from windcity_arena.entries.receipts import read_receipt
+from windcity_arena.entries.names import same_name_key, without_py
+from windcity_arena.entries.placing import BotsFolder
+from windcity_arena.referee import Terms
 
 _VERSION_WORDS = re.compile(
     r"v\d+(\.\d+)*|\(\d+\)|final|new|newer|latest|fixed|fix|copy|update|updated|main|master|old|[\W_]"
@@ -28,7 +27,7 @@ class Submission:
 
     source: Path
     bots: Path
-    terms: CheckTerms
+    terms: Terms
     name: str | None = None
     replace: bool = False
     approve: Callable[[list[str]], None] | None = None
@@ -48,20 +47,25 @@ class Submitted:
 def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
     """Unlike a team's entry, this one may offer several bots. No other entry of the arena is imported."""
     home = Path(tempfile.mkdtemp(prefix="windcity-submit-")).resolve()
-    keep_home = False
+    terms, keep_home = submission.terms, False
     try:
         name = submission.name and without_py(submission.name.strip())
         staged = stage_entry(submission.source, name, home)
-        with inspection_runner(submission.terms.isolation) as runner:
-            arrival = _Arrival(submission, staged, Loader(runner, submission.terms.limits))
-            examined = examine(staged, submission.terms, arrival.admit, tick=tick)
-            entry = arrival.target if examined.passed else None
-            replaced = arrival.enter(examined.offers) if entry else None
+        with inspection_runner(terms.isolation) as runner:
+            arrival = _Arrival(submission, staged, BotsFolder(submission.bots, Loader(runner, terms.limits)))
+            offers = arrival.admit(load_entry(staged.path, terms))
+            reports: list[Report] = []
+            for offer in offers:
+                reports.append(check_bot(offer, terms, tick=tick))
+                if reports[-1].faults:
+                    break
+            entry = None if reports[-1].faults else arrival.target
+            replaced = arrival.enter(offers) if entry else None
         lasting = staged.origin if staged.origin and staged.origin.exists() else entry
         keep_home = lasting is None  # the commands that bring a fault back need the unpacked files
-        for report in examined.reports:
+        for report in reports:
             _point_at(report, str(staged.path), str((lasting or staged.path).absolute()))
-        return Submitted(examined.reports, staged.notes, entry, replaced)
+        return Submitted(reports, staged.notes, entry, replaced)
     finally:
         if not keep_home:
             shutil.rmtree(home, ignore_errors=True)
@@ -70,10 +74,10 @@ def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
 class _Arrival:
     """A staged entry on its way into bots/."""
 
-    def __init__(self, submission: Submission, staged: Staged, loader: Loader) -> None:
+    def __init__(self, submission: Submission, staged: Staged, folder: BotsFolder) -> None:
         self._submission = submission
         self._staged = staged
-        self._loader = loader
+        self._folder = folder
         self._team: str | None = None
         self._sent_as = without_suffix(submission.source.name)
         self.target = submission.bots / staged.path.name
@@ -85,11 +89,12 @@ class _Arrival:
         self._is_in_place = origin == bots / staged.path.name
 
     def admit(self, offers: list[Offer]) -> list[Offer]:
+        """The bots under the names that they will play by, if those are free."""
         staged = self._staged
         names = [offer.entrant.name for offer in offers]
         if len({same_name_key(name) for name in names}) < len(names):
             raise InputError(f"Two of the bots in {staged.name} have one name. Change it in windcity_bots().")
-        # A hook names the bot, unless --name does. Otherwise its name is the entry's, not its safe file name.
+        # A lone bot takes the entry's name, unless its hook gives it another and --name does not.
         if len(names) == 1 and (self._submission.name or names == [entry_stem(staged.path)]):
             self._team = staged.name if names != [staged.name] else None
             offers = [offers[0].named(staged.name)]
@@ -104,9 +109,9 @@ class _Arrival:
 
     def refuse_clashes(self, names: list[str]) -> list[Path]:
         """Returns the entries that this one replaces."""
-        staged, bots = self._staged, self._submission.bots
-        present = occupants(
-            bots, entry_stem(staged.path), staged.path.suffix if staged.path.is_file() else ""
+        staged = self._staged
+        present = self._folder.occupants(
+            entry_stem(staged.path), staged.path.suffix if staged.path.is_file() else ""
         )
         leaving = [path for path in present if not (self._is_in_place and path == self.target)]
         if leaving and not self._submission.replace:
@@ -117,10 +122,10 @@ class _Arrival:
         for path in leaving if self._submission.name is None else ():
             self._refuse_anothers_entry(path)
         if names == [staged.name]:
-            refuse_taken([staged.name], self._loader, bots, "Give another with --name.", present)
+            self._folder.refuse_taken([staged.name], "Give another with --name.", present)
         else:
             cure = "Change it in the entry's windcity_bots()."
-            refuse_taken([staged.name, *names], self._loader, bots, cure, present)
+            self._folder.refuse_taken([staged.name, *names], cure, present)
         return leaving
 
     def _refuse_anothers_entry(self, entry: Path) -> None:
@@ -141,15 +146,11 @@ class _Arrival:
             )
 
     def enter(self, offers: list[Offer]) -> Path | None:
-        names, sha256 = [offer.entrant.name for offer in offers], offers[0].entrant.sha256
-        assert sha256 is not None
+        bots, isolation = [offer.entrant for offer in offers], self._submission.terms.isolation
         sent_as = None if self._sent_as == self._staged.name or self._staged.origin else self._sent_as
-        receipt = new_receipt(
-            self.target, names, sha256, self._submission.terms.isolation, team=self._team, sent_as=sent_as
-        )
-        with one_at_a_time(self._submission.bots):
-            leaving = self.refuse_clashes(names)  # another entry may have come during the check
-            return place(None if self._is_in_place else self._staged.path, self.target, receipt, leaving)
+        with self._folder.locked():
+            leaving = self.refuse_clashes([bot.name for bot in bots])  # one may have come during the check
+            return self._folder.place(bots, self.target, leaving, isolation, team=self._team, sent_as=sent_as)
 
 
 def _point_at(report: Report, copy: str, origin: str) -> None:

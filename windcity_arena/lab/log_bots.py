@@ -19,8 +19,10 @@ class Origin:
         self.name = name
         self.folder = next((folder for folder in above if _is_results(folder)), None)
         self.manifest: Manifest | None = read_manifest(self.folder) if self.folder else None
-        entrants = self.manifest.entrants if self.manifest else ()
-        self.stored = next((entrant.as_entrant() for entrant in entrants if entrant.name == name), None)
+        self.stored: Entrant | None = None
+        if self.folder and self.manifest and name in self.manifest.bots:
+            entrant = self.manifest.entrants[self.manifest.bots.index(name)]
+            self.stored = entrant.with_known_options(self.manifest.entrants_home(self.folder))
 
     def local_bot(self, catalogue: Catalogue, config: Config | None) -> Entrant | None:
         """The bot of that name here. The name is only ever compared, since it could be a path."""

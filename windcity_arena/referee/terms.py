@@ -15,6 +15,8 @@ class Terms:
     table_size: int = defaults.TABLE_SIZE
     table_sizes: tuple[int, ...] = ()
     """Every size of table that the contest may seat, short tables included. Empty if that is not known."""
+    allow_builtin: tuple[str, ...] | None = None
+    """The built-in bots that a hand-in may build on. None if there is no such rule."""
 
     @property
     def sizes(self) -> list[int]:

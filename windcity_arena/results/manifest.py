@@ -6,6 +6,8 @@ so an older manifest is written back as the same bytes and keeps its commitment.
 """
 
 import os
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -24,6 +26,7 @@ from windcity_arena.base import (
     refuse_repeated_keys,
     shorten,
 )
+from windcity_arena.entries import seal_of, sealed_file, unsealed
 from windcity_arena.game import JSON_ERRORS, Ruleset, read_ruleset
 from windcity_arena.results.layout import ENTRANTS, MANIFEST, inside
 
@@ -74,23 +77,57 @@ class StoredEntrant(_Stored, frozen=True):
     preload: tuple[str, ...]
     build: tuple[tuple[str, ...], ...] = ()
     toolchain: str | None = None
+    seal: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")] | None = None
+    """For an entry that was handed in: a salted hash of `options`, `command` and `build`, which are empty."""
 
     @classmethod
     def of(cls, entrant: Entrant) -> "StoredEntrant":
-        fields = {name: getattr(entrant, name) for name in cls.__struct_fields__}
+        fields = {name: getattr(entrant, name) for name in cls.__struct_fields__ if name != "seal"}
         if entrant.sha256 is not None:
             fields["source"] = f"{ENTRANTS}/{entrant.stored_name}"
+        if seal := seal_of(entrant):
+            fields |= {"options": {}, "command": (), "build": (), "seal": seal}
         return cls(**fields)
 
     @property
     def has_files(self) -> bool:
         return self.kind not in ("builtin", "installed")
 
-    def as_entrant(self, source: Path | None = None) -> Entrant:
-        """The entrant, with its files at `source` if that is given."""
+    @property
+    def paths(self) -> list[str]:
+        """What `entrants/` holds for it: its copy, and the text behind its seal."""
+        sealed = [sealed_file(Path(self.source), self.seal).as_posix()] if self.seal else []
+        return [self.source, *sealed] if self.has_files else []
+
+    def as_entrant(self, source: Path | None = None, originals: Iterable[Entrant] = ()) -> Entrant:
+        """The entrant, with its files at `source`. Without a `source`, it has only what is public.
+
+        What its seal hides is taken from one of the `originals` that has the same seal, or else read from
+        beside `source`.
+        """
         fields = msgspec.structs.asdict(self)
         fields["source"] = str(source or self.source)
-        return Entrant(**fields)
+        del fields["seal"]
+        entrant = Entrant(**fields)
+        if self.seal is None or source is None:
+            return entrant
+        for known in originals:
+            if known.sha256 == self.sha256 and seal_of(known) == self.seal:
+                return replace(
+                    entrant, salt=known.salt, command=known.command, build=known.build, options=known.options
+                )
+        entrant = unsealed(entrant, self.seal)
+        try:
+            _check_command(entrant)
+        except ValueError as error:
+            raise CheckFailed(f"{sealed_file(source, self.seal)}: {error}. Get the folder again.") from None
+        return entrant
+
+    def with_known_options(self, home: Path) -> Entrant:
+        """As `as_entrant()`, but with its sealed options too if the folder `home` came with them."""
+        if self.seal is None or not (home / self.paths[-1]).is_file():
+            return self.as_entrant()
+        return replace(self.as_entrant(), options=self.as_entrant(inside(home, self.source)).options)
 
 
 class StageTerms(_Stored, frozen=True):
@@ -238,17 +275,24 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
+def _check_command(entrant: Entrant | StoredEntrant) -> None:
+    Node(entrant.options, "entrants", path="options").data()
+    if (entrant.kind == "command") != bool(entrant.command):
+        raise ValueError(f"the command of {entrant.name} does not fit its kind")
+    words = "".join(word for command in (entrant.command, *entrant.build) for word in command)
+    if "\0" in words or len(words) > 100_000 or not all(entrant.build):
+        raise ValueError(f"the command of {entrant.name} is not one that can be run")
+
+
 def _checked(manifest: Manifest) -> Manifest:
     if len(set(manifest.bots)) < len(manifest.bots):
         raise ValueError("two entrants have one name")
     if manifest.config.tables and (manifest.config.format != GIVEN_TABLES or manifest.config.stages):
         raise ValueError("it lists its tables, though its format should pair them")
     for entrant in manifest.entrants:
-        Node(entrant.options, "entrants", path="options").data()
-        if entrant.has_files != bool(entrant.sha256) or (entrant.kind == "command") != bool(entrant.command):
-            raise ValueError(f"the hash or command of {entrant.name} does not fit its kind")
-        words = "".join(word for command in (entrant.command, *entrant.build) for word in command)
-        if "\0" in words or len(words) > 100_000 or not all(entrant.build):
-            raise ValueError(f"the command of {entrant.name} is not one that can be run")
+        if entrant.has_files != bool(entrant.sha256) or (entrant.seal and not entrant.has_files):
+            raise ValueError(f"the hash of {entrant.name} does not fit its kind")
+        if not entrant.seal:
+            _check_command(entrant)
     manifest.ruleset()
     return manifest

@@ -7,6 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .answers import NotData, as_data, as_offered, describe_failure
     from .bot import Actions, Bot, create
+    from .builtin_watch import BORROWS
     from .bytecode import precompile
     from .hooks import BOT_GROUP, ORGANISER_GROUP, PROJECT, OrganiserHooks, hookimpl
     from .host import Greeting, encode_message, play, serve

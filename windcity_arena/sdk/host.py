@@ -11,7 +11,7 @@ import marshal
 import os
 import sys
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from windcity_arena.base import printable
 from windcity_arena.game import Observer, View, board_for, ruleset_from_json
@@ -40,6 +40,7 @@ class Greeting(NamedTuple):
     players: int = 0
     ruleset: str = ""
     stations: tuple[int, ...] = ()
+    allow_builtin: tuple[str, ...] | None = None
 
 
 def encode_message(message: tuple[Any, ...]) -> bytes:
@@ -86,6 +87,8 @@ def play(greeting: Greeting, questions: Iterator[Any], replies: int) -> None:
     seat, board = greeting.seat, board_for(ruleset_from_json(greeting.ruleset), greeting.players)
     observer = Observer(board, greeting.stations)
     seen = observer.seen
+    if greeting.allow_builtin is not None:
+        _watch_builtins(greeting.allow_builtin, greeting.source, replies)
     bot_class = load_bot(greeting.kind, greeting.source, greeting.bot, greeting.precompiled)
     bot = create(bot_class, greeting.seed, json.loads(greeting.options) if greeting.options else {})
     os.write(replies, b'{"ready":true}\n')
@@ -105,6 +108,16 @@ def play(greeting: Greeting, questions: Iterator[Any], replies: int) -> None:
         if note := take_note(bot):
             reply["note"] = note | {"text": printable(note["text"], keep="\n")}  # JSON has no lone surrogates
         _reply(replies, reply)
+
+
+def _watch_builtins(allowed: tuple[str, ...], source: str, replies: int) -> None:
+    from windcity_arena.sdk.builtin_watch import watch_builtins
+
+    def stop(detail: str) -> NoReturn:
+        _reply(replies, {"fault": "illegal", "detail": printable(detail, keep="\n")})
+        os._exit(1)  # the bot could catch an exception
+
+    watch_builtins(allowed, source, stop)
 
 
 def _failure(error: BaseException) -> dict[str, Any]:

@@ -248,7 +248,7 @@ def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
 
 
 def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
-    stored = {(each.entrant.source, each.sha256): each for each in state.version_of if each.entrant.has_files}
+    stored = {(*each.entrant.paths, each.sha256): each for each in state.version_of if each.entrant.has_files}
     if stored and not os.path.lexists(folder / ENTRANTS):
         audit.left_out.append("the entries' files")
         audit.unchecked.append(f"the entries' files and their hashes: {ENTRANTS}/ is not in the folder")
@@ -256,7 +256,9 @@ def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
         with audit.checking(
             f"the files of {count(len(stored), 'entry', 'entries')} have the journal's hashes"
         ):
-            for (source, sha256), version in stored.items():
+            for version in stored.values():
                 with audit.checking():
                     if not audit.has_seen_enough:
-                        check_copy(folder, f"version {version.number} of {version.team}", source, sha256)
+                        name, entrant = f"version {version.number} of {version.team}", version.entrant
+                        copy = check_copy(folder, name, entrant.source, entrant.sha256)
+                        entrant.as_entrant(copy)  # which checks its seal

@@ -7,7 +7,8 @@ from msgspec import json, structs
 
 from windcity_arena.audit import Audit, audit_folder
 from windcity_arena.base import CheckFailed, InputError, composed, fold, quote
-from windcity_arena.entries import FIRST_BUILTINS, BotSpec
+from windcity_arena.builtin import windcity_bots
+from windcity_arena.entries import BotSpec
 from windcity_arena.results import (
     GIVEN_TABLES,
     MANIFEST,
@@ -147,12 +148,14 @@ def _has_references(manifest: Manifest, config: Config, audit: Audit) -> bool:
     """Whether the announced references played. Only built-in ones can be told by their names."""
     names = references_of(manifest)
     played, unknown = [entrant for entrant in manifest.entrants if entrant.name in names], []
+    # In a final that 1.x played, the bare name `expert` could be the organiser's own bot.
+    ours = windcity_bots().keys() - ({"expert"} if manifest.version.startswith("1.") else set())
     for spec in config.references:
         plugin, _, bot = spec.reference.rpartition(":")
         may_be_built_in = fold(plugin) in ("", "builtin")
         if may_be_built_in and (found := [each for each in played if _is_built_in(each, bot, spec)]):
             played.remove(found[0])
-        elif may_be_built_in and (plugin or fold(bot) in FIRST_BUILTINS):
+        elif may_be_built_in and (plugin or fold(bot) in ours):
             return False
         else:
             unknown.append(quote(spec.target))

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from windcity_arena.base import FolderBusy, InputError
-from windcity_arena.entries import CheckTerms, EntryStore, Verdict, enter
-from windcity_arena.referee import Isolation
+from windcity_arena.entries import EntryStore, Verdict, enter
+from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import ENTRANTS, StoredEntrant
 from windcity_arena.season import events
 from windcity_arena.season.exposure import refuse_readable_place
@@ -78,12 +78,19 @@ def enter_version(
         return replace(verdict, team=entrant.name, entrant=entrant, report=report)
 
 
-def check_terms(folder: Path, state: State, isolation: Isolation) -> CheckTerms:
+def check_terms(folder: Path, state: State, isolation: Isolation) -> Terms:
     """An entry must play at every size of table that the ladder, while it is small, or the final may use."""
     settings = state.settings
     sizes = {*range(2, settings.table_size + 1), *table_sizes(final_config(folder, state))}
     seated = tuple(size for size in settings.rules().table_sizes if size in sizes)
-    return CheckTerms(settings.rules(), settings.game_limits(), isolation, seated)
+    return Terms(
+        settings.rules(),
+        settings.game_limits(),
+        isolation,
+        settings.table_size,
+        seated,
+        settings.allow_builtin,
+    )
 
 
 def _outcome(state: State, name: str, sha256: str | None) -> str:

@@ -53,7 +53,7 @@ def _rebuilt_final(final: Path, state: State, workers: int) -> Iterator[File]:
 def private_files(folder: Path, state: State) -> Iterator[File]:
     """What must be added to the public files for the season to go on from them."""
     names = [SECRET, SETTINGS, ".gitignore"]
-    for source in sorted({version.entrant.source for version in state.version_of if version.sha256}):
+    for source in sorted({path for version in state.version_of for path in version.entrant.paths}):
         names += _all_under(folder, source)
     for number in range(1, state.batches + 1):
         names += _all_under(folder, f"{batch_name(number)}/{OUTPUT}")

@@ -26,7 +26,7 @@ from windcity_arena.base import (
 )
 from windcity_arena.entries import team_name
 from windcity_arena.execution import MAX_WORKERS
-from windcity_arena.referee import Isolation, choose_isolation
+from windcity_arena.referee import Isolation, Terms, choose_isolation
 from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events
 from windcity_arena.season.deadline import read_deadline, utc_text
@@ -42,7 +42,7 @@ from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
     from windcity_arena.audit import File
-    from windcity_arena.entries import CheckTerms, Verdict
+    from windcity_arena.entries import Verdict
     from windcity_arena.report import SeatOutput
     from windcity_arena.season.runner import Runner
     from windcity_arena.tournament import Spectator
@@ -162,7 +162,7 @@ class Season:
             return choose_isolation("sandbox", self._warn_once)
         return isolation_of(settings, path, self._warn_once, house)
 
-    def check_terms(self) -> "CheckTerms":
+    def check_terms(self) -> Terms:
         """What an entry is checked under."""
         return check_terms(self.folder, self.state(), self.isolation())
 

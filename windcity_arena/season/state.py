@@ -289,7 +289,7 @@ class State:
         team = self.teams.setdefault(name, Team(name, house, time))
         _require(name == entrant.name and team.house == house, f"The name {quote(entrant.name)} is taken.")
         for version in team.versions:
-            if _identity(version.entrant) == _identity(entrant):
+            if _identity(version.entrant, house) == _identity(entrant, house):
                 return version
         version = Version(len(self.version_of), len(team.versions) + 1, entrant, time)
         self._update(team, versions=(*team.versions, version))
@@ -421,8 +421,9 @@ class State:
             self.rating_of[player] = Rating(rating, low, high)
 
 
-def _identity(entrant: StoredEntrant) -> tuple[object, ...]:
-    return (entrant.sha256 or entrant.source, entrant.bot, entrant.options)
+def _identity(entrant: StoredEntrant, house: bool = True) -> tuple[object, ...]:
+    """A house bot's seal stands for its options. A team's has a new salt at each upload of one entry."""
+    return (entrant.sha256 or entrant.source, entrant.bot, entrant.options, house and entrant.seal)
 
 
 def _require(condition: bool, otherwise: str) -> None:

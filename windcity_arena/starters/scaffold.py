@@ -7,7 +7,14 @@ from pathlib import Path
 
 from windcity_arena.base import InputError
 from windcity_arena.building import SOURCE_SUFFIXES
-from windcity_arena.entries import Catalogue, check_file_name, entries_in, namesakes, refuse_taken, without_py
+from windcity_arena.entries import (
+    BotsFolder,
+    Catalogue,
+    check_file_name,
+    entries_in,
+    namesakes,
+    without_py,
+)
 from windcity_arena.game import MARKER, MARKER_TEXT
 from windcity_arena.starters.languages import python_starter, starter_files
 
@@ -48,7 +55,7 @@ def new_bot(
     check_file_name(name, _CURE)
     if present := namesakes(bots, name):
         raise _exists(present[0])
-    refuse_taken([name], catalogue, bots, _CURE)
+    BotsFolder(bots, catalogue).refuse_taken([name], _CURE)
     if language != "python":
         return _write_folder(bots / name, starter_files(language, name, search))
     path = bots / f"{name}.py"

@@ -4,7 +4,7 @@ table_size: 3
 deals: 3
 seed: a-public-seed-for-the-demo
 bots:
-  - random
-  - greedy
-  - {name: search-quick, bot: search, options: {rollouts: 8}}
-  - {name: search-deeper, bot: search, options: {rollouts: 32}}
+  - builtin:random
+  - builtin:greedy
+  - {name: search-quick, bot: "builtin:search", options: {rollouts: 8}}
+  - {name: search-deeper, bot: "builtin:search", options: {rollouts: 32}}

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +11,13 @@ from windcity_arena.base import (
     Entrant,
     InputError,
     Warn,
-    copy_entry,
     entry_files,
     hash_entry,
     make_executable,
 )
+from windcity_arena.entries import EntryStore, keep_sealed
 from windcity_arena.referee import SeatReport
-from windcity_arena.results import ENTRANTS, SCRATCH, Manifest, StoredEntrant, inside, make_private
+from windcity_arena.results import ENTRANTS, Manifest, inside
 
 _FileState = tuple[int, int, int, int] | None
 
@@ -25,27 +25,28 @@ _FileState = tuple[int, int, int, int] | None
 class EntrantCopies:
     """Makes or mends the copies, and then watches them: a bot must not pay for a change to its files.
 
-    `originals` are where the config finds the entries now, by hash.
+    `originals` are the config's bots as they are now.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest, originals: Mapping[str, Path], warn: Warn) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, originals: Sequence[Entrant], warn: Warn) -> None:
         self._is_confined = manifest.isolation == "sandbox"
         self._warn = warn
         self._states: dict[str, dict[str, _FileState]] = {}
         self.entrants: dict[str, Entrant] = {}
         home = manifest.entrants_home(folder).resolve()
-        commands = {entrant.source for entrant in manifest.entrants if entrant.command}
+        by_hash = {original.sha256: Path(original.source) for original in originals}
+        commands = {entrant.source for entrant in manifest.entrants if entrant.kind == "command"}
         for stored in manifest.entrants:
             copy = inside(home, stored.source) if stored.has_files else None
-            self.entrants[stored.name] = stored.as_entrant(copy)
+            entrant = self.entrants[stored.name] = stored.as_entrant(copy, originals)
             if copy and str(copy) not in self._states:
                 if _hash_of(copy) != stored.sha256:
-                    make_private(home / ENTRANTS)
-                    _copy(stored, originals.get(stored.sha256 or ""), copy, folder / SCRATCH)
+                    _copy(entrant, by_hash.get(stored.sha256), EntryStore(home / ENTRANTS))
                 if stored.source in commands:
                     make_executable(copy)  # archives, git on Windows and some disks lose the run bit
                 files = entry_files(copy).values()
                 self._states[str(copy)] = {str(file): _state(str(file)) for file in files}
+            keep_sealed(entrant)
 
     def check(self, bots: Sequence[str], reports: Sequence[SeatReport]) -> None:
         """Raises `ArenaError` unless the game that has just ended can count."""
@@ -76,17 +77,14 @@ def _hash_of(path: Path) -> str | None:
     return None
 
 
-def _copy(stored: StoredEntrant, original: Path | None, copy: Path, scratch: Path) -> None:
-    if original is None or _hash_of(original) != stored.sha256:
+def _copy(entrant: Entrant, original: Path | None, store: EntryStore) -> None:
+    copy = Path(entrant.source)
+    if original is None or _hash_of(original) != entrant.sha256:
         raise InputError(
-            f"{copy}: this copy of {stored.name} is missing or changed, and its original is no longer as it "
-            f"entered. Put back either one as it was, with the SHA-256 {stored.sha256}."
+            f"{copy}: this copy of {entrant.name} is missing or changed, and its original is no longer as it "
+            f"entered. Put back either one as it was, with the SHA-256 {entrant.sha256}."
         )
-    copy_entry(original, scratch / copy.name)
-    if hash_entry(scratch / copy.name) != stored.sha256:
-        raise InputError(f"{original} changed while it was being copied. Run the command again.")
     if copy.is_dir():
         shutil.rmtree(copy)
     copy.unlink(missing_ok=True)
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    os.rename(scratch / copy.name, copy)
+    store.add(entrant, original)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from windcity_arena.base import Entrant, Node, Warn, count
-from windcity_arena.entries import BUILTIN, Catalogue
+from windcity_arena.entries import BUILTIN, Catalogue, ours
 from windcity_arena.execution import describe_environment
 from windcity_arena.results import (
     GIVEN_TABLES,
@@ -84,7 +84,7 @@ def make_plan(
         if folder and stored:
             specs = config.bots + config.references
             originals = find_originals(folder, stored, specs, catalogue, config.base, warn)
-            field, references = _stored_field(folder, stored), list(references_of(stored))
+            field, references = _stored_field(folder, stored, originals), list(references_of(stored))
             if len(references) < len(config.references):
                 refuse_change(folder, ["the references differ"])
         else:
@@ -125,9 +125,11 @@ def _ignore(warning: str) -> None:
     pass
 
 
-def _stored_field(folder: Path, stored: Manifest) -> list[Entrant]:
+def _stored_field(folder: Path, stored: Manifest, originals: list[Entrant]) -> list[Entrant]:
     home = stored.entrants_home(folder).resolve()
-    return [each.as_entrant(home / each.source if each.has_files else None) for each in stored.entrants]
+    return [
+        each.as_entrant(home / each.source if each.has_files else None, originals) for each in stored.entrants
+    ]
 
 
 def _find_field(
@@ -137,7 +139,10 @@ def _find_field(
     field = {
         each.name.casefold(): each for each in (catalogue.entrants(config.bots) if given is None else given)
     }
-    references = catalogue.entrants(config.references)
+    # In a season's final, a built-in bot's name always means ours, since an audit can check no other.
+    references = catalogue.entrants(
+        config.references if given is None else list(map(ours, config.references))
+    )
     _refuse_entry_for_built_in(config, references, field.values())
     for reference in references:
         if namesake := field.pop(reference.name.casefold(), None):

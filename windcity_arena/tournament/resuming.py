@@ -75,7 +75,7 @@ def find_originals(
         (swept if is_folder else listed).extend(found)
         is_open |= is_folder
     now = {entrant.name: entrant for entrant in swept + listed}
-    changes, warnings = [], []
+    home, changes, warnings = stored.entrants_home(folder), [], []
     for old in stored.entrants:
         new = now.get(old.name)
         if new is None and not (old.has_files and (is_open or _entry_name(old) in unsettled)):
@@ -84,7 +84,7 @@ def find_originals(
             warnings.append(
                 f"{old.name} is gone from where the config finds it, or does not load. {_PLAYS_ON}"
             )
-        elif difference := _other_bot(old, new):
+        elif difference := _other_bot(old.as_entrant(home / old.source, [new]), new):
             changes.append(f"the bot {old.name} has {difference}")
         elif new.sha256 != old.sha256:
             warnings.append(f"{old.name} has changed in {new.source} since the run began. {_PLAYS_ON}")
@@ -109,7 +109,7 @@ def _entry_name(entrant: Entrant | StoredEntrant) -> str:
     return fold(Path(entrant.source).stem)
 
 
-def _other_bot(old: StoredEntrant, new: Entrant) -> str | None:
+def _other_bot(old: Entrant, new: Entrant) -> str | None:
     """A difference that the copy cannot make good. A built-in bot plays the same in every version."""
     if old.options != new.options:
         return "other options"

@@ -77,8 +77,7 @@ def run(
             manifest, seed = _begin(folder, plan) if stored is None else _go_on(folder, plan, stored)
             make_private(inside(folder, GAMES))
             close_private_parts(folder)
-            originals = {each.sha256: Path(each.source) for each in plan.originals if each.sha256}
-            copies = EntrantCopies(folder, manifest, originals, spectator.warn)
+            copies = EntrantCopies(folder, manifest, plan.originals, spectator.warn)
             if stored is None:
                 run_folder.write_manifest(folder, manifest)
             schedule = Schedule(manifest, seed)

@@ -1,14 +1,17 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 
-from windcity_arena.base import CheckFailed, count
+from windcity_arena.base import CheckFailed, InputError, count
 from windcity_arena.cli import common
+from windcity_arena.cli.entry_terms import allows_no_sandbox
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument, show_profile
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries import CheckTerms, Profile, Report, check_bot, profile_bot
+from windcity_arena.entries import Profile, Report, check_bot, namesakes, profile_bot, read_receipt
 from windcity_arena.lab import find_bot
+from windcity_arena.referee import Terms
+from windcity_arena.tournament import read_config, resolve_terms
 
 
 @click.command("check")
@@ -16,6 +19,12 @@ from windcity_arena.lab import find_bot
 @common.config_option
 @common.ruleset_option
 @common.isolation_option
+@click.option(
+    "--table-size",
+    type=click.IntRange(2, 5),
+    metavar="N",
+    help="Try only tables of N seats.  [default: the config's sizes, else every size]",
+)
 @click.option("--seed", metavar="S", default="check", help="Another seed gives other games.")
 @click.option("--profile", "with_profile", is_flag=True, help="Also show where a Python bot's time goes.")
 @common.json_option
@@ -24,6 +33,7 @@ def command(
     config: Path | None,
     ruleset: str | None,
     isolation: str | None,
+    table_size: int | None,
     seed: str,
     with_profile: bool,
     as_json: bool,
@@ -31,15 +41,20 @@ def command(
     """Plays BOT as a tournament would, at each table size and through every kind of decision.
 
     It reports faults, headroom, play that a seed does not repeat, misspelt methods and strength. The exit
-    status is 1 if there is a fault.
+    status is 1 if there is a fault. With a contest's --config, that is the verdict that the contest gives.
 
     \b
     Example:
       windcity check mine --config configs/tournament.yaml
     """
-    conditions, seed = common.conditions(config, isolation, ruleset), common.seed_or_fresh(seed)
-    terms = CheckTerms(conditions.ruleset, conditions.limits, conditions.isolation)
-    offer = find_bot(bot, conditions.config, terms.isolation, warn)
+    parsed, seed = None if config is None else read_config(config), common.seed_or_fresh(seed)
+    terms = resolve_terms(parsed, warn, ruleset=ruleset, isolation=isolation, table_size=table_size)
+    terms = replace(terms, allow_builtin=parsed.allow_builtin if parsed else None)
+    if table_size is not None and table_size not in terms.ruleset.table_sizes:
+        raise InputError(f"--table-size: the ruleset has no table of {table_size}. Choose another size.")
+    if not allows_no_sandbox(isolation or (parsed.isolation if parsed else None)):
+        _refuse_unconfined_hand_in(bot, terms)
+    offer = find_bot(bot, parsed, terms.isolation, warn)
     with progress("Games") as update:
         report = check_bot(offer, terms, seed, update)
     profile = _profile(report, terms, seed) if with_profile else None
@@ -56,7 +71,15 @@ def command(
         say(f"OK: {offer.entrant.name} has no faults.", fg="green")
 
 
-def _profile(report: Report, terms: CheckTerms, seed: str) -> Profile | None:
+def _refuse_unconfined_hand_in(bot: str, terms: Terms) -> None:
+    """An author's own bot needs no sandbox, but one that came through `submit` or `intake` does."""
+    if terms.isolation != "sandbox" and any(map(read_receipt, [Path(bot), *namesakes(Path("bots"), bot)])):
+        raise InputError(
+            f"{bot} was handed in, and there is no sandbox here. If you trust it, pass --isolation process."
+        )
+
+
+def _profile(report: Report, terms: Terms, seed: str) -> Profile | None:
     if report.entrant.command:
         warn("--profile looks inside Python bots only. For this one, use its own language's profiler.")
         return None

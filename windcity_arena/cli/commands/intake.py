@@ -12,7 +12,6 @@ from windcity_arena.cli.entry_terms import (
     config_option,
     entry_terms,
     no_sandbox_option,
-    warn_of_hidden_builtins,
 )
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
@@ -73,7 +72,6 @@ def command(
         say_json({"entries": [asdict(outcome) for outcome in outcomes]})
     else:
         _show(outcomes, refused, bots)
-    warn_of_hidden_builtins(outcome.team for outcome in outcomes if outcome.status == "entered")
     if parsed and not lists_folder(parsed, bots):
         warn(f"{config} does not name the folder {bots}. Add it under `bots`, or check --to.")
     if refused:

@@ -1,3 +1,4 @@
+import dataclasses
 import os
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,6 @@ from windcity_arena.cli.entry_terms import (
     config_option,
     entry_terms,
     no_sandbox_option,
-    warn_of_hidden_builtins,
 )
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument
 from windcity_arena.cli.terminal.output import progress, say, warn
@@ -61,6 +61,8 @@ def command(
     if arena == Path():
         refuse_a_second_bots_folder()
     terms, parsed = entry_terms(arena, config, no_sandbox)
+    if parsed is None or "allow_builtin" not in parsed.keys:
+        terms = dataclasses.replace(terms, allow_builtin=None)  # it may be the organiser's own, so only warn
     bots, source = bots_folder(arena), _source(bot, terms.isolation)
     approve = partial(refuse_configs_names, parsed) if parsed else None
     with progress("Games") as update:
@@ -82,7 +84,6 @@ def command(
         warn(f"{config} does not name {done.entry} or its folder. Add it under `bots`, or check --to.")
     if name is not None and len(entrants) > 1:
         warn("--name named only the file. The entry's windcity_bots() names its bots.")
-    warn_of_hidden_builtins(entrant.name for entrant in entrants)
     for other in namesakes(bots, entry_stem(done.entry)):
         if other != done.entry:
             warn(f"{other} has nearly the same name. It is another entry, and stays.")

@@ -6,12 +6,12 @@ import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from windcity_arena.base import Entrant, InputError, count
 from windcity_arena.cli.terminal.output import quote_word, say, shell, show_table
 from windcity_arena.entries import (
+    BORROWED,
     FaultFound,
     Profile,
     Report,
@@ -37,7 +37,7 @@ def near(path: str | Path) -> str:
 def as_argument(entrant: Entrant) -> str:
     """What names exactly this entrant on a command line in the working folder."""
     if not entrant.has_files:
-        source = entrant.bot or entrant.name
+        source = f"builtin:{entrant.bot}" if entrant.kind == "builtin" else entrant.bot or entrant.name
     else:
         source = near(entrant.source)
         source = source if os.sep in source else os.path.join(os.curdir, source)
@@ -77,12 +77,15 @@ class CheckPrinter:
         trial, log = fault.trial, self._logs / f"fault-{number}.jsonl"
         log.write_bytes(fault.log)
         config = ["--config", shell(self.config)] if self.config else []
-        terms = [*config, "--isolation", self.report.isolation]
+        terms = [*config, "--isolation", self.report.terms.isolation]
         debug = ["windcity debug", shell(log), f"--seat {trial.seat} --bot", shell(self.bot)]
-        bots = [shell(self.bot) if seat == trial.seat else trial.rival for seat in range(trial.size)]
+        bots = [
+            shell(self.bot) if seat == trial.seat else f"builtin:{trial.rival}" for seat in range(trial.size)
+        ]
         play = ["windcity play", *bots, "--seed", quote_word(trial.seed)]
         play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
-        has_pdb = self.offer_pdb and not self.report.entrant.command
+        can_replay = fault.reason != BORROWED  # only a check watches for that
+        has_pdb = can_replay and self.offer_pdb and not self.report.entrant.command
         return {
             "reason": fault.reason,
             "decision": fault.kind,
@@ -97,7 +100,7 @@ class CheckPrinter:
             "detail": fault.detail,
             "printed": fault.printed,
             "log": str(log),
-            "command": " ".join([*(debug if fault.steered else play), *terms]),
+            "command": " ".join([*(debug if fault.steered else play), *terms]) if can_replay else None,
             "debug": " ".join([*debug, *config]) if has_pdb else None,
         }
 
@@ -107,7 +110,9 @@ class CheckPrinter:
             "bot": report.entrant.name,
             "ok": not report.faults,
             "sha256": report.entrant.sha256,
-            "isolation": report.isolation,
+            "isolation": report.terms.isolation,
+            "ruleset": report.terms.ruleset.name,
+            "table_size": sizes[0] if len(sizes := report.terms.sizes) == 1 else None,
             "games": report.games,
             "table_sizes": sorted(report.sizes),
             "decisions": {kind: report.decisions[kind] for kind in KINDS},
@@ -116,10 +121,7 @@ class CheckPrinter:
             "idle": report.peak.idle,
             "repeatable": report.repeatable,
             "misspelt": report.misspelt,
-            "strength": [
-                {"rival": rival, "table_size": size, "games": len(points), "points": fmean(points)}
-                for rival, size, points in strength(report)
-            ],
+            "strength": [row._asdict() for row in strength(report)],
             "warnings": list(warnings(report)),
         }
 
@@ -131,7 +133,8 @@ class CheckPrinter:
             commands = self._fault(number, fault)
             say(f"\nFault: {fault_headline(fault, near)}", fg="red", bold=True)
             say("\n".join(fault_lines(fault)))
-            say(f"  Bring it back:  {commands['command']}")
+            if commands["command"]:
+                say(f"  Bring it back:  {commands['command']}")
             if commands["debug"]:
                 say(f"  Open it in pdb: {commands['debug']}")
 

@@ -92,6 +92,7 @@ class PythonSeat(ProcessSeat):
             game.players,
             game.ruleset.json,
             tuple([numbers[tuple(cell)] for cell in game.first_stations]),
+            entrant.allow_builtin,
         )
         watch.child.send(encode_message(("play", *greeting)))
 

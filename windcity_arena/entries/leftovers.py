@@ -4,9 +4,11 @@ These are dropped before any limit applies, since a virtual environment alone ho
 files.
 """
 
+import os
 from collections.abc import Callable, Collection
+from pathlib import Path
 
-from windcity_arena.base import is_litter
+from windcity_arena.base import entry_files, is_litter
 from windcity_arena.entries.layout import COMMAND_FILE
 
 Parts = tuple[str, ...]
@@ -40,3 +42,15 @@ def _is_venv(folder: Parts, names: set[str], list_folder: ListFolder) -> bool:
         return False
     libraries = [(*folder, "Lib"), *((*folder, "lib", python) for python in list_folder((*folder, "lib")))]
     return any("site-packages" in list_folder(library) for library in libraries)
+
+
+def wanted_files(folder: Path) -> dict[str, Path]:
+    """As `entry_files`, with its limits, but also without leftovers such as a virtual environment."""
+
+    def list_folder(parts: Parts) -> list[str]:
+        try:
+            return os.listdir(folder.joinpath(*parts))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    return entry_files(folder, lambda path: wanted_names(path.relative_to(folder).parts, list_folder))

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from windcity_arena import InputError
 from windcity_arena.base import entry_files
-from windcity_arena.entries.hand_ins import archives
-from windcity_arena.entries.hand_ins.staging import stage_entry
+from windcity_arena.entries import archives
+from windcity_arena.entries.entering import stage_entry
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 

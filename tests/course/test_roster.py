@@ -17,6 +17,7 @@ CLEAN = 'student,id,team\n"Doe, Jane",101,Böe\nRoe Ann,102,"Hail, Storm"\nPoe A
         CLEAN.encode("cp1252"),
         CLEAN.replace("ö", "o\u0308").encode("utf-16"),
         "sep=;\nStudent;ID;Team Name;;\nDoe, Jane;101.0;Böe;;\n;;;;\nRoe Ann;102;Hail, Storm;;\n".encode(),
+        "Name, first;ID;Team\nDoe, Jane;101;Böe\nRoe, Ann;102;Hail, Storm\n".encode(),
         b'name,canvas_user_id,group_name\nJane Doe,101,B\xf6e\nAnn Roe,102,"Hail, Storm"\nNo One,104,',
         "Class\n\n TEAM\tFirst name\tLast\nBöe\xa0\tJane\tDoe\nHail, Storm\tAnn\tRoe\n".encode(),
     ],

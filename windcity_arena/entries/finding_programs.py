@@ -4,8 +4,9 @@ import json
 import posixpath
 import re
 
-from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
-from windcity_arena.entries.hand_ins.file_roles import (
+from windcity_arena.entries.hand_in import (
+    LONE,
+    Candidate,
     Files,
     folders_above,
     is_paper,
@@ -30,7 +31,7 @@ _BUILD_SCRIPTS = ("makefile", "cmakelists.txt")
 
 
 def _is_test_from(folder: str, name: str) -> bool:
-    """By the way from `folder` to the file, since a team may well be called `Test Pilots`."""
+    """Whether it is a test. Only the path below `folder` counts, since a team may be called `Test Pilots`."""
     return is_test(posixpath.relpath(f"/{name}", f"/{folder}"))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from windcity_arena.course.download import open_download
-from windcity_arena.entries.hand_ins.archives import Allowance
+from windcity_arena.entries.archives import Allowance
 
 
 @pytest.mark.parametrize(

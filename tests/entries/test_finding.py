@@ -4,8 +4,8 @@ import pytest
 
 from windcity_arena import InputError
 from windcity_arena.base import Limits, entry_files
-from windcity_arena.entries.hand_ins.python_source import PythonSource, fingerprint
-from windcity_arena.entries.hand_ins.staging import stage_entry
+from windcity_arena.entries.entering import stage_entry
+from windcity_arena.entries.finding_python import PythonSource, fingerprint
 from windcity_arena.entries.loading import Loader, inspection_runner
 from windcity_arena.starters import init_arena, python_starter
 

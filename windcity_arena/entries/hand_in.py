@@ -1,7 +1,11 @@
-"""What a file's name says of its part in a hand-in. All paths here are relative, with forward slashes."""
+"""A hand-in's files, what their names say of them, and a `Candidate` for its bot.
+
+All paths within a hand-in are relative, with forward slashes.
+"""
 
 import posixpath
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from windcity_arena.base import decode
@@ -70,3 +74,23 @@ def source_text(path: Path) -> str:
     """The first megabyte of a source file, in whatever encoding it has."""
     with open(path, "rb") as file:
         return decode(file.read(_MAX_SOURCE), str(path))
+
+
+LONE = ""
+"""The key of a one-file entry's file, as in `entry_files`."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    main: str
+    """The file that makes it a bot, by its path in the hand-in."""
+    files: Files
+    """The entry's files, by the path that each will have."""
+    top: str
+    """The file or folder of the hand-in that becomes the entry."""
+    written: dict[str, str] = field(default_factory=dict)
+    """The text of files that the entry needs and the hand-in lacks."""
+    needs_recipe: bool = False
+    """Whether it is several source files that need a bot.yaml to say how they are built."""
+    note: str = ""
+    """What was changed so that it can play."""

@@ -10,9 +10,12 @@ from pathlib import Path
 
 from windcity_arena.base import InputError, entry_files, printable, shorten
 from windcity_arena.building import PROJECT_FILES
-from windcity_arena.entries.hand_ins.archives import Allowance, is_archive, unpack
-from windcity_arena.entries.hand_ins.candidate import LONE, Candidate
-from windcity_arena.entries.hand_ins.file_roles import (
+from windcity_arena.entries.archives import Allowance, is_archive, unpack
+from windcity_arena.entries.finding_programs import program_candidate, program_files
+from windcity_arena.entries.finding_python import PythonBots, PythonSource
+from windcity_arena.entries.hand_in import (
+    LONE,
+    Candidate,
     Files,
     folders_above,
     side_words,
@@ -21,20 +24,18 @@ from windcity_arena.entries.hand_ins.file_roles import (
     suffix,
     under,
 )
-from windcity_arena.entries.hand_ins.other_languages import program_candidate, program_files
-from windcity_arena.entries.hand_ins.python_bots import PythonBots
-from windcity_arena.entries.hand_ins.python_source import PythonSource
 from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PYTHON_FILE
 
 MAX_NESTING = 3
-"""Of archives in archives."""
+"""How deep archives may lie within archives."""
 MAX_ARCHIVES = 20
 MAX_SEARCHED = 32 * 2**20
 _MAX_COMPARED = 20
 _COMMAND_FILES = (COMMAND_FILE, "bot.yml")
 _SHIPPED_BOTS = {"breeze", "careful.py", "gust", "package-example", "surveyor", "thrifty.py"}
 
-# From the likeliest to be meant. A starter always loses; else a word such as `old` in the path counts first.
+# Kinds of lead, the likeliest first. Leads are ranked by three tests in turn: whether it is an untouched
+# starter, how many words such as `old` its path has, and its kind.
 _OWN_CODE, _NOTEBOOK, _UNCHANGED_STARTER, _INITS_STARTER = range(4)
 
 
@@ -81,7 +82,7 @@ class _Search:
         self._archives = count(1)
         self._source_bytes = 0
         self.problems: list[InputError] = []
-        """With archives. They matter only if no bot is found: a `.zip` may as well be a bot's data."""
+        """Errors from unpacking inner archives. They matter only if no bot is found: a `.zip` may be data."""
         self.sources: list[Candidate] = []
         """Every source file, as a lone entry."""
         self.seen: list[str] = []
@@ -169,9 +170,7 @@ def _with_proper_names(files: Files) -> Files:
             marks = (
                 posixpath.join(at, mark) for at in folders_above(name) for mark in (PYTHON_FILE, COMMAND_FILE)
             )
-            if files.keys().isdisjoint(
-                marks
-            ):  # in a folder that is an entry as it stands, nothing is renamed
+            if files.keys().isdisjoint(marks):  # nothing is renamed in a folder that is already an entry
                 proper[bare] = proper.pop(name)
     return proper
 
@@ -204,7 +203,7 @@ def _beside_a_bot_py(name: str, files: Files) -> bool:
 
 
 def _may_be_the_bot(name: str, files: Files) -> bool:
-    """Not in someone else's library. In a copy of the arena's repository, only what the author added."""
+    """False for a file of a library, and for one that came with a copy of the arena's repository."""
     parts = name.split("/")
     if "node_modules" in parts or "site-packages" in parts:
         return False

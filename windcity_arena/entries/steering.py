@@ -1,4 +1,4 @@
-"""Leads a game to a kind of decision that a bot's own play would never bring about."""
+"""Leads a check's game to a kind of decision that the bot's own play would never bring about."""
 
 from collections import Counter
 from typing import Any

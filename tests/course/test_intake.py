@@ -11,13 +11,14 @@ from windcity_arena import InputError, load_ruleset
 from windcity_arena.base import Limits, entry_files
 from windcity_arena.course import Intake, parse_roster
 from windcity_arena.entries import entering
-from windcity_arena.entries.checking import CheckTerms, Report
-from windcity_arena.entries.listing import entries_in
-from windcity_arena.entries.receipts import read_receipt
+from windcity_arena.entries.checking import Report
+from windcity_arena.entries.layout import entries_in, read_receipt
+from windcity_arena.referee import Terms
 from windcity_arena.starters import starter_files
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HOOK = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots():\n    return {}\n"
+LONE = Path(__file__).parents[1] / "entries/lone"
 
 
 class Course:
@@ -29,12 +30,12 @@ class Course:
 
     def check_bot(self, offer, terms, **_):
         self.checked.append(offer.entrant.name)
-        return Report(offer.entrant, terms.limits, terms.isolation, games=1)
+        return Report(offer.entrant, terms, games=1)
 
     def take(self, name, tree, roster=None, limits=None):
         shutil.rmtree(self.folder / "sent", ignore_errors=True)
         download = self.sent.write(self.folder / "sent", {name: tree})
-        terms = CheckTerms(load_ruleset(), limits or Limits(), "process")
+        terms = Terms(load_ruleset(), limits or Limits(), "process")
         intake = Intake(self.bots, terms, self.warnings.append, roster and parse_roster(roster.encode(), "r"))
         outcomes = intake.take(download, lambda run, checks: ((key, run(check)) for key, check in checks))
         self.outcomes = {outcome.team: outcome for outcome in outcomes}
@@ -236,7 +237,7 @@ def test_a_small_class_goes_from_the_download_to_a_verified_leaderboard(arena, s
 @pytest.mark.needs("cc", "c++", "cargo", "rustc", "go", "javac", "node")
 def test_a_class_of_forty_goes_from_the_download_to_a_verified_leaderboard(arena, sent, python_shapes):
     hand_ins = [tree for tree, _ in python_shapes.values()]
-    hand_ins += [{path.name: path.read_text()} for path in sorted(Path(__file__).with_name("lone").iterdir())]
+    hand_ins += [{path.name: path.read_text()} for path in sorted(LONE.iterdir())]
     for language in ("js", "java", "cpp", "rust", "go"):
         files = starter_files(language, "gale")
         hand_ins += [{"project": files, "report.pdf": sent.PDF}, {"project.tar.gz": files}]
