@@ -1,61 +1,63 @@
 """Measures a deck under the trainer's self-play, which is `expert`'s way of playing but much faster.
 
-    python training/measure_deck.py contest windcity_arena/builtin/expert/contest.npz 1000
+    python training/measure_deck.py standard windcity_arena/builtin/expert/standard.npz 5000
 
-It takes only decks for the printed board and prices. `windcity balance` takes any ruleset.
+It takes only rulesets that the trainer can play. `windcity balance` takes any.
 """
 
 import argparse
 from pathlib import Path
 
 import numpy as np
-from selfplay import ENDS, MOST_SAMPLES, SelfPlay, new_samples
-from train_expert import first_weights
+from selfplay import TURN_LIMIT, SelfPlay
+from train_expert import stored_weights
 
 from windcity_arena import load_ruleset
 from windcity_arena.builtin.expert.decisions import GUESSES
-from windcity_arena.lab.balance import share
+
+LUCK_WEIGHT = 0.8
+"""This share of the cards' luck is taken from the points. Luck has mean 0, so only the interval changes."""
 
 
-def with_margin(values: list[float]) -> str:
-    found = share(values)
-    return f"{found.value:.3f} ± {(found.high - found.low) / 2:.3f}"
+def with_margin(values: np.ndarray) -> str:
+    return f"{values.mean():.3f} ± {1.96 * values.std(ddof=1) / len(values) ** 0.5:.3f}"
 
 
 def measure(games: SelfPlay, weights: np.ndarray, count: int) -> list[str]:
-    match, samples, players = games.match, new_samples(MOST_SAMPLES), games.match.players
-    match.hedge[:], match.wary[:] = [0.5] * 5, [1] * 5
-    facts, points, uninsured = [], [], []
+    match, players = games.match, games.players
+
+    def points(seed: int) -> np.ndarray:
+        games.play(weights, seed)
+        return np.array(match.points[:players]) - LUCK_WEIGHT * np.array(match.luck[:players])
+
+    facts, by_seat, uninsured = [], [], []
     for seed in range(count):
-        games.play(weights, seed, samples)
-        facts.append(
-            (ENDS[match.end] == "turn_limit", match.bankruptcies > 0, match.turns, match.turns_at_sea)
-        )
-        points.append(match.points[:players])
-    for seed in range(count // 2):
+        by_seat.append(points(seed))
+        facts.append((match.end == TURN_LIMIT, match.bankruptcies > 0, match.turns, match.turns_at_sea))
+    for seed in range(count):
         match.insures[:] = [seat != seed % players for seat in range(5)]
-        games.play(weights, count + seed, samples)
-        uninsured.append(match.points[seed % players])
+        uninsured.append(points(count + seed)[seed % players])
     limit, bankruptcy, turns, at_sea = np.mean(facts, axis=0)
-    seats = ", ".join(with_margin(list(seat)) for seat in zip(*points, strict=True))
-    return [f"{limit:.1%}", f"{bankruptcy:.1%}", f"{turns:.0f} ({at_sea:.0f})", with_margin(uninsured), seats]
+    return [
+        f"{limit:.1%}",
+        f"{bankruptcy:.1%}",
+        f"{turns:.0f} ({at_sea / turns:.0%})",
+        with_margin(np.array(uninsured)),
+        ", ".join(map(with_margin, np.array(by_seat).T)),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("ruleset")
     parser.add_argument("weights", type=Path)
-    parser.add_argument(
-        "games", type=int, help="for each table size; half as many more have an uninsured seat"
-    )
+    parser.add_argument("games", type=int, help="for each table size; as many more have an uninsured seat")
     arguments = parser.parse_args()
-    ruleset, weights = (
-        load_ruleset(arguments.ruleset),
-        first_weights(np.random.default_rng(0), arguments.weights),
-    )
+    ruleset = load_ruleset(arguments.ruleset)
+    weights = stored_weights(arguments.weights, ruleset.board.width)
     print("| Seats | At the turn limit | With a bankruptcy | Turns (at sea) | Never insuring | Each seat |")
     for players in ruleset.table_sizes:
-        row = measure(SelfPlay(ruleset, players, GUESSES), weights, arguments.games)
+        row = measure(SelfPlay(ruleset, players, GUESSES, hedge=0.5), weights, arguments.games)
         print(f"| {players} |", " | ".join(row), "|", flush=True)
 
 

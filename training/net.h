@@ -1,13 +1,14 @@
 /* The value net: its inputs, its forward pass and its gradient.
  *
- * windcity_arena/builtin/expert/net.py describes the net and runs it in integers.
- * The tables below lie in the order of `SHAPES` there.
+ * windcity_arena/builtin/expert/net.py describes the net and runs it in integers. The tables below lie in the
+ * order of `shapes` there. The compiler is given WIDTH, the width of the board.
  */
 #include <math.h>
-#include <string.h>
 
-enum { HIDDEN = 64, WIDTH = 12, SEATS = 5, CELLS = 21 * WIDTH };
-enum { OWNER = 7, HOUSE = 8, DUPLEX = 16, INSURED = 32, STATION = 64 }; /* as in game/position.py */
+#define WINDCITY_ENGINE_IMPLEMENTATION
+#include "windcity_engine.h"
+
+enum { HIDDEN = 64, SEATS = WC_MAX_SEATS, CELLS = 24 * WIDTH, HOUSES = 12 };
 enum { SOUTH = 5, NORTH = 8, DY = SOUTH + NORTH + 1, PURSES = 28 };
 
 typedef float Row[HIDDEN];
@@ -24,17 +25,32 @@ typedef struct {
     Row head[4][2];             /* table size; gain and spread */
 } Net;
 
-/* The table between two turns. `mover` moves next. `favourite` plays better than the rest, or is -1. */
+/* All that the net reads of a game between two turns. It is small, since the replay buffer holds many.
+ * `mover` moves next. `favourite` is the seat that plays better than the rest, or -1. */
 typedef struct {
-    int players, rows, inland, turns_left, stone, mover, bank, favourite;
-    int money[SEATS], ruined[SEATS], unplaced[SEATS];
+    int players, rows, inland, turns_left, stone, mover, bank, favourite, over;
+    int money[SEATS], score[SEATS], ruined[SEATS], unplaced[SEATS];
     unsigned char squares[CELLS];
 } Position;
 
-typedef struct { Row shared, own[SEATS]; int worth[SEATS]; } Sums;
+typedef struct { Row shared, own[SEATS]; } Sums;
+
+static void read_position(Position *p, const wc_game *game, int favourite) {
+    const wc_rules *rules = game->rules;
+    p->players = rules->players, p->rows = rules->rows, p->inland = rules->inland, p->favourite = favourite;
+    p->turns_left = rules->max_turns - game->turn, p->over = game->phase == WC_OVER;
+    p->stone = game->stone, p->mover = game->mover, p->bank = game->bank;
+    for (int s = 0; s < p->players; s++) {
+        p->money[s] = game->money[s], p->ruined[s] = game->bankrupt_in[s];
+        p->unplaced[s] = game->turn ? 0 : HOUSES - game->house_count[s];
+        p->score[s] = wc_score(game, s) + rules->house_value[0] * p->unplaced[s];
+    }
+    memcpy(p->squares, game->squares, CELLS);
+}
 
 static inline int clip(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
-static inline int premium(const Position *p, int cell, int square) { return cell < p->inland || square & DUPLEX; }
+static inline int premium(const Position *p, int cell, int square) { return cell < p->inland || square & WC_DUPLEX; }
+/* Small amounts of money and of turns have a row each, and larger ones share rows. */
 static inline int purse(int money) { return money < 16 ? money : clip(12 + money / 4, 0, PURSES - 1); }
 static inline int countdown(int left) { return left < 10 ? left : clip(9 + left / 10, 0, 29); }
 
@@ -46,8 +62,8 @@ static inline void add(float *restrict to, const float *restrict row, float time
 #define DX_OF(cell, stone) (((cell) + CELLS - (stone)) % WIDTH)
 
 static inline Pair *near_of(Net *net, const Position *p, int stone, int cell, int square) {
-    int kind = premium(p, cell, square) + (square & INSURED ? 2 : 0);
-    return &net->near[(square & OWNER) == p->mover][kind][DY_OF(cell, stone)][DX_OF(cell, stone)];
+    int kind = premium(p, cell, square) + (square & WC_INSURED ? 2 : 0);
+    return &net->near[(square & WC_OWNER) == p->mover][kind][DY_OF(cell, stone)][DX_OF(cell, stone)];
 }
 
 static inline Pair *home_of(Net *net, const Position *p, int cell, int square) {
@@ -56,19 +72,18 @@ static inline Pair *home_of(Net *net, const Position *p, int cell, int square) {
 
 /* Adds (sign 1) or takes away (-1) the inputs of a square that do not depend on the stone. */
 static inline void add_home(Net *net, const Position *p, Sums *sums, int cell, int square, int sign) {
-    if (!(square & HOUSE)) return;
+    if (!(square & WC_HOUSE)) return;
     Pair *home = home_of(net, p, cell, square);
     add(sums->shared, home->shared, sign);
-    add(sums->own[square & OWNER], home->own, sign);
-    sums->worth[square & OWNER] += sign * (premium(p, cell, square) ? 20 : 10);
+    add(sums->own[square & WC_OWNER], home->own, sign);
 }
 
 /* The same for the inputs that do. */
 static inline void add_near(Net *net, const Position *p, Sums *sums, int stone, int cell, int square, int sign) {
-    if (square & HOUSE) {
+    if (square & WC_HOUSE) {
         Pair *near = near_of(net, p, stone, cell, square);
         add(sums->shared, near->shared, sign);
-        add(sums->own[square & OWNER], near->own, sign);
+        add(sums->own[square & WC_OWNER], near->own, sign);
     } else if (square) {
         add(sums->shared, net->station[DY_OF(cell, stone)][DX_OF(cell, stone)], sign);
     }
@@ -82,13 +97,11 @@ typedef struct {
 
 /* Each seat's expected points. `p` gives all but the squares, which `sums` stands for. */
 static void forward(Net *net, const Position *p, const Sums *sums, Layers *l, float points[SEATS]) {
-    int n = p->players, size = n - 2, score[SEATS], total = 0, alive = 0;
-    for (int k = 0, s = p->mover; k < n; k++, s = s + 1 == n ? 0 : s + 1) {
-        score[s] = p->money[s] + sums->worth[s] + 10 * p->unplaced[s];
+    int n = p->players, size = n - 2, total = 0, alive = 0;
+    const int *score = p->score;
+    for (int k = 0, s = p->mover; k < n; k++, s = s + 1 == n ? 0 : s + 1)
         if (!p->ruined[s]) total += score[s], l->wait[s] = alive++;
-    }
-    int over = p->stone >= p->rows * WIDTH || alive == 1 || p->turns_left == 0;
-    if (!over) {
+    if (!p->over) {
         Row shared;
         const float *a = net->mover_purse[purse(p->money[p->mover])], *b = net->bank[clip(p->bank, 0, 3)],
                     *c = net->turns_left[countdown(p->turns_left)];
@@ -113,7 +126,7 @@ static void forward(Net *net, const Position *p, const Sums *sums, Layers *l, fl
             float edge; /* of s over r, from -1 to 1 */
             if (p->ruined[s] || p->ruined[r]) {
                 edge = !p->ruined[s] || (p->ruined[r] && p->ruined[s] > p->ruined[r]) ? 1 : -1;
-            } else if (over) {
+            } else if (p->over) {
                 edge = (score[s] > score[r]) - (score[s] < score[r]);
             } else {
                 float d = l->strength[s] - l->strength[r];
@@ -173,10 +186,10 @@ static float backward(Net *net, Net *grad, const Position *p, const float target
     add(grad->turns_left[countdown(p->turns_left)], shared, 1);
     for (int cell = 0; cell < p->rows * WIDTH; cell++) {
         int square = p->squares[cell];
-        if (square & HOUSE) {
+        if (square & WC_HOUSE) {
             Pair *near = near_of(grad, p, p->stone, cell, square), *home = home_of(grad, p, cell, square);
-            add(near->shared, shared, 1), add(near->own, own[square & OWNER], 1);
-            add(home->shared, shared, 1), add(home->own, own[square & OWNER], 1);
+            add(near->shared, shared, 1), add(near->own, own[square & WC_OWNER], 1);
+            add(home->shared, shared, 1), add(home->own, own[square & WC_OWNER], 1);
         } else if (square) {
             add(grad->station[DY_OF(cell, p->stone)][DX_OF(cell, p->stone)], shared, 1);
         }

@@ -1,6 +1,6 @@
 """Trains `expert`'s value net by self-play. docs/author/rl.md walks through it.
 
-    python training/train_expert.py contest --out contest.npz
+    python training/train_expert.py standard --out standard.npz
 
 The loop is TD(lambda) with a replay buffer: play a few games with the net in every seat, store each position
 with the points that followed, and take some Adam steps on positions drawn from the buffer.
@@ -12,10 +12,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from selfplay import MOST_SAMPLES, SelfPlay, gradient, library, new_samples
+from selfplay import SelfPlay, library, new_samples
 
 from windcity_arena import load_ruleset
-from windcity_arena.builtin.expert.net import HEAD_SCALE, SCALE, SHAPES
+from windcity_arena.builtin.expert.net import HEAD_SCALE, HIDDEN, SCALE, nearest_columns, shapes
 
 BATCH = 1024
 FRESH = 256  # new positions for each step, so that each is learned from about four times
@@ -24,8 +24,8 @@ EXPLORE = 0.02
 INSIGHT = 0.3  # a sparring partner plays up to this share of its turns as the net would
 TABLES = (2, 3, 4, 5, 2, 4)  # in turn, these table sizes supply a step's new positions
 
-# A table is learned as itself plus smaller ones that are constant along the given axes. What is learned
-# of one input then carries over to its like: to other kinds of house, other columns, other table sizes.
+# Each table gets extra updates that are shared along these axes. So what is learned about one input carries
+# over to similar ones: to other kinds of house, other columns and other table sizes.
 SHARED_AXES = {
     "near": [(0, 1), (3,)],
     "home": [(0,)],
@@ -36,33 +36,37 @@ SHARED_AXES = {
 }
 
 
-def tables(flat: np.ndarray) -> dict[str, np.ndarray]:
+def tables(flat: np.ndarray, width: int) -> dict[str, np.ndarray]:
     """The net's tables, as views of the one array that the C code reads."""
-    ends = np.cumsum([math.prod(shape) for shape in SHAPES.values()])
-    parts = np.split(flat, ends[:-1])
-    return {name: part.reshape(SHAPES[name]) for name, part in zip(SHAPES, parts, strict=True)}
+    named = shapes(width)
+    ends = np.cumsum([math.prod(shape) for shape in named.values()])
+    return {
+        name: part.reshape(named[name]) for name, part in zip(named, np.split(flat, ends[:-1]), strict=True)
+    }
 
 
-def first_weights(rng: np.random.Generator, start: Path | None) -> np.ndarray:
-    weights = np.zeros(library().net_size() // 4, np.float32)
-    net = tables(weights)
-    if start is not None:
-        with np.load(start) as stored:
-            for name, table in net.items():
-                table[:] = stored[name] / (HEAD_SCALE if name == "head" else SCALE)
-        return weights
-    net["near"][:] = rng.normal(0, 0.04, (2, 1, 14, 1, 2, net["lead"].size))
-    net["stage"][:] = rng.normal(0.2, 0.2, (5, net["lead"].size))
-    net["lead"][:] = rng.normal(0, 0.1, net["lead"].size)
-    net["head"][:] = rng.normal(0, 0.05, net["head"].shape[1:])
+def random_weights(rng: np.random.Generator, width: int) -> np.ndarray:
+    weights = np.zeros(sum(map(math.prod, shapes(width).values())), np.float32)
+    net = tables(weights, width)
+    net["near"][:] = rng.normal(0, 0.04, (2, 1, 14, 1, 2, HIDDEN))
+    net["stage"][:] = rng.normal(0.2, 0.2, (5, HIDDEN))
+    net["lead"][:] = rng.normal(0, 0.1, HIDDEN)
+    net["head"][:] = rng.normal(0, 0.05, (2, HIDDEN))
     return weights
 
 
-def save(weights: np.ndarray, path: Path) -> None:
+def stored_weights(path: Path, width: int) -> np.ndarray:
+    """A saved net. If it is for another width, each column starts as the nearest that it has."""
+    with np.load(path) as stored:
+        net = {name: stored[name] / (HEAD_SCALE if name == "head" else SCALE) for name in shapes(width)}
+    columns = nearest_columns(width, net["station"].shape[1])
+    net["near"], net["station"] = net["near"][:, :, :, columns], net["station"][:, columns]
+    return np.concatenate([table.ravel() for table in net.values()]).astype(np.float32)
+
+
+def save(net: dict[str, np.ndarray], path: Path) -> None:
     """Rounds the weights to the integers that `expert` plays with."""
-    scaled = {
-        name: table * (HEAD_SCALE if name == "head" else SCALE) for name, table in tables(weights).items()
-    }
+    scaled = {name: table * (HEAD_SCALE if name == "head" else SCALE) for name, table in net.items()}
     np.savez_compressed(path, **{name: np.rint(table).astype("<i2") for name, table in scaled.items()})
 
 
@@ -93,37 +97,37 @@ def casual_seats(players: int, arguments: argparse.Namespace, rng: np.random.Gen
 def train(arguments: argparse.Namespace) -> None:
     rng = np.random.default_rng(arguments.seed)
     ruleset = load_ruleset(arguments.ruleset)
-    games = {size: SelfPlay(ruleset, size, arguments.guesses, EXPLORE, arguments.trace) for size in TABLES}
+    width = ruleset.board.width
+    games = {size: SelfPlay(ruleset, size, arguments.guesses, arguments.hedge) for size in TABLES}
     for game in games.values():
-        game.match.hedge[:], game.match.wary[:] = [arguments.hedge] * 5, [arguments.hedge > 0] * 5
+        game.match.explore, game.match.lambda_ = EXPLORE, arguments.trace
         game.match.insight = 0 if arguments.casual else INSIGHT
-    weights = first_weights(rng, arguments.start)
+    weights = stored_weights(arguments.start, width) if arguments.start else random_weights(rng, width)
     grad = np.zeros_like(weights)
     optimisers = [
-        Adam(table, tables(grad)[name], axes, 0.3 if axes or name == "head" else 1)
-        for name, table in tables(weights).items()
+        Adam(table, tables(grad, width)[name], axes, 0.3 if axes or name == "head" else 1)
+        for name, table in tables(weights, width).items()
         for axes in [(), *SHARED_AXES.get(name, [])]
     ]
-    # `classic` moves sideways only by even steps, so columns of one parity are much alike.
-    near, near_grad = (tables(flat)["near"].reshape(8, 14, 6, 2, -1) for flat in (weights, grad))
-    optimisers.append(Adam(near, near_grad, (0, 2), 0.3))
-    buffer, written, played, loss = new_samples(BUFFER), 0, 0, 0.0
-    latest = new_samples(MOST_SAMPLES)
+    buffer, written, played, loss = new_samples(width, BUFFER), 0, 0, 0.0
     for step in range(1, arguments.steps + 1):
         while written < (step + 20) * FRESH:
             game = games[TABLES[step % len(TABLES)]]
-            game.match.casual[:] = casual_seats(game.match.players, arguments, rng)
-            count = game.play(weights, int(rng.integers(2**63)), latest)
-            buffer[np.arange(written, written + count) % BUFFER] = latest[:count]
-            written, played = written + count, played + 1
+            game.match.casual[:] = casual_seats(game.players, arguments, rng)
+            samples = game.play(weights, int(rng.integers(2**63)))
+            buffer[np.arange(written, written + len(samples)) % BUFFER] = samples
+            written, played = written + len(samples), played + 1
         # Early on the net changes fast, and old positions are stale: draw from the newer half.
         picks = (written - 1 - rng.integers(min(written // 2, BUFFER), size=BATCH)) % BUFFER
-        loss += 0.02 * (gradient(weights, grad, buffer, picks) - loss)
+        error = library(width).gradient(
+            *(array.ctypes.data for array in (weights, grad, buffer, picks)), BATCH
+        )
+        loss += 0.02 * (error - loss)
         rate = arguments.rate * min(step / 100, 1.02 - step / arguments.steps)
         for optimiser in optimisers:
             optimiser.step(rate, step)
         if step % 500 == 0 or step == arguments.steps:
-            save(weights, arguments.out)
+            save(tables(weights, width), arguments.out)
             print(
                 f"step {step}: {played} games, error {loss**0.5:.4f}, {time.process_time():.0f} s", flush=True
             )
@@ -131,7 +135,7 @@ def train(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("ruleset", help="classic, contest, or a file that differs from them only in its deck")
+    parser.add_argument("ruleset", help="a built-in ruleset, or a file with another deck or width")
     parser.add_argument("--out", type=Path, required=True, help="the weights to write, as .npz")
     parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--steps", type=int, default=3000)

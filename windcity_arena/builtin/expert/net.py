@@ -24,21 +24,6 @@ Ints = NDArray[np.int64]
 Rows = NDArray[np.int32]
 
 HIDDEN = 64
-SHAPES = {
-    # A house has two rows: one for every seat, and one more for its owner.
-    "near": (2, 4, 14, 12, 2, HIDDEN),  # the next mover's?, premium + 2 * insured, offset from the stone
-    "home": (4, 2, 16, 2, HIDDEN),  # table size, premium, rows from the north edge
-    "station": (14, 12, HIDDEN),  # rows and columns from the stone
-    "stage": (4, 20, 5, HIDDEN),  # table size, the stone's rows from the edge, turns to wait
-    "purse": (28, HIDDEN),  # the seat's money
-    "mover_purse": (28, HIDDEN),
-    "bank": (4, HIDDEN),
-    "turns_left": (30, HIDDEN),
-    "unplaced": (13, HIDDEN),  # the houses that the seat has yet to place
-    "role": (2, 20, HIDDEN),  # the favourite or its rival, the stone's rows from the edge
-    "lead": (HIDDEN,),  # times the seat's score less the mean score, over 32
-    "head": (4, 2, HIDDEN),  # table size
-}
 SCALE = 512
 HEAD_SCALE = 4096
 """A stored weight is the real one times `SCALE`, or in `head` times `HEAD_SCALE`."""
@@ -47,6 +32,39 @@ WIN = 1 << 24
 
 _SOUTH, _NORTH = 5, 8  # rows further from the stone count as these
 _LAND_ROWS = (8, 8, 12, 16)  # of the boards that the nets were trained on, by table size
+
+
+def shapes(width: int) -> dict[str, tuple[int, ...]]:
+    """The tables of a net for a board of this width."""
+    return {
+        # A house has two rows: one for every seat, and one more for its owner.
+        "near": (
+            2,
+            4,
+            14,
+            width,
+            2,
+            HIDDEN,
+        ),  # the next mover's?, premium + 2 * insured, offset from the stone
+        "home": (4, 2, 16, 2, HIDDEN),  # table size, premium, rows from the north edge
+        "station": (14, width, HIDDEN),  # rows and columns from the stone
+        "stage": (4, 20, 5, HIDDEN),  # table size, the stone's rows from the edge, turns to wait
+        "purse": (28, HIDDEN),  # the seat's money
+        "mover_purse": (28, HIDDEN),
+        "bank": (4, HIDDEN),
+        "turns_left": (30, HIDDEN),
+        "unplaced": (13, HIDDEN),  # the houses that the seat has yet to place
+        "role": (2, 20, HIDDEN),  # the favourite or its rival, the stone's rows from the edge
+        "lead": (HIDDEN,),  # times the seat's score less the mean score, over 32
+        "head": (4, 2, HIDDEN),  # table size
+    }
+
+
+def nearest_columns(width: int, trained_width: int) -> Ints:
+    """By columns east of the stone, the net's column. A far one counts as the farthest of the same parity."""
+    east = (np.arange(width) + (width - 1) // 2) % width - (width - 1) // 2
+    columns: Ints = np.where(abs(east) > 6, np.sign(east) * (6 - east % 2), east) % trained_width
+    return columns if width != trained_width else np.arange(width)
 
 
 class _Size(NamedTuple):
@@ -60,7 +78,7 @@ class Net:
         self.trained_on = _Size(13, 2, 4) if name == "standard" else _Size(12, 4, 4)
         offsets = 14 * self.trained_on.width
         with np.load(Path(__file__).with_name(f"{name}{'-casual' * casual}.npz")) as stored:
-            self.tables: dict[str, Rows] = {name: stored[name].astype(np.int32) for name in SHAPES}
+            self.tables: dict[str, Rows] = {name: stored[name].astype(np.int32) for name in stored}
         # One array for all that can stand on a cell: 8 kinds of house, then a station, then nothing.
         self.near = np.zeros((10, offsets, 2, HIDDEN), np.int32)
         self.near[:8] = self.tables["near"].reshape(8, offsets, 2, HIDDEN)
@@ -141,11 +159,7 @@ class Judge:
         self._house_values = np.array([*board.house_value, 0])
         self._home = np.zeros((3, 16, 2, HIDDEN), np.int32)
         self._home[:2] = self._net.tables["home"][self._size]
-        # On a wider board, a far column counts as the farthest one of the same parity.
-        east = (np.arange(board.width) + (board.width - 1) // 2) % board.width - (board.width - 1) // 2
-        self._columns = (
-            np.where(abs(east) > 6, np.sign(east) * (6 - east % 2), east) % self._net.trained_on.width
-        )
+        self._columns = nearest_columns(board.width, self._net.trained_on.width)
         order = [(mover + later) % board.players for later in range(board.players)]
         waits = np.zeros(board.players, np.int64)
         for wait, seat in enumerate(seat for seat in order if not ruined[seat]):
