@@ -22,7 +22,7 @@ def setups(strips, houses, beach):
 
 
 CHANGES = {
-    "classic": {},
+    "standard": load_ruleset().as_dict(),
     "cheap-insurance": {
         "board": {"width": 7, "sea_rows": 1, "strip_rows": 3, "stations_per_part": 0},
         "setups": setups(2, 3, 1),
@@ -50,7 +50,7 @@ CHANGES = {
 
 @pytest.fixture(params=CHANGES)
 def ruleset(request):
-    return load_ruleset({**load_ruleset().as_dict(), **CHANGES[request.param]})
+    return load_ruleset({**load_ruleset("classic").as_dict(), **CHANGES[request.param]})
 
 
 def play_game(classes, seed, ruleset=None, **options):

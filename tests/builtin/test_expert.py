@@ -44,7 +44,7 @@ def test_every_answer_is_legal_under_any_ruleset(play, ruleset, players):
 def test_it_holds_its_own_on_another_board_with_other_prices(play):
     rules = load_ruleset("contest").as_dict()
     rules["board"] = {"width": 17, "sea_rows": 2, "strip_rows": 3, "stations_per_part": 2}
-    rules["deck"] = rules["deck"][::2] + load_ruleset().as_dict()["deck"][3:9:2]
+    rules["deck"] = rules["deck"][::2] + load_ruleset("classic").as_dict()["deck"][3:9:2]
     rules |= {"start_money": 120, "house_value": {"plain": 30, "premium": 50}, "bonus": 7, "max_turns": 40}
     assert [points(play([Expert, RandomBot], seed, rules), 0) for seed in "0123"] == [1] * 4
     set_ups = [play([bot, Greedy], "plots", rules | {"max_turns": 1}).events[:25] for bot in (Expert, Greedy)]
@@ -53,7 +53,7 @@ def test_it_holds_its_own_on_another_board_with_other_prices(play):
 
 def test_it_ends_a_game_that_it_leads_and_not_one_that_it_trails():
     for money, ends in [((60, 30), True), ((30, 45), False)]:
-        game = position("plan", stone=(0, 11), card=4, money=money)
+        game = position("plan", stone=(0, 11), card=4, money=money, ruleset="classic")
         assert (1 in ask(Expert, game)) == ends  # action 1 is north
 
 

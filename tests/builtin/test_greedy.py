@@ -37,7 +37,7 @@ def test_games_between_greedies_end_in_the_north_with_nobody_bankrupt(play, play
 def test_it_insures_and_renews_more_as_the_price_falls(play):
     def covered(plain, premium):
         prices = {"plain": plain, "premium": premium}
-        ruleset = {**load_ruleset().as_dict(), "insurance": prices, "renewal": prices}
+        ruleset = {**load_ruleset("classic").as_dict(), "insurance": prices, "renewal": prices}
         games = [play([Greedy] * 4, f"price-{seed}", ruleset) for seed in range(3)]
         return [sum(len(line["cells"]) for line in lines(games, kind)) for kind in ("insure", "renew")]
 
@@ -66,7 +66,7 @@ def test_it_builds_on_the_beach_only_when_it_must(play):
 def test_danger_is_the_share_of_cards_that_reach_a_cell():
     north, east = {"do": "north", "steps": 2, "price": 1}, {"do": "east", "steps": 3, "price": 1}
     deck = [{"id": 1, "actions": [north, east]}, {"id": 2, "actions": [north]}]
-    danger, stone = Danger(load_ruleset({**load_ruleset().as_dict(), "deck": deck})), Cell(11, 3)
+    danger, stone = Danger(load_ruleset({**load_ruleset("classic").as_dict(), "deck": deck})), Cell(11, 3)
     threats = {(11, 4): 1, (1, 3): 0.5, (2, 4): 0.5, (0, 5): 0.5, (0, 4): 0, (11, 2): 0, (11, 6): 0}
     assert {cell: danger.threat(stone, Cell(*cell)) for cell in threats} == threats
     assert [column for column in range(12) if not danger.sheltered(stone, Cell(column, 5))] == [2, 5, 8, 11]

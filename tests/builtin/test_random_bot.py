@@ -6,7 +6,7 @@ from windcity_arena.sdk import create
 
 
 def asked_to_insure(money):
-    game = Game(2, "insure", {**load_ruleset().as_dict(), "start_money": money})
+    game = Game(2, "insure", {**load_ruleset("classic").as_dict(), "start_money": money})
     while game.decision.kind != "insure":
         game.apply(game.decision.options[0])
     return game

@@ -28,6 +28,7 @@ def setups(strips, houses, beach):
 
 
 CHANGES = {
+    "standard": load_ruleset().as_dict(),
     "classic": {},
     # Free insurance on a narrow board: long slides, and moves that lap the board.
     "crowded": {
@@ -71,7 +72,7 @@ CHANGES = {
     },
 }
 RULESETS = {
-    name: load_ruleset({**load_ruleset().as_dict(), "name": name, **changes})
+    name: load_ruleset({**load_ruleset("classic").as_dict(), "name": name, **changes})
     for name, changes in CHANGES.items()
 }
 

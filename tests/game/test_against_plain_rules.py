@@ -252,7 +252,9 @@ def test_reach_is_every_cell_that_some_order_of_some_card_enters(new_game):
 
 
 def test_a_slide_in_a_row_full_of_insured_houses_goes_once_around():
-    game = arrange(stone=(0, 5), card=1, houses=[(column, 5, 1, "insured") for column in range(12)])
+    game = arrange(
+        stone=(0, 5), card=1, houses=[(column, 5, 1, "insured") for column in range(12)], ruleset="classic"
+    )
     game.apply((3,))  # east 2
     move = next(event for event in game.events if event["type"] == "move")
     assert move["path"] == [[column % 12, 5] for column in range(1, 15)]

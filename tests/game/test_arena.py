@@ -29,11 +29,14 @@ def test_contest_is_built_in_however_it_is_typed(here, typed):
     assert load_ruleset(typed).name == chosen(ruleset=typed) == "contest"
 
 
-def test_a_users_file_named_contest_keeps_its_meaning(here):
+def test_a_users_own_file_comes_first_but_builtin_and_the_default_are_ours(here):
     here.write("contest", OWN)
     here.write("classic", OWN)
     assert load_ruleset("contest").name == chosen(ruleset="contest") == "own"
     assert load_ruleset("classic").name == chosen(ruleset="classic") == "own"
+    assert load_ruleset("builtin:classic").name == chosen(ruleset="Builtin:Classic") == "classic"
+    here.write("standard", OWN)
+    assert load_ruleset().name == chosen() == "standard"
     assert ruleset_setting(Node("contest", "cup.yaml"), Path("elsewhere")).name == "contest"
 
 
@@ -43,23 +46,23 @@ def test_a_folder_named_contest_hides_nothing(here):
 
 
 def test_an_unknown_ruleset_is_refused_with_the_names(here):
-    with pytest.raises(InputError, match=r"--ruleset: there is no file 'contets'. Give `classic`, `contest`"):
+    with pytest.raises(InputError, match=r"--ruleset: there is no file 'contets'. Give `standard`, `cl"):
         chosen(ruleset="contets")
 
 
 def test_only_a_marked_arena_supplies_its_ruleset(here, monkeypatch):
     here.write("configs/rules.yaml", OWN)
     here.write("configs/tournament.yaml", "\ufeffRuleset: rules.yaml\r\nbots: 7\r\nunknown: key\r\n")
-    assert chosen() == "classic"
+    assert chosen() == "standard"
     here.write(MARKER, MARKER_TEXT)
     assert chosen() == "own"
     assert chosen(ruleset="contest") == "contest"
-    assert chosen(config=here.config(["random", "greedy"])) == "classic"
+    assert chosen(config=here.config(["random", "greedy"])) == "standard"
     assert chosen(config="cup.yaml", ruleset="contest") == "contest"
     monkeypatch.chdir("configs")
     assert chosen() == "own"
     here.write("configs/tournament.yaml", "bots: [random]\n")
-    assert chosen() == "classic"
+    assert chosen() == "standard"
 
 
 def test_a_broken_or_missing_config_is_never_passed_over_in_silence(here, capsys):

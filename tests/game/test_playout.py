@@ -85,7 +85,7 @@ def test_a_forfeited_seat_stays_with_the_autopilot():
 
 def test_it_takes_the_plan_that_pays_best():
     # Without `buy`, and away from the north edge, a turn is worth just what it does to the lead.
-    rules = load_ruleset().as_dict()
+    rules = load_ruleset("classic").as_dict()
     for card in rules["deck"]:
         card["actions"] = [action for action in card["actions"] if action["do"] != "buy"]
 

@@ -183,7 +183,9 @@ def test_an_option_may_be_spelt_in_other_ways(moments, any_answer):
 
 
 def test_a_seat_may_spend_all_that_it_has_but_no_more():
-    game = arrange(stone=(0, 3), card=1, houses=[(0, 4, 1), (0, 5, 1), (0, 6, 1)], money=[40, 9])
+    game = arrange(
+        stone=(0, 3), card=1, houses=[(0, 4, 1), (0, 5, 1), (0, 6, 1)], money=[40, 9], ruleset="classic"
+    )
     game.apply((3, 4))
     before = state(game)
     with pytest.raises(IllegalMove, match="costs 12, but the seat has 9"):

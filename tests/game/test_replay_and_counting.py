@@ -7,7 +7,7 @@ import pytest
 from windcity_arena import Game, IllegalMove, load_ruleset
 from windcity_arena.game.replay import Replay
 
-SHORT_DECK = {**load_ruleset().as_dict(), "max_turns": 20}
+SHORT_DECK = {**load_ruleset("classic").as_dict(), "max_turns": 20}
 SHORT_DECK["deck"] = SHORT_DECK["deck"][:6]
 
 

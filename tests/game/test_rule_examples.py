@@ -11,7 +11,7 @@ CASES = yaml.safe_load((Path(__file__).parents[1] / "data" / "rule-examples.yaml
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_turn_goes_as_the_example_says(case):
     turn = case["turn"]
-    game = arrange(**case["given"], card=turn["card"])
+    game = arrange(**case["given"], card=turn["card"], ruleset="classic")
     while game.decision and game.turn == 1:
         game.apply(turn.get(game.decision.kind))
 

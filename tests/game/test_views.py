@@ -28,7 +28,7 @@ def cards_drawn(game):
 
 def test_games_that_differ_only_in_secrets_give_a_rival_the_same_view(facts):
     games = [
-        arrange(stone=(0, 3), houses=HOUSES, players=3, card=card, seed=seed)
+        arrange(stone=(0, 3), houses=HOUSES, players=3, card=card, seed=seed, ruleset="classic")
         for card, seed in ((1, "one"), (24, "other"))
     ]
     for answers in (((1, 3), (2, 4, 5)), ([(0, 4)], [(0, 4)]), ([], []), ([(2, 5)], [(2, 5)])):
@@ -68,7 +68,7 @@ def test_a_view_does_not_change_as_the_game_goes_on(new_game, moments, facts):
 
 
 def test_changing_a_view_does_not_change_the_game(facts):
-    game = arrange(stone=(0, 3), houses=HOUSES, players=3, card=1)
+    game = arrange(stone=(0, 3), houses=HOUSES, players=3, card=1, ruleset="classic")
     view, before = game.view(0), facts(game.view(0))
     with pytest.raises(AttributeError):
         view.money = 99
@@ -124,7 +124,7 @@ def test_a_preview_equals_the_move(new_game, moments):
 
 
 def test_a_preview_needs_a_known_card_and_its_actions():
-    game = arrange(stone=(0, 3), houses=HOUSES, players=3, card=1)
+    game = arrange(stone=(0, 3), houses=HOUSES, players=3, card=1, ruleset="classic")
     assert game.view(0).preview((1, 5)) == (((0, 4), (0, 5)), (), (), 0)  # a slide; the buy moves nothing
     with pytest.raises(IllegalMove, match="does not know the card"):
         game.view(1).preview((1,))

@@ -11,7 +11,7 @@ def other_ruleset():
     actions = [{"do": "buy", "price": 0}] + [{"do": do, "steps": steps, "price": 1} for do, steps in moves]
     return load_ruleset(
         {
-            **load_ruleset().as_dict(),
+            **load_ruleset("classic").as_dict(),
             "board": {"width": 7, "sea_rows": 2, "strip_rows": 3, "stations_per_part": 2},
             "setups": [{"players": 3, "strips": 3, "houses_per_strip": 3, "max_beach": 2}],
             "start_money": 14,

@@ -13,7 +13,9 @@ HOUSES = [(0, 4, 1), (0, 5, 1), (1, 5, 1, "duplex"), (3, 6, 1), (2, 6, 0), (9, 9
 
 
 def position(**changes):
-    return arrange(**{"stone": (0, 3), "houses": HOUSES, "players": 3, "card": 1, **changes})
+    return arrange(
+        **{"stone": (0, 3), "houses": HOUSES, "players": 3, "card": 1, "ruleset": "classic", **changes}
+    )
 
 
 def steps_of(game):
@@ -66,7 +68,7 @@ def test_the_mover_sees_its_card_and_what_each_plan_would_do():
 
 
 def test_observations_are_equal_where_only_secrets_differ():
-    games = position(card=1, seed="one"), position(card=24, seed="other")
+    games = position(card=1, seed="one"), position(card=24, seed="other", ruleset="classic")
     encoding = Encoding(3)
     for _ in ("before the plan", "after it"):
         for seat in (0, 1, 2):
@@ -114,7 +116,7 @@ rl.env()
 
 
 def test_the_adapter_builds_where_the_policy_says():
-    game = arrange(stone=(0, 0), houses=[(1, 5, 0), (2, 6, 0)], bank=1, card=1)
+    game = arrange(stone=(0, 0), houses=[(1, 5, 0), (2, 6, 0)], bank=1, card=1, ruleset="classic")
     game.apply((5,))
     bot = as_bot(lambda observation: 6 * 12 + 2)()
     assert (game.decision.kind, bot.build(game.view(0), game.decision.options)) == ("build", (2, 6))

@@ -11,7 +11,7 @@ from windcity_arena.sdk import create
 
 BOTS = Path(__file__).parents[2] / "bots"
 ODD = {
-    **load_ruleset().as_dict(),
+    **load_ruleset("classic").as_dict(),
     "board": {"width": 7, "sea_rows": 1, "strip_rows": 3, "stations_per_part": 2},
     "setups": [{"players": 3, "strips": 2, "houses_per_strip": 3, "max_beach": 1}],
     "start_money": 3,

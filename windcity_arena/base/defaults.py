@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-RULESET = "classic"
+RULESET = "standard"
 
 TABLE_SIZE = 2
 """At a larger table, two bots can work together against a third."""

@@ -30,7 +30,7 @@ config_option = click.option(
 ruleset_option = click.option(
     "--ruleset",
     metavar="RULES",
-    help="`classic`, `contest` or a ruleset file.  [default: the config's or the arena's, else classic]",
+    help="A ruleset's name or file.  [default: the config's or the arena's, else standard]",
 )
 isolation_option = click.option(
     "--isolation", type=click.Choice(ISOLATIONS, case_sensitive=False), help="[default: auto]"

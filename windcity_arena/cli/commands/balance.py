@@ -59,7 +59,7 @@ def command(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Shows how RULESET plays: `classic`, `contest` or a ruleset file.
+    """Shows how RULESET plays: `standard`, `classic`, `contest` or a ruleset file.
 
     A built-in bot plays every seat. You see how its games end, how long they are, whether the seats are fair,
     and what insuring and building are worth. It takes a few minutes.

@@ -16,7 +16,7 @@ def command(as_json: bool) -> None:
     Example:
       windcity bots --json
     """
-    with conditions(None, None, "classic").catalogue() as catalogue:
+    with conditions(None, None, "builtin:standard").catalogue() as catalogue:
         offers = sorted(catalogue.everything(), key=lambda offer: offer.entrant.kind != "builtin")
     if as_json:
         say_json([_as_json(offer) for offer in offers])

@@ -36,7 +36,7 @@ def command(name: str, language: str, search: bool) -> None:
         cure = "A Python bot searches with `view.sample`." if key == "python" else "Leave out --search."
         raise InputError(f"--search needs --language cpp, rust or go. {cure}")
     refuse_a_second_bots_folder()
-    with conditions(None, None, "classic").catalogue() as catalogue:
+    with conditions(None, None, "builtin:standard").catalogue() as catalogue:
         path = new_bot(name, Path("bots"), catalogue, key, search)
     if missing := missing_toolchain(key, search):
         warn(f"It cannot play here yet: {missing}")
