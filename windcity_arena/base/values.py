@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from windcity_arena.base.defaults import GAME_IDLE
+
 MB = 2**20
 Kind = Literal["builtin", "installed", "file", "folder", "command"]
 
@@ -69,8 +71,8 @@ class Limits:
     startup: float = 10.0
     idle: float = 5.0
     memory: int = 512 * MB
-    game_idle: float | None = None
-    """The seconds that it may spend asleep in a whole game, if there is a limit."""
+    game_idle: float | None = GAME_IDLE
+    """The seconds that it may spend asleep in a whole game. Only what release 1 stored can have None."""
 
 
 class Fault(Exception):
