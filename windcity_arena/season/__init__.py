@@ -7,7 +7,6 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
-    from .exposure import refuse_readable_place
     from .folder import SeasonFolder
     from .games import finished_folder, open_game
     from .journal import now

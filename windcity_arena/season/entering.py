@@ -16,14 +16,13 @@ from windcity_arena.entries import EntryStore, Verdict, enter
 from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import ENTRANTS, StoredEntrant
 from windcity_arena.season import events
-from windcity_arena.season.exposure import refuse_readable_place
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
 from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.season.settings import refuse_holding_season
 from windcity_arena.season.state import DROPPED, State, Version
-from windcity_arena.tournament import table_sizes
+from windcity_arena.tournament import refuse_readable_place, table_sizes
 
 if TYPE_CHECKING:
     from windcity_arena.season.season import Season

@@ -14,12 +14,13 @@ from typing import Any
 from windcity_arena.base import FolderBusy, InputError, Warn, locked
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import sandbox_obstacle
-from windcity_arena.season import Season, is_season, refuse_readable_place
+from windcity_arena.season import Season, is_season
 from windcity_arena.server import listener, log
 from windcity_arena.server.address import Address, in_url, is_loopback
 from windcity_arena.server.database import explaining_database_errors, open_database
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.web_settings import web_settings
+from windcity_arena.tournament import refuse_readable_place
 
 _OPEN_FILES = 4 * listener.CONNECTIONS
 

@@ -7,7 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .config import DEMO, Config, parse_config, read_allow_builtin, read_config, table_sizes
     from .confinement import GuardedRunner, contest_isolation
-    from .exposure import refuse_exposure
+    from .exposure import refuse_exposure, refuse_readable_place
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of
     from .limits_reader import read_limits
