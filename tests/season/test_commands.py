@@ -1,6 +1,7 @@
 """The command line. It is called in this process, since starting one costs more than most commands."""
 
 import json
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -37,7 +38,10 @@ def test_from_init_to_the_final(windcity, bots):
     Path("broken.py").write_text("def (")
     assert "Version 1 plays on" in windcity("season", "enter", "new", "broken.py", "--team", "gale", status=1)
     assert "no such file" in windcity("season", "enter", "new", "absent.py", "--team", "gale", status=2)
-    assert "Batch 2: 6 games" in windcity("season", "play", "new", "--batches", 2, "--workers", 2)
+    shown = windcity("season", "play", "new", "--batches", 2, "--workers", 2)
+    assert "Batch 2: 6 games. Gale leads" in shown
+    assert re.search(r"^ *1 +Gale", shown, re.M)
+    assert re.search(r"^ *random +house", shown, re.M)
     assert "season is open" in windcity("season", "final", "new", status=2)
     windcity("season", "close", "new")
     assert "needs two teams" in windcity("season", "final", "new", status=2)

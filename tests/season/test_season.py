@@ -273,3 +273,11 @@ def test_only_a_team_that_has_played_has_a_rank(season, bots, enter_unchecked):
     assert (board["format"], next(iter(ranks))) == (2, "greedy")
     assert [ranks.pop(name) for name in ("greedy", "random", "Fresh")] == [None] * 3
     assert list(ranks.values()) in ([1, 2], [1, 1])  # they may be level
+
+
+def test_identical_bots_tie_in_the_final(season, bots, enter_unchecked):
+    for team in ("Twin", "Triplet"):
+        enter_unchecked(season, bots["gale-two"], team)
+    season.close()
+    rows = {row["bot"]: row for row in season.final(workers=1).standings}
+    assert len({(rows[bot]["rank"], rows[bot]["mean_score"]) for bot in ("Gale", "Twin", "Triplet")}) == 1
