@@ -1,15 +1,21 @@
+import inspect
 import json
 import random
 import runpy
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from windcity_arena.audit.screening.collusion import FavourLedger
-from windcity_arena.audit.screening.favours import Chance
+from windcity_arena import run_tournament
+from windcity_arena.audit import screen
+from windcity_arena.audit.screening.collusion import Chance, FavourLedger
 from windcity_arena.audit.screening.fingerprints import fingerprint
-from windcity_arena.audit.screening.likeness import alike_pairs
+from windcity_arena.audit.screening.likeness import alike_pairs, plays_as
+from windcity_arena.audit.screening.starters import Starter, untouched_starter
+from windcity_arena.builtin import Expert, Search
+from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, starter_files
 
 entry = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lab_field.py"))["entry"]
 
@@ -106,6 +112,83 @@ def test_only_answers_that_few_bots_give_and_no_public_one_make_a_pair_alike():
 
     assert listed([starter]) == [["original", "copy"]]
     assert listed([]) == [["lazy", "idle"], ["original", "copy"]]
+
+
+def test_an_entry_plays_as_the_public_bot_whose_own_answers_it_gives():
+    kinds = ["place", "plan", "insure"] * 200
+    greedy = ["obvious"] * 600
+    search = ["deep" if kind == "plan" and n % 5 == 0 else "obvious" for n, kind in enumerate(kinds)]
+
+    def found(answers, **own):
+        given = [own.get(kind, answer) for kind, answer in zip(kinds, answers, strict=True)]
+        likeness = plays_as(["gale"], given, {"greedy": greedy, "search": search}, kinds)
+        return likeness and likeness.public
+
+    assert [found(greedy), found(search), found(search, place="mine")] == ["greedy", "search", "search"]
+    assert [found(greedy, place="mine"), found(search, plan="mine"), found([None] * 600)] == [None] * 3
+
+
+STARTERS = [*map(Starter, LANGUAGES), *(Starter(language, True) for language in SEARCHING_LANGUAGES)]
+
+
+@pytest.mark.parametrize("starter", STARTERS, ids=str)
+@pytest.mark.parametrize("release", ["1.1.0", "this"])
+def test_a_starter_is_untouched_until_its_code_changes(arena, starter, release):
+    folder = arena.folder / (starter.language + "-search" * starter.search)
+    if release == "this":
+        for name, data in starter_files(starter.language, "7 winds", starter.search).items():
+            arena.write(f"{folder.name}/{name}", data.decode())
+    else:
+        with zipfile.ZipFile(Path(__file__).parents[1] / "data/starters-1.1.0.zip") as archive:
+            archive.extractall(arena.folder)
+    assert untouched_starter(folder) == starter
+
+    strategy = folder / STRATEGY_FILES[starter.language]
+    text, comment = strategy.read_text(), "#" if starter.language == "python" else "//"
+    strategy.write_bytes(f"\ufeff{comment} By Gale\n{text}".replace("\n", "\r\n").encode())
+    for litter in ("report.pdf", "bot.out", "build/probe.cpp", "test_bot.py"):
+        arena.write(f"{folder.name}/{litter}", "x = 1")
+    assert untouched_starter(folder) == starter
+
+    for name, content in [(f"mine{strategy.suffix}", "x = 1"), ("bot.yaml", "command: [ruby, mine.rb]")]:
+        other = shutil.copytree(folder, arena.folder / f"with {name}")
+        (other / name).write_text(content)
+        assert untouched_starter(other) is None
+    strategy.write_text(text.replace(" + ", " - "))
+    assert untouched_starter(folder) is None
+
+
+@pytest.mark.parametrize("name", ["starter", "bot", "view", "None", "風", "gain"])
+def test_the_python_starter_is_known_under_any_name_and_in_a_notebook(arena, name):
+    source = starter_files("python", name)["bot.py"].decode()
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+    for path in (arena.write("mine.py", source), arena.write("mine.ipynb", notebook)):
+        assert untouched_starter(path) == Starter("python")
+
+
+@pytest.mark.slow
+def test_copied_built_in_bots_and_a_lone_starter_are_listed(arena):
+    starter = starter_files("python", "idle")["bot.py"].decode()
+    expert = inspect.getsource(inspect.getmodule(Expert)).replace("Expert", "Mine")
+    expert = expert.replace("{__name__}", Expert.__module__)
+    sources = {
+        "idle": starter,
+        "chatty": starter.replace("        beach =", "        print('placing')\n        beach ="),
+        "hasty": starter.replace("- view.card.price(plan)", "+ 5 * len(plan)"),
+        "placer": f"{expert}\n\nMine.place = lambda self, view, options: options[0]\n",
+        "sampler": inspect.getsource(inspect.getmodule(Search)).replace("Search", "Mine"),
+        "honest": entry("honest"),
+    }
+    bots = [str(arena.write(f"bots/{name}.py", source)) for name, source in sources.items()]
+    config = arena.config(bots, format="swiss", rounds=1, ruleset="classic", isolation="none")
+    cup = run_tournament(config, arena.folder / "cup", workers=1)
+    found = screen([cup], [], "none", 1, print, lambda *_: None)
+    assert [(each.bots, each.language) for each in found.starters] == [(["idle"], "python")]
+    assert {each.bots[0]: each.public for each in found.plays_as} == {
+        "chatty": "starter",
+        "placer": "expert",
+        "sampler": "search",
+    }
 
 
 def test_gentle_bots_and_poor_targets_are_no_partners():

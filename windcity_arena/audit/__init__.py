@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from .reproducing import Rerun, find_games, reproduce
     from .screening.collusion import Colluding
     from .screening.copies import Identical
-    from .screening.likeness import Alike
+    from .screening.likeness import Alike, PlaysAs
     from .screening.screening import Screening, screen
+    from .screening.starters import Starter
     from .verify import Audit, audit_folder, check_copy
 else:
     __getattr__, __dir__ = lazy_face(__name__)

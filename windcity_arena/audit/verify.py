@@ -174,9 +174,11 @@ def _check_entrants(audit: Audit, folder: Path, manifest: Manifest) -> None:
     if not stored:
         return
     folder = manifest.entrants_home(folder)
-    if not os.path.lexists(folder / ENTRANTS):
+    if not has_entrants(folder):
         audit.left_out.append("the entrants' files")
-        audit.unchecked.append(f"the entrants' files and their hashes: {ENTRANTS}/ is not in the folder")
+        audit.unchecked.append(
+            f"the entrants' files and their hashes: {ENTRANTS}/ is not in the folder, or is private"
+        )
         return
     with audit.checking("the entrants' files have the manifest's hashes"):
         for entrant in stored:
@@ -187,6 +189,12 @@ def _check_entrants(audit: Audit, folder: Path, manifest: Manifest) -> None:
             parts = name.split("/")
             if "/".join(parts[:3]) not in sources and not any(map(is_litter, parts)):
                 raise CheckFailed(f"{folder / name}: this extra file belongs to no entrant.")
+
+
+def has_entrants(folder: Path) -> bool:
+    """False for an export, and for other users of the organiser's machine, who may not read `entrants/`."""
+    path = folder / ENTRANTS
+    return path.is_symlink() or os.access(path, os.R_OK)
 
 
 def check_copy(folder: Path, name: str, source: str, sha256: str | None) -> Path:

@@ -1,8 +1,12 @@
-"""Finds pairs that do each other favours far more often than either does or gets them otherwise.
+"""Finds pairs that do each other favours far more often than they do with other bots.
+
+There are two favours. A mover *spares* a rival if the move that pays best this turn would wreck one of that
+rival's houses, and its own move passes through none of them. A seat *pays* a mover if it buys insurance.
 
 A gentle bot spares everyone, and a bot with poor houses is spared by everyone. So the rate at which A
-favours B is held against both A's rate with other bots, and other bots' rate with B. Each is a two-proportion
-z test, and the smaller z counts. A pair is listed if, for one favour, in one direction or both,
+favours B is compared with A's rate with other bots, and with other bots' rate with B. Each is a
+two-proportion z test, and the smaller z counts. A pair is listed if, for one favour, in one direction or
+both,
 
 - z is beyond the level that leaves a chance of `FALSE_ALARM` in the whole field (Bonferroni), and
 - the odds of the favour are at least `LEAST_ODDS_RATIO` times those that the two rates lead one to expect.
@@ -11,17 +15,47 @@ The second test is there because turns of one game are not independent, and hone
 """
 
 import math
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
-from windcity_arena.audit.screening.favours import Chance, Favour
+from windcity_arena.game import Cell, Log, steps
 
 FALSE_ALARM = 0.01
 LEAST_ODDS_RATIO = 4
 _DIRECTIONS = 3  # one way, the other way, and both
+
+Favour = Literal["spared", "paid"]
+
+
+class Chance(NamedTuple):
+    favour: Favour
+    giver: int
+    receiver: int
+    taken: bool
+
+
+def chances(log: Log) -> Iterator[Chance]:
+    """Each chance in a game to do a rival a favour. A seat that has forfeited gets none."""
+    paths = [line["path"] for line in map(log.event, range(len(log.lines))) if line["type"] == "move"]
+    rng = random.Random(0)
+    for step in steps(log):
+        game, seat = step.game, step.decision.seat
+        if step.fault is None and step.decision.kind == "insure":
+            yield Chance("paid", seat, game.view(seat).mover, bool(step.answer))
+        elif step.fault is None and step.decision.kind == "plan":
+            obvious = game.copy()
+            obvious.play_out(rng, 1)
+            scores = zip(game.scores, obvious.scores, strict=True)
+            if victims := [each for each, (old, new) in enumerate(scores) if new < old and each != seat]:
+                # The houses as they were before anyone insured: a blocked attack is still an attack.
+                houses = game.view(seat).houses
+                met = [houses.get(Cell(*cell)) for cell in paths[game.turn - 1]]
+                attacked = {house.owner for house in met if house and not house.insured}
+                yield from (Chance("spared", seat, victim, victim not in attacked) for victim in victims)
 
 
 @dataclass(frozen=True)
@@ -74,7 +108,7 @@ class _Rate(NamedTuple):
 
 
 class FavourLedger:
-    """Takes games at tables of three or more."""
+    """Counts the chances and favours of each pair of bots, in games at tables of three or more."""
 
     def __init__(self) -> None:
         # By favour, giver, receiver and whether it was taken. None stands for every bot.

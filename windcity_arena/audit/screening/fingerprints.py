@@ -8,10 +8,11 @@ import ast
 import hashlib
 import re
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from windcity_arena.base import InputError, decode, entry_files, hash_entry, read_bytes
+from windcity_arena.base import InputError, decode, entry_files, hash_entry
 from windcity_arena.entries import NOTEBOOK
 from windcity_arena.game import KINDS
 from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
@@ -27,12 +28,13 @@ _BUILD_FILES = (
     "package.json",
     "requirements.txt",
 )
-_BRACE_LANGUAGES = ".c .h .cc .cpp .cxx .hpp .rs .go .java .js .mjs .cjs .ts .cs .kt"
+_PYTHON = (".py", NOTEBOOK)
+_BRACE_LANGUAGES = tuple(".c .h .cc .cpp .cxx .hpp .rs .go .java .js .mjs .cjs .ts .cs .kt".split())  # noqa: SIM905
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\d[\w.]*|[^\w\s$])|([\w$]+)""",
     re.DOTALL,
 )
-# Keywords and library names that could stand in each other's place. Any other word counts as the author's.
+# Words that are kept, because swapping one for another changes the program. All others are numbered.
 _FIXED_WORDS = frozenset(
     """
     if else while for loop do break continue return true false null nil undefined None Some and or not
@@ -47,46 +49,61 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def fingerprint(source: Path) -> str | None:
-    """None for an entry that holds nothing but prose and build files."""
+    """Of a whole entry. None if it holds nothing but prose and build files."""
     files = {name or source.name: path for name, path in entry_files(source).items()}
-    trees = {name: tree for name, path in files.items() if (tree := _python_tree(name, path))}
-    members = {word for tree in trees.values() for word in _members(tree)}
-    members |= {
-        part for name in trees for part in PurePosixPath(name).with_suffix("").parts if len(trees) > 1
+    trees = {
+        name: tree
+        for name, path in files.items()
+        if name.lower().endswith(_PYTHON) and (tree := _python_tree(name, path.read_bytes()))
     }
-    members -= set(KINDS)
+    members = {word for tree in trees.values() for word in _members(tree)}
+    if len(trees) > 1:  # the files import each other by their names
+        members |= {part for name in trees for part in PurePosixPath(name).with_suffix("").parts}
     hashes = []
     for name, path in files.items():
-        file = PurePosixPath(name.lower())
+        file = PurePosixPath(name.lower()).name
         if name in trees:
             tokens = list(_python_tokens(trees[name], members))
-        elif _PROSE.fullmatch(file.name) or file.name in _BUILD_FILES:
+        elif _PROSE.fullmatch(file) or file in _BUILD_FILES:
             continue
         elif path.stat().st_size > _MOST_SOURCE_BYTES:
             tokens = [hash_entry(path)]
-        elif file.suffix in _BRACE_LANGUAGES.split():
-            tokens = list(_brace_tokens(decode(path.read_bytes(), name)))
         else:
-            tokens = [path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip().hex()]
+            tokens = _other_tokens(name, path.read_bytes())
         if any(tokens):
             hashes.append(_hash(tokens))
     return _hash(sorted(hashes)) if hashes else None
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith(_PYTHON + _BRACE_LANGUAGES)
+
+
+def source_fingerprint(name: str, data: bytes) -> str:
+    """Of one file on its own. Those of released starters are stored, so this must not change for them."""
+    tree = _python_tree(name, data) if name.lower().endswith(_PYTHON) else None
+    return _hash(list(_python_tokens(tree, set(_members(tree)))) if tree else _other_tokens(name, data))[:16]
 
 
 def _hash(words: list[str]) -> str:
     return hashlib.sha256("\0".join(words).encode(errors="replace")).hexdigest()
 
 
-def _python_tree(name: str, path: Path) -> ast.Module | None:
-    """Of a notebook, that of the code that plays. The names that a hook gives its bots are blanked."""
-    if not name.lower().endswith((".py", NOTEBOOK)):
+def _other_tokens(name: str, data: bytes) -> list[str]:
+    if name.lower().endswith(_BRACE_LANGUAGES) and len(data) <= _MOST_SOURCE_BYTES:
+        return list(_brace_tokens(decode(data, name)))
+    plain = data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").strip()
+    return [hashlib.sha256(plain).hexdigest()] if plain else []
+
+
+def _python_tree(name: str, data: bytes) -> ast.Module | None:
+    """None if it does not parse. Of a notebook, only the code that plays. A hook's bot names are blanked."""
+    is_notebook = name.lower().endswith(NOTEBOOK)
+    if len(data) > (MAX_NOTEBOOK if is_notebook else _MOST_SOURCE_BYTES):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            if name.lower().endswith(NOTEBOOK):
-                tree = ast.parse(notebook_source(read_bytes(path, MAX_NOTEBOOK), name))
-            else:
-                tree = ast.parse(read_bytes(path, _MOST_SOURCE_BYTES))
+            tree = ast.parse(notebook_source(data, name) if is_notebook else data)
     except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     for hook in tree.body:
@@ -125,10 +142,11 @@ def _variables(tree: ast.AST) -> Iterator[str]:
 
 
 def _python_tokens(tree: ast.Module, members: set[str]) -> Iterator[str]:
-    """The syntax tree in preorder, without docstrings and annotations. A loop, since it may be very deep.
+    """The syntax tree in preorder, without docstrings and annotations. It may be too deep for recursion.
 
-    A function's own variables are numbered apart, so one name may be changed differently in two functions.
+    Each function numbers its own variables, so a copy may rename `x` differently in two functions.
     """
+    members = members - set(KINDS)  # the arena calls these methods by name
     shared = _Numbering(members, None)
     pending: list[tuple[object, _Numbering]] = [(node, shared) for node in reversed(tree.body)]
     while pending:
@@ -145,12 +163,13 @@ def _python_tokens(tree: ast.Module, members: set[str]) -> Iterator[str]:
                 inner = _Numbering(own if isinstance(node, _DEFINITIONS) else own - members, shared)
             for field, value in reversed(list(ast.iter_fields(node))):
                 if isinstance(node, ast.keyword) and field == "arg":
-                    continue  # it belongs to the function that is called, which may be the author's
+                    continue  # a keyword names a parameter, which a copy may have renamed
                 if field in _NAME_FIELDS and isinstance(value, str):
                     is_member = field == "attr" or (isinstance(node, _DEFINITIONS) and scope is shared)
                     yield (shared if is_member else inner).token(value)
-                elif field not in ("annotation", "returns", "kind"):
-                    pending.append((value, inner))
+                elif field not in ("annotation", "returns", "kind") and value not in (None, []):
+                    # Empty fields are left out, since each version of Python adds a few.
+                    pending += [(value, inner), (field, inner)]
         else:
             yield hex(node) if type(node) is int else repr(node)
 

@@ -1,5 +1,6 @@
-"""Finds bots that give the same *unusual* answers, as examiners look for shared wrong ones.
+"""Compares bots by their answers: each entry with the public bots, and the entries with each other.
 
+Two entries are alike if they give the same *unusual* answers, as examiners look for shared wrong ones.
 Good bots agree on good moves, and bots that grew from one starter agree on its moves. So an answer is unusual
 only if few of the field give it, and no bot whose code everyone has. A pair's overlap is
 
@@ -19,12 +20,18 @@ from numpy.typing import NDArray
 from windcity_arena.audit.screening.probes import Answer
 
 UNUSUAL_SHARE = 0.25
-"""The most of the field that can give an unusual answer. Two bots always can."""
+"""An answer is unusual if at most this share of the field gives it, or at most two bots."""
 LEAST_SHARED = 20
 LEAST_OVERLAP = 0.6
 TIMES_CLOSER = 4
 """The distance must be this many times smaller than that from a typical bot to the one most like it."""
-PARTS_OF_PLAY = (("start", "place"), ("plan", "order", "build"), ("insure", "renew"))
+PLACING, STEERING, INSURING = ("start", "place"), ("plan", "order", "build"), ("insure", "renew")
+PARTS_OF_PLAY = (PLACING, STEERING, INSURING)
+SAME_PLAY = 0.98
+"""An entry plays as a public bot if it gives this share of that bot's answers in each part of play."""
+SAME_STEERING = 0.9
+"""Or if it gives this share of a strong built-in bot's steering answers, where those are not `greedy`'s."""
+_STRONG = ("search", "expert")
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,54 @@ class Alike:
     """The median, over the rest of the field, of the distance from a bot to the one most like it."""
     by_kind: dict[str, tuple[int, int]]
     """For each kind of decision: `same` and `decisions`."""
+
+
+@dataclass(frozen=True)
+class PlaysAs:
+    bots: list[str]
+    """One team, and any others that handed in the same code."""
+    public: str
+    decisions: int
+    same: int
+    by_kind: dict[str, tuple[int, int]]
+    """For each kind of decision: `same` and `decisions`."""
+
+
+def plays_as(
+    teams: list[str], given: Sequence[Answer], public: Mapping[str, Sequence[Answer]], kinds: Sequence[str]
+) -> PlaysAs | None:
+    """The public bot whose answers are most like those `given`, if they are nearly the same.
+
+    The test of steering alone finds a copy of a strong bot that was given new rules for placing or insuring.
+    """
+    own, *rows = _numbered([given, *public.values()])
+    codes = dict(zip(public, rows, strict=True))
+    parts = [np.isin(kinds, part) for part in PARTS_OF_PLAY]
+    candidates = []
+    for name, row in codes.items():
+        both = (own > 0) & (row > 0)
+        same = both & (own == row)
+        telling = both & np.isin(kinds, STEERING) & (row != codes["greedy"])
+        in_all = same.sum() >= LEAST_SHARED and all(_mostly(same, both & part, SAME_PLAY) for part in parts)
+        in_steering = (
+            name in _STRONG and telling.sum() >= LEAST_SHARED and _mostly(same, telling, SAME_STEERING)
+        )
+        if in_all or in_steering:
+            candidates.append(
+                PlaysAs(teams, name, int(both.sum()), int(same.sum()), _by_kind(same, both, kinds))
+            )
+    return max(candidates, key=lambda each: each.same, default=None)
+
+
+def _mostly(same: NDArray[np.bool_], among: NDArray[np.bool_], share: float) -> bool:
+    return bool(same[among].sum() >= share * among.sum())
+
+
+def _by_kind(
+    same: NDArray[np.bool_], both: NDArray[np.bool_], kinds: Sequence[str]
+) -> dict[str, tuple[int, int]]:
+    masks = {kind: np.array(kinds) == kind for kind in dict.fromkeys(kinds)}
+    return {kind: (int(same[mask].sum()), int(both[mask].sum())) for kind, mask in masks.items()}
 
 
 def alike_pairs(
@@ -70,7 +125,6 @@ def alike_pairs(
         if distance[one, other] * TIMES_CLOSER <= usual:
             both = answered[one] & answered[other]
             same = both & (codes[one] == codes[other])
-            masks = {kind: np.array(kinds) == kind for kind in dict.fromkeys(kinds)}
             yield Alike(
                 bots=[names[one], names[other]],
                 decisions=int(both.sum()),
@@ -80,9 +134,7 @@ def alike_pairs(
                 overlap=round(float(overlap[one, other]), 3),
                 distance=round(float(distance[one, other]), 3),
                 usual_distance=round(usual, 3),
-                by_kind={
-                    kind: (int(same[mask].sum()), int(both[mask].sum())) for kind, mask in masks.items()
-                },
+                by_kind=_by_kind(same, both, kinds),
             )
 
 

@@ -34,7 +34,7 @@ class Probe:
 
 
 def answers(runner: GameRunner, item: tuple[Entrant, Sequence[Probe], Limits]) -> list[Answer]:
-    """A bot's answer to each decision of the probes. All bots get the same seeds, so copies agree in luck."""
+    """A bot's answer to each decision. All bots get the same seeds, so copies make the same draws."""
     bot, probes, limits = item
     given: list[Answer] = []
     for probe in probes:

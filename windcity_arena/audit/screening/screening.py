@@ -1,70 +1,62 @@
-"""Runs the three screens on a tournament, or on all the batches of a season."""
+"""Runs all the screens on a tournament, or on all the batches of a season."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from windcity_arena.audit.screening.collusion import Colluding, FavourLedger
-from windcity_arena.audit.screening.copies import Identical, StoredEntry, screen_entries
-from windcity_arena.audit.screening.favours import Chance, chances
-from windcity_arena.audit.screening.likeness import Alike
+from windcity_arena.audit.screening.collusion import Chance, Colluding, FavourLedger, chances
+from windcity_arena.audit.screening.copies import Copies, CopyScreen, StoredEntry, public_bots
 from windcity_arena.audit.screening.probes import Probe
-from windcity_arena.base import Entrant, Warn
+from windcity_arena.base import Warn
 from windcity_arena.execution import parallel_map
 from windcity_arena.game import parse_log
 from windcity_arena.referee import Isolation
 from windcity_arena.results import Results
+from windcity_arena.tournament import Progress
 
 GAMES_A_PAIR = 300
-"""A game is read for favours only if some pair at its table has had fewer read."""
+"""A game is searched for favours only if some pair at its table has had fewer games searched than this."""
 PROBES = 12
-
-Progress = Callable[[int, int], None]
-"""Hears how many of how many are done: first of the games, and then of the bots."""
 
 
 @dataclass
-class Screening:
-    identical: list[Identical] = field(default_factory=list)
-    alike: list[Alike] = field(default_factory=list)
+class Screening(Copies):
     colluding: list[Colluding] = field(default_factory=list)
     entries: int = 0
-    decisions: int = 0
-    """How many each bot was asked."""
     games: int = 0
-    """How many were read for favours."""
-    unchecked: list[str] = field(default_factory=list)
+    """How many were searched for favours."""
 
 
 def screen(
     parts: Iterable[Results],
-    public: Sequence[Entrant],
+    public: Sequence[str],
     isolation: Isolation | None,
     workers: int | None,
     warn: Warn,
     progress: Progress,
 ) -> Screening:
-    """`public` are bots whose code everyone has. Without an `isolation` no bot is run.
+    """`public` names more bots whose code everyone was given. If `isolation` is None, no entry is run.
 
-    `parts` is one tournament, or a season's, oldest first. A name is a team, and of its versions the last
-    that played is compared with the other teams'.
+    `parts` is one tournament, or a season's, oldest first. Of a team's versions, the last that played is
+    compared with the other teams'. `progress` first counts the games, and then the bots.
     """
     found, ledger, sample = Screening(), FavourLedger(), _Sample()
-    with closing(parallel_map(_chances_in, sample.read(parts), workers)) as games:
-        for teams, points, taken in games:
-            ledger.add(teams, points, taken)
-            found.games += 1
-            progress(sample.walked, sample.known)
-    found.colluding = sorted(ledger.colluding(), key=lambda pair: -pair.z)
-    found.entries = len(sample.entries)
-    probes = sample.probes if isolation else []
-    if isolation and not probes:
-        found.unchecked.append("whether bots answer alike: there is no game without a forfeit to ask about")
-    copies = screen_entries(sample.entries, public, probes, isolation or "sandbox", workers, warn, progress)
-    found.identical, found.alike, found.decisions = copies.identical, copies.alike, copies.decisions
-    found.unchecked += copies.unchecked
+    with public_bots(public, isolation or "process", warn) as known:
+        with closing(parallel_map(_chances_in, sample.read(parts), workers)) as games:
+            for teams, points, taken in games:
+                ledger.add(teams, points, taken)
+                found.games += 1
+                progress(sample.walked, sample.known)
+        found.colluding = sorted(ledger.colluding(), key=lambda pair: -pair.z)
+        found.entries = len(sample.entries)
+        copies = CopyScreen(sample.entries, known, found)
+        copies.compare_files()
+        if isolation and sample.probes:
+            copies.compare_answers(sample.probes, isolation, workers, warn, progress)
+        elif isolation:
+            found.unchecked.append("how the bots answer: there is no game without a forfeit to ask about")
     return found
 
 

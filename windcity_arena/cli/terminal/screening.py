@@ -1,19 +1,24 @@
 """Prints the evidence that `screen` found."""
 
-from windcity_arena.audit import Alike, Colluding, Identical, Screening
+from windcity_arena.audit import Alike, Colluding, Identical, PlaysAs, Screening, Starter
 from windcity_arena.base import count
 from windcity_arena.cli.terminal.output import say
 
 
 def show_screening(found: Screening) -> None:
-    _heading(
-        "The same but for names and comments", len(found.identical), count(found.entries, "entry", "entries")
-    )
+    entries, asked = count(found.entries, "entry", "entries"), f"{count(found.decisions, 'decision')} each"
+    _heading("The same but for names and comments", len(found.identical), entries)
     for group in found.identical:
         _show_identical(group)
+    _heading("Untouched starters", sum(len(each.bots) for each in found.starters), entries)
+    for each in found.starters:
+        say(f"  {', '.join(each.bots)}: {Starter(each.language, each.search)}")
     _heading(
-        "Giving the same unusual answers", len(found.alike), f"{count(found.decisions, 'decision')} each"
+        "Playing as a built-in or public bot does", sum(len(each.bots) for each in found.plays_as), asked
     )
+    for likeness in found.plays_as:
+        _show_plays_as(likeness)
+    _heading("Giving the same unusual answers", len(found.alike), asked)
     for pair in found.alike:
         _show_alike(pair)
     _heading(
@@ -23,7 +28,7 @@ def show_screening(found: Screening) -> None:
         _show_colluding(partners)
     for what in found.unchecked:
         say(f"Not checked: {what}", fg="yellow")
-    if found.identical or found.alike or found.colluding:
+    if found.identical or found.starters or found.plays_as or found.alike or found.colluding:
         say("\nThis is evidence, not a verdict. Read the code, and ask the teams.")
 
 
@@ -48,9 +53,19 @@ def _show_alike(pair: Alike) -> None:
         f"either answers unusually ({pair.overlap:.0%}).\n"
         f"    In no part of play do they differ in over {pair.distance:.0%} of the decisions. For a typical "
         f"bot here and the one most like it, that is {pair.usual_distance:.0%}.\n"
-        f"    In all they agree in {pair.same} of {pair.decisions}: "
-        + ", ".join(f"{kind} {same}/{asked}" for kind, (same, asked) in pair.by_kind.items())
+        f"    In all they agree in {pair.same} of {pair.decisions}: {_by_kind(pair)}"
     )
+
+
+def _show_plays_as(likeness: PlaysAs) -> None:
+    say(
+        f"  {', '.join(likeness.bots)}: the same answer as {likeness.public} in {likeness.same} of "
+        f"{likeness.decisions} decisions: {_by_kind(likeness)}"
+    )
+
+
+def _by_kind(finding: Alike | PlaysAs) -> str:
+    return ", ".join(f"{kind} {same}/{asked}" for kind, (same, asked) in finding.by_kind.items())
 
 
 def _show_colluding(pair: Colluding) -> None:
