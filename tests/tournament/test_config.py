@@ -35,7 +35,7 @@ TYPED = {
     "spaces": CLEAN.replace("\n", " \t\n\t\n").replace(": ", ":\u00a0 ").encode(),
     "quoted number": CLEAN.replace("deals: 3", "deals: '3'").encode(),
     "markers": f"---\n{CLEAN}---\n".encode(),
-    "defaults spelt out": (CLEAN + "tables: all\nruleset: Classic\nisolation: AUTO\nrounds:\n").encode(),
+    "defaults spelt out": (CLEAN + "tables: all\nruleset: Standard\nsame_deals: Yes\nrounds:\n").encode(),
 }
 
 
@@ -106,21 +106,21 @@ def test_a_ruleset_must_have_every_table_size_that_the_format_seats(arena):
     rules = load_ruleset().as_dict()
     arena.write("four.yaml", yaml.safe_dump(rules | {"setups": rules["setups"][2:3]}))
     bots = "".join(f"- {{name: b{n}, bot: random}}\n" for n in range(7))
-    assert plan_of(arena, f"ruleset: four.yaml\nbots:\n{bots}").draft.config.table_size == 4
+    assert plan_of(arena, f"ruleset: four.yaml\ntable_size: 4\nbots:\n{bots}").draft.config.table_size == 4
     with pytest.raises(InputError, match=r"line 1: ruleset: it has no setup for 3 players"):
-        plan_of(arena, f"ruleset: four.yaml\nformat: swiss\nbots:\n{bots}")
+        plan_of(arena, f"ruleset: four.yaml\ntable_size: 4\nformat: swiss\nbots:\n{bots}")
 
 
 def test_warnings_name_a_short_seed_an_idle_key_and_an_enormous_field(arena):
     warnings = []
     bots = "".join(f"- {{name: b{n}, bot: random}}\n" for n in range(30))
-    plan_of(arena, f"seed: abc\nrounds: 5\nbots:\n{bots}", warnings)
+    plan_of(arena, f"seed: abc\nrounds: 5\ntable_size: 4\ntables: all\nbots:\n{bots}", warnings)
     assert [word for word in ("guess", "line 2: rounds", "balanced") if word not in " ".join(warnings)] == []
     assert len(warnings) == 3
 
 
 KEYS = "name format table_size deals rounds tables seed secret beacon"
-KEYS += " ruleset limits isolation compress report bots"
+KEYS += " ruleset limits allow_builtin check_sizes same_deals isolation compress report bots"
 INNER = "name bot options command folder move memory bot_output board deck"
 VALUES = st.recursive(
     st.none()

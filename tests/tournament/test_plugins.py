@@ -5,8 +5,13 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
+
+from windcity_arena import Format, InputError, Round, load_results, run_tournament
+from windcity_arena.tournament import methods, plugins, read_config
+from windcity_arena.tournament.formats import BUILT_IN
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -65,3 +70,35 @@ def test_the_api_example_runs_as_a_script_without_a_main_guard(arena):
         [sys.executable, script], cwd=arena.folder, capture_output=True, text=True, check=True
     )
     assert done.stdout.startswith("greedy ")
+
+
+class Resit(Format):
+    """A benchmark that gives everybody two rounds, with the reference listed first."""
+
+    settings: ClassVar = {"references": list}
+    is_benchmark = True
+
+    def seats(self):
+        return 4 * len(self.field.bots)
+
+    def pair(self, number, tallies):
+        [reference] = self.field.settings["references"]
+        return Round([(reference, bot) for bot in self.field.bots]) if number <= 2 else None
+
+
+def test_a_plugin_can_be_a_benchmark_and_its_name_comes_before_ours(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        for module in (plugins, methods):
+            patch.setattr(module, "plugin_formats", lambda: {"round-robin": Resit})
+        config = {"bots": ["random"], "deals": 1, "isolation": "none", "report": False}
+        results = run_tournament(
+            config | {"format": "round-robin", "references": "greedy"}, tmp_path, workers=1
+        )
+        assert [row["bot"] for row in results.standings] == ["random"]
+        assert [(row["bot"], row["reference"], row["games"]) for row in results.marks] == [
+            ("random", "greedy", 4)
+        ]
+        for keys in ({}, {"format": "builtin:Round Robin"}):
+            assert read_config(config | keys).stages[0].kind is BUILT_IN["round-robin"]
+    with pytest.raises(InputError, match="Install or upgrade"):
+        load_results(tmp_path)

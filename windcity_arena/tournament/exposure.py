@@ -58,7 +58,7 @@ def _refuse_readable(path: Path, programs: Sequence[str], by_builds: Iterable[st
     real = path.resolve()
     for place in by_builds:
         if real.is_relative_to(place):
-            raise InputError(f"{path} lies in {place}, which a build may read. Move it elsewhere.")
+            raise InputError(f"{path} lies in {place}, which a build can read. Move it elsewhere.")
 
 
 @cache

@@ -50,6 +50,14 @@ def test_a_released_version_keeps_its_pairings(made_up):
     games = [
         (game.slot.id, game.bots)
         for size in (2, 4)
-        for game in made_up(21, luck, format="halving", games=900, table_size=size).games
+        for game in made_up(21, luck, format="halving", same_deals=False, games=900, table_size=size).games
     ]
     assert hashlib.sha256(repr(games).encode()).hexdigest()[:16] == "0cd0e51cdfb74315"
+
+
+@pytest.mark.parametrize("seed", ["one", "two", "three"])
+def test_bots_that_a_cut_parts_by_the_draw_share_a_rank(made_up, ranks, seed):
+    strengths = {"a1": 9, "a2": 9, "a3": 9, "b1": 5, "b2": 5}
+    results = made_up(list(strengths), lambda bot, _: strengths[bot], seed=seed, format="halving", games=500)
+    assert ranks(results) == {"a1": 1, "a2": 1, "a3": 1, "b1": 4, "b2": 4}
+    assert sum("level with a" in row["ranked_by"] for row in results.standings) == 1

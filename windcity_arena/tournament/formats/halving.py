@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from windcity_arena.results import Tallies
+from windcity_arena.results import Tallies, Tally
 from windcity_arena.tournament.formats._balanced import balanced, fewest_matches
 from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
@@ -26,7 +26,7 @@ class _RoundPlan:
         return self.bots * self.matches * self.deals
 
 
-class Halving(Format):
+class _FirstHalving(Format):
     """The last round is one table. Bots that are still in have all played equally many games."""
 
     settings: ClassVar = {"games": int}
@@ -76,14 +76,75 @@ class Halving(Format):
 
     def still_in(self, tallies: Tallies) -> list[str]:
         played = max(tallies[bot].last_round for bot in self.field.bots)
-        best = sorted(self.field.draw, key=lambda bot: self.merit(bot, tallies), reverse=True)
+        best = sorted(self.field.draw, key=lambda bot: _record(tallies[bot]), reverse=True)
         return best[: self._plans[played].bots if played < len(self._plans) else 1]
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        return tallies[bot].last_round, tallies[bot].points_per_game, tallies[bot].mean_score
+        return _record(tallies[bot])
 
     def rank_figure(self, bot: str, tallies: Tallies) -> str:
         return f"round {tallies[bot].last_round}, {float(tallies[bot].points_per_game):.3f} a game"
+
+
+class Halving(_FirstHalving):
+    """Version 2 pairs as version 1 does, but the draw no longer decides a rank.
+
+    A cut can fall between bots whose results are the same in every match, as those of identical bots are.
+    The one that the draw puts out then shares the rank of the one that went on.
+    """
+
+    version = 2
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field)
+        self._cached: tuple[Tallies, int, dict[str, str]] | None = None
+
+    @classmethod
+    def at_version(cls, version: int) -> type[Format] | None:
+        return {1: _FirstHalving, 2: cls}.get(version)
+
+    def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
+        return _record(tallies[self._stand_in(bot, tallies)])
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        stand_in = self._stand_in(bot, tallies)
+        if stand_in == bot:
+            return super().rank_figure(bot, tallies)
+        return f"round {tallies[bot].last_round}, level with {stand_in}"
+
+    def _stand_in(self, bot: str, tallies: Tallies) -> str:
+        games = sum([tally.games for tally in tallies.values()])
+        if self._cached is None or self._cached[0] is not tallies or self._cached[1] != games:
+            self._cached = tallies, games, _stand_ins(tallies)
+        return self._cached[2].get(bot, bot)
+
+
+def _record(tally: Tally) -> tuple[Fraction | int, ...]:
+    return tally.last_round, tally.points_per_game, tally.mean_score
+
+
+def _stand_ins(tallies: Tallies) -> dict[str, str]:
+    """For each bot that went out while an equal went on, the bot whose rank it shares.
+
+    If several equals went on, that is the one that did worst.
+    """
+    stand_ins: dict[str, str] = {}
+    for round_ in reversed(range(1, max(tally.last_round for tally in tallies.values()))):
+        went_on: dict[object, list[str]] = {}
+        for bot, tally in tallies.items():
+            if tally.last_round > round_:
+                went_on.setdefault(_results(tally, round_), []).append(stand_ins.get(bot, bot))
+        for bot, tally in tallies.items():
+            results = _results(tally, round_) if tally.last_round == round_ else ()
+            if results and results in went_on:
+                stand_ins[bot] = min(went_on[results], key=lambda equal: _record(tallies[equal]))
+    return stand_ins
+
+
+def _results(tally: Tally, last_round: int) -> tuple[tuple[int, Fraction, Fraction], ...]:
+    """The round, points and mean score of each of a bot's matches up to `last_round`."""
+    seats = ((match, match.bots.index(tally.bot)) for match in tally.matches if match.round <= last_round)
+    return tuple(sorted((match.round, match.points[at], match.mean_scores[at]) for match, at in seats))
 
 
 def _plan_round(bots: int, size: int, budget: int, same_deals: bool) -> _RoundPlan:
