@@ -84,7 +84,9 @@ def find_originals(
             warnings.append(
                 f"{old.name} is gone from where the config finds it, or does not load. {_PLAYS_ON}"
             )
-        elif difference := _other_bot(old.as_entrant(home / old.source, [new]), new):
+        elif difference := _other_bot(
+            old.as_entrant(home / old.source if old.has_files else None, [new]), new
+        ):
             changes.append(f"the bot {old.name} has {difference}")
         elif new.sha256 != old.sha256:
             warnings.append(f"{old.name} has changed in {new.source} since the run began. {_PLAYS_ON}")
