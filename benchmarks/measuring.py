@@ -75,6 +75,9 @@ def rates(size, *contenders):
     """For each contender, which returns how much it did, the amount that it does in a CPU second."""
     seconds = size(500, 50) / 1000
 
+    for contender in contenders:
+        contender()  # the first call may import modules or fill caches
+
     def rate(contender):
         done, start = 0, time.process_time()
         while (spent := time.process_time() - start) < seconds:

@@ -7,7 +7,7 @@ comment; the others gain 40 ± 80 Elo.
 from collections import defaultdict
 from statistics import fmean
 
-from benchmarks.simulated_season import SimulatedSeason
+from benchmarks.made_up.season import SimulatedSeason
 from windcity_arena.season import PROVISIONAL_WIDTH
 
 BETWEEN_ENTRIES = 2

@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.simulated_season import SimulatedSeason
+from benchmarks.made_up.season import SimulatedSeason
 from windcity_arena.base import Entrant, hash_entry
 from windcity_arena.entries import EntryStore
 from windcity_arena.season import Season

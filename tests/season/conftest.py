@@ -1,11 +1,10 @@
 """One small real season, which tests copy, and a simulated one for what needs many games."""
 
-import importlib.util
 import shutil
-from pathlib import Path
 
 import pytest
 
+from benchmarks.made_up.season import SimulatedSeason
 from windcity_arena.base import hash_entry
 from windcity_arena.entries import enter
 from windcity_arena.season import Season, entering
@@ -91,8 +90,4 @@ def ended_season(ended, tmp_path):
 @pytest.fixture(scope="session")
 def simulated():
     """The class `SimulatedSeason` of the benchmarks."""
-    path = Path(__file__).parents[2] / "benchmarks" / "simulated_season.py"
-    spec = importlib.util.spec_from_file_location("simulated_season", path)
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module.SimulatedSeason
+    return SimulatedSeason
