@@ -112,7 +112,7 @@ def _make_group(manifest: Manifest, number: int, name: str, pile: tuple[str, ...
         format_ = given_tables.GivenTables(field_, manifest.config.tables)
     else:
         kind = format_of(terms)
-        if len(bots) < terms.table_size and not kind.repeats_bots:
+        if len(bots) < terms.table_size and not (kind.repeats_bots or kind.is_benchmark):
             raise SettingError(
                 "table_size",
                 f"{len(bots)} bots are too few for tables of {terms.table_size}. Add bots or lower it.",
