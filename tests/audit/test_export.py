@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import zipfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -172,3 +173,12 @@ def test_a_killed_export_leaves_no_copy_and_the_next_clears_up(tmp_path, name):
     write_export([("a", b"whole"), ("b", b"whole")], tmp_path / name)
     assert read_export(tmp_path / name) == {"a": b"whole", "b": b"whole"}
     assert os.listdir(tmp_path) == [name]
+
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@pytest.mark.parametrize("stored", ["season-1.1.0", "release-1.1.0/results/stages"])
+def test_the_export_of_an_earlier_releases_folder_verifies_with_its_site(stored, tmp_path):
+    windcity("export", shutil.copytree(DATA / stored, tmp_path / "old"), tmp_path / "public")
+    assert "Checked: the site's pages" in windcity("verify", tmp_path / "public")

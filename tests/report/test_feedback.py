@@ -38,6 +38,7 @@ def test_each_team_gets_its_own_results_and_no_rivals_secrets(swiss, out):
     for row in swiss.standings:
         bot, folder = row["bot"], out / row["bot"]
         assert [secret in text_of(folder) for secret in SECRETS] == [bot == "crasher"] * 3
+        assert folder.stat().st_mode & 0o077 == 0
         games = [game.slot.id for game in swiss.games if bot in game.bots]
         assert sorted(path.stem for path in (folder / "replays").iterdir()) == games
         assert [

@@ -8,6 +8,8 @@ from hashlib import sha256
 import pytest
 
 from windcity_arena import InputError
+from windcity_arena.api import open_folder
+from windcity_arena.base import ArenaError
 from windcity_arena.report import write_tables
 from windcity_arena.results import read_manifest, write_rulings
 from windcity_arena.season import Season, seeds
@@ -288,9 +290,24 @@ def test_an_export_in_mid_batch_passes_and_gives_nothing_away(season, tmp_path):
 
 
 def test_an_export_has_the_final_without_its_sources(ended_season, tmp_path):
+    final = ended_season.folder / "final"
+    (final / "report" / "solution.py").write_text("private")
+    with pytest.raises(InputError, match="part of a season"):
+        open_folder(final, print).export(tmp_path / "public")
     ended_season.export(tmp_path / "public")
     assert (tmp_path / "public" / "final" / "report" / "index.html").exists()
     assert not list(tmp_path.glob("public/**/*.py"))
+    assert not problems(tmp_path / "public")
+
+
+def test_an_export_waits_for_a_strike_to_reach_the_final(ended_season, tmp_path):
+    ended_season.strike("Gale", "Copied")
+    (ended_season.folder / "final" / "rulings.jsonl").unlink()
+    with pytest.raises(ArenaError, match="not yet those of the journal"):
+        ended_season.export(tmp_path / "public")
+    with pytest.raises(InputError, match="struck already"):
+        ended_season.strike("Gale", "Copied")
+    ended_season.export(tmp_path / "public")
     assert not problems(tmp_path / "public")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .export import File, rebuilt_files, stored_files
+    from .export import File, rebuilt_files, stored_files, zipped
     from .folder import Folder, Struck, TournamentFolder
     from .reproducing import Rerun, find_games, reproduce
     from .screening.collusion import Colluding
@@ -13,6 +13,6 @@ if TYPE_CHECKING:
     from .screening.likeness import Alike, PlaysAs
     from .screening.screening import Screening, screen
     from .screening.starters import Starter
-    from .verify import Audit, audit_folder, check_copy
+    from .verify import Audit, audit_folder, check_copy, has_entrants
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -25,7 +25,8 @@ from windcity_arena.game import (
 from windcity_arena.referee import GameRunner, Isolation, Job, ProcessSeat, illegal, new_game
 from windcity_arena.results import MANIFEST, SUFFIX, open_store, read_manifest, read_pack
 
-_BY_THE_MACHINE = ("timeout", "memory")
+_MACHINE_DEPENDENT = ("timeout", "memory")
+"""Faults that may not come back on another machine. Any other fault must."""
 
 
 @dataclass
@@ -118,8 +119,8 @@ def rerun_game(runner: GameRunner, item: tuple[bytes, str, tuple[Entrant, ...], 
         recorded[step.decision.seat].append(step.fault)
 
     def is_patient(seat: int) -> bool:
-        """A bot gets all the time that it needs, but for a decision in which the log says that it ran out."""
-        return not recorded[seat] or recorded[seat][0] not in _BY_THE_MACHINE
+        """Limits are relaxed, except for a decision in which the log says that the bot passed one."""
+        return not recorded[seat] or recorded[seat][0] not in _MACHINE_DEPENDENT
 
     job, rerun = Job(entrants, log.header.seed, log.ruleset, limits), Rerun(log.source)
     with runner.seats(job, new_game(job), patient=list(filter(is_patient, range(len(entrants))))) as seats:
@@ -145,7 +146,7 @@ def _compare(step: Step, seat: ProcessSeat, where: str, rerun: Rerun) -> None:
         answer = seat.ask(step.game, step.decision)
         if step.fault is None and answer == step.answer:
             return
-        again = _first_event(step, answer)
+        again = event_of(step, answer)
         reason, now = None, f"it answers {shorten(str(answer))}"
     except Fault as fault:
         again, reason, now = (
@@ -154,19 +155,18 @@ def _compare(step: Step, seat: ProcessSeat, where: str, rerun: Rerun) -> None:
             f"it has the fault `{fault.reason}`: {shorten(str(fault), 1000)}",
         )
     if step.fault is None:
-        if again != _first_event(step, step.answer):
+        if again != event_of(step, step.answer):
             rerun.difference = f"{where}: the log has {step.answer}, but now {now}"
     elif reason == step.fault:
         rerun.confirmed += 1
     else:
         rerun.unconfirmed.append(f"{where}: the log has the fault `{step.fault}`, but now {now}")
-        if (
-            step.fault not in _BY_THE_MACHINE
-        ):  # these two do not depend on the machine, so they must come back
+        if step.fault not in _MACHINE_DEPENDENT:
             rerun.difference = rerun.unconfirmed[-1]
 
 
-def _first_event(step: Step, answer: Any) -> list[Any]:
+def event_of(step: Step, answer: Any) -> list[Any]:
+    """The event that an answer makes. It is the same for all the ways of writing that answer."""
     game = step.game.copy()
     known = lines_so_far(game) - sum(map(bool, game.faults))
     try:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from windcity_arena.audit.verify import check_copy
+from windcity_arena.audit.verify import check_copy, has_entrants
 from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, quote, shorten
 from windcity_arena.building import toolchain_here
 from windcity_arena.entries import EntryStore, installed_plugins
@@ -21,7 +21,7 @@ def safe_limits(manifest: Manifest, warn: Warn) -> Limits:
     """The run's limits, as far as this machine can afford them."""
     import psutil
 
-    # The limit is a stranger's number, and bots get twice as much here before they are ended.
+    # The manifest may ask for anything, and `reproduce` lets a bot use twice its limit.
     memory = min(manifest.config.limits.memory, psutil.virtual_memory().total // 4)
     if memory < manifest.config.limits.memory:
         warn(
@@ -70,7 +70,7 @@ class StoredBots:
         return stored
 
     def _copied(self, stored: StoredEntrant) -> Entrant:
-        if not os.path.lexists(self._folder / ENTRANTS):
+        if not has_entrants(self._folder):
             lacking = shorten(", ".join(bot.name for bot in self._stored.values() if bot.has_files), 200)
             raise InputError(
                 f"{self._folder}: it came without {ENTRANTS}/, as every export does, so it lacks the code of "
@@ -88,7 +88,7 @@ class StoredBots:
 
 
 def _trusted_program(entrant: Entrant, folder: str) -> str:
-    """The bot's own file or one on PATH. A bot may read its program, so a manifest cannot pick any file."""
+    """The bot's own file or one on PATH. A bot can read its program, so no other file is allowed."""
     name = entrant.command[0]
     program = find_program(entrant.command, folder)
     if program and (Path(program).is_relative_to(folder) or program == sys.executable):

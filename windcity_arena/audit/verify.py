@@ -56,6 +56,8 @@ class Audit:
     checked: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     rulings: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """Changes of method or of seeds during a season."""
     left_out: list[str] = field(default_factory=list)
     """Those unchecked parts that are important enough for the verdict to name them."""
     results: Results | None = None

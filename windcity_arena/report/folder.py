@@ -15,7 +15,7 @@ Files = Iterable[tuple[str, bytes]]
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
-def replace_folder(target: Path, files: Files) -> None:
+def replace_folder(target: Path, files: Files, mode: int = 0o777) -> None:
     """The old folder stays until the new one is whole. The caller keeps other writers away."""
     new, old = target.with_name(f".{target.name}.new"), target.with_name(f".{target.name}.old")
     _remove(new)
@@ -23,7 +23,7 @@ def replace_folder(target: Path, files: Files) -> None:
         old.rename(target)  # the last writer was killed between its two renames
     _remove(old)
     try:
-        new.mkdir()
+        new.mkdir(mode)
         for address, data in files:
             (new / address).parent.mkdir(parents=True, exist_ok=True)
             try:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from .site import assets, environment
     from .site.views import LadderView, final_standings, team_view
     from .state import DROPPED, State, Team
-    from .zipping import zipped
 else:
     __getattr__, __dir__ = lazy_face(__name__)
 

@@ -11,7 +11,7 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.audit import Audit, check_copy
+from windcity_arena.audit import Audit, check_copy, has_entrants
 from windcity_arena.base import (
     CheckFailed,
     InputError,
@@ -27,9 +27,9 @@ from windcity_arena.report import PublishedSite, SiteCheck
 from windcity_arena.results import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
 from windcity_arena.season.audit_games import BatchAudit, audit_batch, audit_final, check_batch
-from windcity_arena.season.bookkeeper import Bookkeeper, advance
+from windcity_arena.season.chain import read_events
 from windcity_arena.season.deadline import utc_text
-from windcity_arena.season.journal import read_events
+from windcity_arena.season.journal import Journal, advance
 from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, LOCKS, batch_name
 from windcity_arena.season.leaderboard import leaderboard
 from windcity_arena.season.rating import Rater
@@ -79,6 +79,7 @@ def audit_season(
         f"({utc_text(drop.time)})"
         for drop in state.dropped.values()
     ]
+    audit.notices += state.notices
     audit.unchecked += [
         "the times of entries, the speed of bots and any rulings: they are the organiser's word",
         "that the bots really chose these moves and made these faults: see `windcity reproduce`",
@@ -90,19 +91,19 @@ class _Published:
     """A snapshot of the files that change during play. It reads them again if the journal grew meanwhile."""
 
     def __init__(self, folder: Path) -> None:
-        books = Bookkeeper(folder)
+        journal = Journal(folder)
         lock = folder / LOCKS / "site"
         with locked(lock) if lock.is_dir() else nullcontext():
             self.site = PublishedSite(folder)
         mark = SITE_MARK.search(self.site.front_page)
         self.site_release, self.site_head = mark.groups() if mark else ("", "")
-        self.state = books.state()
+        self.state = journal.state()
         for _ in range(20):
             before = self.state
             self.leaderboard = _text(folder, LEADERBOARD)
             self.batches = sorted(os.listdir(folder / BATCHES)) if (folder / BATCHES).is_dir() else []
             self.has_final = os.path.lexists(folder / FINAL)
-            self.state = books.state()
+            self.state = journal.state()
             if self.state is before:
                 break
         self.final_finished: events.FinalFinished | None = None
@@ -249,9 +250,11 @@ def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
 
 def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
     stored = {(*each.entrant.paths, each.sha256): each for each in state.version_of if each.entrant.has_files}
-    if stored and not os.path.lexists(folder / ENTRANTS):
+    if stored and not has_entrants(folder):
         audit.left_out.append("the entries' files")
-        audit.unchecked.append(f"the entries' files and their hashes: {ENTRANTS}/ is not in the folder")
+        audit.unchecked.append(
+            f"the entries' files and their hashes: {ENTRANTS}/ is not in the folder, or is private"
+        )
     elif stored:
         with audit.checking(
             f"the files of {count(len(stored), 'entry', 'entries')} have the journal's hashes"

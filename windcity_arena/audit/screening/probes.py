@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from windcity_arena.audit.reproducing import event_of
 from windcity_arena.base import Entrant, Fault, Limits
-from windcity_arena.game import IllegalMove, Log, Step, events_since, lines_so_far, parse_log, steps
+from windcity_arena.game import Log, Step, parse_log, steps
 from windcity_arena.referee import GameRunner, Job, Seat, new_game
 
 MOST_DECISIONS = 100  # of one game, so that a long stall does not outweigh the rest
@@ -50,11 +51,7 @@ def answers(runner: GameRunner, item: tuple[Entrant, Sequence[Probe], Limits]) -
 
 
 def _plain(step: Step, answer: Any) -> Answer:
-    """The event that an answer makes, since one answer can be written in several ways."""
-    game = step.game.copy()
-    known = lines_so_far(game)
     try:
-        game.apply(answer)
-    except IllegalMove:
+        return repr(event_of(step, answer))
+    except Fault:
         return None
-    return repr(events_since(game, known)[0].packed())

@@ -56,6 +56,8 @@ def _show_audit(folder: Path, audit: Audit) -> None:
         say(f"Checked: {claim}")
     for ruling in audit.rulings:
         say(f"Ruling: {ruling}", fg="yellow")
+    for notice in audit.notices:
+        say(f"Notice: {notice}", fg="yellow")
     for gap in audit.unchecked:
         say(f"Not checked: {gap}", dim=True)
     for problem in audit.problems:

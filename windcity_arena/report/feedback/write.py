@@ -19,7 +19,7 @@ _OWN_NAMES |= {"assets", "replays", "games", "output", "parts"}
 def write_feedback(
     out: Path, teams: Sequence[Feedback], progress: Callable[[int, int], None] | None = None
 ) -> dict[str, Path]:
-    """Each team's folder, by its name. A folder from an earlier call is replaced whole."""
+    """Each team's folder, by its name. Only its owner can read it, and an earlier one is replaced whole."""
     folders = {name: out / folder for name, folder in folder_names(team.name for team in teams).items()}
     if os.path.lexists(out) and not out.is_dir():
         raise InputError(f"{out}: this is not a folder. Give another --out.")
@@ -28,7 +28,7 @@ def write_feedback(
         for folder in folders.values():
             _refuse_to_lose(folder)
         for done, team in enumerate(teams, 1):
-            replace_folder(folders[team.name], TeamFiles(team))
+            replace_folder(folders[team.name], TeamFiles(team), mode=0o700)
             if progress:
                 progress(done, len(teams))
     return folders

@@ -16,9 +16,10 @@ from django.http.response import HttpResponseBase
 from django.utils._os import safe_join
 from django.utils.cache import get_conditional_response
 
+from windcity_arena.audit import zipped
 from windcity_arena.base import MB
 from windcity_arena.results import REPORT
-from windcity_arena.season import FINAL, assets, zipped
+from windcity_arena.season import FINAL, assets
 from windcity_arena.server.refusals import Refused, not_found
 from windcity_arena.server.visit import Visit
 from windcity_arena.starters import LANGUAGES, starter_files
