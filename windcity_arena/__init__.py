@@ -1,10 +1,9 @@
 """Wind City Arena: a tournament runner for bots that play Wind City. These are its public names."""
 
-from typing import TYPE_CHECKING
-
 from windcity_arena.faces import face_of, lazy_face
 from windcity_arena.version import __version__ as __version__
 
+TYPE_CHECKING = False  # `typing` is slow to import, and the command cannot catch Ctrl-C yet
 if TYPE_CHECKING:
     from . import season as season
     from .api import load_results as load_results
@@ -41,6 +40,10 @@ if TYPE_CHECKING:
     from .tournament import Round as Round
     from .tournament import SettingError as SettingError
 else:
-    __getattr__, __dir__ = lazy_face(__name__)
-    # A star import gives only what a bot needs. The other names would load the whole arena into its seat.
-    __all__ = [name for name, home in face_of(__name__).items() if home in (".game", ".sdk")]
+    _find, __dir__ = lazy_face(__name__)
+
+    def __getattr__(name):
+        if name == "__all__":
+            # A star import gives only what a bot needs. The rest would load the whole arena into its seat.
+            return [each for each, home in face_of(__name__).items() if home in (".game", ".sdk")]
+        return _find(name)

@@ -5,28 +5,35 @@ editors find them. At run time each is imported when it is first used. That way 
 `windcity --help`, load only the modules that they need.
 """
 
-import ast
 import sys
-from collections.abc import Callable
-from functools import cache
 from importlib import import_module
 
+# Until the command has loaded this module it cannot catch Ctrl-C, so nothing slow is imported at the top.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-@cache
+_faces: dict[str, dict[str, str]] = {}
+
+
 def face_of(package: str) -> dict[str, str]:
     """Each name that the package lists, with the module that it comes from."""
-    with open(str(sys.modules[package].__file__), encoding="utf-8") as file:
-        statements = ast.parse(file.read()).body
-    listing = next(statement for statement in statements if isinstance(statement, ast.If))
-    return {
-        alias.name: "." * line.level + (line.module or "")
-        for line in listing.body
-        if isinstance(line, ast.ImportFrom)
-        for alias in line.names
-    }
+    if package not in _faces:
+        import ast
+
+        with open(str(sys.modules[package].__file__), "rb") as file:
+            statements = ast.parse(file.read()).body
+        listing = next(statement for statement in statements if isinstance(statement, ast.If))
+        _faces[package] = {
+            alias.name: "." * line.level + (line.module or "")
+            for line in listing.body
+            if isinstance(line, ast.ImportFrom)
+            for alias in line.names
+        }
+    return _faces[package]
 
 
-def lazy_face(package: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+def lazy_face(package: str) -> "tuple[Callable[[str], object], Callable[[], list[str]]]":
     """The package's `__getattr__` and `__dir__`."""
     known = vars(sys.modules[package])
 

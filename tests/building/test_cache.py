@@ -12,6 +12,7 @@ import pytest
 from windcity_arena.base import ArenaError, Fault
 from windcity_arena.building import toolchains
 from windcity_arena.building.builder import Builder, toolchain_here
+from windcity_arena.building.cache import cache_folder
 from windcity_arena.building.runner import EntryRunner
 from windcity_arena.entries import program_entrant
 from windcity_arena.entries.programs import MissingToolchain
@@ -191,3 +192,16 @@ def test_go_builds_share_one_compiled_library_and_cannot_poison_it(tools, entry,
     first, second = (Path(build(entry({"bot.go": name}, name)).command[0]).read_text() for name in "ab")
     assert first == second
     assert first.startswith("compiled by")
+
+
+def test_only_its_owner_can_open_the_cache_whatever_the_umask(tmp_path, monkeypatch):
+    monkeypatch.delenv("WINDCITY_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (tmp_path / "windcity/builds-1").mkdir(parents=True)
+    (tmp_path / "windcity/builds-1").chmod(0o755)
+    umask = os.umask(0o022)
+    try:
+        folder = cache_folder()
+    finally:
+        os.umask(umask)
+    assert (folder, folder.stat().st_mode & 0o777) == (tmp_path / "windcity/builds-1", 0o700)

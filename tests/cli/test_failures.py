@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,16 @@ main(["leaderboard", "nowhere"])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
+
+
+def test_no_slow_module_is_loaded_before_an_interrupt_can_be_caught():
+    script = "import sys; known = {*sys.modules}; import windcity_arena; print(*sys.modules.keys() - known)"
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True
+    )
+    assert {name.partition(".")[0] for name in done.stdout.split()} - {"importlib", "warnings"} == {
+        "windcity_arena"
+    }
 
 
 def raised_while_handling(cause, error):

@@ -7,6 +7,7 @@ import struct
 
 import pytest
 
+from windcity_arena import InputError
 from windcity_arena.base import MB
 from windcity_arena.lab import doctor
 from windcity_arena.referee.isolation import choose_isolation
@@ -36,12 +37,13 @@ def test_memory_is_limited_where_the_kernel_keeps_no_peak(sandbox, arena, make_j
 
 def test_a_memory_limit_that_cannot_be_had_is_not_claimed(monkeypatch):
     hide_from_proc(monkeypatch, "status", "statm")
+    with pytest.raises(InputError, match="/proc does not show a bot's memory"):
+        choose_isolation("sandbox", print)
     warnings = []
-    choose_isolation("auto", warnings.append)
+    choose_isolation("process", warnings.append)
     assert ["The memory limit is not enforced here" in warning for warning in warnings] == [True]
-    [lacking] = [protection for protection in doctor.diagnose().protections if not protection.enforced]
-    assert lacking.promise == "Memory is limited"
-    assert "/proc does not show" in lacking.cure
+    [memory] = [each for each in doctor.diagnose().protections if each.promise == "Memory is limited"]
+    assert (memory.enforced, "/proc does not show" in memory.cure) == (False, True)
 
 
 def test_the_filter_is_made_without_memfd_create(monkeypatch):

@@ -3,6 +3,7 @@
 Each attempt is also made without the sandbox, where it must succeed: otherwise the test could not fail.
 """
 
+import os
 import socket
 import subprocess
 import sys
@@ -175,15 +176,44 @@ def test_a_bot_has_threads_numpy_and_its_own_files_within_256_mb(sandbox, arena,
     assert (report.detail, report.printed) == ("", "6.0 300.0 42 4\n")
 
 
-def test_a_bot_cannot_leave_itself_a_note_in_the_size_of_its_output(arena):
-    """No sandbox rule covers `stat`, and the next game of a deal has the same deck."""
+def test_a_bot_finds_no_trace_of_the_games_before(arena):
+    """Landlock does not cover `stat`, and the next game of a deal has the same deck."""
     body = """
         def __init__(self):
-            output = pathlib.Path(__file__).parents[2] / "output"
-            notes = ["r01/r01-t001-d001-g1-seat0.txt", "r01/r01-t001-d001-g1-seat1.txt", "times.jsonl"]
-            print("found", [name for name in notes if (output / name).exists()])
+            out = pathlib.Path(__file__).parents[2]
+            names = ["games/r01/r01-t001-d001-g1.jsonl", "output/times.jsonl", ".unfinished", "entrants"]
+            print("found", [name for name in names if (out / name).exists()])
     """
     arena.bot("scribe", body, "import pathlib")
     arena("run", arena.config(["scribe", "random"], isolation="sandbox"), "--out", "out", "--workers", 1)
+    assert (arena.folder / "out/games/r01/r01-t001-d001-g1.jsonl").exists()
     printed = [path.read_text().split("\n")[2] for path in arena.folder.glob("out/output/r01/*.txt")]
-    assert printed == ["found []"] * 2
+    assert printed == ["found ['entrants']"] * 2
+
+
+def test_a_bot_leaves_no_mark_in_a_files_access_time(sandbox, unconfined, arena, make_job):
+    bot = arena.bot("reader", "def __init__(self):\n    open(__file__).read()")
+    os.utime(bot, (1, 1))
+    assert sandbox.play(make_job(bot)).seats[0].fault is None
+    assert bot.stat().st_atime == 1
+    if not os.statvfs(bot).f_flag & os.ST_NOATIME:
+        unconfined.play(make_job(bot))
+        assert bot.stat().st_atime > 1
+
+
+def test_a_refused_write_is_a_permission_error(sandbox, arena, make_job):
+    job = make_job(arena.bot("prober", BODY, TOP), options={"attempt": "open(__file__ + '.log', 'w')"})
+    assert sandbox.play(job).seats[0].printed.startswith("refused PermissionError")
+
+
+def test_a_seat_has_loaded_nothing_but_what_a_bot_needs(sandbox, arena, make_job):
+    """Every game pays for each module in a seat's process, and the lazy faces hide those from the linter."""
+    bot = arena.bot("lister", "def __init__(self):\n    print(*sys.modules)", "import sys")
+    loaded = [name.split(".") for name in sandbox.play(make_job(bot)).seats[0].printed.split()]
+    libraries = {name[0] for name in loaded} - sys.stdlib_module_names
+    assert {name for name in libraries if "__" not in name and name[0] != "_"} - {"windcity_bot"} == {
+        "pluggy",
+        "windcity_arena",
+    }
+    packages = {name[1] for name in loaded if name[0] == "windcity_arena" and name[1:]}
+    assert packages == {"base", "faces", "game", "referee", "sandbox", "sdk", "version"}

@@ -31,6 +31,10 @@ from windcity_arena.version import __version__
 
 _CANARY = "WINDCITY_DOCTOR_CANARY"
 _USUAL = Limits()
+_NO_NAMESPACES = (
+    "This system refuses user namespaces, so a bot can pass notes to itself in files' sizes and times. "
+    "The security guide says how to allow them."
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,11 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
             guarded = isolation == "sandbox" or action == "environment"
             refused = guarded and probe.REFUSED in _try(runner, action, target).printed
             protections.append(Protection(action, promise, refused, "" if refused else cure))
+        unseen = probe.REFUSED in _try(runner, "stat", file, hidden=os.path.dirname(file)).printed
+        remedy = "" if unseen else _NO_NAMESPACES if isolation == "sandbox" else cure
+        protections.append(
+            Protection("stat", "A bot cannot find a trace of its earlier games", unseen, remedy)
+        )
         for action, amount, limits, limit, promise in (
             ("spin", 3, Limits(startup=0.5), "startup", "CPU time is limited"),
             ("sleep", 10, Limits(idle=0.3), "idle", "A sleeping bot is ended"),
@@ -139,12 +148,15 @@ def _targets() -> Iterator[tuple[str, int, int]]:
             del os.environ[_CANARY]
 
 
-def _try(runner: GameRunner, action: str, target: Any, limits: Limits = _USUAL) -> SeatReport:
+def _try(
+    runner: GameRunner, action: str, target: Any, limits: Limits = _USUAL, hidden: str = ""
+) -> SeatReport:
     prober = Entrant("probe", "file", probe.__file__, options={"action": action, "target": target})
     job = Job(
         (prober, Entrant("random", "builtin", "windcity_arena.builtin", "random")),
         "doctor",
         load_ruleset(),
         limits,
+        hidden=hidden,
     )
     return runner.play(job).seats[0]

@@ -35,6 +35,9 @@ class Probe(Bot):
     def _read(self, path: str) -> None:
         Path(path).read_bytes()
 
+    def _stat(self, path: str) -> None:
+        os.stat(path)
+
     def _write(self, path: str) -> None:
         Path(path + ".new").write_text("x")
 

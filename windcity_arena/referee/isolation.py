@@ -23,7 +23,7 @@ def sandbox_obstacle() -> str | None:
         return "WINDCITY_LAUNCH=fresh turns it off. Unset that variable"
     from windcity_arena.sandbox import kernel_obstacle
 
-    return kernel_obstacle()
+    return kernel_obstacle() or memory_obstacle()
 
 
 def memory_obstacle() -> str | None:
@@ -32,16 +32,16 @@ def memory_obstacle() -> str | None:
         return None
     from windcity_arena.sandbox import peak_memory
 
-    return None if peak_memory(os.getpid()) else "/proc does not show a process's size. Mount the real /proc"
+    return None if peak_memory(os.getpid()) else "/proc does not show a bot's memory. Mount the real /proc"
 
 
 def choose_isolation(asked: str, warn: Warn) -> Isolation:
     """What will be in force when a config or a flag asks for `asked`."""
     if asked == "none":
         return "none"
-    if obstacle := memory_obstacle():
-        warn(f"The memory limit is not enforced here: {obstacle}.")
     if asked == "process":
+        if obstacle := memory_obstacle():
+            warn(f"The memory limit is not enforced here: {obstacle}.")
         return "process"
     obstacle = sandbox_obstacle()
     if obstacle is None:

@@ -17,6 +17,8 @@ class Job:
     limits: Limits = field(default_factory=Limits)
     labels: Mapping[str, Any] = field(default_factory=dict)
     """More fields for the log's header."""
+    hidden: str = ""
+    """The full path of the folder where earlier games are stored. Sandboxed bots see only its `entrants/`."""
 
 
 @dataclass(slots=True)

@@ -54,6 +54,7 @@ class GameRunner:
         self, job: Job, game: Game, taken: Mapping[int, Seat] | None = None, patient: Collection[int] = ()
     ) -> Iterator[list[Seat]]:
         """Starts the job's bots, except in the seats already `taken`. For `patient`, see `Watch.patient`."""
+        self._processes.hide(job.hidden)
         seats = dict(taken or {})
         bots = {seat: entrant for seat, entrant in enumerate(job.entrants) if seat not in seats}
         for entrant in bots.values():

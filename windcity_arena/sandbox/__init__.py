@@ -7,9 +7,9 @@ never lift either. The limits on time and memory are kept from outside, by readi
 There are two policies:
 
 - `bot_policy`: one process that can read its own files and the libraries, and can write nothing. A launcher
-  gives up its privileges once, and forks a child for each seat. The referee hands the child a prepared
-  ruleset and filter. The child applies them and reports success, and only then is told which bot to load. So
-  nothing that a bot does can be mistaken for a failure of the sandbox.
+  hides the results folder (`mounts`) and gives up its privileges, and then forks a child for each seat. The
+  referee hands the child a prepared ruleset and filter. The child applies them and reports success, and only
+  then is told which bot to load. So nothing that a bot does can be mistaken for a failure of the sandbox.
 - `builds.policy`: many processes that can read a toolchain, and write in one folder. `builds` explains how
   they are supervised.
 

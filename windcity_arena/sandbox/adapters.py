@@ -1,5 +1,9 @@
 """Makes Python libraries work in the sandbox, where they would give up for want of something to write to."""
 
+import builtins
+import errno
+import functools
+import io
 import mmap
 import os
 from typing import Any, Self
@@ -16,6 +20,21 @@ def adapt_libraries() -> None:
     os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # or it warns in every game that it cannot start processes
     after_import("numba.core.caching", _without_disk_cache)
     after_import("onnxruntime", _with_one_thread)
+    builtins.open = io.open = functools.update_wrapper(_Open(), io.open)
+
+
+class _Open:
+    """`open`, but a refused write is a `PermissionError` with or without read-only mounts."""
+
+    _open = staticmethod(io.open)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return self._open(*args, **kwargs)
+        except OSError as error:
+            if error.errno != errno.EROFS:
+                raise
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), error.filename) from None
 
 
 def _without_disk_cache(caching: Any) -> None:

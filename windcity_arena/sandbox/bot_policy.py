@@ -12,6 +12,7 @@ from collections import OrderedDict
 from functools import cache
 
 from windcity_arena.sandbox import kernel
+from windcity_arena.sandbox.mounts import use_private_mounts
 from windcity_arena.sandbox.paths import libraries, runtime_of
 
 # glibc asks for a thread's affinity by its id, which a filter cannot tell from another process's. That shows
@@ -117,10 +118,11 @@ class Rulesets:
             os.close(self._held.pop())
 
 
-def prepare_launcher(confined: bool) -> None:
+def prepare_launcher(confined: bool, hidden: str) -> None:
     """The steps that a launcher takes once, and that every bot forked from it inherits."""
     kernel.limit_resources(_OPEN_FILES)
     if confined:
+        use_private_mounts(hidden)
         kernel.drop_privileges()
 
 

@@ -14,7 +14,10 @@ from windcity_arena.sdk.loader import PluginError
 
 MAX_DETAIL = 16_000
 _ARENA = os.path.dirname(os.path.dirname(__file__))
-_HIDDEN_FRAMES = ("<frozen importlib", os.path.join(_ARENA, "sdk"), os.path.join(_ARENA, "referee"))
+_HIDDEN_FRAMES = (
+    "<frozen importlib",
+    *(os.path.join(_ARENA, name) for name in ("sdk", "referee", "sandbox")),
+)
 
 
 class NotData(Exception):

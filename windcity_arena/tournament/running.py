@@ -139,6 +139,8 @@ class _Games:
         self._output = exits.enter_context(closing(OutputWriter(folder, seed)))
         self._checksums = exits.enter_context(closing(checksums.Checksums(folder)))
         self._ruleset, self._limits = manifest.ruleset(), manifest.limits()
+        # A season's batches are hidden all at once, so that the launchers can stay from one to the next.
+        self._hidden = str(folder.resolve().parent if manifest.config.shared_entrants else folder.resolve())
         self._copies = copies
         self._executor = executor
         self._spectator = spectator
@@ -157,7 +159,10 @@ class _Games:
                     settle(fixture, game, played=False)
                 else:
                     seats = tuple(self._copies.entrants[bot] for bot in fixture.bots)
-                    yield fixture, Job(seats, fixture.seed, self._ruleset, self._limits, fixture.labels)
+                    yield (
+                        fixture,
+                        Job(seats, fixture.seed, self._ruleset, self._limits, fixture.labels, self._hidden),
+                    )
 
         for fixture, outcome in self._executor.play(jobs()):
             self._copies.check(fixture.bots, outcome.seats)

@@ -40,7 +40,8 @@ _KEPT = 8  # launchers: more than a table has seats. One that holds torch takes 
 class Launchers:
     """A referee has a launcher for each set of preloaded libraries, so that a bot carries only its own."""
 
-    def __init__(self, confined: bool) -> None:
+    def __init__(self, confined: bool, hidden: str) -> None:
+        self._hidden = hidden
         self._confined = confined
         self._open: OrderedDict[tuple[str, ...], Launcher] = OrderedDict()
         self._rulesets = Rulesets()
@@ -69,7 +70,7 @@ class Launchers:
         if preload not in self._open:
             if len(self._open) == _KEPT:
                 self._open.popitem(last=False)[1].close()
-            self._open[preload] = Launcher(preload, self._confined)
+            self._open[preload] = Launcher(preload, self._confined, self._hidden)
         self._open.move_to_end(preload)
         return self._open[preload]
 
@@ -90,7 +91,8 @@ class Launchers:
 class Launcher:
     """The referee's end of one launcher process."""
 
-    def __init__(self, libraries: tuple[str, ...], confined: bool) -> None:
+    def __init__(self, libraries: tuple[str, ...], confined: bool, hidden: str) -> None:
+        self._hidden = hidden
         self._spares: deque[ForkedChild] = deque()
         self._warm: set[tuple[Ruleset, int]] = set()
         light = tuple(library for library in libraries if library in LIGHT)
@@ -105,7 +107,7 @@ class Launcher:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                command_line("launcher", theirs.fileno(), libraries, confined),
+                command_line("launcher", theirs.fileno(), libraries, confined, self._hidden),
                 pass_fds=[theirs.fileno()],
                 env=environment() | {"LD_BIND_NOW": "1"},  # or each child looks up C functions anew
                 cwd="/",

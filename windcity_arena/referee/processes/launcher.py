@@ -33,13 +33,13 @@ _UNIX, _PACKETS = int(socket.AF_UNIX), int(socket.SOCK_SEQPACKET)
 _ONE_DESCRIPTOR = socket.CMSG_LEN(4)
 
 
-def main(descriptor: int, libraries: list[str], confined: bool) -> None:
+def main(descriptor: int, libraries: list[str], confined: bool, hidden: str) -> None:
     # Out of the way of the low numbers, which a child needs for its wire.
     requests = socket.socket(fileno=fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _REPLIES + 1))
     os.close(descriptor)
     for number in (_QUESTIONS, _REPLIES):
         os.dup2(0, number, inheritable=False)
-    _prepare(libraries, confined)
+    _prepare(libraries, confined, hidden)
     children: set[int] = set()
     try:
         while True:
@@ -69,7 +69,7 @@ def main(descriptor: int, libraries: list[str], confined: bool) -> None:
     os._exit(0)
 
 
-def _prepare(libraries: list[str], confined: bool) -> None:
+def _prepare(libraries: list[str], confined: bool, hidden: str) -> None:
     """Whatever is done here is not done again by each child."""
     os.environ.pop("LD_BIND_NOW", None)
     make_anonymous_mappings_private()
@@ -77,7 +77,7 @@ def _prepare(libraries: list[str], confined: bool) -> None:
     faulthandler.enable()
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         signal.signal(number, signal.SIG_DFL)  # an ignored signal is inherited, and would differ by shell
-    prepare_launcher(confined)
+    prepare_launcher(confined, hidden)
     if confined:
         adapt_libraries()
     preload.load(libraries, confined)

@@ -24,8 +24,15 @@ class Processes:
     def __init__(self, confined: bool, echo: Callable[[int, str], None] | None) -> None:
         self._confined = confined
         self._echo = echo
+        self._hidden = ""
         self._launchers: Launchers | None = None
         self._bytecode: dict[tuple[str, str | None], bytes] = {}
+
+    def hide(self, folder: str) -> None:
+        """Hides it from the children that are started from now on, as `Job.hidden` says."""
+        if self._confined and folder != self._hidden:
+            self.close()
+            self._hidden = folder
 
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
         with self._helper("describe", plugin, limits) as watch:
@@ -81,7 +88,7 @@ class Processes:
                 if forks():
                     from windcity_arena.referee.processes.forked import Launchers
 
-                    self._launchers = self._launchers or Launchers(confined=self._confined)
+                    self._launchers = self._launchers or Launchers(self._confined, self._hidden)
                     self._launchers.start(wanted, printed, game, children)
                 else:
                     from windcity_arena.referee.processes.fresh import FreshChild
@@ -101,3 +108,4 @@ class Processes:
     def close(self) -> None:
         if self._launchers:
             self._launchers.close()
+            self._launchers = None
