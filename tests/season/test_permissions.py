@@ -1,5 +1,6 @@
 """What another user of the machine can read, under the usual umask."""
 
+import json
 import os
 import subprocess
 import sys
@@ -49,7 +50,8 @@ def test_a_new_season_and_its_restored_backup(tmp_path, bots, enter_unchecked):
             self.running = running
 
         def game_done(self, played):
-            seen[self.running.name] = [path for path in readable(folder) if self.running in path.parents]
+            seen[self.running.name] = [path.name for path in readable(self.running) if path.name != ".lock"]
+            assert json.loads((self.running / "manifest.json").read_text())["seed"] is None
 
     (tmp_path / "s.yaml").write_text("house: [random]\nbatch: 2\nisolation: none\nfinal: {deals: 1}\n")
     season = Season.create(folder, tmp_path / "s.yaml")
@@ -58,7 +60,7 @@ def test_a_new_season_and_its_restored_backup(tmp_path, bots, enter_unchecked):
     season.play(1, workers=1, spectator=Snoop())
     season.close()
     season.final(workers=1, spectator=Snoop())
-    assert seen == {"000001": [], "final": []}
+    assert seen == {"000001": ["manifest.json"], "final": ["manifest.json"]}
     assert_only_the_public_part_is_readable(folder)
 
     back_up(season, Folders(folder), tmp_path / "backup.tar.gz")
@@ -71,7 +73,17 @@ def test_a_new_season_and_its_restored_backup(tmp_path, bots, enter_unchecked):
 def test_a_folder_that_all_can_read_is_mended_by_its_first_change(ended_season):
     folder = ended_season.folder
     subprocess.run(["chmod", "-R", "go+rX", folder], check=True)
-    for cut_short in ("final", "batches/000003"):  # as a kill just after the journal's line leaves them
-        (folder / cut_short).chmod(0o700)
     ended_season.pause()
     assert_only_the_public_part_is_readable(folder)
+
+
+def test_a_running_batch_that_all_can_read_is_mended_too(season):
+    class Stopper(Spectator):
+        def game_done(self, played):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        season.play(1, workers=1, spectator=Stopper())
+    subprocess.run(["chmod", "-R", "go+rX", season.folder], check=True)
+    Season(season.folder).pause()
+    assert {path.name for path in readable(season.folder / "batches/000004")} <= {"manifest.json", ".lock"}

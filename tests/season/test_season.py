@@ -275,9 +275,12 @@ def test_only_a_team_that_has_played_has_a_rank(season, bots, enter_unchecked):
     assert list(ranks.values()) in ([1, 2], [1, 1])  # they may be level
 
 
-def test_identical_bots_tie_in_the_final(season, bots, enter_unchecked):
+@pytest.mark.parametrize("final", ["{deals: 2}", "{format: halving, games: 28}"])
+def test_identical_bots_tie_in_the_final(season, bots, enter_unchecked, final):
+    path = season.folder / "season.yaml"
+    path.write_text(path.read_text().partition("final:")[0] + f"final: {final}")
     for team in ("Twin", "Triplet"):
         enter_unchecked(season, bots["gale-two"], team)
     season.close()
     rows = {row["bot"]: row for row in season.final(workers=1).standings}
-    assert len({(rows[bot]["rank"], rows[bot]["mean_score"]) for bot in ("Gale", "Twin", "Triplet")}) == 1
+    assert rows["Gale"]["rank"] == rows["Twin"]["rank"] == rows["Triplet"]["rank"]

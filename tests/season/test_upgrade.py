@@ -88,7 +88,10 @@ def test_an_old_season_is_read_as_it_is_and_upgraded_by_its_first_change(old):
     (old / "season.yaml").write_text(SETTINGS + "name: Renamed\n")
     state = play(old)
     assert kinds_since(old, len(before)) == ["upgrade", "settings", "seeds", "pairing", "batch"]
-    assert (state.methods, len(state.notices)) == (NEWEST, 2)
+    upgraded, reseeded = audit_season(old, workers=1).notices
+    assert state.methods == NEWEST
+    assert "moved to format 2" in upgraded
+    assert "fresh seeds from batch 2 on" in reseeded
     assert state.settings.ruleset["name"] == "contest" != defaults.RULESET
     assert not problems(old)
 

@@ -42,7 +42,7 @@ def named(state: State, batch: RunningBatch) -> tuple[tuple[str, ...], ...]:
 
 
 def playing_entrants(folder: Path, state: State, players: Iterable[int]) -> list[Entrant]:
-    """With their files in the season's store, or with the version of their package that is installed now."""
+    """Entries point to their copies in the season. Plugins get the package version that is installed now."""
     home, entrants = folder.resolve(), []
     for stored in (state.version_of[player].entrant for player in players):
         entrant = stored.as_entrant(home / stored.source if stored.has_files else None)
@@ -54,7 +54,7 @@ def playing_entrants(folder: Path, state: State, players: Iterable[int]) -> list
 
 
 def places_of(results: Results) -> tuple[str, ...]:
-    """As `BatchFinished.places`."""
+    """In the form of `BatchFinished.places`."""
     tables, places = results.manifest.config.tables, []
     for table, games in groupby(results.games, key=lambda game: game.slot.table):
         words = []
@@ -66,7 +66,7 @@ def places_of(results: Results) -> tuple[str, ...]:
 
 
 def logs_hash(results: Results) -> str:
-    """Of all the logs, in the order of the schedule, with any line ends that git has changed put back."""
+    """The hash of all logs, in the order of the schedule. CRLF counts as LF, since git may convert it."""
     digest = sha256()
     for slot in results.games.slots():
         digest.update(results.store.data(slot).replace(b"\r\n", b"\n"))

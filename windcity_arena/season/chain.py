@@ -101,7 +101,7 @@ def _refuse_later_format(line: bytes, where: str) -> None:
 
 
 def end_last_line(path: Path, after: LineEnd) -> None:
-    """Adds the line end to a last line that lacks nothing else, as a copy may. Hold the journal's lock."""
+    """If the last line is whole but for its line end, adds that. Hold the journal's lock."""
     with open(path, "r+b") as file:
         file.seek(after.offset)
         with suppress(CheckFailed):
@@ -115,7 +115,7 @@ def append(path: Path, line: bytes, after: LineEnd) -> None:
         file.truncate(after.offset)
         file.seek(after.offset)
         try:
-            # Readers take no lock. With the line end last, none sees a line that the disk then refuses.
+            # Readers take no lock. The line end is written last, so they never see a line that then fails.
             for part in (line[:-1], b"\n"):
                 while part:
                     part = part[file.write(part) :]

@@ -14,12 +14,11 @@ from typing import TYPE_CHECKING
 from windcity_arena.base import FolderBusy, InputError
 from windcity_arena.entries import EntryStore, Verdict, enter
 from windcity_arena.referee import Isolation, Terms
-from windcity_arena.results import ENTRANTS, StoredEntrant
+from windcity_arena.results import ENTRANTS, StoredEntrant, make_private
 from windcity_arena.season import events
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
-from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.season.settings import refuse_holding_season
 from windcity_arena.season.state import DROPPED, State, Version
 from windcity_arena.tournament import refuse_readable_place, table_sizes
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from windcity_arena.season.season import Season
 
 _CHECK = "check-"
-_FRESH = 20.0
+_FRESH_SECONDS = 20.0
 
 
 def enter_version(
@@ -47,7 +46,7 @@ def enter_version(
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
         found = state.find(team)
-        make_private_folder(season.folder / ENTRANTS)
+        make_private(season.folder / ENTRANTS)
         verdict = enter(
             hand_in,
             found.name if found else team,
@@ -118,15 +117,17 @@ def queued_uploads(folder: Path) -> int:
 
 
 def has_fresh_upload(folder: Path) -> bool:
-    """One that has been there for longer may be an endless build, which must not hold the ladder up."""
+    """Older uploads do not count: one may be stuck in a long build, and must not hold the ladder up."""
     with suppress(FileNotFoundError), os.scandir(folder / QUEUE) as queue:
-        return any(each.name[0] != "." and abs(time.time() - each.stat().st_mtime) < _FRESH for each in queue)
+        return any(
+            each.name[0] != "." and abs(time.time() - each.stat().st_mtime) < _FRESH_SECONDS for each in queue
+        )
     return False
 
 
 @contextmanager
 def checking(journal: Journal) -> Iterator[None]:
-    """Says that a check is under way, by a lock that ends with this process."""
+    """Makes the final wait for this check. It holds a lock, which is released even if the process dies."""
     name = _CHECK + secrets.token_hex(8)
     with ExitStack() as held:
         held.callback(shutil.rmtree, journal.folder / LOCKS / name, ignore_errors=True)

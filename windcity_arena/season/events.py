@@ -101,16 +101,16 @@ class Reseeded(Event, frozen=True, kw_only=True, tag="seeds"):
 class SettingsChanged(Event, frozen=True, kw_only=True, tag="settings"):
     settings: Settings
     reopens: bool
-    """Whether it sets a deadline that is yet to come, or none, and so takes back any close."""
+    """Whether it undoes a close, because it moves the deadline into the future or removes it."""
 
 
 class Entered(Event, frozen=True, kw_only=True, tag="entry"):
     entrant: StoredEntrant
-    """Named as its team."""
+    """Its name is the team's."""
     received: Time
     receipt: str | None
     milliseconds: Count
-    """What it took for a game in its check."""
+    """Its time per game, as measured in its check."""
 
 
 class Dropped(Event, frozen=True, kw_only=True, tag="drop"):
@@ -155,7 +155,7 @@ class BatchFinished(Event, frozen=True, kw_only=True, tag="batch"):
     places: tuple[Annotated[str, Meta(pattern=_PLACES)], ...]
     """For each table a word for each game, with a digit for each player: its place, or 9 for a forfeit."""
     milliseconds: tuple[tuple[Count, Count], ...]
-    """Each player, and what it took for a game."""
+    """Each player, and its time per game."""
     figures: Figures
 
 

@@ -16,7 +16,7 @@ from windcity_arena.season.state import Batch, State
 
 @dataclass(frozen=True)
 class SeasonGame:
-    """The tuples go by seat."""
+    """Each tuple has an item for each seat."""
 
     batch: int
     id: str
@@ -36,7 +36,7 @@ class SeasonGame:
 def newest_games(
     folder: Path, state: State, players: set[int] | None, offset: int, warn: Warn
 ) -> Iterator[SeasonGame]:
-    """Those of any of one team's `players`, or all. Batches that `offset` skips are not opened."""
+    """The games of `players`, who are versions of one team, or all games. Skipped batches are not opened."""
     for batch in reversed(state.finished):
         if players is None:
             team, games = None, batch.games
@@ -65,7 +65,7 @@ def games_of(folder: Path, state: State, batch: Batch) -> list[SeasonGame]:
 
 @lru_cache(maxsize=32)
 def _listed(path: Path, batch: int, seed: str, versions: tuple[tuple[str, int], ...]) -> list[SeasonGame]:
-    """The `seed` keeps the cache from mixing up two seasons that have had one path."""
+    """`seed` is only part of the cache's key, since another season may later have the same path."""
     number = dict(versions)
     # The file puts apostrophes into names that a spreadsheet would take for formulas.
     names = {name.replace("'", ""): name for name in number} | {name: name for name in number}
@@ -104,7 +104,7 @@ def finished_folder(folder: Path, state: State, batch: int | str) -> Path:
 
 @lru_cache(maxsize=64)
 def _terms(results_folder: Path, changed: int) -> Terms:
-    """Reading a manifest takes longer than reading a game. `changed` keeps the cache true."""
+    """Cached, since a manifest is slower to read than a game. `changed` is only part of the cache's key."""
     return read_manifest(results_folder).config
 
 

@@ -1,4 +1,4 @@
-"""The ladder's rows. They follow from the journal, in whole numbers."""
+"""The ladder's rows. They follow from the journal alone."""
 
 import json
 from itertools import count

@@ -1,4 +1,4 @@
-"""Makes a season's folder. The journal is written last, so a start that fails can be made again."""
+"""Makes a season's folder. The journal is written last, so if this fails it can simply be run again."""
 
 import os
 from pathlib import Path
@@ -85,7 +85,7 @@ def _refuse_used(folder: Path, source: Path, data: bytes) -> None:
         raise InputError(
             f"{own}: this is not {source}, and nothing is overwritten. Remove it, or leave out --config."
         )
-    # Whoever has put a season.yaml there may have put the files that it names beside it.
+    # A folder with a season.yaml may also hold the files that it names, such as house bots.
     others = [name for name in sorted(os.listdir(folder)) if name[0] != "." and name not in _MAY_BE_THERE]
     taken = (
         [name for name in others if name in (BATCHES, FINAL, REPORT, LEADERBOARD)] if own.exists() else others

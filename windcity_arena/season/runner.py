@@ -20,7 +20,6 @@ from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.entering import checks_under_way, has_fresh_upload, queued_uploads
 from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
-from windcity_arena.season.permissions import open_results
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
 FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
 """Seconds between the batches of a settled ladder. The rest doubles each time."""
 _LONGEST_YIELD_TO_CHECKS = 60.0
+"""Seconds for which uploads that wait for their check can hold a batch back."""
 _POLL = 0.5
 
 
@@ -57,7 +57,7 @@ class Runner:
         self._workers = Workers(workers or default_workers(), cluster, self._spectator)
         self._rest = FIRST_REST
         self._yielding_since: float | None = None
-        self._shown_head = self._why = ""
+        self._site_head = self._why = ""
 
     def __enter__(self) -> Self:
         with self._journal.writing():  # upgrades an old season, and refuses a published copy
@@ -102,7 +102,7 @@ class Runner:
             if not wait:
                 with self._journal.lock("playing"):
                     wait = 0.0 if self._play_batch() else _POLL
-            self._show()
+            self._update_site()
         return wait
 
     def _close_if_due(self) -> State:
@@ -145,13 +145,13 @@ class Runner:
         self._why = why
         return seconds
 
-    def _show(self) -> None:
-        if (head := self._journal.state().head) != self._shown_head:
+    def _update_site(self) -> None:
+        if (head := self._journal.state().head) != self._site_head:
             self._season.update_site()
-            self._shown_head = head
+            self._site_head = head
 
     def _play_batch(self) -> bool:
-        """False if the season has just changed so that none can start."""
+        """Gives False if no batch was played, because the season changed a moment ago."""
         state = self._renew_seeds()
         if state.running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
@@ -159,8 +159,8 @@ class Runner:
         tables = () if state.paused or state.is_closed(now()) else matchmaking.pair(state)
         if not tables:
             return False
-        # What would keep the batch from being played must stop it before it is in the journal, while a strike
-        # can still help. A cluster may be slow to answer, so the journal is not locked meanwhile.
+        # Check that the batch can be played before recording it: until then, striking a team can still mend
+        # it. The journal is not locked during the check, since a cluster may be slow to answer.
         batch = RunningBatch(state.batches + 1, tables, state.settings)
         plan = self._plan_batch(state, batch)
         self._workers.check(plan, self._folder / batch_name(batch.number))
@@ -219,7 +219,6 @@ class Runner:
             except BaseException:
                 self._journal.forget_ratings()  # they now hold a batch that the journal lacks
                 raise
-        open_results(self._folder / batch_name(batch.number))
         if isinstance(self._spectator, SeasonSpectator):
             self._spectator.batch_done(state)
 
@@ -240,7 +239,7 @@ class Runner:
                         "Leave out --beacon."
                     )
                 if state.final == "running":
-                    self._show()
+                    self._update_site()
                     plan = final.plan_final(
                         self._journal,
                         state,
@@ -256,12 +255,11 @@ class Runner:
                         state = self._journal.record(
                             events.FinalFinished(time=now(), commitment=commitment, logs=logs)
                         )
-                    open_results(self._folder / FINAL)
                     if not struck_teams(state) & set(results.manifest.bots):
-                        self._show()
+                        self._update_site()
                         return results
                 final.follow_rulings(self._folder, state, warn)
-            self._show()
+            self._update_site()
             return read_results(self._folder / FINAL, workers=self._workers.count)
 
     def _refuse_open(self, state: State) -> None:

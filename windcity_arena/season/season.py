@@ -122,7 +122,7 @@ class Season:
     def games(
         self, team: str | None = None, version: int | None = None, offset: int = 0, limit: int = 20
     ) -> list[SeasonGame]:
-        """Those of finished batches, the newest first. A damaged batch is left out, with a warning."""
+        """The games of finished batches, newest first. A damaged batch is left out, with a warning."""
         state, players = self.state(), None
         if team is not None:
             players = {each.player for each in _team(state, team).versions if version in (None, each.number)}
@@ -167,7 +167,7 @@ class Season:
         return check_terms(self.folder, self.state(), self.isolation())
 
     def team_name(self, typed: str) -> str:
-        """As the season spells it, if a team can have it."""
+        """The name as the season spells it. Raises `InputError` if no team can have it."""
         team = self.state().find(" ".join(typed.split()))
         if team and team.house:
             raise InputError(f"{quote(team.name)} is a house bot. Choose another name.")
@@ -226,7 +226,7 @@ class Season:
                 figures = self.journal.rater().new_figures(state, struck_teams(state) ^ {found.name})
                 ruling = events.Ruled(time=now(), team=found.name, struck=not undo, why=why, figures=figures)
                 self.journal.record(ruling)
-        with machine_trouble(self.folder):  # also if it is not new: the last call may have been cut short
+        with machine_trouble(self.folder):  # even for an old ruling, in case its call was cut short
             follow_rulings(self.folder, self.state(), self.warn)
         if self.state().final == "finished":  # no batch will come to bring the site up to date
             self.update_site()
@@ -275,7 +275,7 @@ class Season:
                 if self._require_sandbox:
                     self.isolation(new)  # refuses an edit that turns it off
                 with self.journal.writing() as state:
-                    if state.settings != old:  # another process came between
+                    if state.settings != old:  # another process changed them meanwhile
                         continue
                     try:
                         self.journal.record(_settings_event(new, new.closes != old.closes))
@@ -284,7 +284,7 @@ class Season:
             self._seen_settings = data
 
     def apply_settings_or_warn(self) -> None:
-        """For work that must go on while the organiser is halfway through an edit."""
+        """Only warns of a broken `season.yaml`, since the organiser may be halfway through an edit."""
         try:
             self.apply_settings()
             self._settings_problem = ""
@@ -318,7 +318,7 @@ class Season:
         cluster: str | None = None,
         spectator: "Spectator | None" = None,
     ) -> int:
-        """Plays so many more batches, or else until the close. Gives how many it played."""
+        """Plays this many more batches, or else until the close. Gives how many it played."""
         batches = None if batches is None else Node(batches, "batches").integer(0, 10**9)
         with self.runner(workers, cluster, spectator) as runner:
             return runner.play(batches)
@@ -357,7 +357,7 @@ class Season:
         return public_files(self.folder, self.state())
 
     def all_files(self) -> "Iterator[File]":
-        """As `public_files`, with the secret, the entries and their output: a backup that can go on."""
+        """The public files, plus the secret, the entries and their output: all that a backup needs."""
         from windcity_arena.season.export import private_files, public_files
 
         state = self.state()

@@ -22,17 +22,15 @@ from windcity_arena.base import (
 from windcity_arena.entries import Catalogue, EntryStore, read_bot
 from windcity_arena.game import built_in_ruleset, ruleset_setting
 from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation
-from windcity_arena.results import ENTRANTS, StoredEntrant, StoredLimits, canonical_hash
+from windcity_arena.results import ENTRANTS, StoredEntrant, StoredLimits, canonical_hash, make_private
 from windcity_arena.season.deadline import read_deadline
 from windcity_arena.season.events import MAX_BATCH, MAX_HOUSE, Settings
 from windcity_arena.season.final_config import check_final
-from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.tournament import GuardedRunner, contest_isolation, read_allow_builtin, read_limits
 
 TEMPLATE = Path(__file__).with_name("season.yaml")
 _KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset allow_builtin"
 _HOUSE = [f"builtin:{name}" for name in defaults.HOUSE]
-_LIMITS = Limits(game_idle=defaults.GAME_IDLE)
 
 
 def read_settings(data: bytes, source: Path, folder: Path, old: Settings | None, warn: Warn) -> Settings:
@@ -69,7 +67,7 @@ def _default(key: str) -> Any:
         "entries_a_day": 5,
         "closes": None,
         "final": {},
-        "limits": StoredLimits.of(_LIMITS),
+        "limits": StoredLimits.of(Limits()),
         "isolation": "sandbox",
         "store": "packed",
         "allow_builtin": defaults.ALLOW_BUILTIN,
@@ -91,7 +89,7 @@ def _value(key: str, node: Node, base: Path) -> Any:
         case "final":
             return as_typed(check_final(node))
         case "limits":
-            return StoredLimits.of(read_limits(node, _LIMITS))
+            return StoredLimits.of(read_limits(node))
         case "isolation":
             return node.word(ISOLATIONS)
         case "allow_builtin":
@@ -115,7 +113,8 @@ def _house(
     for entrant in entrants:
         if entrant.has_files:
             refuse_holding_season(Path(entrant.source), folder)
-            make_private_folder(folder / ENTRANTS)
+            folder.mkdir(parents=True, exist_ok=True)
+            make_private(folder / ENTRANTS)
     store = EntryStore(folder / ENTRANTS)
     return tuple(StoredEntrant.of(store.add(entrant)) for entrant in entrants)
 

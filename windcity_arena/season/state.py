@@ -109,7 +109,7 @@ class State:
         self.needs_seeds = False
         """Whether a `seeds` line must come before the next batch is paired."""
         self.notices: list[str] = []
-        """A sentence for each upgrade and each change of seeds, for the audit."""
+        """Each upgrade and each change of seeds, in words, for `verify` to list."""
         self.teams: dict[str, Team] = {}
         self.version_of: list[Version] = []
         self.rating_of: list[Rating] = []
@@ -259,10 +259,10 @@ class State:
             self.final_defaults = self.rules.final_defaults
         if self.rules.anchor_has_interval and not self.games_of[self.anchor]:
             self.rating_of[self.anchor] = UNRATED
-        final = " The final takes that format's defaults." * (self.final == "none")
+        final = ", and its final takes that format's defaults" * (self.final == "none")
         self.notices.append(
-            f"At {utc_text(event.time)}, after batch {self.batches:,}, the season moved to format "
-            f"{new.format}, matchmaking {new.matchmaking} and the ratings {new.rating}.{final}"
+            f"the season moved to format {new.format}, matchmaking {new.matchmaking} and the ratings "
+            f"{new.rating} ({utc_text(event.time)}){final}"
         )
 
     def _reseed(self, event: events.Reseeded) -> None:
@@ -271,8 +271,8 @@ class State:
         self.last_seed, self.salt, self.needs_seeds = event.seeds, event.salt, False
         cause = "was upgraded" if event.why == "upgrade" else "was restored from a backup"
         self.notices.append(
-            f"At {utc_text(event.time)} the ladder took fresh seeds from batch {self.batches + 1:,} on, "
-            f"because the season {cause}."
+            f"the ladder has fresh seeds from batch {self.batches + 1:,} on ({utc_text(event.time)}), "
+            f"because the season {cause}"
         )
 
     def _team(self, name: str) -> Team:
@@ -348,7 +348,7 @@ class State:
             )
         if event.receipt is not None:
             self.receipts[event.receipt] = version.player
-        # Checks can finish in another order than their uploads came.
+        # An older upload whose check finished late must not replace a newer one.
         if event.received >= (team := self.teams[version.team]).chosen:
             self._update(team, current=version, chosen=event.received)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from windcity_arena.base import CheckFailed, Entrant, InputError, hash_entry, sync, sync_tree
 from windcity_arena.execution import Executor, local_executor
 from windcity_arena.results import MANIFEST, OUTPUT, SEED, Results
-from windcity_arena.season.permissions import make_private_folder
 from windcity_arena.tournament import RunPlan, Spectator, read_results, refuse_exposure, run
 
 
@@ -17,7 +16,7 @@ class Workers:
         self._spectator = spectator
         self._executor: Executor | None = None
         self._isolation = ""
-        self._vetted: list[Entrant] = []
+        self._checked: list[Entrant] = []
 
     def check(self, plan: RunPlan, folder: Path) -> None:
         """Raises whatever would keep `run` from starting, and writes nothing."""
@@ -28,13 +27,12 @@ class Workers:
                     f"{entrant.source}: this copy of {entrant.name} is missing or changed. Put it back as it "
                     f"was, with the SHA-256 {entrant.sha256}, or withdraw or strike the team."
                 )
-        if self._cluster is not None and any(each not in self._vetted for each in plan.entrants):
+        if self._cluster is not None and any(each not in self._checked for each in plan.entrants):
             self.close()  # a cluster's workers are checked for the entrants on connecting
         self._started(plan)
 
     def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
         """Plays the tournament, and syncs it to the disk: once it is recorded, it is never played again."""
-        make_private_folder(folder)  # its logs give its seeds away, until the journal has them too
         results = self._results(plan, folder, publish)
         for path in folder.iterdir():
             if path.name != OUTPUT:  # many small files, on which no result depends
@@ -44,7 +42,7 @@ class Workers:
         return results
 
     def _results(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
-        """Plays or resumes it. If a killed process finished it but never told the journal, reads it."""
+        """Plays or resumes the tournament. If it was finished but never recorded, only reads it."""
         if (folder / MANIFEST).exists() and not (folder / SEED).exists():
             results = read_results(folder, workers=self.count)
             if (
@@ -73,7 +71,7 @@ class Workers:
                 self._executor = ClusterExecutor(
                     self._cluster, isolation, plan.entrants, self._spectator.warn
                 )
-                self._vetted = plan.entrants
+                self._checked = plan.entrants
         return self._executor
 
     def close(self) -> None:

@@ -19,9 +19,8 @@ from windcity_arena.report import (
     slug,
 )
 from windcity_arena.results import REPORT, GameStore, inside, open_store, read_manifest
-from windcity_arena.season.bookkeeper import write_if_changed
 from windcity_arena.season.games import SeasonGame, games_of
-from windcity_arena.season.layout import FINAL, batch_name
+from windcity_arena.season.layout import FINAL, batch_name, write_if_changed
 from windcity_arena.season.site import assets, environment
 from windcity_arena.season.site.views import LadderView, final_standings, team_view
 from windcity_arena.season.state import State
