@@ -185,8 +185,9 @@ def _check_entrants(audit: Audit, folder: Path, manifest: Manifest) -> None:
     with audit.checking("the entrants' files have the manifest's hashes"):
         for entrant in stored:
             with audit.checking():
-                check_copy(folder, entrant.name, entrant.source, entrant.sha256)
-        sources = {entrant.source for entrant in stored}
+                copy = check_copy(folder, entrant.name, entrant.source, entrant.sha256)
+                entrant.as_entrant(copy)  # which checks its seal
+        sources = {path for entrant in stored for path in entrant.paths}
         for name in () if manifest.config.shared_entrants else sorted(files_under(folder, ENTRANTS)):
             parts = name.split("/")
             if "/".join(parts[:3]) not in sources and not any(map(is_litter, parts)):

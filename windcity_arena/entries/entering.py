@@ -16,7 +16,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from windcity_arena.base import (
@@ -43,7 +43,7 @@ from windcity_arena.entries.leftovers import wanted_files
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import file_stem, team_name
 from windcity_arena.entries.programs import infer_command_file
-from windcity_arena.entries.store import EntryStore
+from windcity_arena.entries.store import EntryStore, new_salt
 from windcity_arena.referee import Terms, find_program
 
 STORED_STEM = "entry"
@@ -122,7 +122,7 @@ def enter(
                 why = fault_cause(report.faults[0])
                 lines.append("\nRefused: it has a fault.")
             else:
-                why, entrant = "", store.add(offer.entrant)
+                why, entrant = "", store.add(replace(offer.entrant, salt=new_salt()))
                 lines.append(f"Accepted. SHA-256: {sha256}")
 
     def tidy(text: str) -> str:

@@ -36,6 +36,7 @@ from windcity_arena.entries.layout import (
 )
 from windcity_arena.entries.loading import Loader
 from windcity_arena.entries.names import file_stem, refuse_reserved, same_name_key
+from windcity_arena.entries.store import new_salt
 
 REPLACED, INCOMING = ".replaced", ".incoming"
 
@@ -104,7 +105,7 @@ class BotsFolder:
         """
         copy, sha256 = Path(bots[0].source), bots[0].sha256 or ""
         names, now = [bot.name for bot in bots], datetime.now(UTC).isoformat(timespec="seconds")
-        receipt = Receipt(1, target.name, names, sha256, isolation, now, **details)
+        receipt = Receipt(1, target.name, names, sha256, isolation, now, salt=new_salt(), **details)
         incoming = self.path / INCOMING
         shutil.rmtree(incoming, ignore_errors=True)  # left by a command that was killed
         incoming.mkdir(0o700)

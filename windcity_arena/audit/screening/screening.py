@@ -85,7 +85,8 @@ class _Sample:
     def read(self, parts: Iterable[Results]) -> Iterator[_Game]:
         """The games to look for favours in. It notes the entries and picks the probes on the way."""
         for results in parts:
-            for entrant in (each.as_entrant() for each in results.manifest.entrants):
+            home = results.manifest.entrants_home(results.folder)
+            for entrant in (each.with_known_options(home) for each in results.manifest.entrants):
                 if entrant.has_files:
                     self.entries[entrant.name] = StoredEntry(results.folder, results.manifest, entrant)
             self.known += len(results.games)

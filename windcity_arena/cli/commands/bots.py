@@ -5,6 +5,7 @@ import click
 from windcity_arena.cli.common import conditions, json_option
 from windcity_arena.cli.terminal.output import say_json, show_table
 from windcity_arena.entries import Offer
+from windcity_arena.referee import sandbox_obstacle
 
 
 @click.command("bots")
@@ -17,7 +18,8 @@ def command(as_json: bool) -> None:
       windcity bots --json
     """
     with conditions(None, None, "builtin:standard").catalogue() as catalogue:
-        offers = sorted(catalogue.everything(), key=lambda offer: offer.entrant.kind != "builtin")
+        found = catalogue.everything(import_hand_ins=sandbox_obstacle() is None)
+        offers = sorted(found, key=lambda offer: offer.entrant.kind != "builtin")
     if as_json:
         say_json([_as_json(offer) for offer in offers])
     else:
