@@ -37,9 +37,9 @@ if TYPE_CHECKING:
         Manifest,
         Methods,
         Setting,
-        StageTerms,
         StoredEntrant,
         StoredLimits,
+        StoredStage,
         Terms,
         read_manifest,
     )

@@ -21,7 +21,7 @@ def _whole_manifest(manifest: Manifest) -> dict[str, Any]:
 
 
 def _listed_fields(manifest: Manifest) -> dict[str, Any]:
-    """Version 1. A manifest of its time has no later field, so one that is added changes the hash."""
+    """Version 1. It hashes newer fields too, so one cannot be slipped into an old manifest."""
     terms = _whole_manifest(manifest)
     del terms["format"], terms["version"]
     for entrant in terms["entrants"]:

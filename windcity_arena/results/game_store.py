@@ -93,7 +93,7 @@ class GameStore:
 
 
 class PackedStore(GameStore):
-    """Games 0 to 999 of the schedule make the first pack, and so on, whichever finished first.
+    """Games 0 to 999 of the schedule make the first pack, and so on, in whatever order they finish.
 
     A game lies in a file of its own until all the games of its pack are there. So a kill loses no game.
     """

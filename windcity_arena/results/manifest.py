@@ -130,7 +130,7 @@ class StoredEntrant(_Stored, frozen=True):
         return replace(self.as_entrant(), options=self.as_entrant(inside(home, self.source)).options)
 
 
-class StageTerms(_Stored, frozen=True):
+class StoredStage(_Stored, frozen=True):
     name: str
     format: str
     pairing: int
@@ -159,7 +159,7 @@ class Terms(_Stored, frozen=True):
     """Whether `format` is the arena's own, and not a plugin's. Read it through `Manifest.stages`."""
     same_deals: bool = False
     store: Literal["files", "packed"] = "files"
-    stages: Annotated[tuple[StageTerms, ...], msgspec.Meta(max_length=MAX_STAGES)] = ()
+    stages: Annotated[tuple[StoredStage, ...], msgspec.Meta(max_length=MAX_STAGES)] = ()
     tables: tuple[tuple[str, ...], ...] = ()
     """The tables of the one round, where they were chosen outside the tournament, as by a season."""
     shared_entrants: bool = False
@@ -198,11 +198,11 @@ class Manifest(_Stored, frozen=True):
         return tuple(entrant.name for entrant in self.entrants)
 
     @property
-    def stages(self) -> tuple[StageTerms, ...]:
+    def stages(self) -> tuple[StoredStage, ...]:
         """A tournament of one format is a single stage with a single group."""
         terms = self.config
         stages = terms.stages or (
-            StageTerms(
+            StoredStage(
                 name=terms.name,
                 format=terms.format,
                 pairing=self.methods.pairing,

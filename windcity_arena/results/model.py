@@ -10,7 +10,7 @@ from windcity_arena.base import GameRecord
 from windcity_arena.results.game_list import GameList
 from windcity_arena.results.game_store import GameStore, open_store
 from windcity_arena.results.leaderboard import Ranking, Standing
-from windcity_arena.results.manifest import Manifest, StageTerms
+from windcity_arena.results.manifest import Manifest, StoredStage
 from windcity_arena.results.rulings import Ruling, struck_by
 from windcity_arena.results.tally import Match
 from windcity_arena.results.times import TimeSummary, summarise_times
@@ -47,12 +47,12 @@ class PlayedGroup:
     through: tuple[str, ...]
     """Who went on to the next stage."""
     tie_break: str | None = None
-    """What parted a bot that went on from its equal that did not: "the draw" or "seeding"."""
+    """If a tie decided who went on, what broke it: "the draw" or "seeding"."""
 
 
 @dataclass(frozen=True)
 class PlayedStage:
-    terms: StageTerms
+    terms: StoredStage
     groups: list[PlayedGroup]
 
 

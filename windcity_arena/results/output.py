@@ -14,9 +14,9 @@ from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, make_p
 from windcity_arena.results.times import encode_times, read_times
 
 PRINTED_PER_BOT = 2 * MB
-"""Its notes count towards this too."""
+"""How much of a bot's printing and notes a run keeps."""
 OUTPUT_PER_BOT = 4 * MB
-"""Once what it printed is capped, a bot's faults are still explained up to this."""
+"""After its printing has reached the cap, a bot's faults are still recorded up to this total."""
 _SMALLEST_FILE = 4096  # what even one byte takes on most disks
 
 
@@ -42,10 +42,10 @@ def read_details(folder: Path, slot: Slot, seat: int) -> SeatDetails:
 
 
 class OutputWriter:
-    """Until it is closed, `output/` has a name that only the seed gives.
+    """Writes `output/`, which has a secret name, derived from the seed, until the writer is closed.
 
-    A bot can list no folder, but no sandbox rule keeps it from asking a file's size. It could print a note
-    as a length, and read that in the next game of the deal, which has the same deck.
+    The sandbox stops a bot from listing a folder, but not from asking for a file's size. A bot could encode
+    the deck in how much it prints, and read that size back in the next game of the same deal.
     """
 
     def __init__(self, folder: Path, seed: str) -> None:

@@ -66,7 +66,7 @@ def struck_by(rulings: Iterable[Ruling]) -> dict[str, str]:
 
 
 def without(struck: Collection[str], games: Iterable[GameRecord]) -> Iterator[GameRecord]:
-    """The games with the other bots placed among themselves. One that leaves a single bot is void."""
+    """The games without the struck bots, with the places worked out anew. A game needs two bots left."""
     for game in games:
         seats = [seat for seat, bot in enumerate(game.bots) if bot not in struck]
         if len(seats) == len(game.bots):

@@ -1,4 +1,4 @@
-"""`output/times.jsonl`: a line for each game with what each seat used. No cap ever drops it."""
+"""`output/times.jsonl`: a line for each game with what each seat used. It has no size limit."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass

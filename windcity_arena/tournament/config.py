@@ -36,11 +36,11 @@ class Config:
     path: Path | None
     root: Node
     keys: dict[str, Node]
-    """For messages about a key's value."""
+    """The keys that were typed, with their places for messages."""
     bots: list[BotSpec]
     name: str
     stages: list[StageConfig]
-    """A config with a `format` has one."""
+    """A config without `stages` has one stage."""
     is_staged: bool
     table_size: int | None
     deals: int

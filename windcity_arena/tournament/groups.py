@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from windcity_arena.base import InputError, printable, quote
-from windcity_arena.results import Manifest, StageTerms, Tallies, places
+from windcity_arena.results import Manifest, StoredStage, Tallies, places
 from windcity_arena.tournament.formats import given_tables
 from windcity_arena.tournament.formats.base import Field, Format, SettingError, snake
 from windcity_arena.tournament.methods import SCORINGS, format_of
@@ -41,7 +41,7 @@ def competitors_of(manifest: Manifest) -> tuple[str, ...]:
 @dataclass
 class Group:
     name: str
-    terms: StageTerms
+    terms: StoredStage
     format: Format
     tallies: Tallies
     """As played. Its matches number their rounds from the start of the stage."""
@@ -54,7 +54,7 @@ class Group:
         return self.format.field.draw
 
     def ranks(self, ruled: Tallies | None = None, struck: Collection[str] = ()) -> dict[str, int]:
-        """As played, or by the tallies that follow from rulings."""
+        """Each bot's rank: as played, or by `ruled`, the tallies without the `struck` bots."""
         tallies = self.tallies if ruled is None else ruled
         merit = self.format.merit if ruled is None else self.format.merit_after_rulings
         with format_errors(self.terms.format):
@@ -148,7 +148,7 @@ def advance(groups: Sequence[Group]) -> list[str]:
 
 
 def count_games(manifest: Manifest) -> int:
-    """It does not matter for this who goes through, so the first of each group are taken."""
+    """The count does not depend on who goes through, so each group's first bots stand in for them."""
     bots, games = competitors_of(manifest), 0
     for number, terms in enumerate(manifest.stages):
         try:

@@ -11,7 +11,7 @@ from windcity_arena.results import (
     RATING_METHODS,
     TABLES,
     Methods,
-    StageTerms,
+    StoredStage,
 )
 from windcity_arena.tournament import seeds
 from windcity_arena.tournament.formats import BUILT_IN
@@ -63,7 +63,7 @@ def refuse_unknown(methods: Methods) -> None:
         raise InputError(f"The manifest names methods that this release lacks: {methods}. Upgrade it.")
 
 
-def format_of(stage: StageTerms) -> type[Format]:
+def format_of(stage: StoredStage) -> type[Format]:
     if stage.format == GIVEN_TABLES:
         return GivenTables
     known = (BUILT_IN if stage.built_in else plugin_formats()).get(stage.format)

@@ -16,9 +16,9 @@ from windcity_arena.results import (
     MAX_BOTS,
     MAX_GAMES,
     Manifest,
-    StageTerms,
     StoredEntrant,
     StoredLimits,
+    StoredStage,
     Terms,
 )
 from windcity_arena.sdk import load_bots
@@ -181,7 +181,7 @@ def stored_terms(
     if not fewest <= bots <= MAX_BOTS - len(references):
         raise config.node("bots").error(f"a tournament needs 2 to {MAX_BOTS:,} bots, and this has {bots:,}.")
     if tables:
-        stages = [StageTerms("", GIVEN_TABLES, 1, max(map(len, tables)), config.deals, {}, 1, None)]
+        stages = [StoredStage("", GIVEN_TABLES, 1, max(map(len, tables)), config.deals, {}, 1, None)]
     else:
         stages = list(_stage_terms(config, bots, references))
     first, is_staged = stages[0], config.is_staged and not tables
@@ -205,7 +205,7 @@ def stored_terms(
     return terms, first.pairing
 
 
-def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[StageTerms]:
+def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[StoredStage]:
     for stage in config.stages:
         smallest, larger = divmod(bots, stage.groups)
         if stage.kind.is_benchmark:  # its marks must not depend on the size of the field
@@ -221,7 +221,7 @@ def _stage_terms(config: Config, bots: int, references: list[str]) -> Iterator[S
             **stage.kind.default_settings(smallest + bool(larger), table_size, config.defaults),
             **stage.settings,
         }
-        yield StageTerms(
+        yield StoredStage(
             name=stage.name,
             format=stage.format,
             pairing=stage.kind.version,

@@ -120,7 +120,7 @@ class LogReferee:
 
 
 def walk_logs(folder: Path, progress: Progress | None = None, workers: int | None = None) -> Schedule:
-    """Of an unfinished run, the games so far. A wrong log raises `CheckFailed`."""
+    """The schedule with its logged games, or those so far if unfinished. A wrong log is an error."""
     manifest = read_manifest(folder)
     if manifest.seed is None and not (folder / SEED).exists():
         raise InputError(

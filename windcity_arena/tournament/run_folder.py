@@ -1,7 +1,7 @@
 """Claims a results folder for a run: a new one, or the unfinished one of the same tournament.
 
-A folder is unfinished from when `seed.secret` is written, which comes first, until that is removed, which
-comes last. Whatever lies between can be done again, so a run can be killed at any moment.
+A run first writes `seed.secret` and last removes it, so a folder with that file is unfinished. Every step in
+between can be repeated, so a run can be killed at any moment.
 """
 
 import errno

@@ -26,7 +26,7 @@ _LONGEST_WALK = 200_000
 
 @dataclass
 class Sample:
-    """Lists by bot have an item for each seat that it had."""
+    """What the sampled games cost. A bot's lists have one item for each seat that it played."""
 
     logs: list[bytes] = field(default_factory=list)
     overheads: list[float] = field(default_factory=list)

@@ -36,11 +36,11 @@ class Fixture:
     seed: str
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Fixture, (self.index, self.slot, self.bots, self.seed)  # as `Slot` does, and for its reason
+        return Fixture, (self.index, self.slot, self.bots, self.seed)  # pickles faster than the default
 
     @property
     def labels(self) -> dict[str, Any]:
-        """Its fields in a log's header."""
+        """The fields that name this game in its log's header."""
         slot = self.slot
         return {"id": slot.id, "round": slot.round, "table": slot.table, "deal": slot.deal}
 
@@ -127,7 +127,9 @@ class Schedule:
                 raise ValueError(f"{quote(bots)} is not a table of 2 to 5 different entrants")
             tables.append(MatchGames(round_, number, bots, deals))
         if not tables or not all(map(group.tallies.get, paired.byes)) or round_ > MAX_ROUNDS:
-            raise ValueError(f"round {round_} has no table, a stranger's bye, or is over {MAX_ROUNDS:,}")
+            raise ValueError(
+                f"round {round_} has no table, a bye for an unknown bot, or is over {MAX_ROUNDS:,}"
+            )
         return tables
 
     def _fixtures(self, tables: list[MatchGames]) -> Iterator[Fixture]:

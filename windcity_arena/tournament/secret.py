@@ -9,7 +9,7 @@ from windcity_arena.results import Manifest, canonical_hash
 from windcity_arena.tournament.groups import references_of
 
 GUESSABLE = 20
-"""A seed or secret of fewer characters could be found by trying, since the stations are public."""
+"""A seed or secret of fewer characters could be guessed, and each guess checked against the board."""
 
 
 def fresh_secret() -> str:
@@ -35,12 +35,12 @@ def commit_to_secret(secret: str) -> str:
 
 
 def seed_depends_on_entrants(manifest: Manifest) -> bool:
-    """Not in a benchmark, where one entry must not change another's marks."""
+    """It does, except in a benchmark, where one entry must not change another's marks."""
     return not references_of(manifest)
 
 
 def mixed_seed(secret: str, manifest: Manifest) -> str:
-    """Of the entrants it takes only their files' hashes, so renaming or reordering them draws no new seed."""
+    """The seed, from the secret, the beacon and the entries' hashes. Renaming a bot does not change it."""
     entrants = manifest.entrants if seed_depends_on_entrants(manifest) else ()
     hashes = sorted({entrant.sha256 for entrant in entrants if entrant.sha256})
     return canonical_hash({"secret": secret, "entrants": hashes, "beacon": manifest.beacon})[:32]

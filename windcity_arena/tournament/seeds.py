@@ -6,7 +6,7 @@ from windcity_arena.game import digest
 
 
 def game_seed(seed: str, round_: int, table: int, deal: int) -> str:
-    """One-way, so that a published log tells nothing about other deals. Table 0 stands for all tables."""
+    """A hash, so that a published log tells nothing about other deals. With `same_deals`, `table` is 0."""
     return digest(seed, "game", round_, table, deal).hex()[:32]
 
 

@@ -35,7 +35,7 @@ def recheck(log: Log) -> Game:
 
 
 class _Choice(msgspec.Struct, gc=False):
-    """Of any line of a log, the fields that can hold a bot's answer."""
+    """The fields of a log's line that can hold a bot's answer."""
 
     type: str
     cell: tuple[int, int] | None = None

@@ -135,7 +135,7 @@ def follow_turns(
 
 
 class _Reader:
-    """Records each line in a `Replay`, and notes what the line leaves unsaid."""
+    """Records each line in a `Replay`, and works out what the line does not state, such as what was paid."""
 
     def __init__(self, ruleset: Ruleset, players: int, stations: Iterable[Sequence[int]]) -> None:
         self._ruleset = ruleset

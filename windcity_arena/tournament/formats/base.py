@@ -23,7 +23,7 @@ class Field:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those of the format's own `settings` that the config gives."""
     seeded: bool = False
-    """Whether `draw` is no draw but the order of an earlier stage, the best first."""
+    """Whether `draw` holds an earlier stage's ranking, the best first, and not a random order."""
     same_deals: bool = False
     """Whether all tables of a round get the same deals, so that a table seated twice repeats its games."""
 
@@ -35,7 +35,7 @@ class Round:
     tables: Iterable[Sequence[str]]
     byes: Sequence[str] = ()
     deals: int | None = None
-    """For each table, if not the config's. Then the format must override `games`."""
+    """The deals at each table, if not the config's. A format that sets this must override `games`."""
 
 
 class SettingError(ValueError):

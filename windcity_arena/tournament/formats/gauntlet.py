@@ -39,7 +39,7 @@ class Gauntlet(RankedPerMatch):
         rng = PortableRandom(len(rivals))
         table = [self._challenger]
         for _ in range(self._rival_seats // len(rivals)):
-            # Those whom the last lap left at a half-filled table must not join it again.
+            # The last lap may have left a table half full. Rivals who sit at it come last in this lap.
             for rival in sorted(rivals, key=table.__contains__):
                 table.append(rival)
                 if len(table) == self.field.table_size:

@@ -27,7 +27,7 @@ class _RoundPlan:
 
 
 class _FirstHalving(Format):
-    """The last round is one table. Bots that are still in have all played equally many games."""
+    """The last round is one table. Bots that are still in have played equally many games."""
 
     settings: ClassVar = {"games": int}
     ranks_by = "the round reached, then points per game in all its rounds"
@@ -166,7 +166,7 @@ def _plan_round(bots: int, size: int, budget: int, same_deals: bool) -> _RoundPl
 
 
 def _laps(bots: int, size: int, matches: int, same_deals: bool) -> Iterable[Sequence[int]]:
-    """With the bots in a circle, a lap turns one table all the way round, which seats each `size` times.
+    """With the bots in a circle, a lap turns one table all the way round, so each bot plays `size` times.
 
     Each lap's table has the distances between its seats that were used least so far, so meetings are even.
     """

@@ -32,7 +32,7 @@ class Knockout(Format):
         left = self.still_in(tallies)
         if len(left) == 1:
             return None
-        # Those who get no seat go on without a bye, which would be worth a point.
+        # Bots without a seat go on. They get no bye, because a bye is worth a point.
         sizes = self._sizes(len(left))
         if self.field.seeded:  # the best sit out, and the best of the others meet the worst
             return Round(snake(left[-sum(sizes) :], len(sizes)))
@@ -56,7 +56,7 @@ class Knockout(Format):
         return int(self._is_in(bot, tallies)), last.round, last.points[place], last.mean_scores[place]
 
     def merit_after_rulings(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
-        # A bot that now has a walkover played no later round, so it ranks below those that did.
+        # A bot whose rival was struck wins that match, but ranks below the bots that played a later round.
         has_won, round_, *rest = self.merit(bot, tallies)
         return round_, has_won, *rest
 

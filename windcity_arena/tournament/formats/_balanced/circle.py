@@ -11,9 +11,9 @@ from itertools import combinations
 from windcity_arena.tournament.formats._random import PortableRandom
 
 _STEPS = 4_000
-"""For each number of matches that is tried."""
+"""The most steps of the search for each number of matches that is tried."""
 _WORK = 8_000_000
-"""Steps times bots: a step in a very large circle is slow, and the count of games is awaited."""
+"""A cap on steps times bots. A step in a large circle is slow, and a run cannot start until this ends."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Circle:
     bots: int
     matches: int
     bases: tuple[tuple[tuple[int, ...], int], ...]
-    """Each base table, and the number of turns after which it is itself again."""
+    """Each base table, and after how many turns round the circle it repeats."""
 
     def tables(self) -> Iterator[tuple[int, ...]]:
         for base, turns in self.bases:
@@ -50,7 +50,7 @@ def find_circle(bots: int, size: int, matches: int) -> Circle:
 
 
 def _symmetric_bases(bots: int, size: int, matches: int) -> list[tuple[tuple[int, ...], int]] | None:
-    """Base tables that come round early, and so give each bot `matches`, fewer than a full turn does."""
+    """Base tables that repeat before a full turn, so that each bot gets only `matches` from them."""
     if matches == 0:
         return []
     if matches == 1 and bots % size == 0:
