@@ -10,8 +10,10 @@ from click.testing import CliRunner
 from windcity_arena import load_ruleset
 from windcity_arena.base import Limits
 from windcity_arena.cli import main
+from windcity_arena.cli.entry_terms import entry_terms
 from windcity_arena.entries import EntryStore, checking, enter
 from windcity_arena.referee import Terms
+from windcity_arena.starters import CONFIG, init_arena
 
 pytestmark = pytest.mark.sandbox
 
@@ -81,6 +83,13 @@ def test_check_fails_under_a_config_and_only_warns_without_one(arena, monkeypatc
     alone = json.loads(CliRunner().invoke(main, command).stdout)
     assert alone["ok"]
     assert "It builds on the built-in bot `search`. A contest refuses that" in alone["warnings"][0]
+
+
+def test_without_a_config_an_intake_has_the_arenas_rule(arena, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    init_arena(arena.folder)
+    arena.write(CONFIG, "bots: [../bots]\nallow_builtin: [search]")
+    assert entry_terms(arena.folder, None, False)[0].allow_builtin == ("search",)
 
 
 def test_intake_and_a_season_refuse_by_default(arena):

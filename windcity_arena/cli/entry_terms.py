@@ -1,12 +1,11 @@
 """The options and set-up that `submit` and `intake` share."""
 
 import signal
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from windcity_arena.base import InputError, defaults
+from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.output import warn
 from windcity_arena.referee import Terms, sandbox_obstacle
@@ -36,5 +35,4 @@ def entry_terms(arena: Path, config: Path | None, no_sandbox: bool) -> tuple[Ter
         warn(f"{arena} is a season, whose ladder does not look in bots/. Use `windcity season enter`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     isolation = "process" if no_sandbox or obstacle else "sandbox"
-    terms = resolve_terms(parsed, warn, isolation=isolation, near=arena)
-    return replace(terms, allow_builtin=parsed.allow_builtin if parsed else defaults.ALLOW_BUILTIN), parsed
+    return resolve_terms(parsed, warn, isolation=isolation, near=arena), parsed

@@ -29,7 +29,7 @@ def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Term
     if size not in terms.ruleset.table_sizes:
         sizes = ", ".join(map(str, terms.ruleset.table_sizes))
         raise InputError(f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}.")
-    return list(islice(cycle(fill or ["greedy"]), size - 2))
+    return list(islice(cycle(fill or ["builtin:greedy"]), size - 2))
 
 
 @contextmanager

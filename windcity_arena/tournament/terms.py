@@ -69,7 +69,7 @@ def resolve_terms(
 ) -> Terms:
     """Each term is the keyword's if that is given, else the config's, else the default.
 
-    Without a config, the ruleset, limits and table size are those of the arena that `near` lies in, if any.
+    Without a config, all but the isolation are those of the arena that `near` lies in, if any.
     The isolation defaults to `auto`, which suits an author's own bots. For other people's, pass what
     `contest_isolation` gives. `defaults` is for going on with what an earlier release began.
     """
@@ -90,12 +90,12 @@ def resolve_terms(
     else:
         size = Node(table_size, "--table-size").integer(2, 5)
         sizes = (size,)
-    return Terms(rules, parsed.limits, choose_isolation(asked, warn), size, sizes)
+    return Terms(rules, parsed.limits, choose_isolation(asked, warn), size, sizes, parsed.allow_builtin)
 
 
 def _arena_terms(near: Path, warn: Warn, defaults: Defaults, with_ruleset: bool) -> Config:
     """Only the terms are read from the arena's config, so that a mistake elsewhere in it stops no game."""
-    wanted = {fold(key) for key in ["limits", "table_size"] + ["ruleset"] * with_ruleset}
+    wanted = {fold(key) for key in ["limits", "table_size", "allow_builtin"] + ["ruleset"] * with_ruleset}
     try:
         path = arena_config(near)
         if path and not os.path.exists(path):

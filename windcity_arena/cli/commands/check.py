@@ -49,7 +49,8 @@ def command(
     """
     parsed, seed = None if config is None else read_config(config), common.seed_or_fresh(seed)
     terms = resolve_terms(parsed, warn, ruleset=ruleset, isolation=isolation, table_size=table_size)
-    terms = replace(terms, allow_builtin=parsed.allow_builtin if parsed else None)
+    if parsed is None:
+        terms = replace(terms, allow_builtin=None)  # no contest is named, so only warn
     if table_size is not None and table_size not in terms.ruleset.table_sizes:
         raise InputError(f"--table-size: the ruleset has no table of {table_size}. Choose another size.")
     if not allows_no_sandbox(isolation or (parsed.isolation if parsed else None)):
