@@ -7,6 +7,7 @@ import pytest
 
 from windcity_arena import InputError, run_tournament
 from windcity_arena.base import defaults
+from windcity_arena.entries.layout import Receipt, receipt_path
 from windcity_arena.tournament import config_for_run, make_plan, read_config, resolve_terms
 
 
@@ -65,6 +66,7 @@ def test_the_leaderboard_names_its_ruleset_and_table_size(arena):
     assert (board["ruleset"], board["table_size"]) == ("contest", 3)
     assert "ruleset contest, at tables of 3" in (out / "leaderboard.md").read_text("utf-8")
     assert all((out / name).read_text("utf-8")[0] == "\ufeff" for name in ("leaderboard.csv", "games.csv"))
+    arena("verify", out)
     (out / "leaderboard.json").write_text(json.dumps(board | {"ruleset": "classic"}))
     assert "`ruleset` or `table_size`" in arena("verify", out, status=1).text
 
@@ -82,7 +84,7 @@ def test_a_bare_run_plays_the_arenas_config_and_options_override_it(arena, monke
     assert results.folder.resolve() == arena.folder / "results/cup"
     terms = resolve_terms(None, pytest.fail, isolation="none")
     assert (terms.table_size, terms.limits.move, terms.sizes) == (3, 3, [2, 3, 4, 5])
-    assert resolve_terms("../configs/cup.yaml", pytest.fail, isolation="none").sizes == [2, 3]
+    assert resolve_terms("../configs/cup.yaml", pytest.fail, isolation="none").sizes == [3]
     assert resolve_terms(None, pytest.fail, isolation="none", table_size=4).sizes == [4]
 
 
@@ -115,9 +117,9 @@ def test_without_a_sandbox_only_built_in_bots_play_by_default(arena, no_sandbox)
 
 
 def test_without_a_sandbox_auto_does_not_run_an_entry_that_was_handed_in(arena, no_sandbox):
-    (arena.folder / "bots/mine.py").rename(arena.folder / "mine.py")
-    arena("submit", "mine.py", "--name", "theirs", "--to", arena.folder, "--no-sandbox")
-    (arena.folder / "ran").unlink()
+    entry = arena.folder / "bots/mine.py"
+    receipt = Receipt(1, entry.name, ["mine"], "the hash before an edit", "sandbox", "2026-01-01T00:00:00Z")
+    arena.write(receipt_path(entry), receipt.encode().decode())
     with pytest.raises(InputError, match=r"was handed in.*`isolation: process`"):
         no_sandbox(["bots", "random"], isolation="auto")
     assert not (arena.folder / "ran").exists()

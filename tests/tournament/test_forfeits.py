@@ -38,9 +38,8 @@ def test_the_autopilots_score_breaks_no_tie(made_up, ranks):
 def test_a_bot_that_played_outranks_one_that_never_loads(arena):
     arena.write("broken.py", "import a_library_that_is_not_installed")
     keys = {"seed": "5f1c9a7e03b24d68a1e7c4b09d3f6285", "format": "gauntlet", "table_size": 2, "deals": 3}
-    with pytest.warns(UserWarning, match="broken cannot be loaded|same_deals") as warnings:
+    with pytest.warns(UserWarning, match="broken cannot be loaded"):
         results = windcity_arena.run_tournament(
             arena.config(["greedy", "random", "./broken.py"], **keys), arena.folder / "out", workers=1
         )
     assert [row["bot"] for row in results.standings] == ["greedy", "random", "broken"]
-    assert "Add `same_deals: true`" in str(warnings[-1].message)

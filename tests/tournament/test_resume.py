@@ -91,7 +91,10 @@ def test_a_stopped_run_with_a_random_seed_resumes(arena, format_, number):
 def test_kill_9_leaves_no_spinning_bot_behind(arena, launch, workers):
     arena.bot("spinner", "def place(self, view, options):\n    sum(itertools.repeat(0))", "import itertools")
     command = arena.argv(
-        "run", arena.config(["spinner", "random"], limits={"move": "1h"}), "--workers", workers
+        "run",
+        arena.config(["spinner", "random"], limits={"move": "1h"}, isolation="auto"),
+        "--workers",
+        workers,
     )
     run = subprocess.Popen(command, cwd=arena.folder, env=os.environ | {"WINDCITY_LAUNCH": launch})
 

@@ -62,8 +62,9 @@ def test_every_deal_is_played_once_with_each_bot_in_each_seat(tmp_path, size):
         "bots": field(5),
         "table_size": size,
         "deals": 1 + (size > 3),
+        "same_deals": False,
         "report": False,
-        "isolation": "process",
+        "isolation": "none",
     }
     results = windcity_arena.run_tournament(config, tmp_path / "out", workers=1)
     rows = pandas.DataFrame(results.rows())
@@ -164,12 +165,13 @@ def test_leaderboard_rebuilds_the_files_from_the_logs(arena):
     assert arena.fixed_bytes("out") == before
 
 
-def test_without_a_sandbox_sandbox_refuses_and_auto_warns(arena):
+def test_without_a_sandbox_built_in_bots_play_unless_a_sandbox_is_asked_for(arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
-    assert "no sandbox" in arena("run", arena.config(field(2), isolation="sandbox"), env=env, status=2).stderr
-    assert (
-        "Warning: There is no sandbox" in arena("run", arena.config(field(2)), "--out", "out", env=env).stderr
-    )
+    assert "no sandbox" in arena("run", "--isolation", "sandbox", env=env, status=2).stderr
+    config = arena.config(["nobody", "else"])
+    assert not arena(
+        "run", config, "--bots", "random", "--bots", "greedy", "--out", "out", "--no-report", env=env
+    ).stderr
     assert json.loads((arena.folder / "out/manifest.json").read_text())["isolation"] == "process"
 
 

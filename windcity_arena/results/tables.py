@@ -48,7 +48,7 @@ def _third_tables(results: Results) -> _Files:
     notes = [markdown_text(results.played_under), f"{markdown_text(results.ranking.rule)} {LEGEND}"]
     tables = _first_tables(results, notes) | {"leaderboard.csv": _for_excel(results.standings)}
     if not "".join(results.manifest.bots).isascii():  # it can be too large to look through first
-        tables["games.csv"] = chain([codecs.BOM_UTF8], tables["games.csv"])
+        tables["games.csv"] = csv_rows(results.iter_rows(), start="\ufeff")
     if results.marks:
         tables[MARKS] = _for_excel(results.marks)
     return tables
@@ -73,8 +73,9 @@ def leaderboard_json(results: Results) -> bytes:
     return json.dumps({"format": 1, **named, "standings": results.standings}, indent=1).encode() + b"\n"
 
 
-def csv_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
+def csv_rows(rows: Iterable[Mapping[str, Any]], start: str = "") -> Iterator[bytes]:
     buffer = io.StringIO()
+    buffer.write(start)
     writer = csv.writer(buffer, lineterminator="\n")
     for number, row in enumerate(rows):
         if number == 0:

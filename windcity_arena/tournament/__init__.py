@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .config import DEMO, Config, parse_config, read_allow_builtin, read_config, table_sizes
+    from .config import Config, parse_config, read_allow_builtin, read_config, table_sizes
     from .confinement import GuardedRunner, contest_isolation
     from .exposure import refuse_exposure, refuse_readable_place
     from .formats.base import Field, Format, Round, SettingError
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .ranking import results_of
     from .reading import LogReferee, Progress, read_results, walk_logs
     from .resuming import changed_terms
-    from .run_folder import default_folder, defaults_in
+    from .run_folder import defaults_in
     from .running import Spectator, run
     from .sampling import Sample, expected_seats, mean_by_bot, take_sample
     from .schedule import Fixture, Record, Schedule
