@@ -2,12 +2,15 @@
 
 import json
 import shutil
+import zlib
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
 
 from windcity_arena.report.site.build import write_site
 from windcity_arena.report.site.check import check_site
+from windcity_arena.report.site.packs import pack, unpack
 from windcity_arena.report.site.record import builder
 
 
@@ -15,6 +18,14 @@ def change(results, address, old, new):
     path = results.folder / "report" / address
     assert old in path.read_text("utf-8")
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def change_replays(results, old, new):
+    [path] = (results.folder / "report/replays").iterdir()
+    games = unpack(path.read_bytes()).decode()
+    assert old in games
+    path.write_bytes(pack(games.replace(old, new).encode()))
+    return f"replays/{path.name}"
 
 
 def swap_first_and_last(results):
@@ -31,10 +42,7 @@ def test_an_honest_site_passes(formats, name):
 
 def test_every_file_is_checked(copy_of_swiss):
     report = copy_of_swiss.folder / "report"
-    one, other = sorted((report / "replays").iterdir())[:2]
-    first = one.read_bytes()
-    one.write_bytes(other.read_bytes())
-    other.write_bytes(first)
+    replay = change_replays(copy_of_swiss, '"places":[1,2]', '"places":[2,1]')
     swap_first_and_last(copy_of_swiss)
     change(copy_of_swiss, "assets/replay.js", "1st", "2nd")
     change(copy_of_swiss, "bots/1-ann.html", "Mean decision", "Median decision")
@@ -49,8 +57,21 @@ def test_every_file_is_checked(copy_of_swiss):
         "games/1.html",
         "replays/r09-t001-d001-g1.js",
     ]
-    assert sorted(named) == sorted([*expected, f"replays/{one.name}", f"replays/{other.name}"])
+    assert sorted(named) == sorted([*expected, replay])
     assert check.checked == []
+
+
+@pytest.mark.parametrize(
+    ("after_the_stream", "after_the_text", "passes"),
+    [(b"", b"", True), (b"more", b"", False), (b"", b'"+(0)+"', False)],
+)
+def test_a_pack_may_be_compressed_differently_but_holds_nothing_else(
+    copy_of_swiss, after_the_stream, after_the_text, passes
+):
+    [path] = (copy_of_swiss.folder / "report/replays").iterdir()
+    text = b64encode(zlib.compress(unpack(path.read_bytes()), level=1) + after_the_stream)
+    path.write_bytes(b'windcityPack("%b");\n' % (text + after_the_text))
+    assert (check_site(copy_of_swiss).problems == []) == passes
 
 
 def test_git_line_ends_and_a_hosts_own_files_do_no_harm(copy_of_swiss):
@@ -66,15 +87,13 @@ def test_git_line_ends_and_a_hosts_own_files_do_no_harm(copy_of_swiss):
 def test_without_output_the_rest_is_still_checked(copy_of_swiss):
     write_site(copy_of_swiss, bot_output=True)
     assert check_site(copy_of_swiss).unchecked == []
-    game = next(game for game in copy_of_swiss.games if "crasher" in game.bots)
-    replay = f"replays/{game.slot.id}.js"
-    change(copy_of_swiss, replay, "my secret notes", "words put in its mouth")
+    replay = change_replays(copy_of_swiss, "my secret notes", "words put in its mouth")
     assert len(check_site(copy_of_swiss).problems) == 1
     shutil.rmtree(copy_of_swiss.folder / "output")
     check = check_site(copy_of_swiss)
     assert check.problems == []
     assert check.unchecked == ["the site's bots' output, causes of forfeits and times, for want of output/"]
-    change(copy_of_swiss, replay, ',"mistakes"', ',"x":alert(1),"mistakes"')
+    change_replays(copy_of_swiss, ',"mistakes"', ',"x":alert(1),"mistakes"')
     swap_first_and_last(copy_of_swiss)
     assert {problem.split(":")[0].split("report/")[1] for problem in check_site(copy_of_swiss).problems} == {
         replay,

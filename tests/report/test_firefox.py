@@ -129,7 +129,7 @@ def test_a_reader_on_a_phone_sorts_searches_watches_and_goes_back(firefox, serve
     firefox.open(f"{report.as_uri()}/index.html" if place == "file" else served(report), 360)
     assert firefox.texts("#leaderboard .bot") == [row["bot"] for row in swiss.standings]
     assert firefox.read("getComputedStyle(document.body).backgroundColor") == "rgb(246, 243, 236)"
-    assert firefox.texts(".poster .piece")
+    firefox.wait_for("document.querySelector('.poster .piece')")
     assert firefox.fits()
     firefox.click("#leaderboard .name button")
     firefox.click("#search input")

@@ -40,7 +40,7 @@ def test_the_front_page_shows_the_results(visit, swiss):
     assert table(page, "#seats")[0][2].startswith(f"{first_seat:.3f} ±")
     assert page.inner_text(".command") == f"windcity verify . --commitment {swiss.manifest.commitment}"
     assert [page.locator(part).count() for part in ("#rounds details", ".match", ".lane")] == [3, 6, 5]
-    assert page.locator(".poster .piece").count() > 0
+    page.locator(".poster .piece").first.wait_for(state="attached")
 
 
 def test_intervals_are_drawn_to_one_scale(visit, swiss):
@@ -222,3 +222,14 @@ def test_hostile_text_stays_text_and_fits_a_phone_on_every_page(visit, tournamen
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
         assert path.name == "rules.html" or hostile[1] in page.text_content("main"), path
     assert len({path.name.lower() for path in (report / "bots").iterdir()}) == 5
+
+
+def test_each_game_is_found_in_its_pack(visit, tournament):
+    results = tournament(bots=["random", {"name": "dice", "bot": "random"}], table_size=2, deals=35)
+    report = write_site(results).parent
+    assert len(list(report.glob("replays/*"))) == 3
+    for game in (results.games[index] for index in (31, 32, 69)):
+        page = visit(f"{(report / 'replay.html').as_uri()}#game={game.slot.id}")
+        page.locator("#title", has_text=f"deal {game.slot.deal}, game {game.slot.rotation}").wait_for()
+    page = visit(f"{(report / 'replay.html').as_uri()}#game=r001-t001-d036-g1")
+    page.locator("#missing").wait_for()

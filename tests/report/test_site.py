@@ -14,6 +14,7 @@ from windcity_arena.base import CheckFailed
 from windcity_arena.report import addresses
 from windcity_arena.report.site import bot_pages, build, pages, sitemap
 from windcity_arena.report.site.build import write_site
+from windcity_arena.report.site.packs import unpack
 from windcity_arena.report.site.record import shows_bot_output
 from windcity_arena.results import GameList, output_name
 
@@ -29,7 +30,7 @@ def write_or_die(path, data, write=pathlib.Path.write_bytes):
     write(path, data)
 
 results = load_results(sys.argv[1])
-pathlib.Path.write_bytes, build._GAMES_PER_TASK, build._GAMES_PER_WORKER = write_or_die, 2, 1
+pathlib.Path.write_bytes, build.GAMES_PER_PACK, build._GAMES_PER_WORKER = write_or_die, 2, 1
 build.write_site(results, workers=2)
 """
 
@@ -39,7 +40,13 @@ def files(folder):
 
 
 def everything(results):
-    return b"".join(files(results.folder / "report").values()).decode()
+    """With the replays unpacked, so that nothing can hide in them."""
+    return b"".join(unpack(data) or data for data in files(results.folder / "report").values()).decode()
+
+
+def replays_in(report):
+    packs = [json.loads(unpack(path.read_bytes())) for path in report.glob("replays/*")]
+    return {game: replay for games in packs for game, replay in games.items()}
 
 
 def linked_replays(report):
@@ -53,7 +60,7 @@ def linked_replays(report):
                 games.add(anchor.removeprefix("game=").partition("&")[0])
             elif anchor:
                 assert f'id="{anchor}"' in text, f"{page} links to {link}"
-    assert games == {path.stem for path in report.glob("replays/*")}
+    assert games == set(replays_in(report))
     return games
 
 
@@ -166,8 +173,7 @@ def test_what_bots_printed_stays_out_unless_asked_for(swiss, copy_of_swiss):
 def test_a_long_output_keeps_its_start_and_its_end(copy_of_swiss):
     slot = next(game.slot for game in copy_of_swiss.games if game.bots[0] == "crasher")
     (copy_of_swiss.folder / output_name(slot, 0)).write_bytes(b"start\xff\x1b" + b"." * 10**6 + b"the end")
-    replay = write_site(copy_of_swiss, bot_output=True).parent / "replays" / f"{slot.id}.js"
-    output = json.loads(replay.read_bytes().removeprefix(b"windcityGame(")[:-3])["private"]["0"]["printed"]
+    output = replays_in(write_site(copy_of_swiss, bot_output=True).parent)[slot.id]["private"]["0"]["printed"]
     assert (output[:10], output[-7:]) == ("start\ufffd\\x1b", "the end")
     assert len(output) < 33_000
 

@@ -80,7 +80,7 @@ def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page
     organiser.get_by_role("link", name="Final played").click()
     organiser.get_by_role("link", name="Zoë & co").first.wait_for()
     team.goto(server.address)
-    team.get_by_text(re.compile(r"(Invited|Zoë & co) (wins|share first place)\.")).wait_for()
+    team.get_by_text(re.compile(r"(Invited|Zoë & co) (won|shared first place in) the final\.")).wait_for()
     assert server.raw("GET /final/%2e%2e/%2e%2e/season.secret HTTP/1.1").status == 404
     assert server.raw("GET /final/%2e%2e/manifest.json HTTP/1.1").status == 404
 

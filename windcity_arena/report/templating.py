@@ -21,13 +21,13 @@ POLICY = (
 """The content security policy that every page obeys. So no page has an inline script or style."""
 
 # Each file of a site's assets/, with the files of static/ that it is made of.
-_VIEWER = ("names.js", "chart.js", "panels.js", "remarks.js", "viewer.js", "load.js")
+_VIEWER = ("names.js", "chart.js", "panels.js", "remarks.js", "viewer.js", "games.js", "load.js")
 _BUNDLES = {
     "style.css": ("base.css", "site.css", "board.css", "viewer.css"),
     "theme.js": ("theme.js",),
     "site.js": ("dom.js", "place.js", "sort.js", "search.js"),
     "replay.js": ("dom.js", "frames.js", "board.js", *_VIEWER),
-    "poster.js": ("dom.js", "frames.js", "board.js", "poster.js"),
+    "poster.js": ("dom.js", "frames.js", "board.js", "games.js", "poster.js"),
 }
 
 

@@ -18,9 +18,10 @@ from windcity_arena.report.site.bot_pages import BotFacts, bot_pages
 from windcity_arena.report.site.careers import read_careers
 from windcity_arena.report.site.downloads import Downloads
 from windcity_arena.report.site.headline import contenders
+from windcity_arena.report.site.packs import GAMES_PER_PACK
 from windcity_arena.report.site.pages import Pages
 from windcity_arena.report.site.record import RECORD, SiteRecord, builder
-from windcity_arena.report.site.replays import Replay, ReplaySettings, make_replays, replay_address
+from windcity_arena.report.site.replays import FoundForfeit, ReplaySettings, make_pack
 from windcity_arena.report.site.sitemap import Sitemap, most_forfeits
 from windcity_arena.report.style import Style
 from windcity_arena.report.templating import assets, bot_index
@@ -29,7 +30,6 @@ from windcity_arena.results import REPORT, Results
 
 # A worker takes as long to start as a few hundred logs take to read.
 _GAMES_PER_WORKER = 500
-_GAMES_PER_TASK = 100
 
 
 def write_site(results: Results, *, bot_output: bool = False, workers: int = 1) -> Path:
@@ -86,17 +86,16 @@ class Site:
         settings = ReplaySettings(
             results.store, results.manifest.config.limits, self._record.bot_output, published
         )
-        tasks = iter(lambda: list(islice(games, _GAMES_PER_TASK)), [])
+        tasks = iter(lambda: list(islice(games, GAMES_PER_PACK)), [])
         workers = max(1, min(self._workers, len(self.sitemap.games) // _GAMES_PER_WORKER))
-        with closing(parallel_map(partial(make_replays, settings), tasks, workers)) as done:
-            for replays, styles in done:
-                for bot, style in styles.items():
+        with closing(parallel_map(partial(make_pack, settings), tasks, workers)) as done:
+            for pack in done:
+                for bot, style in pack.styles.items():
                     self._styles[bot].add(style)
-                for replay in replays:
-                    self._list_forfeits(replay)
-                    if replay.unconfirmed_output:
-                        self.unconfirmed.add("bots' output")
-                    yield replay_address(replay.slot), replay.script
+                self._list_forfeits(pack.forfeits)
+                if pack.has_unconfirmed_output:
+                    self.unconfirmed.add("bots' output")
+                yield pack.address, pack.script
 
     def _games(self) -> Iterator[tuple[Slot, Extras]]:
         site = self.sitemap
@@ -107,9 +106,8 @@ class Site:
                 Extras(title=title, pages=pages, listing=site.listing(index), show_seed=site.finished),
             )
 
-    def _list_forfeits(self, replay: Replay) -> None:
-        slot = replay.slot
-        for turn, (seat, reason, decision), cause in replay.forfeits:
+    def _list_forfeits(self, forfeits: list[FoundForfeit]) -> None:
+        for slot, turn, (seat, reason, decision), cause in forfeits:
             key = f"{slot.id}-seat{seat}"
             if cause is None and self._published and (cause := self._published.causes.get(key)):
                 self.unconfirmed.add("causes of forfeits")

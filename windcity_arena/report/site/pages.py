@@ -59,7 +59,7 @@ class Pages:
 
     def files(self, contenders: Sequence[str], downloads: Mapping[str, str]) -> Iterator[Page]:
         yield self._front(contenders, downloads)
-        yield self.page("replay.html", "replay.html")
+        yield self.page("replay.html", "replay.html", packs=self.site.packs)
         yield self.page("rules.html", "rules.html", figures=rule_figures(self.results.manifest.ruleset()))
         yield from self._leaderboard()
         yield from self._tables()

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from windcity_arena.base import Slot, shorten
+from windcity_arena.base import MB, Slot, shorten
 from windcity_arena.game import JSON_ERRORS, Forfeit, read_turns
 from windcity_arena.report.folder import read_published
 from windcity_arena.report.forfeits import public_cause
 from windcity_arena.report.private import read_private
+from windcity_arena.report.site.packs import pack, unpack
 from windcity_arena.report.style import Style, game_styles
 from windcity_arena.report.viewer.extras import Extras, SeatOutput
-from windcity_arena.report.viewer.page import SCRIPT_END, SCRIPT_START, game_script
-from windcity_arena.results import MAX_LOG_BYTES, GameStore, StoredLimits, read_details
+from windcity_arena.report.viewer.storyboard import encode_script, storyboard
+from windcity_arena.results import GameStore, StoredLimits, read_details
 
 
 class ReplaySettings(NamedTuple):
@@ -26,44 +27,50 @@ class ReplaySettings(NamedTuple):
 
 
 class FoundForfeit(NamedTuple):
+    slot: Slot
     turn: int
     forfeit: Forfeit
     cause: str | None
     """None if `output/` has nothing on it."""
 
 
-class Replay(NamedTuple):
-    slot: Slot
+class Pack(NamedTuple):
+    """A file of replays, and what else its games' logs have told."""
+
+    address: str
     script: bytes
     forfeits: list[FoundForfeit]
-    unconfirmed_output: bool
+    styles: dict[str, Style]
+    has_unconfirmed_output: bool
 
 
-def replay_address(slot: Slot) -> str:
-    return f"replays/{slot.id}.js"
-
-
-def make_replays(
-    settings: ReplaySettings, games: list[tuple[Slot, Extras]]
-) -> tuple[list[Replay], dict[str, Style]]:
-    """Also each bot's sums over these games. It writes nothing, so it can run in any process."""
-    replays, styles = [], defaultdict[str, Style](Style)
+def make_pack(settings: ReplaySettings, games: list[tuple[Slot, Extras]]) -> Pack:
+    """It writes nothing, so it can run in any process."""
+    address = f"replays/{games[0][0].id}.js"
+    published = (read_published(settings.published, address, 128 * MB) if settings.published else None) or b""
+    published_games = unpack(published)
+    published_output = _output_in(published_games) if settings.bot_output else {}
+    storyboards, all_forfeits, styles, is_unconfirmed = {}, [], defaultdict[str, Style](Style), False
     for slot, extras in games:
         log = settings.store.read(slot)
         turns, seats = list(read_turns(log)), range(len(log.header.bots))
         forfeits = [
-            FoundForfeit(turn.number, forfeit, _cause(settings, slot, forfeit.seat))
+            FoundForfeit(slot, turn.number, forfeit, _cause(settings, slot, forfeit.seat))
             for turn in turns
             for forfeit in turn.forfeits
         ]
+        all_forfeits += forfeits
         for seat, style in enumerate(game_styles(turns)):
             if all(found.forfeit.seat != seat for found in forfeits):  # the autopilot's play is not the bot's
                 styles[log.header.bots[seat]].add(style)
         private = read_private(settings.store.folder, slot, seats) if settings.bot_output else {}
-        shown = _published_output(settings, slot) | private
-        script = game_script(log, msgspec.structs.replace(extras, private=shown), turns)
-        replays.append(Replay(slot, script, forfeits, len(shown) > len(private)))
-    return replays, styles
+        shown = published_output.get(slot.id, {}) | private
+        is_unconfirmed |= len(shown) > len(private)
+        storyboards[slot.id] = storyboard(log, turns, msgspec.structs.replace(extras, private=shown))
+    encoded = encode_script(storyboards)
+    # Another machine's zlib may compress the same games to other bytes, and its pack is just as right.
+    script = published if published_games == encoded else pack(encoded)
+    return Pack(address, script, all_forfeits, styles, is_unconfirmed)
 
 
 def _cause(settings: ReplaySettings, slot: Slot, seat: int) -> str | None:
@@ -74,17 +81,14 @@ def _cause(settings: ReplaySettings, slot: Slot, seat: int) -> str | None:
     return f"{public_cause(fault, settings.limits)} {shorten(last_line.strip(), 300)}".strip()
 
 
-class _Script(msgspec.Struct):
+class _Storyboard(msgspec.Struct):
     private: dict[int, SeatOutput]
 
 
-def _published_output(settings: ReplaySettings, slot: Slot) -> dict[int, SeatOutput]:
-    if settings.published is None or not settings.bot_output:
-        return {}
-    data = read_published(settings.published, replay_address(slot), MAX_LOG_BYTES) or b""
+def _output_in(games: bytes | None) -> dict[str, dict[int, SeatOutput]]:
+    """The bots' output that a published pack shows, by game and seat."""
     try:
-        return msgspec.json.decode(
-            data.removeprefix(SCRIPT_START).removesuffix(SCRIPT_END), type=_Script
-        ).private
+        storyboards = msgspec.json.decode(games or b"", type=dict[str, _Storyboard])
     except JSON_ERRORS:
         return {}
+    return {game: each.private for game, each in storyboards.items()}

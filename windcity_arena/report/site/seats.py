@@ -8,6 +8,7 @@ from math import sqrt
 from operator import attrgetter
 
 from windcity_arena.base import PARTS, GameRecord
+from windcity_arena.ratings import t_quantile
 
 MIN_DEALS = 5
 
@@ -35,8 +36,9 @@ class SeatShare:
         if self.deals < MIN_DEALS:
             return None
         freedom = self.deals - 1
-        student = 1.96 + 2.37 / freedom + 3.5 / freedom**2  # within 0.3% of the t quantile
-        return student * sqrt(max(0.0, self.squares - self.total * self.mean) / freedom / self.deals)
+        return t_quantile(freedom) * sqrt(
+            max(0.0, self.squares - self.total * self.mean) / freedom / self.deals
+        )
 
 
 def seat_advantage(games: Iterable[GameRecord], same_deals: bool = False) -> list[list[SeatShare]]:

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from windcity_arena.base import GameRecord, Slot
 from windcity_arena.report.addresses import page_of, slug
+from windcity_arena.report.site.packs import GAMES_PER_PACK
 from windcity_arena.results import Match, Results
 
 MAX_REPLAYS = 10_000
@@ -47,6 +48,11 @@ class Sitemap:
         self._slots = sorted(by_slot)
         self.games = [by_slot[slot] for slot in self._slots]
         """Those that are listed and have a replay, in the order of the schedule."""
+        self.packs = [slot.id for slot in self._slots[::GAMES_PER_PACK]]
+        """The files of replays. Each is named after its first game."""
+
+    def pack_of(self, slot: Slot) -> str:
+        return self.packs[bisect_left(self._slots, slot) // GAMES_PER_PACK]
 
     def replay(self, game: GameRecord) -> str:
         return f"replay.html#game={game.slot.id}"

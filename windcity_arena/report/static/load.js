@@ -1,6 +1,12 @@
-// Finds the game: in the page itself, or in a script of its own, since a page opened from a file cannot fetch.
+// Finds the game: in the page itself, or in the file of replays that has it.
 
 const missing = () => (byId("missing").hidden = false);
+
+// Packs are in the order of the schedule, and each is named after its first game.
+function fileOf(id) {
+  const packs = byId("viewer").dataset.packs?.split(" ") ?? [];
+  return packs.findLast((first) => first.localeCompare(id, "en", { numeric: true }) <= 0) ?? id;
+}
 
 if (byId("game")) {
   new Viewer(JSON.parse(byId("game").textContent));
@@ -9,10 +15,7 @@ if (byId("game")) {
     if (address().has("game") && address().get("game") !== gameId) location.reload();
   });
   if (/^[\w-]+$/.test(gameId ?? "")) {
-    window.windcityGame = (game) => new Viewer(game);
-    const script = html("script", { src: `replays/${gameId}.js`, charset: "utf-8" });
-    script.addEventListener("error", missing);
-    document.body.append(script);
+    loadGame(fileOf(gameId), gameId).then((game) => (game ? new Viewer(game) : missing()), missing);
   } else {
     missing();
   }

@@ -8,7 +8,6 @@ from windcity_arena.report.templating import bundle, render
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 
-SCRIPT_START, SCRIPT_END = b"windcityGame(", b");\n"
 _NO_EXTRAS = Extras()
 
 
@@ -24,7 +23,7 @@ def viewer_html(log: Log, extras: Extras = _NO_EXTRAS) -> str:
 
 def game_script(log: Log, extras: Extras = _NO_EXTRAS, turns: list[Turn] | None = None) -> bytes:
     """`replays/ID.js`, which `replay.html#game=ID` loads. Pass the log's `turns` if they are at hand."""
-    return SCRIPT_START + encode_script(storyboard(log, turns or list(read_turns(log)), extras)) + SCRIPT_END
+    return b"windcityGame(%b);\n" % encode_script(storyboard(log, turns or list(read_turns(log)), extras))
 
 
 def _policy_hash(code: str) -> str:
