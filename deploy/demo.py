@@ -9,13 +9,13 @@ import os
 import sys
 from pathlib import Path
 
+from windcity_arena import InputError
 from windcity_arena.season import Season, is_season
 
 BOTS = Path(__file__).resolve().parents[1] / "bots"
 TEAMS = {"Careful": "careful.py", "Thrifty": "thrifty.py", "Surveyor": "surveyor", "Breeze": "breeze"}
 SETTINGS = """\
 name: Wind City Open
-table_size: 2
 house: [greedy]
 batch: 60
 entries_a_day: 50
@@ -39,7 +39,12 @@ def set_up(folder: Path) -> None:
 
 
 def main(folder: str, *options: str) -> None:
-    set_up(Path(folder))
+    if sys.platform != "linux":
+        sys.exit("The contest server needs Linux. `make demo` plays a tournament on any system.")
+    try:
+        set_up(Path(folder))
+    except InputError as error:  # such as that there is no sandbox, and which line allows that
+        sys.exit(f"{error}\nThen run `make serve` again. The demo's bots are the examples in bots/.")
     os.execv(sys.executable, [sys.executable, "-m", "windcity_arena", "serve", folder, "--open", *options])
 
 

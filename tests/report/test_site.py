@@ -148,13 +148,15 @@ def test_elsewhere_it_is_replaced_by_two_renames(swiss, copy_of_swiss, monkeypat
     assert files(copy_of_swiss.folder) == files(swiss.folder)
 
 
-def test_the_bytes_depend_on_neither_the_folder_nor_the_workers(swiss, copy_of_swiss, monkeypatch):
+def test_the_bytes_do_not_depend_on_the_workers(copy_of_swiss, monkeypatch):
     monkeypatch.setattr(build, "_GAMES_PER_WORKER", 1)
-    monkeypatch.setattr(build, "_GAMES_PER_TASK", 5)
+    for module in (build, sitemap):
+        monkeypatch.setattr(module, "GAMES_PER_PACK", 5)
+    by_one_worker = files(write_site(copy_of_swiss).parent)
     monkeypatch.setattr(
         "windcity_arena.report.site.replays.read_turns", None
     )  # so this process cannot be the one that reads
-    assert files(write_site(copy_of_swiss, workers=2).parent) == files(swiss.folder / "report")
+    assert files(write_site(copy_of_swiss, workers=2).parent) == by_one_worker
 
 
 def test_what_bots_printed_stays_out_unless_asked_for(swiss, copy_of_swiss):

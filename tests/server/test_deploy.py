@@ -104,8 +104,7 @@ def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_ser
     arena.write("site.conf", filled_in("nginx.conf", places))
     service = dict(re.findall(r"^(\w+)=(.*)", unit(arena, back, address), re.M))
     env = os.environ | dict([service["Environment"].split("=")])
-    server = new_server().start(command=shlex.split(service["ExecStart"]), env=env, sign_in=False)
-    server.season.pause()
+    server = new_server().create().start(command=shlex.split(service["ExecStart"]), env=env, sign_in=False)
     nginx = shutil.which("nginx") or "/usr/sbin/nginx"
     with running(nginx, "-p", arena.folder, "-e", "error.log", "-c", arena.write("nginx.conf", NGINX_FRAME)):
         server.until(lambda: answers(front))
@@ -162,6 +161,13 @@ def test_with_a_cluster_the_games_wait_for_it_and_are_played_there(new_server, a
             server.until(lambda: server.season.state().games)
             assert address in server.organiser.get("organiser").text
             server.stop()
+
+
+def test_without_a_sandbox_the_demo_says_what_to_do(arena):
+    env, command = os.environ | {"WINDCITY_LAUNCH": "fresh"}, [sys.executable, DEPLOY / "demo.py", "contest"]
+    done = subprocess.run(command, cwd=arena.folder, env=env, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "`isolation: process` in contest/season.yaml.\nThen run `make serve` again." in done.stderr
 
 
 @pytest.mark.extended

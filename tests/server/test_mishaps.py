@@ -124,15 +124,17 @@ def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena)
     assert "Traceback" not in server.log
 
 
-def test_without_a_sandbox_it_does_not_start(new_server, arena):
-    env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
-    assert "there is no sandbox here" in arena("serve", "contest", "--port", "0", env=env, status=2).stderr
-    assert not (arena.folder / "contest").exists()
-    server = new_server(isolation="process").create()
-    assert "Set it to `sandbox`" in arena("serve", "contest", "--port", "0", status=2).stderr
+def test_without_a_sandbox_it_starts_only_if_the_season_allows_that(new_server, arena):
+    env, server = os.environ | {"WINDCITY_LAUNCH": "fresh"}, new_server(isolation="auto").create()
+    refused = arena("serve", "contest", "--port", "0", env=env, status=2).stderr
+    assert "There is no sandbox here" in refused
+    assert "write `isolation: process` in contest/season.yaml" in refused
     settings = server.folder / "season.yaml"
-    settings.write_text(settings.read_text().replace("isolation: process", "isolation: sandbox"))
-    assert server.start().season.state().settings.isolation == "sandbox"
+    settings.write_text(settings.read_text().replace("isolation: auto", "isolation: process"))
+    team = server.start(env=env).team()
+    team.enter(server.bot("free"))
+    assert "Uploads run without the sandbox" in server.log
+    assert "The organiser has turned it off" in team.get("rules").text
 
 
 def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_server):

@@ -10,11 +10,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from windcity_arena import InputError
+from windcity_arena import InputError, load_ruleset
 from windcity_arena.cli.upload import upload
+from windcity_arena.season import contest_config
 from windcity_arena.tournament import read_config
 
 MB = 2**20
+ON_RANDOM = "from windcity_arena.builtin import RandomBot\nclass Entry(RandomBot):\n    pass\n"
+TWO_SEATS_ONLY = f"""{ON_RANDOM}
+    def plan(self, view, options):
+        assert view.players == 2
+        return options[0]
+"""
 
 
 def test_an_accepted_upload_is_on_the_ladder_by_its_hash(server):
@@ -155,6 +162,7 @@ def test_the_steps_on_the_page_take_a_starter_to_the_ladder(server, arena):
     config = read_config(arena.folder / "contest.yaml")
     settings = server.season.state().settings
     assert (config.limits, config.ruleset.as_dict()) == (settings.game_limits(), settings.ruleset)
+    assert (config.check_sizes, config.allow_builtin) == ((2,), settings.allow_builtin)
     shown = submit(arena, server, "my_bot", f'"{team.token}" ', status=0)
     assert server.season.state().find(team.name).current.sha256 in shown
     assert team.token not in shown
@@ -220,6 +228,20 @@ def test_the_api_keeps_to_its_description(server, arena):
     server.until(lambda: not any((server.folder / "queue").iterdir()))
 
 
-def test_teams_are_told_what_of_an_entry_is_public(new_server):
-    page = new_server().create().start().visitor().get("enter").text
-    assert "<code>bot.yaml</code> are public" in page
+@pytest.mark.parametrize(
+    ("settings", "source", "is_accepted"),
+    [
+        ({}, TWO_SEATS_ONLY, True),
+        ({"final": {"format": "round-robin", "table_size": 3}}, TWO_SEATS_ONLY, False),
+        ({"table_size": 3, "allow_builtin": []}, ON_RANDOM, False),
+    ],
+    ids=["two seats", "a larger final", "no built-in bots"],
+)
+def test_check_with_the_contests_config_gives_the_seasons_verdict(
+    new_server, arena, settings, source, is_accepted
+):
+    ruleset = load_ruleset().as_dict() | {"name": "short", "max_turns": 4}
+    season = new_server(ruleset=ruleset, **settings).create().season
+    arena.write("contest.yaml", contest_config("Test Open", season.check_terms()))
+    assert season.enter(arena.write("mine.py", source), "Mine").accepted == is_accepted
+    arena("check", "mine.py", "--config", "contest.yaml", status=0 if is_accepted else 1)

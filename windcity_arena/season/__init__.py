@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import assets, environment
+    from .site.contest_config import contest_config
     from .site.views import LadderView, final_standings, team_view
     from .state import DROPPED, State, Team
 else:

@@ -129,7 +129,9 @@ components:
         bot: {type: string, description: "The team, or a house bot."}
         version: {type: integer}
         sha256: {type: [string, "null"]}
-        rank: {type: integer}
+        rank:
+          type: [integer, "null"]
+          description: Null for a house bot, and for a version that has not played.
         provisional: {type: boolean}
         games: {type: integer}
         rating: {type: number}

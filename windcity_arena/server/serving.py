@@ -47,15 +47,20 @@ class Started:
 
 
 def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Started], None]) -> None:
-    """Once in a process, and in its main thread."""
-    _refuse_unsafe_place(folder)
+    """Call it once in a process, from the main thread."""
+    if not sandbox_obstacle():
+        refuse_readable_place(folder)
     with contextlib.ExitStack() as stack:
         socket = stack.enter_context(listener.bind(options.host, options.port))
         listening = Address("http", in_url(_reachable(options.host)), socket.getsockname()[1])
         address = options.address or listening
         opening = Season if is_season(folder) else Season.create
-        season = opening(folder, warn=warn, require_sandbox=True)
-        season.isolation()
+        season = opening(folder, warn=warn)
+        if season.isolation() != "sandbox":  # without one it raises, unless the season's settings allow that
+            warn(
+                "Uploads run without the sandbox. Any team's bot can read the other bots, the season's "
+                "secret and whatever else you can."
+            )
         folders = Folders(folder.resolve())
         folders.make()
         stack.enter_context(_only_server(folders))
@@ -118,12 +123,6 @@ def _application(contest: Any) -> Any:
     ):
         templates().get_template(f"{name}.html")
     return lambda environ, start_response: handler(environ | {CONTEST: contest}, start_response)
-
-
-def _refuse_unsafe_place(folder: Path) -> None:
-    if obstacle := sandbox_obstacle():
-        raise InputError(f"A server runs strangers' bots, and there is no sandbox here: {obstacle}.")
-    refuse_readable_place(folder)
 
 
 @contextlib.contextmanager

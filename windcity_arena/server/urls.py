@@ -14,7 +14,7 @@ ROUTES = [
     Route("final/<path:name>", Role.ANYONE, downloads.final_site),
     Route("assets/<str:name>", Role.ANYONE, downloads.asset),
     Route("starters/<str:language>.zip", Role.ANYONE, downloads.starter),
-    Route("contest.yaml", Role.ANYONE, downloads.conditions),
+    Route("contest.yaml", Role.ANYONE, downloads.contest_yaml),
     Route("season.zip", Role.ANYONE, downloads.season),
     Route("sign-in", Role.ANYONE, sign_in.form, sign_in.by_token),
     Route("sign-in/<str:secret>", Role.ANYONE, sign_in.link_form, sign_in.by_link),

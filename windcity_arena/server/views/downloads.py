@@ -4,12 +4,10 @@ import hashlib
 import mimetypes
 import threading
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
 
-import yaml
 from django.core.exceptions import SuspiciousFileOperation
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -17,9 +15,8 @@ from django.utils._os import safe_join
 from django.utils.cache import get_conditional_response
 
 from windcity_arena.audit import zipped
-from windcity_arena.base import MB
 from windcity_arena.results import REPORT
-from windcity_arena.season import FINAL, assets
+from windcity_arena.season import FINAL, assets, contest_config
 from windcity_arena.server.refusals import Refused, not_found
 from windcity_arena.server.visit import Visit
 from windcity_arena.starters import LANGUAGES, starter_files
@@ -56,20 +53,8 @@ def starter(visit: Visit, language: str) -> HttpResponse:
     return HttpResponse(content, headers=_attachment(f"{_STARTER}-{language}.zip", "application/zip"))
 
 
-def conditions(visit: Visit) -> HttpResponse:
-    """A config with which `check`, `play` and `compare` use this contest's ruleset and limits."""
-    settings = visit.state.settings
-    limits = {
-        name: f"{value:g}s" for name, value in asdict(settings.game_limits()).items() if value is not None
-    }
-    limits["memory"] = f"{settings.limits.memory / MB:g}MB"
-    config = {
-        "name": settings.name,
-        "bots": ["greedy", "random"],
-        "limits": limits,
-        "ruleset": settings.ruleset,
-    }
-    text = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
+def contest_yaml(visit: Visit) -> HttpResponse:
+    text = contest_config(visit.state.settings.name, visit.contest.season.check_terms())
     return HttpResponse(text, headers=_attachment("contest.yaml", "application/yaml"))
 
 

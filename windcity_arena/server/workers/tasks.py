@@ -74,4 +74,4 @@ def _season(folder: Path) -> Season:
     os.nice(_NICENESS)
     pass_on_niceness()  # a pool's worker leads a session
     log.to_standard_error()
-    return Season(folder, warn=log.logger.warning, require_sandbox=True)
+    return Season(folder, warn=log.logger.warning)
