@@ -40,7 +40,7 @@ class MadeUpStore(GameStore):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, compress=False)
         self.tables: dict[tuple[int, int], tuple[str, ...]] = {}
-        self._games = [Game(SEATS, seed) for seed in range(200)]
+        self._games = [Game(SEATS, seed, "classic") for seed in range(200)]
         for seed, game in enumerate(self._games):
             game.play_out(random.Random(seed))
         self._logs = [encode_log(game, ["?"] * SEATS) for game in self._games]
@@ -66,7 +66,9 @@ class MadeUpStore(GameStore):
 def make_up(folder: Path, games: int, field: int) -> Results:
     seats = [{"name": name, "bot": "random"} for name in "abcd"]
     small = run_tournament(
-        {"bots": seats, "deals": 1, "isolation": "none", "report": False}, folder, workers=1
+        {"bots": seats, "deals": 1, "ruleset": "classic", "isolation": "none", "report": False},
+        folder,
+        workers=1,
     )
     names, store, rng = [f"bot-{number}" for number in range(field)], MadeUpStore(folder), random.Random(1)
     tallies, tables, rounds = Tallies.of(names), [], []

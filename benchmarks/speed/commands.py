@@ -50,15 +50,14 @@ def start_up(size):
 
 
 def entering(size):
-    numbers, shorter = (
-        count(),
-        [] if size.factor else ["--config", write_config(2, 2, ruleset="contest", isolation="sandbox")],
-    )
+    ruleset = "classic" if size.factor else "contest"  # whose games are shorter
+    config = write_config(2, 2, ruleset=ruleset, isolation="sandbox", check_sizes=size.rows([2, 3, 4, 5]))
+    numbers = count()
 
     def submit(arena, name=None):
         source = Path(f"{name or f'newcomer{next(numbers)}'}.py")
         source.write_text(BOT)
-        return windcity("submit", source, "--to", arena, *shorter)
+        return windcity("submit", source, "--to", arena, "--config", config)
 
     def fill(arena, entries):
         """Copies the one real entry and its receipt under other names."""
