@@ -8,7 +8,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks.lab_field import entry
+from benchmarks.made_up.entries import entry
 from windcity_arena.audit import screen
 from windcity_arena.execution import local_executor
 from windcity_arena.tournament import Spectator, make_plan, read_config, run

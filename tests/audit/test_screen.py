@@ -1,13 +1,13 @@
 import inspect
 import json
 import random
-import runpy
 import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from benchmarks.made_up.entries import entry
 from windcity_arena import run_tournament
 from windcity_arena.audit import screen
 from windcity_arena.audit.screening.collusion import Chance, FavourLedger
@@ -16,8 +16,6 @@ from windcity_arena.audit.screening.likeness import alike_pairs, plays_as
 from windcity_arena.audit.screening.starters import Starter, untouched_starter
 from windcity_arena.builtin import Expert, Search
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, starter_files
-
-entry = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lab_field.py"))["entry"]
 
 PYTHON = """
 from windcity_arena import Bot
