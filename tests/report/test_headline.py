@@ -8,7 +8,7 @@ import pytest
 
 from windcity_arena.ratings import Z_95, Ratings
 from windcity_arena.report.site.build import write_site
-from windcity_arena.report.site.headline import contenders
+from windcity_arena.report.site.record import contenders
 
 
 def with_leads(results, leads):

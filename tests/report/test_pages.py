@@ -8,7 +8,7 @@ import pytest
 
 from windcity_arena.game import read_log, read_turns
 from windcity_arena.report.site.build import write_site
-from windcity_arena.report.style import game_styles
+from windcity_arena.report.site.style import game_styles
 
 
 def front(results):

@@ -1,7 +1,7 @@
 import pytest
 
 from windcity_arena.game import read_turns, recheck
-from windcity_arena.report.style import game_styles
+from windcity_arena.report.site.style import game_styles
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import BANK, storyboard
 

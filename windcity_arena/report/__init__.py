@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from .feedback.teams import Feedback, add_games, tournament_feedback
     from .feedback.write import write_feedback
     from .folder import read_published, replace_folder
-    from .how_to_play import rule_figures
     from .labels import bot_labels, option_words
     from .private import private_beside, read_notes, read_private, write_notes
     from .progress import Phase, read_phases
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from .site.build import Site
     from .site.check import PublishedSite, SiteCheck, check_site
     from .site.record import shows_bot_output
-    from .templating import POLICY, assets, bot_index, configure, environment
+    from .templating import POLICY, assets, bot_index, configure, rule_figures
     from .viewer.extras import Extras, Mistake, SeatOutput
     from .viewer.page import game_script, viewer_html
     from .viewer.storyboard import encode_script, storyboard

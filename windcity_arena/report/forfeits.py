@@ -9,7 +9,7 @@ from windcity_arena.results import StoredLimits
 
 class ListedForfeit(NamedTuple):
     title: str
-    """The game's."""
+    """The title of the game."""
     replay: str
     """The address of the game's replay, from the top of the site."""
     seat: int

@@ -53,7 +53,7 @@ def write_notes(path: Path, log: Log, notes: Sequence[Sequence[Note]]) -> None:
     if path.is_file() and not path.is_symlink() and any(notes):
         write_whole(target, msgspec.json.encode(_NotesFile(1, _game_hash(log), list(notes))) + b"\n")
     elif _stored_notes(target) is not None:
-        target.unlink()  # they are of the log that this one replaces
+        target.unlink()  # these notes belong to the log that has been replaced
 
 
 def read_notes(log: Log, warn: Warn) -> dict[int, SeatOutput]:

@@ -33,7 +33,7 @@ def windcity_reporters(options: ReportOptions) -> dict[str, Reporter]:
         write_site(results, bot_output=options.bot_output, workers=options.workers)
 
     def tables(results: Results) -> None:
-        if results.finished:  # a leaderboard file is a result; a site says when it is provisional
+        if results.finished:  # unlike a site, these files cannot say that they are provisional
             write_tables(results)
 
     return {"tables": tables, "site": site} if options.site else {"tables": tables}

@@ -11,6 +11,7 @@ from humanize import ordinal
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 
 from windcity_arena.base import count, printable
+from windcity_arena.game import Ruleset
 
 _HERE = Path(__file__).parent
 
@@ -36,9 +37,8 @@ def render(template: str, **values: Any) -> str:
 
 
 @cache
-def environment(*folders: Path) -> Environment:
-    """Looks for a template in `folders` first, and then among the site's own."""
-    return configure(Environment(loader=FileSystemLoader(folders), auto_reload=False))
+def environment() -> Environment:
+    return configure(Environment(auto_reload=False))
 
 
 def configure(jinja: Environment) -> Environment:
@@ -49,7 +49,7 @@ def configure(jinja: Environment) -> Environment:
     jinja.finalize = _harmless
     jinja.filters |= {"fixed": format, "counted": count, "ordinal": ordinal, "zipped": zip}
     jinja.globals["icon"] = "data:image/svg+xml," + quote(_static("icon.svg").strip())
-    # To some browsers no two files have the same origin, so a page opened from a file needs `file:`.
+    # Some browsers give each local file an origin of its own, so such a page also needs `file:`.
     jinja.globals["policy"] = POLICY.replace("-src 'self';", "-src 'self' file:;")
     jinja.globals["inline"] = None
     return jinja
@@ -79,3 +79,17 @@ def _static(name: str) -> str:
 def _harmless(value: object) -> object:
     """Escaping keeps markup out. This also keeps out control characters and direction overrides."""
     return printable(value, keep="\n") if type(value) is str and not value.isprintable() else value
+
+
+def rule_figures(ruleset: Ruleset) -> dict[str, int]:
+    """The numbers that templates/how_to_play.html quotes."""
+    return {
+        "money": ruleset.start_money,
+        "station": ruleset.station_value,
+        "bonus": ruleset.bonus,
+        "turns": ruleset.max_turns,
+        "insurance": ruleset.insurance.plain,
+        "premium_insurance": ruleset.insurance.premium,
+        "house": ruleset.house_value.plain,
+        "premium_house": ruleset.house_value.premium,
+    }

@@ -11,9 +11,8 @@ from windcity_arena.base import MB, read_bytes
 from windcity_arena.game import read_turns
 from windcity_arena.report.feedback.teams import Feedback, TeamGame
 from windcity_arena.report.forfeits import ListedForfeit, public_cause
-from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.private import read_private
-from windcity_arena.report.templating import assets, render
+from windcity_arena.report.templating import assets, render, rule_figures
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.page import game_script
 from windcity_arena.results import csv_rows, inside, log_name, output_name, read_details

@@ -8,7 +8,7 @@ from windcity_arena.base import Slot
 from windcity_arena.report.addresses import paginate
 from windcity_arena.report.forfeits import ListedForfeit
 from windcity_arena.report.site.pages import Page, Pages
-from windcity_arena.report.style import TITLES, Style
+from windcity_arena.report.site.style import TITLES, Style
 from windcity_arena.results import TimeSummary
 
 BOT_RIVALS = 100

@@ -16,14 +16,12 @@ from windcity_arena.report.folder import replace_folder
 from windcity_arena.report.forfeits import ListedForfeit
 from windcity_arena.report.site.bot_pages import BotFacts, bot_pages
 from windcity_arena.report.site.careers import read_careers
-from windcity_arena.report.site.downloads import Downloads
-from windcity_arena.report.site.headline import contenders
 from windcity_arena.report.site.packs import GAMES_PER_PACK
-from windcity_arena.report.site.pages import Pages
-from windcity_arena.report.site.record import RECORD, SiteRecord, builder
+from windcity_arena.report.site.pages import Downloads, Pages
+from windcity_arena.report.site.record import RECORD, SiteRecord, builder, contenders
 from windcity_arena.report.site.replays import FoundForfeit, ReplaySettings, make_pack
 from windcity_arena.report.site.sitemap import Sitemap, most_forfeits
-from windcity_arena.report.style import Style
+from windcity_arena.report.site.style import Style
 from windcity_arena.report.templating import assets, bot_index
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.results import REPORT, Results

@@ -61,7 +61,7 @@ class AtSize:
     parts: int = 0
     forfeits: int = 0
     score: int = 0
-    """Of the games that it did not forfeit, as `places` are."""
+    """This and `places` count only the games that it did not forfeit."""
     places: Counter[int] = field(default_factory=Counter)
 
     @property

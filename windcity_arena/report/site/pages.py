@@ -1,4 +1,4 @@
-"""The front page and the long lists: what goes on each, and how much of it."""
+"""The front page, the long lists and the downloads: what goes on each, and how much of it."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,16 +9,16 @@ from windcity_arena.base import GameRecord
 from windcity_arena.game import END_WORDS, FAULT_WORDS, tie_break_words
 from windcity_arena.report.addresses import paginate
 from windcity_arena.report.axis import Axis
-from windcity_arena.report.how_to_play import rule_figures
 from windcity_arena.report.labels import bot_labels, option_words
 from windcity_arena.report.progress import read_phases
+from windcity_arena.report.site import sitemap
 from windcity_arena.report.site.careers import Career, HeadToHead
 from windcity_arena.report.site.race import read_race
 from windcity_arena.report.site.record import builder
 from windcity_arena.report.site.seats import seat_advantage
 from windcity_arena.report.site.sitemap import Sitemap
-from windcity_arena.report.templating import render
-from windcity_arena.results import Mark, Results, Standing
+from windcity_arena.report.templating import render, rule_figures
+from windcity_arena.results import LEADERBOARD_JSON, MANIFEST, MARKS, Mark, Results, Standing, render_tables
 
 Page = tuple[str, bytes]
 
@@ -28,6 +28,7 @@ FRONT_GRID = 16
 FRONT_ROUNDS = 20
 FRONT_TABLES = 12
 FRONT_FORFEITS = 20
+_GAMES_CSV = "games.csv"
 
 
 class Pages:
@@ -119,3 +120,27 @@ class Pages:
 
 def _axis(rows: Sequence[Standing]) -> Axis:
     return Axis(min(row["rating_low"] for row in rows) - 5, max(row["rating_high"] for row in rows) + 5)
+
+
+class Downloads:
+    """The results' own files, copied into the site so that its links hold wherever it is published.
+
+    An unfinished run has none. A very large `games.csv` is not copied, but linked to in the folder above.
+    """
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        names = [MANIFEST, LEADERBOARD_JSON, _GAMES_CSV, *([MARKS] if results.marks else [])]
+        self._names = names if results.finished else []
+
+    def links(self) -> dict[str, str]:
+        return {name: f"data/{name}" if self._is_copied(name) else f"../{name}" for name in self._names}
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        if self._names:
+            contents = render_tables(self._results) | {MANIFEST: [self._results.manifest.encode()]}
+            for name in filter(self._is_copied, self._names):
+                yield f"data/{name}", b"".join(contents[name])
+
+    def _is_copied(self, name: str) -> bool:
+        return name != _GAMES_CSV or len(self._results.games) <= sitemap.MAX_REPLAYS

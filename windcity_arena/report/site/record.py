@@ -1,5 +1,6 @@
 """`report/site.json`: what built a site, and what it shows that the logs alone do not settle."""
 
+from collections.abc import Collection
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -9,12 +10,14 @@ import msgspec
 from windcity_arena.base import CheckFailed
 from windcity_arena.game import JSON_ERRORS
 from windcity_arena.report.folder import read_published
-from windcity_arena.results import REPORT, TimeSummary
+from windcity_arena.results import REPORT, Results, TimeSummary, lead
 from windcity_arena.version import __version__
 
 RECORD = "site.json"
 MAX_RECORD_BYTES = 64 * 2**20
 LEADERBOARD_COPY = "data/leaderboard.json"
+_BORDER = 0.001
+"""A lead that is this close to clear may fall on either side of it, by rounding."""
 
 
 class SiteRecord(msgspec.Struct, kw_only=True):
@@ -25,9 +28,9 @@ class SiteRecord(msgspec.Struct, kw_only=True):
     contenders: list[str] = []
     """The bots that the leader is not clearly stronger than. On the border, that depends on rounding."""
     times: dict[str, TimeSummary] = {}
-    """From `output/`, as `causes` are. A folder may be published without it."""
+    """This and `causes` come from `output/`, which a published folder lacks."""
     causes: dict[str, str] = {}
-    """Of forfeits, by `GAME-seatN`."""
+    """Why each forfeit happened, by `GAME-seatN`."""
 
 
 def shows_bot_output(results_folder: Path) -> bool:
@@ -41,9 +44,23 @@ def shows_bot_output(results_folder: Path) -> bool:
 
 @cache
 def builder() -> str:
-    """Names this release's way of writing a site. Only the same builder writes the same bytes again."""
+    """The version and a hash of this package's code. Only the same builder writes the same site again."""
     digest, top = sha256(), Path(__file__).parents[1]
     for name in sorted(path.relative_to(top).as_posix() for path in top.rglob("[!.]*")):
         if name.endswith((".py", ".html", ".css", ".js", ".svg")):
             digest.update(f"{name}\n{(top / name).read_text(encoding='utf-8')}".encode())
     return f"Wind City Arena {__version__} ({digest.hexdigest()[:12]})"
+
+
+def contenders(results: Results, published: Collection[str] | None = None) -> list[str]:
+    """The bots that the leader is not clearly stronger than, wherever they rank.
+
+    Where another machine's rounding could tip a comparison, a `published` list is believed.
+    """
+    leader, *others = (row["bot"] for row in results.standings)
+    leads = {bot: lead(results.ratings, leader, bot) for bot in others}
+    return [
+        bot
+        for bot, gap in leads.items()
+        if (bot in published if published is not None and abs(gap - 1) < _BORDER else gap <= 1)
+    ]

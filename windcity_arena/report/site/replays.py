@@ -12,7 +12,7 @@ from windcity_arena.report.folder import read_published
 from windcity_arena.report.forfeits import public_cause
 from windcity_arena.report.private import read_private
 from windcity_arena.report.site.packs import pack, unpack
-from windcity_arena.report.style import Style, game_styles
+from windcity_arena.report.site.style import Style, game_styles
 from windcity_arena.report.viewer.extras import Extras, SeatOutput
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 from windcity_arena.results import GameStore, StoredLimits, read_details

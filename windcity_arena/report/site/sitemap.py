@@ -15,7 +15,7 @@ from windcity_arena.report.site.packs import GAMES_PER_PACK
 from windcity_arena.results import Match, Results
 
 MAX_REPLAYS = 10_000
-"""Besides each bot's notable games."""
+"""Each bot's best, worst and forfeited games come on top of these."""
 MAX_TABLES = 24_000
 _FEWEST_FORFEITS = 5
 

@@ -40,7 +40,7 @@ class Extras(Struct, frozen=True, kw_only=True):
     listing: str | None = None
     """The address that the title links to."""
     show_seed: bool = True
-    """Off while a run is unfinished: a guess at its seed could be checked against a game's."""
+    """Off while a run is unfinished, since a game's seed would let anyone test guesses at the run's seed."""
     seat: int | None = None
     """The seat whose view the page opens with. It hides nothing from someone who reads the page's data."""
     private: Mapping[int, SeatOutput] = field(default_factory=dict)

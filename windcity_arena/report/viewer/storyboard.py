@@ -28,7 +28,7 @@ from windcity_arena.game import (
     offer_words,
     storm_words,
 )
-from windcity_arena.report.how_to_play import rule_figures
+from windcity_arena.report.templating import rule_figures
 from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
 
 BANK = -1
@@ -40,7 +40,7 @@ _SEATS = [f"{{{seat}}}" for seat in range(5)]
 
 
 class HalfTurn(msgspec.Struct, array_like=True):
-    """Up to the reveal, or from there on. Money and scores are those at its end."""
+    """The part of a turn before the card is revealed, or after. Money and scores are those at its end."""
 
     text: str
     changes: list[int]

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from windcity_arena import report
+from windcity_arena.report import assets as report_assets
+from windcity_arena.report import configure
 from windcity_arena.season.deadline import utc_text
 
 _HERE = Path(__file__).parent
@@ -26,9 +27,9 @@ def environment(*folders: Path) -> Environment:
     """The templates in `folders`, then the season's, then those of a tournament's site."""
     jinja = Environment(loader=FileSystemLoader([*folders, _HERE / "templates"]), auto_reload=False)
     jinja.filters["moment"] = utc_text
-    return report.configure(jinja)
+    return configure(jinja)
 
 
 def assets() -> dict[str, bytes]:
     """The files that pages expect in `assets/`, by name."""
-    return report.assets() | {"season.css": (_HERE / "static" / "season.css").read_bytes()}
+    return report_assets() | {"season.css": (_HERE / "static" / "season.css").read_bytes()}
