@@ -101,7 +101,7 @@ class Journal:
             raise InputError(f"{path}: this is not the secret that the season opened with. Put that back.")
         return secret
 
-    def lock(self, name: str, wait: bool = True) -> AbstractContextManager[None]:
+    def lock(self, name: str, wait: bool = True) -> AbstractContextManager[object]:
         folder = inside(self.folder, f"{LOCKS}/{name}")
         folder.mkdir(parents=True, exist_ok=True)
         return locked(folder, wait)
