@@ -152,6 +152,7 @@ FILLER = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.needs("unshare", "mount")
 def test_a_disk_that_fills_at_any_point_loses_nothing(season, bots, tmp_path):
     namespace = ["unshare", "--map-root-user", "--mount"]

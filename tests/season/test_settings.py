@@ -152,23 +152,10 @@ def test_a_house_bot_may_be_a_file_beside_the_config(tmp_path, bots):
     assert season.state().games == 4
 
 
-def test_uploads_need_the_sandbox(season, bots):
-    with pytest.raises(InputError, match="only in the sandbox"):
-        Season(season.folder, require_sandbox=True).enter(bots["fresh"], "new")
-
-
-def test_an_edit_that_turns_the_sandbox_on_counts_at_once_and_one_that_turns_it_off_never(
-    season, monkeypatch
-):
-    monkeypatch.setattr("windcity_arena.season.season.choose_isolation", lambda asked, warn: asked)
-    warnings = []
-    strict = Season(season.folder, warnings.append, require_sandbox=True)
+@pytest.mark.sandbox
+def test_an_edit_that_turns_the_sandbox_on_counts_at_once(season):
     edit(season, "isolation: none", "isolation: sandbox")
-    assert (strict.isolation(), warnings) == ("sandbox", [])
-    edit(season, "isolation: sandbox", "isolation: process")
-    with strict.runner(workers=1):
-        assert strict.state().settings.isolation == "sandbox"
-    assert "only in the sandbox" in warnings[0]
+    assert season.check_terms().isolation == "sandbox"
 
 
 def test_the_deadline_cannot_move_to_before_an_accepted_entry(season):

@@ -26,7 +26,7 @@ from windcity_arena.base import (
 )
 from windcity_arena.entries import team_name
 from windcity_arena.execution import MAX_WORKERS
-from windcity_arena.referee import Isolation, Terms, choose_isolation
+from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events
 from windcity_arena.season.deadline import read_deadline, utc_text
@@ -70,7 +70,7 @@ class Season:
     Bad input raises `InputError`, a damaged journal `CheckFailed`, and a full disk `ArenaError`.
     """
 
-    def __init__(self, folder: StrPath, warn: Warn | None = None, *, require_sandbox: bool = False) -> None:
+    def __init__(self, folder: StrPath, warn: Warn | None = None) -> None:
         self.folder = Path(folder)
         if not is_season(folder):
             problem = f"there is no {JOURNAL} in it" if self.folder.is_dir() else "there is no such folder"
@@ -80,22 +80,14 @@ class Season:
         self.journal = Journal(self.folder)
         self.warn = warn or _warn
         self._warn_once = cache(self.warn)
-        self._require_sandbox = require_sandbox
         self._seen_settings: bytes | None = None
         self._settings_problem = ""
 
     @classmethod
-    def create(
-        cls,
-        folder: StrPath,
-        config: StrPath | None = None,
-        warn: Warn | None = None,
-        *,
-        require_sandbox: bool = False,
-    ) -> Self:
+    def create(cls, folder: StrPath, config: StrPath | None = None, warn: Warn | None = None) -> Self:
         """Its settings are a copy of `config`, or the `season.yaml` that is there, or the defaults."""
         create_season(Path(folder), None if config is None else Path(config), warn or _warn)
-        season = cls(folder, warn, require_sandbox=require_sandbox)
+        season = cls(folder, warn)
         season.update_site()
         return season
 
@@ -152,15 +144,7 @@ class Season:
         """What entries run under, or else just the `house` bots. By default, with the latest settings."""
         if settings is None:
             self.apply_settings_or_warn()
-        settings, path = settings or self.state().settings, self.folder / SETTINGS
-        if self._require_sandbox:
-            if settings.isolation in ("process", "none"):
-                raise InputError(
-                    f"{path}: isolation is `{settings.isolation}`, but uploads run only in the sandbox. "
-                    "Set it to `sandbox`."
-                )
-            return choose_isolation("sandbox", self._warn_once)
-        return isolation_of(settings, path, self._warn_once, house)
+        return isolation_of(settings or self.state().settings, self.folder / SETTINGS, self._warn_once, house)
 
     def check_terms(self) -> Terms:
         """What an entry is checked under."""
@@ -272,8 +256,6 @@ class Season:
             with machine_trouble(self.folder):
                 new = read_settings(data, path, self.folder, old, self.warn)
             if new != old:
-                if self._require_sandbox:
-                    self.isolation(new)  # refuses an edit that turns it off
                 with self.journal.writing() as state:
                     if state.settings != old:  # another process changed them meanwhile
                         continue
