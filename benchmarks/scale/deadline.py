@@ -30,7 +30,7 @@ from windcity_arena.season import Season
 TARGET_MS = 200
 LEADERBOARDS = ["/", "/api/leaderboard"]
 PAGES = [*LEADERBOARDS * 2, "/games", "/team?name=greedy", "/rules", "replay"]
-SETTINGS = "name: Deadline\ntable_size: 2\nhouse: [greedy, random]\nbatch: {batch}\n"
+SETTINGS = "name: Deadline\nruleset: contest\ntable_size: 2\nhouse: [greedy, random]\nbatch: {batch}\n"
 BOT = """
 from windcity_arena.builtin import Greedy
 

@@ -50,14 +50,15 @@ def start_up(size):
 
 
 def entering(size):
-    ruleset = "classic" if size.factor else "contest"  # whose games are shorter
-    config = write_config(2, 2, ruleset=ruleset, isolation="sandbox", check_sizes=size.rows([2, 3, 4, 5]))
+    config = write_config(2, 2, ruleset="classic" if size.factor else "contest", isolation="sandbox")
+    Path(".windcity-arena").write_text(f"config: {config}\n")  # the same ruleset in every release
+    shorter = [] if size.factor else ["--config", config]  # at one table size, in place of all
     numbers = count()
 
     def submit(arena, name=None):
         source = Path(f"{name or f'newcomer{next(numbers)}'}.py")
         source.write_text(BOT)
-        return windcity("submit", source, "--to", arena, "--config", config)
+        return windcity("submit", source, "--to", arena, *shorter)
 
     def fill(arena, entries):
         """Copies the one real entry and its receipt under other names."""
