@@ -1,13 +1,11 @@
 """Options that `compare` and `tune` share."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from windcity_arena.cli import common
-from windcity_arena.lab import Terms
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -35,8 +33,3 @@ def table_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
-
-
-def terms_of(config: Path | None, isolation: str | None, ruleset: str | None) -> Terms:
-    conditions = common.conditions(config, isolation, ruleset)
-    return Terms(conditions.ruleset, conditions.limits, conditions.isolation)

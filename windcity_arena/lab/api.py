@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import Entrant, InputError, Node
+from windcity_arena.base import Entrant, InputError, Node, Warn
+from windcity_arena.base.defaults import CURRENT, RELEASE_1, Defaults
 from windcity_arena.execution import MAX_WORKERS, Executor, default_workers, open_executor
 from windcity_arena.game import digest
 from windcity_arena.lab.compare import Method, RunningComparison
@@ -19,13 +20,14 @@ from windcity_arena.lab.contenders import BotArgument, contenders, other_seats
 from windcity_arena.lab.kept import Remembering, keep, stored_deals
 from windcity_arena.lab.listener import Listener
 from windcity_arena.lab.table import Terms, play_deals, refuse_bots_that_never_start, with_distinct_names
+from windcity_arena.lab.tuning.journal import stored_settings
 from windcity_arena.lab.tuning.ranges import Number, checked_ranges
 from windcity_arena.lab.tuning.search import TrialPlayer
 from windcity_arena.lab.tuning.tune import DEFAULT_GAMES, Tuner, Tuning, refuse_unknown_options
 from windcity_arena.ratings import DEFAULT_MARGIN
 from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import ENTRANTS, MANIFEST, MAX_GAMES, SEED, Results, read_manifest
-from windcity_arena.tournament import resolve_terms
+from windcity_arena.tournament import defaults_in, resolve_terms
 
 StrPath = str | os.PathLike[str]
 ConfigArgument = Mapping[str, Any] | StrPath | Terms | None
@@ -59,7 +61,9 @@ def compare_bots(
     test has its answer. Raises `InputError` for bad input, and `ArenaError` if the machine fails.
     """
     listener, workers = listener or Listener(), _workers(workers)
-    terms = _terms(config, ruleset, isolation, listener)
+    terms = _terms(
+        config, ruleset, isolation, listener.warn, CURRENT if out is None else defaults_in(Path(out))
+    )
     others = other_seats(table_size, _several(fill), terms)
     corrected = games is not None if corrected is None else corrected
     deals = _deals(games, max_games, 2 + len(others), listener)
@@ -182,25 +186,36 @@ def tune_bot(
     """
     listener, workers = listener or Listener(), _workers(workers)
     ranges, games, seed = checked_ranges(options), Node(games, "--games").integer(1, MAX_GAMES), _seed(seed)
-    terms = _terms(config, ruleset, isolation, listener)
+    terms = _terms(config, ruleset, isolation, listener.warn, CURRENT)
     rivals = [] if against is None else [against]
     others = other_seats(table_size, _several(fill), terms)
     with contenders([bot, *rivals, *others], terms, listener.warn) as offers:
         refuse_unknown_options(offers[0], ranges)
         bots = with_distinct_names([offer.entrant for offer in offers])
         player = TrialPlayer(bots[0], bots[1] if rivals else None, bots[1 + len(rivals) :], terms)
-        tuner = Tuner(player, ranges, games, corrected)
-        if out is True:
+
+        def folder_of(tuner: Tuner) -> Path | None:
+            if out is not True:
+                return Path(out) if out else None
             name = re.sub(r"\W+", "-", bots[0].name).strip("-")[:40]
-            out = f"results/tune-{name}-{digest(json.dumps([tuner.settings(), seed])).hex()[:8]}"
+            return Path(f"results/tune-{name}-{digest(json.dumps([tuner.settings(), seed])).hex()[:8]}")
+
+        # A tuning that release 1 began goes on under that release's defaults.
+        old_terms = _terms(config, ruleset, terms.isolation, lambda _: None, RELEASE_1)
+        tuner = Tuner(replace(player, terms=old_terms), ranges, games, corrected)
+        folder = folder_of(tuner)
+        if not folder or stored_settings(folder) != json.loads(json.dumps(tuner.settings())):
+            tuner = Tuner(player, ranges, games, corrected)
         with closing(open_executor(terms.isolation, workers, cluster, bots, listener.warn)) as executor:
-            return tuner.run(seed, Path(out) if out else None, executor, workers, listener)
+            return tuner.run(seed, folder_of(tuner), executor, workers, listener)
 
 
-def _terms(config: ConfigArgument, ruleset: Any, isolation: str | None, listener: Listener) -> Terms:
+def _terms(
+    config: ConfigArgument, ruleset: Any, isolation: str | None, warn: Warn, defaults: Defaults
+) -> Terms:
     if isinstance(config, Terms):
         return config
-    found = resolve_terms(config, listener.warn, ruleset=ruleset, isolation=isolation)
+    found = resolve_terms(config, warn, ruleset=ruleset, isolation=isolation, defaults=defaults)
     return Terms(found.ruleset, found.limits, found.isolation)
 
 

@@ -8,7 +8,7 @@ from statistics import fmean, variance
 from windcity_arena.execution import ProcessPool
 from windcity_arena.game import Ruleset
 from windcity_arena.lab.balance_games import Played, Seating, play_seating
-from windcity_arena.lab.estimate import t_quantile
+from windcity_arena.ratings import t_quantile
 
 LADDER = ("expert", "search", "greedy", "random")  # the built-in bots, strongest first
 ENDS = ("north", "last_player", "turn_limit")

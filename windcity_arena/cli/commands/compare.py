@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from windcity_arena.base import InputError
 from windcity_arena.cli import common
-from windcity_arena.cli.lab_options import table_options, terms_of
+from windcity_arena.cli.lab_options import table_options
 from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_verdict
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, shell
@@ -61,9 +61,10 @@ def command(
         if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
             flag = f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} belongs to the test that stops by itself. Leave out it or --games.")
-    terms = terms_of(config, isolation, ruleset)
     with LabProgress() as progress:
-        found = compare_bots(first, second, config=terms, listener=progress, **settings)
+        found = compare_bots(
+            first, second, config=config, ruleset=ruleset, isolation=isolation, listener=progress, **settings
+        )
     if as_json:
         say_json(found.as_dict())
         return

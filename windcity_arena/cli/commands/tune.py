@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from windcity_arena.cli import common
-from windcity_arena.cli.lab_options import table_options, terms_of
+from windcity_arena.cli.lab_options import table_options
 from windcity_arena.cli.terminal.comparison import show_figures
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, show_table
@@ -54,9 +54,18 @@ def command(
     Example:
       windcity tune bots/mine.py --option greed=0.0:3.0 --option reserve=0:30
     """
-    bounds, terms = parse_ranges(options), terms_of(config, isolation, ruleset)
+    bounds = parse_ranges(options)
     with LabProgress() as progress:
-        found = tune_bot(bot, bounds, config=terms, out=out or True, listener=progress, **settings)
+        found = tune_bot(
+            bot,
+            bounds,
+            config=config,
+            ruleset=ruleset,
+            isolation=isolation,
+            out=out or True,
+            listener=progress,
+            **settings,
+        )
     if as_json:
         say_json(found.as_dict())
     else:

@@ -29,6 +29,16 @@ class _Step(msgspec.Struct):
     leads: list[Annotated[float, msgspec.Meta(ge=-1, le=1)]]
 
 
+def stored_settings(folder: Path) -> dict[str, Any] | None:
+    """The settings of the tuning in `folder`. None if there is none, or its header cannot be read."""
+    path = folder / JOURNAL
+    try:
+        header = decode_utf8(read_bytes(path, _MOST_BYTES), str(path)).lstrip().partition("\n")[0]
+        return msgspec.json.decode(header, type=_Header).settings
+    except (InputError, msgspec.MsgspecError, RecursionError):
+        return None
+
+
 class Journal:
     """Opens the journal of a tuning with these `settings`, or begins one with `fresh_seed`."""
 
