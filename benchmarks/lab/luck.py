@@ -15,11 +15,11 @@ from windcity_arena import load_ruleset
 from windcity_arena.base import Limits
 from windcity_arena.execution import local_executor
 from windcity_arena.game import parse_log
-from windcity_arena.lab import Terms
 from windcity_arena.lab.contenders import contenders
 from windcity_arena.lab.luck import LIMIT, LuckCorrection, game_luck, mean_luck
 from windcity_arena.lab.table import lead, play_deals, with_distinct_names
 from windcity_arena.ratings import SequentialTest
+from windcity_arena.referee import Terms
 
 SEARCH = {"bot": "search", "options": {"rollouts": 12}}
 WEIGHTED = str(ROOT / "benchmarks/made_up/weighted.py")

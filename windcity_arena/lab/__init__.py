@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from .log_debugger import LogDebugger, Stop, own_steps
     from .lookup import find_bot, is_listed, lists_folder, refuse_configs_names
     from .reviewing.mistakes import LEAST_COST, CostlyDecision, review
-    from .table import Terms
     from .tuning.plot import PLOT
     from .tuning.ranges import Number, parse_ranges
     from .tuning.tune import DEFAULT_GAMES, Tuning

@@ -19,12 +19,13 @@ from windcity_arena.lab.comparison import Comparison
 from windcity_arena.lab.contenders import BotArgument, contenders, other_seats
 from windcity_arena.lab.kept import Remembering, keep, stored_deals
 from windcity_arena.lab.listener import Listener
-from windcity_arena.lab.table import Terms, play_deals, refuse_bots_that_never_start, with_distinct_names
+from windcity_arena.lab.table import play_deals, refuse_bots_that_never_start, with_distinct_names
 from windcity_arena.lab.tuning.journal import stored_settings
 from windcity_arena.lab.tuning.ranges import Number, checked_ranges
 from windcity_arena.lab.tuning.search import TrialPlayer
 from windcity_arena.lab.tuning.tune import DEFAULT_GAMES, Tuner, Tuning, refuse_unknown_options
 from windcity_arena.ratings import DEFAULT_MARGIN
+from windcity_arena.referee import Terms
 from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import ENTRANTS, MANIFEST, MAX_GAMES, SEED, Results, read_manifest
 from windcity_arena.tournament import defaults_in, resolve_terms
@@ -215,8 +216,7 @@ def _terms(
 ) -> Terms:
     if isinstance(config, Terms):
         return config
-    found = resolve_terms(config, warn, ruleset=ruleset, isolation=isolation, defaults=defaults)
-    return Terms(found.ruleset, found.limits, found.isolation)
+    return resolve_terms(config, warn, ruleset=ruleset, isolation=isolation, defaults=defaults)
 
 
 def _deals(games: int | None, max_games: int, size: int, listener: Listener) -> int:

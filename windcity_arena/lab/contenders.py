@@ -13,7 +13,8 @@ from typing import Any
 from windcity_arena.base import MAX_NAME, InputError, Node, Warn, count
 from windcity_arena.entries import BotSpec, Catalogue, Offer, bot_from_argument, inspection_runner, read_bot
 from windcity_arena.lab.git_versions import check_out
-from windcity_arena.lab.table import Terms, cannot_play
+from windcity_arena.lab.table import cannot_play
+from windcity_arena.referee import Terms
 
 BotArgument = str | PathLike[str] | Mapping[str, Any]
 """As on the command line, or as an item of a config's `bots`."""

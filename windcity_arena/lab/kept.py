@@ -10,8 +10,8 @@ from pathlib import Path
 
 from windcity_arena.base import Entrant, Node, shorten
 from windcity_arena.execution import Executor, Key
-from windcity_arena.lab.table import Deal, PlayedGame, Terms
-from windcity_arena.referee import Job, Outcome
+from windcity_arena.lab.table import Deal, PlayedGame
+from windcity_arena.referee import Job, Outcome, Terms
 from windcity_arena.results import MANIFEST, Results, read_manifest
 from windcity_arena.tournament import (
     Spectator,

@@ -4,20 +4,10 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from windcity_arena.base import MAX_NAME, PARTS, Entrant, FaultRecord, GameRecord, InputError, Limits, Slot
+from windcity_arena.base import MAX_NAME, PARTS, Entrant, FaultRecord, GameRecord, InputError, Slot
 from windcity_arena.execution import Executor
-from windcity_arena.game import Ruleset
-from windcity_arena.referee import Isolation, Job, Outcome
+from windcity_arena.referee import Job, Outcome, Terms
 from windcity_arena.tournament import Fixture, game_seed, rotations
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What an experiment's games are played under."""
-
-    ruleset: Ruleset
-    limits: Limits
-    isolation: Isolation
 
 
 @dataclass(frozen=True)

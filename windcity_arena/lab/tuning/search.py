@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from windcity_arena.base import Entrant, InputError, Warn, count
 from windcity_arena.execution import Executor
-from windcity_arena.lab.table import Deal, Terms, lead, play_deals
+from windcity_arena.lab.table import Deal, lead, play_deals
 from windcity_arena.lab.tuning.spsa import Options, Trial
+from windcity_arena.referee import Terms
 
 _PLUS, _MINUS = "one setting", "its mirror image"
 
