@@ -84,6 +84,7 @@ def test_a_bare_run_plays_the_arenas_config_and_options_override_it(arena, monke
     assert results.folder.resolve() == arena.folder / "results/cup"
     terms = resolve_terms(None, pytest.fail, isolation="none")
     assert (terms.table_size, terms.limits.move, terms.sizes) == (3, 3, [2, 3, 4, 5])
+    assert resolve_terms(None, pytest.fail, isolation="none", defaults=defaults.RELEASE_1).limits.move == 1
     assert resolve_terms("../configs/cup.yaml", pytest.fail, isolation="none").sizes == [3]
     assert resolve_terms(None, pytest.fail, isolation="none", table_size=4).sizes == [4]
 

@@ -37,10 +37,10 @@ if TYPE_CHECKING:
         Manifest,
         Methods,
         Setting,
+        StoredConfig,
         StoredEntrant,
         StoredLimits,
         StoredStage,
-        Terms,
         read_manifest,
     )
     from .marks import Mark, mark

@@ -13,7 +13,7 @@ from windcity_arena.game import Log, gzipped, parse_log, unzipped
 from windcity_arena.results import packs
 from windcity_arena.results.game_list import GameList
 from windcity_arena.results.layout import GAMES, SCRATCH, files_under, inside, log_name
-from windcity_arena.results.manifest import Terms
+from windcity_arena.results.manifest import StoredConfig
 from windcity_arena.results.packs import MAX_LOG_BYTES
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
@@ -24,7 +24,7 @@ class MissingLog(CheckFailed):
     pass
 
 
-def open_store(folder: Path, terms: Terms) -> "GameStore":
+def open_store(folder: Path, terms: StoredConfig) -> "GameStore":
     return PackedStore(folder) if terms.store == "packed" else GameStore(folder, terms.compress)
 
 

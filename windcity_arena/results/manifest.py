@@ -144,7 +144,7 @@ class StoredStage(_Stored, frozen=True):
     built_in: bool = False
 
 
-class Terms(_Stored, frozen=True):
+class StoredConfig(_Stored, frozen=True):
     """The resolved config, but for its bots and its seed."""
 
     name: str
@@ -189,7 +189,7 @@ class Manifest(_Stored, frozen=True):
     isolation: Literal["sandbox", "process", "none"]
     methods: Methods
     entrants: Annotated[tuple[StoredEntrant, ...], msgspec.Meta(min_length=2, max_length=MAX_BOTS)]
-    config: Terms
+    config: StoredConfig
     environment: dict[str, str] = {}
     """The versions of Python, and of the libraries and programs that the entrants use."""
 

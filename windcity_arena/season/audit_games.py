@@ -13,9 +13,9 @@ from windcity_arena.results import (
     GIVEN_TABLES,
     MANIFEST,
     Manifest,
+    StoredConfig,
     StoredEntrant,
     StoredLimits,
-    Terms,
     inside,
 )
 from windcity_arena.season import batches, events
@@ -138,7 +138,7 @@ def _has_terms(manifest: Manifest, config: Config) -> bool:
     return _comparable(expected) == _comparable(manifest.config)
 
 
-def _comparable(terms: Terms) -> object:
+def _comparable(terms: StoredConfig) -> object:
     """Leaves out the formats' versions, which a release may raise, and the ruleset and limits."""
     stages = tuple(structs.replace(stage, pairing=0) for stage in terms.stages)
     return json.decode(json.encode(structs.replace(terms, stages=stages, ruleset={}, limits=None)))

@@ -9,7 +9,15 @@ from itertools import groupby
 from pathlib import Path
 
 from windcity_arena.base import CheckFailed, InputError, Slot, Warn, quote
-from windcity_arena.results import MANIFEST, GameStore, MissingLog, Terms, inside, open_store, read_manifest
+from windcity_arena.results import (
+    MANIFEST,
+    GameStore,
+    MissingLog,
+    StoredConfig,
+    inside,
+    open_store,
+    read_manifest,
+)
 from windcity_arena.season.layout import FINAL, batch_name
 from windcity_arena.season.state import Batch, State
 
@@ -103,7 +111,7 @@ def finished_folder(folder: Path, state: State, batch: int | str) -> Path:
 
 
 @lru_cache(maxsize=64)
-def _terms(results_folder: Path, changed: int) -> Terms:
+def _terms(results_folder: Path, changed: int) -> StoredConfig:
     """Cached, since a manifest is slower to read than a game. `changed` is only part of the cache's key."""
     return read_manifest(results_folder).config
 

@@ -16,10 +16,10 @@ from windcity_arena.results import (
     MAX_BOTS,
     MAX_GAMES,
     Manifest,
+    StoredConfig,
     StoredEntrant,
     StoredLimits,
     StoredStage,
-    Terms,
 )
 from windcity_arena.sdk import load_bots
 from windcity_arena.tournament.config import Config
@@ -175,7 +175,7 @@ def _refuse_entry_for_built_in(config: Config, references: list[Entrant], field:
 
 def stored_terms(
     config: Config, bots: int, references: list[str], tables: Sequence[Sequence[str]], shared_entrants: bool
-) -> tuple[Terms, int]:
+) -> tuple[StoredConfig, int]:
     """The stored config, and the version of its format."""
     fewest = 1 if config.stages[0].kind.is_benchmark else 2
     if not fewest <= bots <= MAX_BOTS - len(references):
@@ -185,7 +185,7 @@ def stored_terms(
     else:
         stages = list(_stage_terms(config, bots, references))
     first, is_staged = stages[0], config.is_staged and not tables
-    terms = Terms(
+    terms = StoredConfig(
         name=config.name,
         format="stages" if is_staged else first.format,
         table_size=first.table_size,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.base import InputError, Node, Warn, fold, read_yaml, typed_path
-from windcity_arena.base.defaults import CURRENT, Defaults
+from windcity_arena.base.defaults import CURRENT, RELEASE_1, Defaults
 from windcity_arena.builtin import windcity_bots
 from windcity_arena.entries import BotSpec, bot_from_argument
 from windcity_arena.game import MARKER, Ruleset, arena_config, arena_root, load_ruleset, ruleset_setting
@@ -95,7 +95,9 @@ def resolve_terms(
 
 def _arena_terms(near: Path, warn: Warn, defaults: Defaults, with_ruleset: bool) -> Config:
     """Only the terms are read from the arena's config, so that a mistake elsewhere in it stops no game."""
-    wanted = {fold(key) for key in ["limits", "table_size", "allow_builtin"] + ["ruleset"] * with_ruleset}
+    # Release 1 took only the ruleset from an arena, and what it began must go on so.
+    others = [] if defaults is RELEASE_1 else ["limits", "table_size", "allow_builtin"]
+    wanted = {fold(key) for key in others + ["ruleset"] * with_ruleset}
     try:
         path = arena_config(near)
         if path and not os.path.exists(path):
