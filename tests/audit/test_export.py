@@ -14,6 +14,7 @@ from windcity_arena.api import open_folder
 from windcity_arena.audit import audit_folder
 from windcity_arena.audit.export import write_export
 from windcity_arena.cli import main
+from windcity_arena.report.site.packs import unpack
 
 PRIVATE = ["private source", "private print", "private note", "private error", "private addition"]
 TELLTALE = """
@@ -39,7 +40,7 @@ def contents(folder):
 
 
 def leaks(folder):
-    everything = b"".join(contents(folder).values())
+    everything = b"".join(data + (unpack(data) or b"") for data in contents(folder).values())
     return [secret for secret in PRIVATE if secret.encode() in everything]
 
 

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from windcity_arena import run_tournament
 from windcity_arena.game import encode_log, read_log, steps
 
 pytestmark = pytest.mark.sandbox
@@ -15,7 +16,7 @@ def burn(seconds):
 
 
 def run(arena, *bots, **keys):
-    arena("run", arena.config([*bots, "random"], **keys), "--out", "out")
+    run_tournament(arena.config([*bots, "random"], **keys), arena.folder / "out", workers=1)
     shutil.rmtree(arena.folder / "bots")
 
 

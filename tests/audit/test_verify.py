@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from windcity_arena import CheckFailed
+from windcity_arena import CheckFailed, run_tournament
 from windcity_arena.audit.verify import audit_folder
 from windcity_arena.results import commit, read_manifest
 
@@ -181,7 +181,7 @@ def test_the_seed_follows_from_a_secret_committed_to_before_entries_close(arena)
         config = arena.config(
             [{"name": name, "bot": "mine"}, "random"], seed=None, secret="cup.secret", **keys
         )
-        arena("run", config, "--out", out, "--workers", 1)
+        run_tournament(config, arena.folder / out, workers=1)
         return read_manifest(arena.folder / out).seed
 
     assert seed("a") == seed("renamed", name="other")
@@ -204,3 +204,8 @@ def test_a_macs_sidecar_passes_and_an_entrant_with_other_line_ends_is_explained(
     bot = next(out.glob("entrants/*/mine.py"))
     bot.write_bytes(bot.read_bytes().replace(b"\n", b"\r\n"))
     assert "Windows line ends" in problems(out)
+
+
+def test_a_stored_ruling_keeps_the_commitment_that_the_docs_describe():
+    stored = Path(__file__).parents[1] / "data/release-1.1.0/results/stages"
+    assert problems(stored, "1250e628ffd7a8c369b0fe0ffd019b44354af857cfc38f5d876237ca6a0d6629") == ""

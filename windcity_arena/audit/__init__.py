@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .export import File, rebuilt_files, stored_files, zipped
+    from .export import File, LargeFile, rebuilt_files, stored_files, zipped
     from .folder import Folder, Struck, TournamentFolder
     from .reproducing import Rerun, find_games, reproduce
     from .screening.collusion import Colluding

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED
 import msgspec
 from zipstream import ZipStream
 
-from windcity_arena.base import FolderBusy, InputError, Slot, locked
+from windcity_arena.base import FolderBusy, InputError, Slot, locked, write_whole
 from windcity_arena.report import Site
 from windcity_arena.results import (
     GAMES,
@@ -30,6 +30,8 @@ from windcity_arena.results import (
 
 File = tuple[str, Path | bytes]
 """A file's name within the folder, and either where it lies or its contents."""
+LargeFile = tuple[str, Path | bytes | Iterable[bytes]]
+"""The same, where the contents may also come in pieces."""
 
 _TABLES = ("leaderboard.json", "leaderboard.csv", "leaderboard.md", "games.csv", "marks.csv")
 _LOG_SUFFIXES = (".jsonl", ".jsonl.gz", SUFFIX)
@@ -44,7 +46,7 @@ def stored_files(folder: Path) -> Iterator[File]:
     yield from _logs(folder)
 
 
-def rebuilt_files(results: Results, workers: int) -> Iterator[File]:
+def rebuilt_files(results: Results, workers: int) -> Iterator[LargeFile]:
     """The public files of a finished tournament, with its tables and site made afresh from `results`.
 
     So they agree with each other even if a bot is struck meanwhile, and the site shows no bot's output.
@@ -53,8 +55,7 @@ def rebuilt_files(results: Results, workers: int) -> Iterator[File]:
     yield MANIFEST, inside(folder, MANIFEST)
     if results.rulings:
         yield RULINGS, msgspec.json.Encoder().encode_lines(results.rulings)
-    for name, chunks in render_tables(results).items():
-        yield name, b"".join(chunks)
+    yield from render_tables(results).items()
     yield from _logs(folder)
     if (folder / REPORT).is_dir():
         with closing(Site(results, bot_output=False, workers=workers).files()) as files:
@@ -78,7 +79,7 @@ def zipped(files: Iterable[File]) -> Iterator[bytes]:
     yield from archive.footer()
 
 
-def write_export(files: Iterable[File], target: Path) -> None:
+def write_export(files: Iterable[LargeFile], target: Path) -> None:
     """Writes a new folder, or a `.zip` file. It appears whole or not at all, and replaces nothing."""
     is_zip = target.suffix.lower() == ".zip"
     if os.path.lexists(target) and (is_zip or not target.is_dir() or os.listdir(target)):
@@ -89,10 +90,10 @@ def write_export(files: Iterable[File], target: Path) -> None:
         (copy / ".gitattributes").write_bytes(_GIT_ATTRIBUTES)
         for name, content in files:
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, bytes):
-                (copy / name).write_bytes(content)
-            else:
+            if isinstance(content, Path):
                 shutil.copyfile(content, copy / name)
+            else:
+                write_whole(copy / name, content)
         # Zipping the copy gives each file the usual mode, so that a web server can read it once unpacked.
         made = _zip_folder(copy, place.stem) if is_zip else copy
         try:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from windcity_arena.audit.export import File, rebuilt_files, write_export
+from windcity_arena.audit.export import LargeFile, rebuilt_files, write_export
 from windcity_arena.audit.verify import Audit, audit_folder, ruling_commitments
 from windcity_arena.base import ArenaError, InputError, Warn, count
 from windcity_arena.execution import default_workers
@@ -93,7 +93,7 @@ class Folder(ABC, Generic[Standings]):
         """What each team is to be told."""
 
     @abstractmethod
-    def public_files(self, progress: Progress | None = None) -> Iterator[File]:
+    def public_files(self, progress: Progress | None = None) -> Iterator[LargeFile]:
         """All that `verify` needs, as of one moment, and nothing private."""
 
     def write_feedback(self, out: Path, progress: Progress | None = None) -> dict[str, Path]:
@@ -187,7 +187,7 @@ class TournamentFolder(Folder[Results]):
             self.warn(f"{self.path} has no {OUTPUT}/, so the feedback has no times, tracebacks or output.")
         return tournament_feedback(results)
 
-    def public_files(self, progress: Progress | None = None) -> Iterator[File]:
+    def public_files(self, progress: Progress | None = None) -> Iterator[LargeFile]:
         if not self._is_finished():
             raise InputError(
                 f"{self.path}: the run is unfinished, and its logs would give away the deals still to be "

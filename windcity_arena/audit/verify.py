@@ -164,7 +164,10 @@ def _check_commitments(
 
 
 def ruling_commitments(manifest: Manifest, rulings: Sequence[Ruling]) -> list[str]:
-    """One for each ruling: a hash of the ruling and the commitment before it, starting from the run's."""
+    """One for each ruling: a hash of the ruling and the commitment before it, starting from the run's.
+
+    People keep these, so the hash of a stored ruling must never change.
+    """
     chain = [manifest.commitment]
     for ruling in rulings:
         chain.append(canonical_hash([chain[-1], msgspec.to_builtins(ruling)]))

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from humanize import ordinal
 
-from windcity_arena.audit import Audit, File, Folder, Struck
+from windcity_arena.audit import Audit, Folder, LargeFile, Struck
 from windcity_arena.base import ArenaError, Warn, count
 from windcity_arena.report import Feedback, add_games
 from windcity_arena.results import ENTRANTS, REPORT, inside
 from windcity_arena.season.audit import audit_season
-from windcity_arena.season.export import public_files
-from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, batch_name
+from windcity_arena.season.export import exported_files
+from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, batch_name
 from windcity_arena.season.leaderboard import LadderRow, leaderboard_json, standings, version_rows
 from windcity_arena.season.season import Season
 from windcity_arena.season.state import State
@@ -23,7 +23,7 @@ MOST_GAMES = 20_000
 
 
 class SeasonFolder(Folder[State]):
-    subfolders = (REPORT, ENTRANTS, BATCHES, FINAL)
+    subfolders = (REPORT, ENTRANTS, BATCHES, FINAL, QUEUE)
 
     def __init__(self, path: Path, warn: Warn, workers: int | None = None) -> None:
         super().__init__(path, warn, workers)
@@ -77,8 +77,8 @@ class SeasonFolder(Folder[State]):
                 teams[row["bot"]].figures["The final"] = f"{ordinal(row['rank'])} of {len(final.standings):,}"
         return list(teams.values())
 
-    def public_files(self, progress: Progress | None = None) -> Iterator[File]:
-        return public_files(self.path, self._season.state(), rebuild_final=True, workers=self.workers)
+    def public_files(self, progress: Progress | None = None) -> Iterator[LargeFile]:
+        return exported_files(self.path, self._season.state(), self.workers)
 
 
 def _ladder_feedback(state: State, name: str, rows: dict[str, LadderRow]) -> Feedback:
