@@ -100,7 +100,7 @@ class _Gatekeeper:
         # Closing the file raises an OSError if the disk is full, which has been answered by then.
         with contextlib.suppress(_ClientGone, OSError), SpooledTemporaryFile(SMALL_BODY) as body:
             refusal = await self._receive_body(scope, receive, body)
-            environ = {RECEIVED: datetime.now(UTC), REFUSED: refusal, "CONTENT_LENGTH": "0"}
+            environ: Message = {RECEIVED: datetime.now(UTC), REFUSED: refusal, "CONTENT_LENGTH": "0"}
             if refusal:
                 send = _closing_gently(receive, send)
             else:
