@@ -15,7 +15,7 @@ NEEDS = {
     "rl": ["module:pettingzoo"],
     "c-engine": ["cc"],
     "libraries": ["module:pandas"],
-    "deadline": ["module:django", "module:waitress"],
+    "deadline": ["module:django", "module:uvicorn"],
 }
 
 

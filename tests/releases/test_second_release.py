@@ -21,7 +21,7 @@ RELEASE = Path(__file__).parents[1] / "data/release-1.1.0"
 EXPECTED = json.loads((RELEASE / "expected.json").read_text())
 slow, sandbox = pytest.mark.slow, pytest.mark.sandbox
 needs_c, needs_node = pytest.mark.needs("cc"), pytest.mark.needs("node")
-needs_server = pytest.mark.needs("module:django", "module:waitress")
+needs_server = pytest.mark.needs("module:django", "module:uvicorn")
 
 
 def slowly(*names):
