@@ -71,12 +71,12 @@ def play():
 def share():
     """The points that one bot takes from a table of another, playing each deal from every seat."""
 
-    def measure(bot, rival, players, deals):
+    def measure(bot, rival, players, deals, ruleset=None):
         points = []
         for deal in range(deals):
             for seat in range(players):
                 table = [bot if other == seat else rival for other in range(players)]
-                places = play_game(table, f"deal-{deal}").result.places
+                places = play_game(table, f"deal-{deal}", ruleset).result.places
                 own = places.pop(seat)
                 points += [1 if own < place else 0.5 if own == place else 0 for place in places]
         return fmean(points)

@@ -9,7 +9,7 @@ from windcity_arena.builtin import Expert, Greedy, RandomBot, Search
 from windcity_arena.sdk import load_bots
 
 
-def test_the_builtins_load_as_any_installed_plugin_does():
+def test_the_builtins_load_through_the_plugin_hook():
     bots = load_bots("builtin", "windcity_arena.builtin")
     assert bots == {"random": RandomBot, "greedy": Greedy, "search": Search, "expert": Expert}
 
@@ -41,7 +41,10 @@ def test_a_seed_decides_the_game(play):
 
 
 def test_play_is_the_same_compiled_or_plain_and_on_every_machine(play):
-    games = [play([Search, Greedy, Greedy, RandomBot], f"pinned-{seed}", rollouts=24) for seed in range(2)]
+    games = [
+        play([Search, Greedy, Greedy, RandomBot], f"pinned-{seed}", "classic", rollouts=24)
+        for seed in range(2)
+    ]
     assert [(game.turn, game.scores) for game in games] == [
         (29, [149, 137, 133, 0]),
         (17, [165, 158, 150, 90]),

@@ -70,7 +70,7 @@ def test_the_answer_that_was_played_can_be_valued_too():
     assert values[((7, 11),)] < values[()]
 
 
-@pytest.mark.parametrize(("name", "players"), [("classic", 2), ("contest", 4)])
+@pytest.mark.parametrize(("name", "players"), [("classic", 2), ("contest", 4), ("standard", 5)])
 def test_its_forecast_of_a_turn_is_the_value_of_what_the_engine_then_does(play, name, players):
     """It settles many outcomes at once in NumPy, slides and payments included."""
     played = play([RandomBot] * players, "forecast", name)
@@ -83,15 +83,16 @@ def test_its_forecast_of_a_turn_is_the_value_of_what_the_engine_then_does(play, 
         elif line["type"] == "move":
             card = played.ruleset.deck[line["card"] - 1]
             slides += len(line["path"]) > sum(card.action(number).steps for number in line["order"])
-            [routes] = turn.routes((cover, card.id, tuple(line["actions"]))).values()
-            [forecast] = [route.points for route in routes if list(route.order) == line["order"]]
+            orders = table.view(line["seat"]).orders(line["actions"])
+            by_order = turn.order_points((cover, card.id, tuple(line["actions"])))
+            forecast = by_order[orders.index(tuple(line["order"]))]
         builds = line["type"] == "build" or (table.turn > 0 and line["type"] == "settle" and builds)
         table.record(line)
         if line["type"] == "settle" and not (builds or line["bankrupt"]):
             assert [each / 2**24 for each in forecast] == value(table.view(0))
             checked += 1
     assert checked > 5
-    assert slides or players == 2
+    assert slides or players != 4
 
 
 def test_the_values_of_a_draw_tell_nothing_of_the_card_that_came():
@@ -130,7 +131,7 @@ def sha256(data):
 
 def test_the_contest_deck_and_the_weights_never_change():
     """Stored tournaments name them. A better deck or bot gets a new name."""
-    nets = [path.read_bytes() for path in sorted(Path(expert.__file__).parent.glob("*.npz"))]
+    nets = [path.read_bytes() for path in sorted(Path(expert.__file__).parent.glob("c*.npz"))]
     assert [*map(sha256, nets), sha256(load_ruleset("contest").json.encode())] == [
         "36728bc618519ecc",
         "214161c651e78b5b",

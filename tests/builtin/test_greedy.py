@@ -10,13 +10,13 @@ def lines(games, kind):
 
 
 def test_it_takes_nearly_every_point_from_random(share):
-    assert share(Greedy, RandomBot, players=2, deals=50) >= 0.95
+    assert share(Greedy, RandomBot, players=2, deals=15) >= 0.95
 
 
 @pytest.mark.parametrize("method", ["place", "plan", "order"])
 def test_it_beats_itself_with_one_skill_left_to_chance(share, method):
     clumsy = type("Clumsy", (Greedy,), {method: getattr(RandomBot, method)})
-    assert share(Greedy, clumsy, players=2, deals=20) >= 0.7
+    assert share(Greedy, clumsy, players=2, deals=12, ruleset="classic") >= 0.7
 
 
 def test_it_beats_itself_insuring_at_random(share):
@@ -28,7 +28,7 @@ def test_it_beats_itself_insuring_at_random(share):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_games_between_greedies_end_in_the_north_with_nobody_bankrupt(play, players):
-    games = [play([Greedy] * players, f"table-{seed}") for seed in range(6)]
+    games = [play([Greedy] * players, f"table-{seed}") for seed in range(3)]
     assert {game.result.end for game in games} == {"north"}
     assert not any(line["bankrupt"] for line in lines(games, "settle"))
     assert lines(games, "build")

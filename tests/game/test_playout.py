@@ -67,7 +67,7 @@ def test_numpy_may_supply_the_generator_and_the_turns():
 
 
 def test_the_generator_decides_the_playout_compiled_or_plain():
-    games = [Game(4, "pinned") for _ in range(3)]
+    games = [Game(4, "pinned", "classic") for _ in range(3)]
     for game, seed in zip(games, (1, 1, 2), strict=True):
         game.play_out(Random(seed))
     assert games[0].events == games[1].events != games[2].events

@@ -20,14 +20,14 @@ def position(**changes):
 
 def steps_of(game):
     kind, seat, options = game.decision
-    return Steps(Encoding(game.players), game.view(seat), kind, options)
+    return Steps(Encoding(game.players, game.ruleset), game.view(seat), kind, options)
 
 
 @pytest.mark.parametrize(
     ("players", "actions", "size"), [(2, 176, 1555), (3, 176, 1703), (4, 224, 2379), (5, 272, 3151)]
 )
 def test_the_layout_that_trained_weights_rely_on_is_fixed(players, actions, size):
-    encoding = Encoding(players)
+    encoding = Encoding(players, "classic")
     assert (encoding.actions, encoding.size) == (actions, size)
     assert list(encoding.shapes) == [
         *("board", "decision", "mover", "bankrupt", "money", "score", "turn", "bank", "card", "outcomes")
@@ -38,7 +38,7 @@ def test_the_layout_that_trained_weights_rely_on_is_fixed(players, actions, size
 
 
 def test_an_observation_shows_the_table_from_its_own_seat():
-    encoding, game = Encoding(3), position(money=[10, 20, 30], stations=[(5, 1)], bank=9)
+    encoding, game = Encoding(3, "classic"), position(money=[10, 20, 30], stations=[(5, 1)], bank=9)
     parts = encoding.split(encoding.observe(game.view(1))["observation"])
     cells = [[(column, row) for row, column in np.argwhere(plane)] for plane in parts["board"]]
     assert cells[:3] == [[(0, 4), (0, 5), (1, 5), (3, 6)], [(9, 9)], [(2, 6)]]
@@ -59,7 +59,7 @@ def test_an_observation_shows_the_table_from_its_own_seat():
 
 
 def test_the_mover_sees_its_card_and_what_each_plan_would_do():
-    encoding = Encoding(3)
+    encoding = Encoding(3, "classic")
     parts = encoding.split(steps_of(position()).observe()["observation"])
     assert parts["card"][1] == pytest.approx([-2 / 12, 0, 0, 2 / 20, 0])
     # North first takes a rival's beach house; east first reaches an empty beach, for the bonus.
@@ -69,7 +69,7 @@ def test_the_mover_sees_its_card_and_what_each_plan_would_do():
 
 def test_observations_are_equal_where_only_secrets_differ():
     games = position(card=1, seed="one"), position(card=24, seed="other", ruleset="classic")
-    encoding = Encoding(3)
+    encoding = Encoding(3, "classic")
     for _ in ("before the plan", "after it"):
         for seat in (0, 1, 2):
             one, other = (encoding.observe(game.view(seat))["observation"] for game in games)

@@ -28,9 +28,9 @@ def by_checksum(observation):
     return actions[zlib.crc32(observation["observation"].tobytes()) % len(actions)]
 
 
-@pytest.mark.parametrize(("players", "classic"), [(2, True), (3, True), (4, True), (5, True), (3, False)])
-def test_it_passes_pettingzoos_own_tests(players, classic, other_ruleset):
-    ruleset = None if classic else other_ruleset
+@pytest.mark.parametrize(("players", "standard"), [(2, True), (3, True), (4, True), (5, True), (3, False)])
+def test_it_passes_pettingzoos_own_tests(players, standard, other_ruleset):
+    ruleset = None if standard else other_ruleset
     env = rl.env(players, ruleset)
     for seat, agent in enumerate(env.possible_agents):
         env.action_space(agent).seed(seat)
@@ -113,7 +113,7 @@ def test_a_waiting_seat_cannot_tell_which_plan_was_made_or_which_houses_are_bein
 
 
 def test_the_board_is_drawn_as_text():
-    env = rl.env(players=2, render_mode="ansi")
+    env = rl.env(players=2, ruleset="classic", render_mode="ansi")
     env.reset(seed=0)
     env.step(1)
     env.step(4 * 12 + 2)

@@ -1,4 +1,4 @@
-"""The bots that come with the arena. They are a plugin like any other."""
+"""The bots that come with the arena."""
 
 from windcity_arena import Bot, hookimpl
 from windcity_arena.builtin.expert import Expert

@@ -11,7 +11,7 @@ import numpy as np
 from windcity_arena.builtin.expert.decisions import option_values
 from windcity_arena.builtin.expert.forecasts import MOVERS, forecasts
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
-from windcity_arena.builtin.expert.turn import Turn, as_set
+from windcity_arena.builtin.expert.turn import Turn, as_cover
 from windcity_arena.game import BUILD, DRAW, OVER, PLAN, Cell, Game, Position, View, position_of
 
 __all__ = ["Company", "draw_forecasts", "draw_values", "option_values", "value"]
@@ -28,7 +28,7 @@ def value(table: Game | View | Position, company: Company = EXPERTS) -> list[flo
         if position.phase < DRAW:
             unplaced = [board.strips * board.houses_per_strip - len(homes) for homes in position.homes]
         played = position.turn - (DRAW < position.phase < OVER)
-        judge = Judge(position, position.squares, position.mover, played, unplaced, company)
+        judge = Judge(position, np.array(position.squares), position.mover, played, unplaced, company)
     none = np.arange(0)
     stones, bank = np.array([max(position.stone, 0)]), np.array([position.bank])
     points: list[float] = (
@@ -60,6 +60,6 @@ def draw_forecasts(
     cards = [card for card in position.board.cards if card not in shown] or list(position.board.cards)
     start = position.copy()
     start.phase = min(position.phase, PLAN)
-    cover = as_set(position.board.numbers[cell] for cell in insured)
+    cover = as_cover(position.board.numbers[cell] for cell in insured)
     by_mover = zip(MOVERS, forecasts(start, cards, cover).tolist(), strict=True)
     return {mover: dict(zip(cards, values, strict=True)) for mover, values in by_mover}

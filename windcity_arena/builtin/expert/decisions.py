@@ -18,7 +18,7 @@ import numpy as np
 
 from windcity_arena.builtin.expert.forecasts import after_reply
 from windcity_arena.builtin.expert.net import EXPERTS, WIN, Company, Judge, Variations
-from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_set
+from windcity_arena.builtin.expert.turn import Actions, Route, Turn, as_cover
 from windcity_arena.game import DUPLEX, HOUSE, INSURE, INSURED, Position, View, position_of
 
 GUESSES = 8  # unseen cards that are tried
@@ -57,14 +57,15 @@ def option_values(
             values |= _look_ahead(view, turn, values, rng)
         return {plan: values[plan] / WIN for plan in options}
     if kind == "order":
-        [routes] = Turn(position, company).routes((0, position.card, view.plan)).values()
-        return {route.order: route.points[view.seat] / WIN for route in routes}
+        by_order = Turn(position, company).order_points((0, position.card, view.plan))
+        orders = position.known_plan().orders(position.stone // board.width)
+        return {order: points[view.seat] / WIN for order, points in zip(orders, by_order, strict=False)}
     cells = [board.numbers[cell] for cell in options]
     if kind in ("renew", "insure"):
         turn = Turn(position, company)
         guesses = _expected_plans(turn, view.seat, cells, rng)
         values = _covers(turn, view.seat, cells, guesses, 0)
-        extra = [as_set(board.numbers[tuple(cell)] for cell in answer) for answer in also]
+        extra = [as_cover(board.numbers[tuple(cell)] for cell in answer) for answer in also]
         values.update(
             zip(extra, [points for points, _ in _prospects(turn, view.seat, guesses, extra)], strict=True)
         )
@@ -90,16 +91,16 @@ def _cells(position: Position, kind: str, cells: list[int], company: Company) ->
     else:
         unplaced = [board.strips * board.houses_per_strip - len(homes) for homes in position.homes]
         unplaced[seat] -= kind == "place"
-        judge = Judge(position, position.squares, 0, 0, unplaced, company)
-    tables = Variations(
+        judge = Judge(position, np.array(position.squares), 0, 0, unplaced, company)
+    variations = Variations(
         stones=np.array(cells) if kind == "start" else np.full(count, position.stone),
         money=np.tile(np.array(money), (count, 1)),
         bank=np.full(count, position.bank - (kind == "build")),
-        table=np.arange(changed),
+        changed=np.arange(changed),
         cell=np.array(cells)[:changed],
         square=np.full(changed, HOUSE + seat + (DUPLEX if kind == "build" else 0)),
     )
-    points: list[list[int]] = judge.points(tables).T.tolist()
+    points: list[list[int]] = judge.points(variations).T.tolist()
     return points
 
 
@@ -140,7 +141,8 @@ def _look_ahead(view: View, turn: Turn, values: dict[Actions, int], rng: Random)
     for plan in plans:
         game = sample.copy()
         while game.turn == position.turn and (decision := game.decision):
-            answers = {"plan": plan, "order": routes[plan].order, "build": decision.options[-1]}
+            order = view.orders(plan)[routes[plan].order]
+            answers = {"plan": plan, "order": order, "build": decision.options[-1]}
             game.apply(answers.get(decision.kind, ()))
         surprises[plan] = 0
         if game.turn == position.turn + 1 and game.decision and game.decision.kind == "plan":
@@ -175,11 +177,13 @@ def _some(items: list[Item], count: int, rng: Random) -> list[Item]:
 
 def _best_plans(turn: Turn, cards: list[int], forecast: int) -> Guesses:
     """For each card, the plan that is best for the mover on average with and without this insurance."""
+    mover = turn.mover
     unopposed = turn.best_routes([(0, card, None) for card in cards])
     opposed = turn.best_routes([(forecast, card, None) for card in cards]) if forecast else unopposed
 
     def best(one: dict[Actions, Route], other: dict[Actions, Route]) -> Actions:
-        return max(one, key=lambda plan: one[plan].points[turn.mover] + other[plan].points[turn.mover])
+        sums = [a.points[mover] + b.points[mover] for a, b in zip(one.values(), other.values(), strict=True)]
+        return list(one)[sums.index(max(sums))]
 
     return Counter(zip(cards, map(best, unopposed, opposed), strict=True))
 
@@ -216,10 +220,7 @@ def _covers(turn: Turn, seat: int, cells: list[int], guesses: Guesses, cover: in
     values, money, misses = {cover: most}, turn.position.money[seat], 0
     for _ in range(MOST_COVERED):
         risks = {}
-        for cell in cells:
-            hits = sum(
-                count for route, count in zip(routes, guesses.values(), strict=True) if route.met >> cell & 1
-            )
+        for cell, hits in zip(cells, turn.meets(routes, guesses.values(), cells), strict=True):
             if (hits or seat == turn.mover) and not cover >> cell & 1 and turn.price(cell) <= money:
                 risks[cell] = (hits + (seat == turn.mover)) * (1 + turn.position.premium(cell))
         picks = sorted(risks, key=lambda cell: -risks[cell])[:CANDIDATES]

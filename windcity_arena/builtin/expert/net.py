@@ -1,4 +1,4 @@
-"""The value net: from a table between two turns to each seat's expected points.
+"""The value net: from a position between two turns to each seat's expected points.
 
 Every input picks a row of a table, and the rows are added up, once for each seat s:
 
@@ -7,11 +7,12 @@ Every input picks a row of a table, and the rows are added up, once for each sea
     spread[s]   = 24 + 16 * hidden[s] . head[1]
     P(s beats r) = 1/2 + d / (2 * sqrt(d^2 + spread[s]^2 + spread[r]^2 + 1)),  d = strength[s] - strength[r]
 
-All sums are of integers. The last line uses only + - * / and sqrt, one at a time, which IEEE 754 rounds the
-same way on every machine. So the net gives the same answer everywhere. training/net.h is its trainer's copy.
+The net gives the same answer on every machine. The weights are whole numbers, small enough that floats
+add them exactly, in any order. The last line uses only + - * / and sqrt, which IEEE 754 rounds in one way.
+training/net.h is the trainer's copy of the net.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from numpy.typing import NDArray
 from windcity_arena.game import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board, Position
 
 Ints = NDArray[np.int64]
-Rows = NDArray[np.int32]
+Floats = NDArray[np.float64]
+Rows = NDArray[np.float32]
 
 HIDDEN = 64
 SCALE = 512
@@ -30,24 +32,19 @@ HEAD_SCALE = 4096
 WIN = 1 << 24
 """The points for beating every rival."""
 
-_SOUTH, _NORTH = 5, 8  # rows further from the stone count as these
+_SOUTH, _NORTH = 5, 8  # a square further from the stone counts as this many rows away
 _LAND_ROWS = (8, 8, 12, 16)  # of the boards that the nets were trained on, by table size
+_MOST_LEAD = 128
+_BEACH = 128  # added to a square on the beach, so that the sum tells whether a house is premium
 
 
 def shapes(width: int) -> dict[str, tuple[int, ...]]:
-    """The tables of a net for a board of this width."""
+    """The tables of a net for a board of this width, each with what its indices stand for."""
     return {
         # A house has two rows: one for every seat, and one more for its owner.
-        "near": (
-            2,
-            4,
-            14,
-            width,
-            2,
-            HIDDEN,
-        ),  # the next mover's?, premium + 2 * insured, offset from the stone
+        "near": (2, 4, 14, width, 2, HIDDEN),  # is it the next mover's, premium + 2 * insured, offset
         "home": (4, 2, 16, 2, HIDDEN),  # table size, premium, rows from the north edge
-        "station": (14, width, HIDDEN),  # rows and columns from the stone
+        "station": (14, width, HIDDEN),  # the offset from the stone, in rows and columns
         "stage": (4, 20, 5, HIDDEN),  # table size, the stone's rows from the edge, turns to wait
         "purse": (28, HIDDEN),  # the seat's money
         "mover_purse": (28, HIDDEN),
@@ -55,7 +52,7 @@ def shapes(width: int) -> dict[str, tuple[int, ...]]:
         "turns_left": (30, HIDDEN),
         "unplaced": (13, HIDDEN),  # the houses that the seat has yet to place
         "role": (2, 20, HIDDEN),  # the favourite or its rival, the stone's rows from the edge
-        "lead": (HIDDEN,),  # times the seat's score less the mean score, over 32
+        "lead": (HIDDEN,),  # multiplied by (the seat's score - the mean score) / 32
         "head": (4, 2, HIDDEN),  # table size
     }
 
@@ -67,29 +64,28 @@ def nearest_columns(width: int, trained_width: int) -> Ints:
     return columns if width != trained_width else np.arange(width)
 
 
-class _Size(NamedTuple):
-    width: int
-    sea_rows: int
-    strip_rows: int
-
-
 class Net:
+    """The stored weights, with some tables joined so that one look-up does for several."""
+
     def __init__(self, name: str, casual: bool) -> None:
-        self.trained_on = _Size(13, 2, 4) if name == "standard" else _Size(12, 4, 4)
-        offsets = 14 * self.trained_on.width
+        self.width, self.sea_rows = (13, 2) if name == "standard" else (12, 4)
         with np.load(Path(__file__).with_name(f"{name}{'-casual' * casual}.npz")) as stored:
-            self.tables: dict[str, Rows] = {name: stored[name].astype(np.int32) for name in stored}
-        # One array for all that can stand on a cell: 8 kinds of house, then a station, then nothing.
-        self.near = np.zeros((10, offsets, 2, HIDDEN), np.int32)
-        self.near[:8] = self.tables["near"].reshape(8, offsets, 2, HIDDEN)
-        self.near[8, :, 0] = self.tables["station"].reshape(offsets, HIDDEN)
+            tables: dict[str, Rows] = {key: stored[key].astype(np.float32) for key in stored}
+        self.tables = tables
+        near = np.zeros((9, 14, self.width, 2, HIDDEN), np.float32)  # 8 kinds of house, then a station
+        near[:8] = tables["near"].reshape(near[:8].shape)
+        near[8, :, :, 0] = tables["station"]
+        self.near = near.reshape(-1, 2, HIDDEN)
+        leads = np.arange(-_MOST_LEAD, _MOST_LEAD + 1, dtype=np.float32)
+        self.lead = np.floor(leads[:, None] * tables["lead"] / 32)
+        self.mover_purse_and_bank = (tables["mover_purse"][:, None] + tables["bank"]).reshape(-1, HIDDEN)
 
 
 _load = cache(Net)
 
 
 class Company(NamedTuple):
-    """Who is supposed to play on. By default, an expert in every seat."""
+    """Who is assumed to play on. By default, an expert in every seat."""
 
     favourite: int | None = None
     """This seat is an expert, and its rivals are weaker."""
@@ -100,195 +96,198 @@ class Company(NamedTuple):
 EXPERTS = Company()
 
 
-def net_for(board: Board, company: Company) -> Net:
-    """The net that the ruleset names, else that of `classic` if many cards go south, else of `contest`."""
-    southward = sum(any(move.north < 0 for move in card.moves) for card in board.cards.values())
-    deck = "classic" if 3 * southward > len(board.cards) else "contest"
-    return _load(board.ruleset.expert_net or deck, company.casual)
+class _Lookups:
+    """A board's net, and the arrays that turn the board's cells and squares into rows of its tables."""
+
+    def __init__(self, board: Board, casual: bool) -> None:
+        # A ruleset that names no net takes that of the more similar deck: `classic` often goes south.
+        southward = sum(any(move.north < 0 for move in card.moves) for card in board.cards.values())
+        similar = "classic" if 3 * southward > len(board.cards) else "contest"
+        self.net = net = _load(board.ruleset.expert_net or similar, casual)
+        size, width = board.players - 2, board.width
+        self.head = net.tables["head"][size].T.astype(np.float64) / (SCALE * HEAD_SCALE // 16)
+        self.home = np.zeros((3 * 16, 2, HIDDEN), np.float32)  # plain, premium, and zeros for a station
+        self.home[:32] = net.tables["home"][size].reshape(32, 2, HIDDEN)
+
+        # By cell.
+        rows, columns = np.divmod(np.arange(len(board.cells)), width)
+        self.beach = _BEACH * (rows * width < board.inland)
+        self.home_row = np.clip(board.rows - 1 - rows, 0, _LAND_ROWS[size] - 1)
+        self.stage_row = np.clip(board.rows - 1 - rows, 0, net.sea_rows + _LAND_ROWS[size] - 1)
+        # A cell's offset from the stone, as the net counts it, is offsets[place[cell] - place[stone]].
+        self.place = rows * 2 * width + columns
+        span = (board.rows + 1) * 2 * width
+        north, east = np.divmod(np.r_[0:span, -span:0] + width, 2 * width)
+        self.offsets = (np.clip(north, -_SOUTH, _NORTH) + _SOUTH) * net.width
+        self.offsets += nearest_columns(width, net.width)[east % width]
+
+        # By square, with `_BEACH` added on the beach.
+        squares = np.arange(2 * _BEACH)
+        grades = np.where(squares & HOUSE, squares & (_BEACH | DUPLEX) > 0, 2)
+        self.home_table = grades * 16
+        self.worth = np.array([*board.house_value, 0])[grades]
+        movers = np.arange(board.players)[:, None]
+        kinds = 4 * (squares & OWNER == movers) + 2 * (squares & INSURED > 0) + grades
+        self.near_table = np.where(squares & STATION, 8, kinds) * 14 * net.width  # by next mover too
+
+        coins = np.arange(61)
+        self.purses = np.where(coins < 16, coins, 12 + coins // 4)
+
+
+_lookups = lru_cache(maxsize=8)(_Lookups)
 
 
 def knows_board(board: Board) -> bool:
     """Whether the net was trained on a board of this size, and so has learned the good plots."""
-    size = board.ruleset.board
-    return (size.width, size.sea_rows, size.strip_rows) == net_for(board, EXPERTS).trained_on
+    size, net = board.ruleset.board, _lookups(board, False).net
+    return (size.width, size.sea_rows, size.strip_rows) == (net.width, net.sea_rows, 4)
 
 
 class Variations(NamedTuple):
-    """Tables that differ a little from a judge's own. The first three go by table."""
+    """Positions that differ a little from a judge's own. The first three fields have a row for each."""
 
     stones: Ints
     money: Ints
-    """By table and seat. A seat with less than 0 has just gone bankrupt."""
+    """By variation and seat. A seat with less than 0 has just gone bankrupt."""
     bank: Ints
-    table: Ints
-    """With `cell` and `square`: in that table, that cell now holds that square."""
+    changed: Ints
+    """With `cell` and `square`: in that variation, that cell now holds that square."""
     cell: Ints
     square: Ints
 
-    def only(self, tables: Ints) -> "Variations":
-        """These tables, in this order."""
-        table, change = np.nonzero(tables[:, None] == self.table)
-        return Variations(
-            self.stones[tables],
-            self.money[tables],
-            self.bank[tables],
-            table,
-            self.cell[change],
-            self.square[change],
-        )
+    def only(self, numbers: Ints) -> "Variations":
+        """The variations with these numbers, in this order."""
+        changed, change = np.nonzero(numbers[:, None] == self.changed)
+        rows = self.stones[numbers], self.money[numbers], self.bank[numbers]
+        return Variations(*rows, changed, self.cell[change], self.square[change])
 
 
 class Judge:
-    """Values variations of one table, after `turn` turns and with `mover` to move next."""
+    """Values variations of one position, after `turn` turns and with `mover` to move next.
+
+    Each call has a large fixed cost, so give it many variations at once.
+    """
 
     def __init__(
-        self,
-        position: Position,
-        squares: list[int],
-        mover: int,
-        turn: int,
-        unplaced: list[int],
-        company: Company,
+        self, position: Position, squares: Ints, mover: int, turn: int, unplaced: list[int], company: Company
     ) -> None:
-        board, ruined = position.board, position.ruined
-        self._board, self._net, self._mover, self._turn = board, net_for(board, company), mover, turn
-        self._squares, self._ruined, self._unplaced = np.array(squares), np.array(ruined), np.array(unplaced)
-        self._size = board.players - 2
+        board, seats = position.board, range(position.board.players)
+        look = self._look = _lookups(board, company.casual)
+        self._board, self._mover, self._turn, self._squares = board, mover, turn, squares
+        self._ruined = np.array(position.ruined)[:, None]
         # Under other prices, money is counted in tenths of a plain house.
         self._house = max(board.house_value[0], board.house_value[1] // 2, 1)
-        self._house_values = np.array([*board.house_value, 0])
-        self._home = np.zeros((3, 16, 2, HIDDEN), np.int32)
-        self._home[:2] = self._net.tables["home"][self._size]
-        self._columns = nearest_columns(board.width, self._net.trained_on.width)
-        order = [(mover + later) % board.players for later in range(board.players)]
-        waits = np.zeros(board.players, np.int64)
-        for wait, seat in enumerate(seat for seat in order if not ruined[seat]):
-            waits[seat] = wait
-        weights, left = self._net.tables, board.max_turns - turn
-        self._stage = weights["stage"][self._size][:, waits]  # by the stone's row and seat
-        self._stage += weights["unplaced"][np.minimum(self._unplaced, 12)]
-        self._stage += weights["turns_left"][left if left < 10 else min(9 + left // 10, 29)]
+
+        cells = squares.nonzero()[0]
+        things = squares[cells] + look.beach[cells]
+        owns = (things & OWNER) == np.arange(board.players)[:, None]
+        self._worth = (owns @ look.worth[things] + np.array(unplaced) * board.house_value[0])[:, None]
+        self._places, self._near_tables = look.place[cells], look.near_table[mover][things]
+        # By seat, which of the two rows of each thing on the board it adds.
+        self._adds = np.ones((board.players, 2 * len(cells)), np.float32)
+        self._adds[:, 1::2] = owns
+
+        # By seat, all that does not depend on the stone; then by the stone's row.
+        weights, left = look.net.tables, board.max_turns - turn
+        homes = look.home.take(look.home_table[things] + look.home_row[cells], 0)
+        fixed = self._adds @ homes.reshape(-1, HIDDEN)
+        fixed += weights["unplaced"].take(unplaced, 0, mode="clip")
+        fixed += weights["turns_left"][left if left < 10 else min(9 + left // 10, 29)]
+        playing = [seat for seat in [*seats[mover:], *seats[:mover]] if not position.ruined[seat]]
+        waits = [playing.index(seat) if seat in playing else 0 for seat in seats]
+        self._stage = weights["stage"][board.players - 2].take(waits, 1) + fixed
         if company.favourite is not None:
-            roles = [int(seat != company.favourite) for seat in range(board.players)]
-            self._stage += weights["role"][roles].swapaxes(0, 1)
+            self._stage += (
+                weights["role"].take([seat != company.favourite for seat in seats], 0).swapaxes(0, 1)
+            )
+        # By seat and the stone's cell, the sum of all that and the squares. It is filled in on demand.
+        self._sums = np.empty((board.players, len(squares), HIDDEN), np.float32)
+        self._unsummed = np.ones(len(squares), np.bool_)
 
-        cells = np.flatnonzero(self._squares)
-        self._cells = cells[np.argsort(self._squares[cells] & OWNER, kind="stable")]
-        self._owners, self._firsts = np.unique(self._squares[self._cells] & OWNER, return_index=True)
-        self._worth = self._unplaced * board.house_value[0]
-        worth = self._house_values[self._grades(cells, self._squares[cells])]
-        np.add.at(self._worth, self._squares[cells] & OWNER, worth)
-        self._sums: dict[int, Rows] = {}  # by the stone's cell
-
-    def points(self, tables: Variations) -> Ints:
-        """By table and seat, from 0 to `WIN`."""
+    def points(self, variations: Variations) -> Ints:
+        """By variation and seat, from 0 to `WIN`."""
         board = self._board
-        hidden, scores, money = self._add_squares(tables), self.scores(tables), np.maximum(tables.money, 0)
-        ruined = np.where(tables.money < 0, self._turn, self._ruined)
+        scores, money = self.scores(variations).T, variations.money.T
+        ruined = np.where(money < 0, self._turn, self._ruined)
         alive = ruined == 0
-        strength, spread = self._outputs(hidden, tables, money * 10 // self._house, scores, alive)
+        strength, spread = self._outputs(variations, scores, alive)
 
-        lead = strength[:, :, None] - strength[:, None, :]
+        # By seat, rival and variation: from -1 if the rival is sure to be ahead, to 1.
+        lead = strength[:, None] - strength
         variance = spread * spread
-        edge = lead / np.sqrt(lead * lead + (variance[:, :, None] + variance[:, None, :]) + 1)
-        over = (tables.stones >= board.outside) | (self._turn >= board.max_turns)
+        edge = lead / np.sqrt(lead * lead + (variance[:, None] + variance) + 1)
+        over = variations.stones >= (board.outside if self._turn < board.max_turns else 0)
         if over.any():
-            edge[over] = np.sign(scores[over, :, None] - scores[over, None, :])
+            edge = np.where(over, np.sign(scores[:, None] - scores), edge)
         if not alive.all():
             lasted = np.where(alive, board.max_turns + 1, ruined)
-            outlasts = np.sign(lasted[:, :, None] - lasted[:, None, :])
-            edge = np.where(alive[:, :, None] & alive[:, None, :], edge, outlasts)
-        points: Ints = WIN // 2 + (edge * (WIN // 2)).astype(np.int64).sum(2) // (board.players - 1)
-        return points
+            edge = np.where(alive[:, None] & alive, edge, np.sign(lasted[:, None] - lasted))
+        points: Ints = WIN // 2 + (edge * (WIN // 2)).astype(np.int64).sum(1) // (board.players - 1)
+        return points.T
 
-    def scores(self, tables: Variations) -> Ints:
-        """By table and seat."""
-        scores: Ints = np.maximum(tables.money, 0) + self._worth
-        cells, before, values = tables.cell, self._squares[tables.cell], self._house_values
-        change = values[self._grades(cells, tables.square)] - values[self._grades(cells, before)]
-        np.add.at(scores, (tables.table, (before | tables.square) & OWNER), change)
-        return scores
+    def scores(self, variations: Variations) -> Ints:
+        """By variation and seat."""
+        look, before = self._look, self._squares[variations.cell]
+        scores: Ints = np.maximum(variations.money.T, 0, order="C") + self._worth
+        beach = look.beach[variations.cell]
+        gains = look.worth[variations.square + beach] - look.worth[before + beach]
+        np.add.at(scores, ((before | variations.square) & OWNER, variations.changed), gains)
+        return scores.T
 
     def _outputs(
-        self, hidden: Rows, tables: Variations, coins: Ints, scores: Ints, alive: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Adds the inputs that are not squares, and gives `strength` and `spread`."""
-        board, weights = self._board, self._net.tables
-        purses = np.where(coins < 16, coins, np.minimum(12 + coins // 4, 27))
-        rows = _clip(
-            board.rows - 1 - tables.stones // board.width,
-            0,
-            self._net.trained_on.sea_rows + _LAND_ROWS[self._size] - 1,
-        )
-        hidden += self._stage[rows]
-        hidden += weights["purse"][purses]
-        shared = weights["mover_purse"][purses[:, self._mover]] + weights["bank"][np.minimum(tables.bank, 3)]
-        hidden += shared[:, None]
-        mean = (scores * alive).sum(1) // alive.sum(1)
-        lead = _clip((scores - mean[:, None]) * 10 // self._house, -128, 128).astype(np.int32)
-        hidden += lead[:, :, None] * weights["lead"] >> 5
-        np.maximum(hidden, 0, out=hidden)
-        head = weights["head"][self._size].astype(np.int64)
-        outputs = np.einsum("tsh,oh->ots", hidden.astype(np.int64), head) / (SCALE * HEAD_SCALE // 16)
-        return scores * 10 / self._house + outputs[0], 24 + outputs[1]
+        self, variations: Variations, scores: Ints, alive: NDArray[np.bool_]
+    ) -> tuple[Floats, Floats]:
+        """`strength` and `spread`, by seat and variation."""
+        look, net = self._look, self._look.net
+        hidden = self._own_sums(variations.stones)
+        if len(variations.cell):
+            self._add_changes(hidden, variations)
+        purses = look.purses.take(variations.money.T * 10 // self._house, mode="clip")
+        hidden += net.tables["purse"].take(purses, 0)
+        hidden += net.mover_purse_and_bank.take(purses[self._mover] * 4 + np.minimum(variations.bank, 3), 0)
+        mean = (scores * alive).sum(0) // alive.sum(0)
+        hidden += net.lead.take((scores - mean) * 10 // self._house + _MOST_LEAD, 0, mode="clip")
+        outputs = np.maximum(hidden, 0, out=hidden).astype(np.float64) @ look.head
+        return scores * 10 / self._house + outputs[..., 0], 24 + outputs[..., 1]
 
-    def _add_squares(self, tables: Variations) -> Rows:
-        """By table and seat, the sum of the squares' rows.
+    def _own_sums(self, stones: Ints) -> Rows:
+        """By seat and variation, the rows of the judge's own position with the stone on that cell."""
+        look, wanted = self._look, np.zeros(len(self._squares), np.bool_)
+        wanted[stones] = True
+        new = (wanted & self._unsummed).nonzero()[0]
+        if len(new):
+            offsets = look.offsets[self._places - look.place[new, None]]
+            rows = look.net.near.take(self._near_tables + offsets, 0).reshape(len(new), -1, HIDDEN)
+            self._sums[:, new] = (self._adds @ rows + self._stage.take(look.stage_row[new], 0)).swapaxes(0, 1)
+            self._unsummed[new] = False
+        return self._sums.take(stones, 1)
 
-        The judge's own table is summed once for each cell of the stone. A variation adds only its changes.
-        """
-        players = self._board.players
-        stones, which = np.unique(tables.stones, return_inverse=True)
-        hidden = self._own_sums(stones.tolist())[which]
-        if len(tables.cell):
-            places = tables.table * players + ((self._squares[tables.cell] | tables.square) & OWNER)
-            order = np.argsort(places, kind="stable")
-            places, cells, after = places[order], tables.cell[order], tables.square[order]
-            before, stones = self._squares[cells], tables.stones[places // players]
-            change = self._rows(stones, cells, after) - self._rows(stones, cells, before)
-            changed, firsts = _runs(places)
-            hidden.reshape(-1, HIDDEN)[changed] += np.add.reduceat(change[:, 1], firsts, dtype=np.int32)
-            changed, firsts = _runs(places // players)
-            hidden[changed] += np.add.reduceat(change[:, 0], firsts, dtype=np.int32)[:, None]
-        return hidden
-
-    def _own_sums(self, stones: list[int]) -> Rows:
-        if new := [stone for stone in stones if stone not in self._sums]:
-            sums = np.zeros((len(new), self._board.players, HIDDEN), np.int32)
-            if len(self._cells):
-                rows = self._rows(np.array(new)[:, None], self._cells, self._squares[self._cells])
-                ends = [*self._firsts[1:], len(self._cells)]
-                for owner, first, end in zip(self._owners, self._firsts, ends, strict=True):
-                    both = rows[:, first:end].sum(1, dtype=np.int32)
-                    sums += both[:, None, 0]
-                    sums[:, owner] += both[:, 1]
-            self._sums.update(zip(new, sums, strict=True))
-        return np.array([self._sums[stone] for stone in stones])
-
-    def _grades(self, cells: Ints, squares: Ints) -> Ints:
-        """0 for a plain house, 1 for a premium one, and 2 for no house."""
-        return np.where(squares & HOUSE, (cells < self._board.inland) | (squares & DUPLEX > 0), 2)
-
-    def _rows(self, stones: Ints, cells: Ints, squares: Ints) -> Rows:
-        """The two rows of each square, with the stone where `stones` has it."""
-        board, grades = self._board, self._grades(cells, squares)
-        houses = 4 * (squares & OWNER == self._mover) + 2 * (squares & INSURED > 0) + grades
-        kinds = np.where(grades < 2, houses, 9 - (squares == STATION))
-        north = _clip(cells // board.width - stones // board.width, -_SOUTH, _NORTH) + _SOUTH
-        rows: Rows = self._net.near[
-            kinds, north * self._net.trained_on.width + self._columns[(cells - stones) % board.width]
-        ]
-        rows += self._home[
-            grades, np.minimum(board.rows - 1 - cells // board.width, _LAND_ROWS[self._size] - 1)
-        ]
-        return rows
+    def _add_changes(self, hidden: Rows, variations: Variations) -> None:
+        """For each changed cell, takes away the rows of what stood there and adds those of what does now."""
+        look, count = self._look, len(variations.stones)
+        both = np.array([self._squares[variations.cell], variations.square])
+        is_new, change = both.nonzero()
+        cells, changed = variations.cell[change], variations.changed[change]
+        things = both[is_new, change] + look.beach[cells]
+        offsets = look.offsets[look.place[cells] - look.place[variations.stones[changed]]]
+        rows = look.net.near.take(look.near_table[self._mover][things] + offsets, 0)
+        rows += look.home.take(look.home_table[things] + look.home_row[cells], 0)
+        removed = rows[: len(is_new) - np.count_nonzero(is_new)]
+        np.negative(removed, out=removed)
+        groups, sums = _sums_by_key((things & OWNER) * count + changed, rows)
+        shared = np.zeros(hidden.shape, np.float32)
+        shared.reshape(-1, HIDDEN)[groups] = sums[:, 0]
+        hidden.reshape(-1, HIDDEN)[groups] += sums[:, 1]
+        hidden += shared.sum(0)
 
 
-def _clip(numbers: Ints, low: int, high: int) -> Ints:
-    return np.minimum(np.maximum(numbers, low), high)  # `np.clip` takes several times as long on small arrays
-
-
-def _runs(ascending: Ints) -> tuple[Ints, Ints]:
-    """The different numbers, and where each first stands."""
-    firsts = np.flatnonzero(np.concatenate(([True], ascending[1:] != ascending[:-1])))
-    return ascending[firsts], firsts
+def _sums_by_key(keys: Ints, rows: Rows) -> tuple[Ints, Rows]:
+    """The different keys, and the sum of each one's rows. `np.add.reduceat` is far slower on rows."""
+    order, counts = keys.argsort(), np.bincount(keys)
+    different = counts.nonzero()[0]
+    different = different[counts[different].argsort()]  # so those with an nth row come last
+    ends, sizes = counts.cumsum()[different] - 1, counts[different]
+    sums = rows.take(order[ends], 0)
+    for nth, first in enumerate(sizes.searchsorted(np.arange(2, sizes[-1] + 1)).tolist(), 1):
+        sums[first:] += rows.take(order[ends[first:] - nth], 0)
+    return different, sums
