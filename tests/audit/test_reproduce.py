@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from windcity_arena import run_tournament
-from windcity_arena.game import encode_log, read_log, steps
+from windcity_arena.game import encode_log, steps
+from windcity_arena.results import read_log
 
 pytestmark = pytest.mark.sandbox
 

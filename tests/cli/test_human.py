@@ -16,7 +16,8 @@ import pytest
 from windcity_arena import Game
 from windcity_arena.cli.human.questions import Slip, question_for
 from windcity_arena.cli.human.screens import TallScreen, screen_for
-from windcity_arena.game import read_log, recheck
+from windcity_arena.game import recheck
+from windcity_arena.results import read_log
 
 ENTER = "\n" * 2000
 

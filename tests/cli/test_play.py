@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from windcity_arena.game import read_log, recheck
+from windcity_arena.game import recheck
+from windcity_arena.results import read_log
 
 
 def test_the_table_shown_is_the_result_in_the_log(arena):

@@ -10,8 +10,9 @@ from click.testing import CliRunner
 
 from windcity_arena.base import Note
 from windcity_arena.cli import main
-from windcity_arena.game import read_log, recheck, steps
+from windcity_arena.game import recheck, steps
 from windcity_arena.report import write_notes
+from windcity_arena.results import read_log
 
 LOGS = Path(__file__).parents[1] / "data" / "logs"
 FOUR, FORFEIT = LOGS / "four-seats.jsonl", LOGS / "three-seats-forfeit.jsonl"

@@ -11,7 +11,8 @@ import pytest
 
 from windcity_arena import Game
 from windcity_arena.builtin import RandomBot
-from windcity_arena.game import encode_log, parse_log, read_log
+from windcity_arena.game import encode_log, parse_log
+from windcity_arena.results import read_log
 
 LOGS = Path(__file__).parent.parent / "data" / "logs"
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]

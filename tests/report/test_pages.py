@@ -6,9 +6,10 @@ from shlex import split
 import msgspec
 import pytest
 
-from windcity_arena.game import read_log, read_turns
+from windcity_arena.game import read_turns
 from windcity_arena.report.site.build import write_site
 from windcity_arena.report.site.style import game_styles
+from windcity_arena.results import read_log
 
 
 def front(results):

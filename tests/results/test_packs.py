@@ -8,8 +8,7 @@ import pytest
 
 from windcity_arena import InputError, load_results, run_tournament
 from windcity_arena.audit import audit_folder
-from windcity_arena.game import read_log
-from windcity_arena.results import packs
+from windcity_arena.results import packs, read_log
 from windcity_arena.tournament import running
 
 BOTS = [{"name": f"b{number}", "bot": "random"} for number in range(4)]

@@ -11,19 +11,9 @@ from typing import Any
 from windcity_arena.audit.stored_bots import StoredBots, safe_limits
 from windcity_arena.base import CheckFailed, Entrant, Fault, InputError, Limits, Slot, Warn, quote, shorten
 from windcity_arena.execution import current_versions, differences, local_executor
-from windcity_arena.game import (
-    IllegalMove,
-    Step,
-    events_since,
-    is_log,
-    lines_so_far,
-    parse_log,
-    read_log,
-    recheck,
-    steps,
-)
+from windcity_arena.game import IllegalMove, Step, events_since, lines_so_far, parse_log, recheck, steps
 from windcity_arena.referee import GameRunner, Isolation, Job, ProcessSeat, illegal, new_game
-from windcity_arena.results import MANIFEST, SUFFIX, open_store, read_manifest, read_pack
+from windcity_arena.results import MANIFEST, SUFFIX, is_log, open_store, read_log, read_manifest, read_pack
 
 _MACHINE_DEPENDENT = ("timeout", "memory")
 """Faults that may not come back on another machine. Any other fault must."""

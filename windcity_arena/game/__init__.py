@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .feed import events_since, lines_so_far, news_for, numbered_options, position_of
     from .game import Game, View, resume
     from .logs.accounts import ITEMS, accounts
-    from .logs.reader import JSON_ERRORS, Log, LogError, gzipped, is_log, parse_log, read_log, unzipped
+    from .logs.reader import JSON_ERRORS, MAX_LOG_BYTES, Log, LogError, gzipped, parse_log, unzipped
     from .logs.refereeing import Step, recheck, replay_exactly, steps
     from .logs.turns import Forfeit, Snapshot, Turn, follow_turns, read_turns
     from .logs.words import (

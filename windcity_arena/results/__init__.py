@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .agreement import agreed_standings
     from .commitment import COMMITMENTS, canonical_hash, commit
     from .game_list import GameList, MatchGames
-    from .game_store import GameStore, MissingLog, open_store
+    from .game_store import GameStore, MissingLog, is_log, open_store, read_log
     from .layout import (
         ENTRANTS,
         GAMES,
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from .marks import Mark, mark
     from .model import PlayedGroup, PlayedRound, PlayedStage, Results
     from .output import OUTPUT_PER_BOT, PRINTED_PER_BOT, OutputWriter, read_details
-    from .packs import GAMES_PER_PACK, MAX_LOG_BYTES, SUFFIX, encode_pack, find_game, read_pack
+    from .packs import GAMES_PER_PACK, SUFFIX, encode_pack, read_pack
     from .rating import NEWEST_RATING, RATING_METHODS, rate
     from .rulings import MAX_REASON, Ruling, read_rulings, struck_by, without, write_rulings
     from .tables import (

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.base import CheckFailed, InputError, Slot, decode_utf8, read_bytes, write_whole
-from windcity_arena.game import Log, gzipped, parse_log, unzipped
+from windcity_arena.game import MAX_LOG_BYTES, Log, gzipped, parse_log, unzipped
 from windcity_arena.results import packs
 from windcity_arena.results.game_list import GameList
 from windcity_arena.results.layout import GAMES, SCRATCH, files_under, inside, log_name
 from windcity_arena.results.manifest import StoredConfig
-from windcity_arena.results.packs import MAX_LOG_BYTES
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """`map`, or that of a pool of workers."""
@@ -22,6 +21,22 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 class MissingLog(CheckFailed):
     pass
+
+
+def read_log(path: Path) -> Log:
+    """A log's file, or a game of a packed folder by the path that it would have as a file."""
+    if path.name.endswith(packs.SUFFIX) and path.is_file():
+        first = path.name.removesuffix(packs.SUFFIX)
+        raise InputError(
+            f"{path}: this file holds many games. Name one by its id, as in {path.with_name(first)}."
+        )
+    data = None if os.path.lexists(path) else packs.find_game(path)
+    return parse_log(read_bytes(path, MAX_LOG_BYTES) if data is None else data, str(path))
+
+
+def is_log(path: Path) -> bool:
+    """Whether `path` is a file, or names a game of a packed folder."""
+    return path.is_file() or (not os.path.lexists(path) and packs.find_game(path) is not None)
 
 
 def open_store(folder: Path, terms: StoredConfig) -> "GameStore":

@@ -12,11 +12,11 @@ from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
 from windcity_arena.base import CheckFailed, Slot
+from windcity_arena.game import MAX_LOG_BYTES
 from windcity_arena.results.layout import GAMES, inside
 
 SUFFIX = ".pack.jsonl.gz"
 GAMES_PER_PACK = 1_000
-MAX_LOG_BYTES = 64 * 2**20
 
 _NEXT_LOG = b'\n{"type":"game",'
 _HEADER = re.compile(rb'\{"type":"game","format":[0-9]+,"id":"([-a-z0-9]{1,50})"')

@@ -9,9 +9,10 @@ from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import as_argument, near
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.entries import Catalogue, inspection_runner
-from windcity_arena.game import KINDS, Log, is_log, read_log, recheck
+from windcity_arena.game import KINDS, Log, recheck
 from windcity_arena.lab import LogDebugger, Origin, Stop, find_bot, own_steps
 from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation, environment, sandbox_obstacle
+from windcity_arena.results import is_log, read_log
 from windcity_arena.tournament import Config, read_config
 
 

@@ -8,9 +8,10 @@ from windcity_arena.cli import common
 from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import story
 from windcity_arena.cli.terminal.output import say, shell
-from windcity_arena.game import gzipped, parse_log, read_log
+from windcity_arena.game import gzipped, parse_log
 from windcity_arena.referee import Job, Outcome
 from windcity_arena.report import write_notes
+from windcity_arena.results import read_log
 
 _HUMAN = Entrant("human", "builtin", "")
 

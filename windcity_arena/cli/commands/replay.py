@@ -10,8 +10,9 @@ from windcity_arena.cli import common
 from windcity_arena.cli.files import is_a_page, prepare_file, write_file
 from windcity_arena.cli.terminal.output import say, warn
 from windcity_arena.cli.terminal.replay import TerminalReplay
-from windcity_arena.game import Log, read_log
+from windcity_arena.game import Log
 from windcity_arena.report import Extras, private_beside, read_notes
+from windcity_arena.results import read_log
 
 _BACK = ("b", "p", "\x7f", "\x1b[D", "\x1bOD", "\xe0K")  # with the left arrow, as terminals send it
 _JUMPS = {"g": -inf, "G": inf}

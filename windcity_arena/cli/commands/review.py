@@ -6,8 +6,9 @@ from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.files import is_a_page, prepare_file, write_file
 from windcity_arena.cli.terminal.output import say, say_json, shell
-from windcity_arena.game import Log, read_log, recheck
+from windcity_arena.game import Log, recheck
 from windcity_arena.lab import LEAST_COST, CostlyDecision, review
+from windcity_arena.results import read_log
 
 
 @click.command("review", context_settings={"show_default": True})

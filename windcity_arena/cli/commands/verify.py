@@ -8,7 +8,8 @@ from windcity_arena.audit import Audit
 from windcity_arena.base import CheckFailed, InputError, count, quote
 from windcity_arena.cli.common import PATH, refuse_what_is_no_log, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
-from windcity_arena.game import read_log, recheck
+from windcity_arena.game import recheck
+from windcity_arena.results import read_log
 
 
 @click.command("verify")

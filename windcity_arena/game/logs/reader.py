@@ -2,10 +2,8 @@
 
 import gzip
 import io
-import os
 import zlib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,16 +13,15 @@ from windcity_arena.base import (
     InputError,
     decode,
     printable,
-    read_bytes,
     refuse_repeated_keys,
     shorten,
 )
 from windcity_arena.game.logs.writer import LOG_FORMAT
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import ruleset_from_json
-from windcity_arena.results import MAX_LOG_BYTES, SUFFIX, find_game
 
 # All three are above the longest game that a ruleset allows.
+MAX_LOG_BYTES = 64 * 2**20
 MAX_LINES = 200_000
 MAX_LINE_LENGTH = 2**19
 
@@ -84,22 +81,6 @@ class Log:
 
 
 _event_decoder = msgspec.json.Decoder(dict[str, Any])
-
-
-def read_log(path: Path) -> Log:
-    """A log's file, or a game of a packed folder by the path that it would have as a file."""
-    if path.name.endswith(SUFFIX) and path.is_file():
-        first = path.name.removesuffix(SUFFIX)
-        raise InputError(
-            f"{path}: this file holds many games. Name one by its id, as in {path.with_name(first)}."
-        )
-    data = None if os.path.lexists(path) else find_game(path)
-    return parse_log(read_bytes(path, MAX_LOG_BYTES) if data is None else data, str(path))
-
-
-def is_log(path: Path) -> bool:
-    """Whether `path` is a file, or names a game of a packed folder."""
-    return path.is_file() or (not os.path.lexists(path) and find_game(path) is not None)
 
 
 def gzipped(log: bytes) -> bytes:
