@@ -103,7 +103,7 @@ def strength(report: Report) -> list[Strength]:
             p = fmean(points)
             centre, half = p + z * z / (2 * n), z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))
             low, high = ((centre + sign * half) / (1 + z * z / n) for sign in (-1, 1))
-            rows.append(Strength(rival, size, n, p, (max(low, 0.0), min(high, 1.0))))
+            rows.append(Strength(rival, size, n, p, (abs(round(low, 4)), round(high, 4))))
     return rows
 
 
