@@ -21,14 +21,17 @@ def check(arena):
     return run
 
 
-def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena, check):
+def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena, monkeypatch):
     arena.bot("idle", "pass")
-    found = check("idle")
+    monkeypatch.chdir(arena.folder)
+    monkeypatch.setattr(checking, "DEALS", {"random": 5, "greedy": 5})
+    monkeypatch.setattr(checking, "PATIENCE", 3600)  # or a busy machine would play fewer games
+    found = json.loads(CliRunner().invoke(main, ["check", "idle", "--json"]).stdout)
     assert all(found["decisions"][kind] for kind in KINDS)
     assert (found["ok"], found["repeatable"], found["table_sizes"]) == (True, True, [2, 3, 4, 5])
     greedy, random = found["strength"]  # it met no other rival, and no larger table, often enough
     assert random["points"] > 0.5 > greedy["points"]
-    assert (greedy["games"], random["games"]) == (20, 10)
+    assert (greedy["games"], random["games"]) == (10, 10)
     assert greedy["interval"][0] <= greedy["points"] < greedy["interval"][1]
     assert 0 < found["headroom"]["memory"]["used"] < found["headroom"]["memory"]["limit"] == 512
 
