@@ -226,11 +226,12 @@ class Manifest(_Stored, frozen=True):
         if not self.version.startswith("1."):
             return self
         replace = msgspec.structs.replace
-        config, *stages = (
-            replace(part, built_in=False) if part.format in _UNMARKED_FORMATS else part
-            for part in (self.config, *self.config.stages)
+        stages = tuple(
+            replace(stage, built_in=stage.built_in and stage.format not in _UNMARKED_FORMATS)
+            for stage in self.config.stages
         )
-        return replace(self, config=replace(config, stages=tuple(stages)))
+        built_in = self.config.built_in and self.config.format not in _UNMARKED_FORMATS
+        return replace(self, config=replace(self.config, built_in=built_in, stages=stages))
 
     def ruleset(self) -> Ruleset:
         return read_ruleset(Node(self.config.ruleset, MANIFEST, path="config.ruleset", strict=False))

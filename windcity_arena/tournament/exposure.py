@@ -1,7 +1,7 @@
 """Keeps what is private to the organiser out of the bots' reach."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -50,7 +50,7 @@ def refuse_readable_place(folder: Path) -> None:
     _refuse_readable(folder, [], _readable_by_builds(os.environ.get("PATH", os.defpath)))
 
 
-def _refuse_readable(path: Path, programs: Sequence[str], by_builds: Iterable[str]) -> None:
+def _refuse_readable(path: Path, programs: list[str], by_builds: Iterable[str]) -> None:
     from windcity_arena.sandbox import readable_through  # only Linux has the sandbox
 
     if place := readable_through(path, programs):

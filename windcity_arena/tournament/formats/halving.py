@@ -101,7 +101,7 @@ class Halving(_FirstHalving):
 
     @classmethod
     def at_version(cls, version: int) -> type[Format] | None:
-        return {1: _FirstHalving, 2: cls}.get(version)
+        return _FirstHalving if version == 1 else super().at_version(version)
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
         return _record(tallies[self._stand_in(bot, tallies)])
