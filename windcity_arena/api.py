@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from windcity_arena.audit import Folder, TournamentFolder
 from windcity_arena.base import Node, Warn
 from windcity_arena.execution import MAX_WORKERS, default_workers, open_executor
 from windcity_arena.report import ReportOptions, find_reporters, publish
@@ -21,6 +20,7 @@ from windcity_arena.tournament import (
 )
 
 if TYPE_CHECKING:
+    from windcity_arena.audit import Folder
     from windcity_arena.season import State
 
 StrPath = str | os.PathLike[str]
@@ -63,6 +63,8 @@ def load_results(folder: StrPath) -> Results:
 
 def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: Warn | None = None) -> Results:
     """Does what `windcity strike` does to a tournament, and gives its results as they then stand."""
+    from windcity_arena.audit import TournamentFolder
+
     home = Path(folder)
     tournament = TournamentFolder(home, warn or Spectator().warn, season=season_around(home))
     return tournament.strike(bot, why, undo)[0]
@@ -70,6 +72,8 @@ def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: War
 
 def open_folder(path: Path, warn: Warn, workers: int | None = None) -> "Folder[Results] | Folder[State]":
     """The tournament or the season in `path`. This is the one place that asks which of the two it is."""
+    from windcity_arena.audit import TournamentFolder  # here, so that `run` does not pay for importing it
+
     if is_season(path):
         from windcity_arena.season import SeasonFolder  # only a season pays for importing it
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 import msgspec
-from zipstream import ZipStream
+from zipstream import ZipStream  # type: ignore[import-untyped]
 
 from windcity_arena.base import FolderBusy, InputError, Slot, locked, write_whole
 from windcity_arena.report import Site
