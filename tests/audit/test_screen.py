@@ -9,12 +9,14 @@ import pytest
 
 from benchmarks.made_up.entries import entry
 from windcity_arena import run_tournament
-from windcity_arena.audit import screen
+from windcity_arena.audit import PlaysAs, Screening, screen
 from windcity_arena.audit.screening.collusion import Chance, FavourLedger
+from windcity_arena.audit.screening.copies import Untouched
 from windcity_arena.audit.screening.fingerprints import fingerprint
 from windcity_arena.audit.screening.likeness import alike_pairs, plays_as
 from windcity_arena.audit.screening.starters import Starter, untouched_starter
 from windcity_arena.builtin import Expert, Search
+from windcity_arena.cli.terminal.screening import show_screening
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, starter_files
 
 PYTHON = """
@@ -187,6 +189,16 @@ def test_copied_built_in_bots_and_a_lone_starter_are_listed(arena):
         "placer": "expert",
         "sampler": "search",
     }
+
+
+def test_the_text_names_the_starter_and_the_built_in_bot(capsys):
+    starters = [Untouched(["ash", "elm"], "cpp", True)]
+    show_screening(
+        Screening(starters=starters, plays_as=[PlaysAs(["oak"], "expert", 9, 8, {"plan": (8, 9)})])
+    )
+    text = capsys.readouterr().out
+    assert "ash, elm: the searching C++ starter" in text
+    assert "oak: the same answer as expert in 8 of 9 decisions: plan 8/9" in text
 
 
 def test_gentle_bots_and_poor_targets_are_no_partners():
