@@ -75,7 +75,7 @@ def open_folder(path: Path, warn: Warn, workers: int | None = None) -> "Folder[R
     from windcity_arena.audit import TournamentFolder  # here, so that `run` does not pay for importing it
 
     if is_season(path):
-        from windcity_arena.season import SeasonFolder  # only a season pays for importing it
+        from windcity_arena.season import Season, SeasonFolder  # only a season pays for importing these
 
-        return SeasonFolder(path, warn, workers)
+        return SeasonFolder(Season(path, warn), workers)
     return TournamentFolder(path, warn, workers, season_around(path))

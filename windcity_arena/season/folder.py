@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from humanize import ordinal
 
 from windcity_arena.audit import Audit, Folder, LargeFile, Struck
-from windcity_arena.base import ArenaError, Warn, count
+from windcity_arena.base import ArenaError, count
 from windcity_arena.report import Feedback, add_games
 from windcity_arena.results import ENTRANTS, REPORT, inside
 from windcity_arena.season.audit import audit_season
 from windcity_arena.season.export import exported_files
 from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, batch_name
 from windcity_arena.season.leaderboard import LadderRow, leaderboard_json, standings, version_rows
-from windcity_arena.season.season import Season
 from windcity_arena.season.state import State
 from windcity_arena.tournament import Progress, read_results
+
+if TYPE_CHECKING:
+    from windcity_arena.season.season import Season
 
 MOST_GAMES = 20_000
 """Feedback covers the latest batches: as many as it takes to hold this many games."""
@@ -25,9 +28,9 @@ MOST_GAMES = 20_000
 class SeasonFolder(Folder[State]):
     subfolders = (REPORT, ENTRANTS, BATCHES, FINAL, QUEUE)
 
-    def __init__(self, path: Path, warn: Warn, workers: int | None = None) -> None:
-        super().__init__(path, warn, workers)
-        self._season = Season(path, warn)
+    def __init__(self, season: "Season", workers: int | None = None) -> None:
+        super().__init__(season.folder, season.warn, workers)
+        self._season = season
 
     def parts(self) -> list[Path]:
         """Only finished ones. In each, an entrant has its team's name."""

@@ -349,7 +349,7 @@ class Season:
         """Copies the public files to a new folder or `.zip` file."""
         from windcity_arena.season.folder import SeasonFolder
 
-        SeasonFolder(self.folder, self.warn).export(Path(target))
+        SeasonFolder(self).export(Path(target))
 
 
 def _team(state: State, name: str) -> Team:
