@@ -63,7 +63,7 @@ def test_a_task_whose_worker_dies_is_tried_again_but_not_for_ever(pool, tmp_path
     mark = repr(str(tmp_path / "died"))
     once = f"import os\nif not os.path.exists({mark}):\n    open({mark}, 'w'); os._exit(1)"
     assert list(pool.map(exec, [once])) == [None]
-    with pytest.raises(ArenaError, match="died again and again"):
+    with pytest.raises(ArenaError, match="died 3 times"):
         list(pool.map(os._exit, [1]))
 
 

@@ -302,7 +302,7 @@ def test_a_tournament_verifies_and_reproduces_after_it_moved_and_lost_its_execut
     ]
     arena("run", arena.config(bots, isolation="sandbox"), "--out", "out", "--workers", 1)
     forfeits = {row["bot"]: row["forfeits"] for row in arena.standings("out")}
-    assert forfeits == {"gust": 0, "script": 0, "c": 0, "crasher": 4}
+    assert forfeits == {"gust": 0, "script": 0, "c": 0, "crasher": 6}
 
     shutil.rmtree(arena.folder / "bots")
     moved = (arena.folder / "out").rename(arena.folder / "moved here")

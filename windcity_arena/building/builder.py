@@ -179,7 +179,7 @@ class Builder:
         if not outcome.status and not outcome.limit:
             return BuildRecord(toolchain.description)
         if not outcome.limit:
-            # A build can print what it likes, so its word counts only if the disk could not hold a whole one.
+            # A build can print anything, so "no space" is believed only if a whole build would not fit.
             complains = any(words in outcome.output.lower() for words in _NO_SPACE)
             if shutil.disk_usage(root).free < (self._limits.disk if complains else _NEARLY_FULL):
                 raise ArenaError(
@@ -189,7 +189,7 @@ class Builder:
         command = shorten(shlex.join(commands[outcome.command]), 200)
         output = outcome.output.replace(f"{root / FILES}{os.sep}", "").replace(str(root / FILES), ".").strip()
         failure = printable(f"the build failed at `{command}`: {cause}.\n{output}".strip(), keep="\n\t")
-        # The longer it took to fail, the longer the failure stands, so that retries cost little in all.
+        # The longer it took to fail, the later it is tried again, so that retries use little time.
         return BuildRecord(toolchain.description, {}, failure, time.time() + 60 + 20 * outcome.seconds)
 
     def _refuse_exposed_cache(self, toolchain: Toolchain) -> None:

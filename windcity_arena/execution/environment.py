@@ -24,7 +24,7 @@ MISSING = "not installed"
 UNKNOWN = "installed"
 """It is there, but has no version that we can read."""
 
-# A stranger names the program, and it is asked outside the sandbox. So only these are ever asked.
+# Asking for a version runs a program outside the sandbox, and a stranger names it. So only these are run.
 _VERSION_FLAGS = {
     **dict.fromkeys(("python", "python3", "pypy3", "node", "nodejs", "deno", "bun"), "--version"),
     **dict.fromkeys(("ruby", "perl", "php", "julia", "Rscript"), "--version"),

@@ -1,11 +1,10 @@
 """Where games are played: in this process, or in a pool of workers. The cluster is a third executor."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from windcity_arena.base import Entrant, Warn
 from windcity_arena.building import EntryRunner
 from windcity_arena.execution.cores import default_workers
 from windcity_arena.execution.pool import MAX_WORKERS, ProcessPool
@@ -43,17 +42,6 @@ class LocalExecutor(Executor):
 def local_executor(isolation: Isolation, workers: int | None) -> LocalExecutor:
     workers = min(workers or default_workers(), MAX_WORKERS)
     return InProcess(isolation) if workers == 1 else Pool(isolation, workers)
-
-
-def open_executor(
-    isolation: Isolation, workers: int | None, cluster: str | None, entrants: Sequence[Entrant], warn: Warn
-) -> Executor:
-    """The cluster at that address, or else this machine."""
-    if cluster is None:
-        return local_executor(isolation, workers)
-    from windcity_arena.execution.cluster.executor import ClusterExecutor
-
-    return ClusterExecutor(cluster, isolation, entrants, warn)
 
 
 class InProcess(LocalExecutor):

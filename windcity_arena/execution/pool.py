@@ -50,7 +50,7 @@ def parallel_map(
 
 
 class _Call:
-    """One call of `map`. It has its own queue of results, so an abandoned call leaves none for the next."""
+    """One call of `map`. It has its own queue of results, so an abandoned call cannot disturb the next."""
 
     def __init__(self) -> None:
         self.results: queue.SimpleQueue[tuple[Any, Any, BaseException | None]] = queue.SimpleQueue()
@@ -153,7 +153,7 @@ class ProcessPool:
             if call.abandoned:
                 continue
             result: tuple[Any, BaseException | None]
-            result = None, ArenaError("A worker process died again and again.")
+            result = None, ArenaError(f"A worker process died {_ATTEMPTS} times on the same task.")
             for _ in range(_ATTEMPTS):
                 try:
                     greeting = b"" if worker else self._greeting

@@ -52,7 +52,7 @@ def _pickled_failure(error: Exception) -> bytes:
     try:
         message = pickle.dumps((None, error))
         pickle.loads(message)
-    except Exception:  # its constructor takes other arguments than it keeps; the nearest known kind will do
+    except Exception:  # it does not survive pickling, so send its message in one of our own classes
         kinds = (kind for kind in (CheckFailed, InputError) if isinstance(error, kind))
         return pickle.dumps((None, next(kinds, ArenaError)(str(error))))
     return message

@@ -1,4 +1,4 @@
-"""Tells a bot's fault from the arena's loss of the bot's files."""
+"""Checks that a bot's files are there and readable, so that it does not forfeit when they are not."""
 
 import os
 import stat
@@ -20,7 +20,7 @@ def require_source(entrant: Entrant) -> None:
 
 
 def require_readable(entrant: Entrant, confined: bool) -> None:
-    """The same if any of its files cannot be read. It walks the folder, so call it only after a fault."""
+    """Raises an `ArenaError` if any of its files cannot be read. It is slow: call it only after a fault."""
     require_source(entrant)
     if not entrant.has_files:
         return

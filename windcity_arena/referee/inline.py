@@ -87,7 +87,7 @@ class InlineSeat(Seat):
         own_seed = bot_seed(seed, seat)
         self._modules = OwnModules(entrant.kind, entrant.source)
         self._generators = OwnGenerators(own_seed)
-        options = deepcopy(entrant.options)  # or a bot that changed one would pass that to its next game
+        options = deepcopy(entrant.options)  # a change to them must not reach the bot's next game
         try:
             self.bot, self.usage.startup = self._call(
                 lambda: create(load_bot(entrant.kind, entrant.source, entrant.bot), own_seed, options)

@@ -37,7 +37,7 @@ class NoteKeeper:
         self._room = MAX_NOTES_SIZE
 
     def add(self, sent: Any, game: Game, decision: Decision) -> None:
-        """`sent` is text, or has `text` and `cells`. All else is passed over: a note never costs a game."""
+        """`sent` is text, or has `text` and `cells`. Anything else is ignored, and is no fault."""
         text, cells = (sent.get("text"), sent.get("cells")) if isinstance(sent, dict) else (sent, None)
         if self._room < 0:
             return

@@ -25,7 +25,7 @@ class NotData(Exception):
 
 
 def as_offered(answer: Any, options: Sequence[Any]) -> list[Any] | None:
-    """What `as_data` gives, but sooner, if the answer is made of the very objects that were offered."""
+    """A faster `as_data` for an answer made of the very objects that were offered; None for any other."""
     if type(answer) is list or (type(answer) is tuple and not answer):
         if not answer:
             return []

@@ -12,7 +12,7 @@ _PENDING = "_windcity_note"
 
 
 def add_note(bot: object, text: object, cells: Any) -> None:
-    """Several calls in one decision make one note. What is no cell is left out: a note never costs a game."""
+    """Several calls in one decision make one note. Malformed cells are dropped, and are no fault."""
     note = vars(bot).setdefault(_PENDING, {"text": "", "cells": []})
     if len(note["text"]) <= MAX_TEXT:  # one character more shows the referee that it was cut
         note["text"] = "\n".join(filter(None, (note["text"], str(text))))[: MAX_TEXT + 1]

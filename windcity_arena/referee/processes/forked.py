@@ -34,6 +34,7 @@ _CHUNK = 2**16
 # have been busy for this many times its CPU time.
 _THREADED_BUSY_FACTOR = 8
 _LONGEST_LOAD = 300  # seconds
+_GAMES_BEFORE_WARMING = 10
 _KEPT = 8  # launchers: more than a table has seats. One that holds torch takes about 150 MB.
 
 
@@ -94,13 +95,13 @@ class Launcher:
     def __init__(self, libraries: tuple[str, ...], confined: bool, hidden: str) -> None:
         self._hidden = hidden
         self._spares: deque[ForkedChild] = deque()
-        self._warm: set[tuple[Ruleset, int]] = set()
+        self._games: Counter[tuple[Ruleset, int]] = Counter()
         light = tuple(library for library in libraries if library in LIGHT)
         if light != libraries:
             self._start(libraries, confined, quiet=True)
             if self._has_loaded():
                 return
-            self.close()  # its bots will load what they need themselves, and meet any error there
+            self.close()  # each bot will import the libraries itself, and report any error
         self._start(light, confined, quiet=False)
 
     def _start(self, libraries: tuple[str, ...], confined: bool, quiet: bool) -> None:
@@ -109,7 +110,7 @@ class Launcher:
             self._process = subprocess.Popen(
                 command_line("launcher", theirs.fileno(), libraries, confined, self._hidden),
                 pass_fds=[theirs.fileno()],
-                env=environment() | {"LD_BIND_NOW": "1"},  # or each child looks up C functions anew
+                env=environment() | {"LD_BIND_NOW": "1"},  # saves each child looking up C functions
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -132,8 +133,9 @@ class Launcher:
             raise
 
     def warm(self, ruleset: Ruleset, players: int) -> None:
-        if (ruleset, players) not in self._warm:
-            self._warm.add((ruleset, players))
+        """Call it before each game. Warming up costs as much as several games, so a short run skips it."""
+        self._games[ruleset, players] += 1
+        if self._games[ruleset, players] == _GAMES_BEFORE_WARMING:
             self.request(WARM + b"%d" % players + ruleset.json.encode())
 
     def fork_spares(self, count: int) -> None:
@@ -254,7 +256,7 @@ class ForkedChild(Child):
 
     def cpu(self) -> float:
         seconds = cpu_seconds(self._pid)
-        if seconds is None:  # the child was reaped without our asking, so its launcher has died
+        if seconds is None:  # only the launcher's death reaps a child that we have not closed
             raise self._launcher.failure()
         return seconds
 

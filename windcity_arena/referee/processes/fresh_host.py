@@ -16,9 +16,9 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     faulthandler.enable()
-    if sys.platform != "win32":  # there a job object does it
+    if sys.platform != "win32":  # on Windows, a job object ends orphans
         threading.Thread(target=_exit_when_orphaned, args=[os.getppid()], daemon=True).start()
-    os.write(replies, b"\n")  # the interpreter's own start is not the bot's to pay for
+    os.write(replies, b"\n")  # the bot's clock starts now, after the interpreter has loaded
     serve(questions, replies)
     os._exit(1)
 

@@ -34,7 +34,7 @@ _ONE_DESCRIPTOR = socket.CMSG_LEN(4)
 
 
 def main(descriptor: int, libraries: list[str], confined: bool, hidden: str) -> None:
-    # Out of the way of the low numbers, which a child needs for its wire.
+    # Move the socket away from the low descriptors, which a child needs for its questions and replies.
     requests = socket.socket(fileno=fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _REPLIES + 1))
     os.close(descriptor)
     for number in (_QUESTIONS, _REPLIES):

@@ -1,4 +1,4 @@
-"""Reads a line from a bot as data, and words the faults of a bot that sends none, or something else."""
+"""Parses a bot's reply, and writes the messages for a reply that is missing or malformed."""
 
 from typing import Annotated, Any, Literal
 
@@ -18,7 +18,7 @@ class BotReply(msgspec.Struct):
     ready: bool = False
     fault: Literal["crash", "illegal", "memory"] | None = None
     detail: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
-    # Fields that a bot of the first release may have sent, in any shape, and had ignored. See `optional`.
+    # The protocol ignores these if they have the wrong shape, so they are decoded later, by `optional`.
     note: msgspec.Raw = _ABSENT
     history: msgspec.Raw = _ABSENT
     previews: msgspec.Raw = _ABSENT

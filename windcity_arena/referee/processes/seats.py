@@ -1,4 +1,4 @@
-"""Seats whose bots have a process of their own, and all that those are sent."""
+"""Seats whose bots have a process of their own. Every message that a bot is sent is made here."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -22,7 +22,7 @@ from windcity_arena.referee.processes.replies import (
 TICK = 0.01
 """Seconds between two checks of every child at the table."""
 _SHORT_TICK = 0.002  # at the start of a wait, for a child that may be taking naps shorter than a tick
-_CPU_BETWEEN_MEMORY_READINGS = 0.002  # in less, a bot cannot have touched more than a few MB
+_CPU_BETWEEN_MEMORY_READINGS = 0.002  # seconds; in that time a bot can touch only a few MB
 _TIME_TO_FINISH_PRINTING = 0.3  # seconds for which a program that fails in start-up may go on printing
 
 
@@ -49,19 +49,19 @@ class Watch:
         self.patient = patient
         """While set, the child is ended only at the `relaxed` limits."""
         self.overrun: Fault | None = None
-        """The first fault that was let pass because `patient` was set."""
+        """The first fault that was overlooked because `patient` was set."""
         self.failed_reply: BotReply | None = None
         """The reply in which the bot reported its own fault."""
         self.time_left = limits.startup
         """The CPU seconds that its next reply may take."""
         self._limits = limits
         self._table = table
-        self._flushes = flushes  # whether our own code writes its replies
+        self._flushes = flushes  # true for a Python bot, whose replies our own code writes
         self._starting = True
         self._closed = self._hung_up = self._may_nap = self._was_noisy = False
         self._buffer = b""
         self._cpu_at_reply = child.cpu()
-        self._next_memory_reading = 0.0  # by its CPU clock
+        self._next_memory_reading = 0.0  # a time on the child's CPU clock
         self._idle: IdleMeter | None = None
         self._asked_at = self._answered_at = self._ticked_at = monotonic()
         table.append(self)
@@ -139,7 +139,7 @@ class Watch:
         self._idle.sample(now, asleep)
 
     def _last_status(self) -> int | None:
-        """A process's wire closes just before it ends, unless its bot has closed that."""
+        """Waits briefly for the exit status, which comes just after a dying process's pipes have closed."""
         deadline = monotonic() + LAG
         while (status := self.child.status()) is None and (now := monotonic()) < deadline:
             if self.child.memory() > self._limits.memory:
@@ -237,8 +237,8 @@ class Watch:
         return None
 
     def _explained(self, fault: Fault, line: bytes) -> Fault:
-        """With advice, and in start-up with what the program printed. `line` is its reply, if it sent one."""
-        # A bot that does not flush spends all its idle time in one wait, under whichever limit is the lower.
+        """Adds advice to a fault, and in start-up what the program printed. `line` is its reply, if any."""
+        # A bot that forgot to flush uses up `idle` or `game_idle`, whichever is lower, in a single wait.
         one_wait = monotonic() - self._asked_at > (self._limits.game_idle or 0) / 2
         stuck = fault.limit == "idle" or (fault.limit == "game_idle" and one_wait)
         if stuck and not self._flushes and not line:

@@ -88,7 +88,7 @@ class _Supervisor:
         return BuildOutcome(status, limit=limit or disk_breach(self._task.root, [], self._limits))
 
     def _become(self, command: list[str], printing: int, supervisor: socket.socket) -> NoReturn:
-        """Runs in the new process. `supervisor` closes at `exec`, so the build cannot speak on it."""
+        """Runs in the new process. `supervisor` closes at `exec`, so the build cannot write to it."""
         supervisor.recv(100)
         try:
             _set_limits(self._limits)
