@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
 
@@ -281,7 +281,8 @@ def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_
         const log = console.log;
         console.log = (line) => { tap("<", line); log(line); };
         require("./gust.js");""")
-    printed = sandbox.play(job(tmp_path, "node", "tap.js", rivals=[GREEDY], seed="demo")).seats[0].printed
+    game = job(tmp_path, "node", "tap.js", rivals=[GREEDY], seed="demo")
+    printed = sandbox.play(replace(game, ruleset=load_ruleset("classic"))).seats[0].printed
     quoted = re.findall(r"^[<>] \{.*", (ROOT / "docs/author/protocol.md").read_text(), re.MULTILINE)
     assert len(quoted) >= 6
     for line in quoted:
