@@ -311,7 +311,7 @@ def test_a_tournament_verifies_and_reproduces_after_it_moved_and_lost_its_execut
         if path.is_file():
             path.chmod(0o644)
     arena("verify", moved)
-    assert "4 games" in arena("reproduce", moved, "--workers", 1).stdout
+    assert "12 games" in arena("reproduce", moved, "--workers", 1).stdout
 
 
 def test_a_perl_bot_has_its_core_modules(sandbox, tmp_path):
