@@ -8,6 +8,7 @@
 
 static wc_rules *rules;
 static wc_game *game, *spare;
+static uint64_t last_hash;
 static int cards[5000], options[WC_MAX_OPTIONS], numbers[WC_MAX_CELLS];
 
 static void require(int truth, const char *what) {
@@ -57,6 +58,8 @@ static void step(void) {
     game = spare;
     spare = former;
     wc_start(spare, NULL, 0, 0);
+    require(wc_hash(game) != last_hash, "every answer changes the hash");
+    last_hash = wc_hash(game);
     print_decision(game);
 }
 
@@ -110,6 +113,7 @@ int main(void) {
             game = wc_game_new(rules), spare = wc_game_new(rules);
             break;
         case 's': /* start */
+            last_hash = 0;
             wc_ask_for_draws(game, 1);
             require(!wc_start(game, numbers, count, 0), "the game starts");
             step();
@@ -124,7 +128,17 @@ int main(void) {
             require(!wc_read_view(spare, rest), "the view is read");
             print_table(game), print_table(spare), print_decision(spare), print_guesses(spare);
             break;
-        case 'g': wc_copy(game, spare); break; /* go on from that view */
+        case 'g': /* go on from that view */
+            require(wc_hash(spare) == wc_hash(game), "the same position has the same hash");
+            wc_copy(game, spare);
+            break;
+        case 'P': /* a view, and the houses that a playout insures at it */
+            require(!wc_read_view(game, rest), "the view is read");
+            wc_cover_sensibly(game);
+            for (int cell = 0; cell < rules->outside; cell++)
+                if (wc_square(game, cell) & WC_INSURED) printf("%d ", cell);
+            puts("insured");
+            break;
         case 'G': case 'W': damage(rest, line[0] == 'G'); break;
         }
     }

@@ -16,6 +16,7 @@ from windcity_arena import Game, IllegalMove, load_ruleset
 from windcity_arena.base import Entrant, InputError
 from windcity_arena.referee.processes.seats import CommandSeat
 from windcity_arena.starters.languages import ENGINE
+from windcity_arena.testing import position
 
 pytestmark = pytest.mark.needs("cc", "c++")
 
@@ -192,11 +193,18 @@ def generated_ruleset(rng):
 
 def test_it_plays_the_built_in_rulesets_as_python_does(driver):
     script, rng = Script(), Random(1)
-    for name in ("classic", "contest"):
+    for name in ("standard", "classic", "contest"):
         for players in (2, 3, 4, 5):
-            script.add_games(load_ruleset(name), players, 8, rng)
+            script.add_games(load_ruleset(name), players, 4, rng)
     script.check(driver)
-    assert script.seen["games"] == 64
+    assert script.seen["games"] == 48
+
+
+@pytest.mark.parametrize(("money", "insured"), [(40, "51 insured"), (12, "insured")])
+def test_a_playout_insures_a_house_in_danger_if_it_can_spare_the_money(driver, money, insured):
+    houses = [(3, 4, 0), (7, 11, 0), (2, 10, 1)]
+    game = position("insure", stone=(0, 4), houses=houses, money=[money, 40], ruleset="contest")
+    assert driver([f"R {greeting(game.ruleset, 2)}", f"P {message(game)}"]) == [insured]
 
 
 @pytest.mark.slow
@@ -231,7 +239,7 @@ def test_it_has_room_for_the_largest_ruleset_that_the_arena_accepts(driver):
 
 
 def test_damaged_messages_are_refused_or_harmless(driver):
-    game, rng, messages = Game(3, "damage"), Random(4), {}
+    game, rng, messages = Game(3, "damage", "classic"), Random(4), {}
     while decision := game.decision:
         messages[decision.kind] = message(game)
         is_cover = decision.kind in ("renew", "insure")

@@ -85,6 +85,7 @@ func (g Game) Free()                             { C.wc_game_free(g.game) }
 func (g Game) CopyFrom(from Game)                { C.wc_copy(g.game, from.game) }
 func (g Game) SampleFrom(from Game, seed uint64) { C.wc_sample(g.game, from.game, C.uint64_t(seed)) }
 func (g Game) PlayOut(turns int)                 { C.wc_play_out(g.game, C.int(turns)) }
+func (g Game) Hash() uint64                      { return uint64(C.wc_hash(g.game)) }
 func (g Game) Kind() int                         { return int(C.wc_kind(g.game)) }
 func (g Game) Seat() int                         { return int(C.wc_seat(g.game)) }
 func (g Game) Turn() int                         { return int(C.wc_turn(g.game)) }

@@ -43,6 +43,7 @@ extern "C" {
     fn wc_choose(game: Pointer, option: i32) -> i32;
     fn wc_cover(game: Pointer, cells: *const i32, count: i32) -> i32;
     fn wc_play_out(game: Pointer, turns: i32);
+    fn wc_hash(game: Pointer) -> u64;
     fn wc_turn(game: Pointer) -> i32;
     fn wc_mover(game: Pointer) -> i32;
     fn wc_stone(game: Pointer) -> i32;
@@ -123,6 +124,7 @@ impl Game {
 
     pub fn ask_for_draws(&mut self, on: bool) { unsafe { wc_ask_for_draws(self.game, on as i32) } }
     pub fn play_out(&mut self, turns: i32) { unsafe { wc_play_out(self.game, turns) } }
+    pub fn hash(&self) -> u64 { unsafe { wc_hash(self.game) } }
     pub fn kind(&self) -> Kind { unsafe { wc_kind(self.game) } }
     pub fn seat(&self) -> usize { unsafe { wc_seat(self.game) as usize } }
     pub fn turn(&self) -> usize { unsafe { wc_turn(self.game) as usize } }
