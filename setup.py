@@ -11,9 +11,8 @@ from setuptools.command.build_ext import build_ext
 
 # Not the dataclasses and named tuples, which mypyc would not speed up, nor what runs once.
 COMPILED = [
-    *"game/at_random game/board game/cards game/chance game/events game/feed game/game".split(),  # noqa: SIM905
-    *"game/observer game/options game/playout game/position game/replay game/sample".split(),  # noqa: SIM905
-    *"game/storm game/view_fields rl/table".split(),  # noqa: SIM905
+    *(f"game/{name}" for name in ("board", "chance", "events", "game", "options", "playout", "position")),
+    *("game/replay", "game/view", "rl/legs", "rl/seats", "rl/table"),
 ]
 
 

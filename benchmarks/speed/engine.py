@@ -95,7 +95,7 @@ def quick_player(size):
     from windcity_arena.game import position_of
     from windcity_arena.game.chance import QuickRandom
     from windcity_arena.game.playout import QuickPlayer
-    from windcity_arena.game.storm import blow
+    from windcity_arena.game.position import blow
 
     game = Game(4, "bench", "classic")
     game.play_out(Random(1), turns=6)

@@ -12,8 +12,8 @@ from windcity_arena import Game, IllegalMove, View
 from windcity_arena.game.arranging import arrange
 from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import deal_stations
-from windcity_arena.game.feed import events_since
-from windcity_arena.game.observer import Observer
+from windcity_arena.game.game import events_since
+from windcity_arena.game.view import Observer
 
 HOUSES = [(0, 4, 0, "insured"), (1, 5, 1), (2, 5, 2)]
 

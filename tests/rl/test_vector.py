@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from windcity_arena import Game, IllegalMove, load_ruleset
-from windcity_arena.builtin import RandomBot
+from windcity_arena.builtin import RandomBot, windcity_bots
 from windcity_arena.game import bot_seed
 from windcity_arena.rl import as_bot, vector_env
 from windcity_arena.sdk import create
@@ -42,9 +42,10 @@ def first_games(envs, seed):
     return [(games[table], seats[table], steps[table], ends[table]) for table in sorted(ends)]
 
 
-@pytest.mark.parametrize(("players", "ruleset"), [(2, "classic"), (4, "contest"), (5, "classic"), (3, ODD)])
-def test_a_policy_meets_the_same_observations_as_when_it_plays_as_a_bot(players, ruleset):
-    envs = vector_env(5, players, ruleset, opponents="random")
+@pytest.mark.parametrize("rival", ["random", "greedy"])
+@pytest.mark.parametrize(("players", "ruleset"), [(2, "standard"), (4, "contest"), (5, "classic"), (3, ODD)])
+def test_a_policy_meets_the_same_observations_and_rivals_as_when_it_plays_as_a_bot(players, ruleset, rival):
+    envs = vector_env(3, players, ruleset, opponents=rival)
     for table, (played, seat, steps, (reward, score, place, last)) in enumerate(first_games(envs, 7)):
 
         def policy(observation, steps=steps):
@@ -54,7 +55,7 @@ def test_a_policy_meets_the_same_observations_as_when_it_plays_as_a_bot(players,
             return action
 
         game = Game(players, 7 + table, ruleset)
-        classes = [as_bot(policy) if each == seat else RandomBot for each in range(players)]
+        classes = [as_bot(policy) if each == seat else windcity_bots()[rival] for each in range(players)]
         bots = [create(bot, bot_seed(game.seed, each), {}) for each, bot in enumerate(classes)]
         while decision := game.decision:
             game.apply(
@@ -77,6 +78,25 @@ def test_an_ended_table_is_dealt_anew_by_the_next_step_whatever_its_action():
     _, rewards, ended, _, infos = envs.step([-5])
     assert (rewards[0], ended[0], infos) == (0, False, {})
     assert (envs.games[0].seed, envs.games[0].turn, envs.seats) == ("3/1", 0, [1])
+
+
+def test_a_reset_mask_deals_only_its_tables_anew():
+    envs, rng = vector_env(3, opponents="random"), np.random.default_rng(0)
+    with pytest.raises(RuntimeError, match="without a reset_mask first"):
+        envs.reset(options={"reset_mask": np.array([True, False, False])})
+    (before, _), ended = envs.reset(seed=1), np.zeros(3, bool)
+    while not ended.any():
+        before, _, ended, _, _ = envs.step(any_allowed(before, rng))
+    games = envs.games
+    after, _ = envs.reset(seed=50, options={"reset_mask": ended})
+    assert [game.seed for game in envs.games] == [str(n + (50 if ended[n] else 1)) for n in range(3)]
+    assert [new is not old for new, old in zip(envs.games, games, strict=True)] == ended.tolist()
+    assert (after["observation"][~ended] == before["observation"][~ended]).all()
+    games = envs.games
+    envs.step(any_allowed(after, rng))
+    assert envs.games == games  # the next step does not deal them a second time
+    with pytest.raises(ValueError, match="needs 3 booleans"):
+        envs.reset(options={"reset_mask": [0, 1, 1]})
 
 
 def test_gymnasiums_own_wrapper_counts_the_episodes():
@@ -118,7 +138,7 @@ def test_opponents_are_drawn_from_names_files_folders_and_classes():
     folder = Path.cwd()
     envs = vector_env(24, opponents=["greedy", BOTS / "careful.py", str(BOTS / "breeze"), RandomBot])
     envs.reset(seed=0)
-    assert len({type(bot) for table in envs._tables for bot in table._bots if bot}) == 4
+    assert len({type(seat.bot) for table in envs._tables for seat in table._rivals if seat}) == 4
     assert set(envs.seats) == {0, 1}
     assert Path.cwd() == folder
     with pytest.raises(ValueError, match="none of the built-in bots: random, greedy"):

@@ -12,7 +12,8 @@ _WAYS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
 
 class Danger:
     def __init__(self, ruleset: Ruleset) -> None:
-        width = self._width = self._stride = ruleset.board.width
+        width = self._width = self.stride = ruleset.board.width
+        # Without slides, the stone stops only in columns that are a multiple of `stride` apart.
         self._deck_size = len(ruleset.deck)
         self._cards: Counter[tuple[int, int]] = Counter()  # by a cell's offset from the stone
         for card in ruleset.deck:
@@ -27,15 +28,15 @@ class Danger:
                     for step in range(1, steps + 1)
                 }
             )
-            self._stride = gcd(self._stride, *[steps for east, _, steps in moves if east])
+            self.stride = gcd(self.stride, *[steps for east, _, steps in moves if east])
 
     def threat(self, stone: Cell, cell: Cell) -> float:
         """The share of the cards that can carry the stone into `cell` in one or two moves."""
         return self._cards[(cell.column - stone.column) % self._width, cell.row - stone.row] / self._deck_size
 
     def sheltered(self, stone: Cell, cell: Cell) -> bool:
-        """Whether only a slide can stop the stone in this column, so that it seldom runs up or down it."""
-        return (cell.column - stone.column) % self._stride != 0
+        """Whether only a slide can stop the stone in this column, so that it seldom moves along it."""
+        return (cell.column - stone.column) % self.stride != 0
 
 
 @lru_cache(maxsize=4)

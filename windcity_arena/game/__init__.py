@@ -7,13 +7,10 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .arena import MARKER, MARKER_TEXT, arena_config, arena_root
     from .arranging import arrange
-    from .at_random import RandomSeat
     from .board import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board, board_for
-    from .cards import Move
     from .chance import bot_seed, digest
     from .events import BUILD, DRAW, INSURE, MOVE, OVER, PLACE, PLAN, RENEW, TYPES
-    from .feed import events_since, lines_so_far, news_for, numbered_options, position_of
-    from .game import Game, View, resume
+    from .game import Game, View, events_since, lines_so_far, news_for, numbered_options, position_of, resume
     from .logs.accounts import ITEMS, accounts
     from .logs.reader import JSON_ERRORS, MAX_LOG_BYTES, Log, LogError, gzipped, parse_log, unzipped
     from .logs.refereeing import Step, recheck, replay_exactly, steps
@@ -32,7 +29,6 @@ if TYPE_CHECKING:
         turn_words,
     )
     from .logs.writer import encode_log
-    from .observer import Observer
     from .options import MAX_ANSWER, closed_stretches, open_cells
     from .position import Position, opening
     from .replay import Replay
@@ -45,5 +41,6 @@ if TYPE_CHECKING:
         ruleset_setting,
     )
     from .values import KINDS, Cell, Decision, House, IllegalMove, Preview, Result
+    from .view import Observer
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from windcity_arena.game.board import Board, board_for
+from windcity_arena.game.board import DUPLEX, HOUSE, INSURED, Board, board_for
 from windcity_arena.game.chance import deal_lap
 from windcity_arena.game.events import DRAW
 from windcity_arena.game.game import Game, resume
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, opening
+from windcity_arena.game.position import opening
 from windcity_arena.game.ruleset_reader import load_ruleset
 
 _MARKS = {"insured": INSURED, "duplex": DUPLEX}

@@ -1,4 +1,4 @@
-"""Everything that follows from a seed."""
+"""Everything that follows from a game's seed: the stations, the order of the cards and the bots' seeds."""
 
 from hashlib import sha256
 
@@ -6,7 +6,7 @@ from windcity_arena.game.board import Board
 
 
 def digest(*parts: object) -> bytes:
-    """The rules' `H`, as bytes. They sort as the big-endian integers do."""
+    """The hash `H` of docs/author/rules.md, as bytes, which sort like the big-endian integer."""
     return sha256("/".join([str(part) for part in parts]).encode()).digest()
 
 

@@ -8,15 +8,12 @@ from windcity_arena.game.board import board_for
 from windcity_arena.game.chance import QuickRandom, deal_lap, deal_stations
 from windcity_arena.game.events import DRAW, INSURE, MOVE, OVER, PLACE, PLAN, RENEW, SETTLE, Event, pairs
 from windcity_arena.game.options import FreeLand, open_cells, pick_cell, pick_cells, pick_order, pick_plan
-from windcity_arena.game.pickling import flatten_position, restore_position
 from windcity_arena.game.playout import QuickPlayer
-from windcity_arena.game.position import Position, opening
+from windcity_arena.game.position import Position, blow, flatten_position, opening, restore_position
 from windcity_arena.game.ruleset import Ruleset
 from windcity_arena.game.ruleset_reader import load_ruleset
-from windcity_arena.game.sample import fill_in
-from windcity_arena.game.storm import blow
 from windcity_arena.game.values import FAULTS, Decision, IllegalMove, Result
-from windcity_arena.game.view_fields import ViewFields
+from windcity_arena.game.view import ViewFields, fill_in
 
 _KIND_BY_PHASE: Final = ["start", "place", "", "plan", "renew", "insure", "order", "build"]
 _new_tuple: Final[Any] = tuple.__new__  # a named tuple's own constructor is three times as slow
@@ -53,7 +50,7 @@ class Game:
         self._deck: tuple[int, ...] = ()
         self._faults: tuple[tuple[int, int, str], ...] = ()  # (events before it, seat, reason)
         self._forfeited = 0  # a bit for each seat
-        self._options: tuple[Any, ...] = ()  # of the decision; `_houses_on_offer` fills in an insurance's
+        self._options: tuple[Any, ...] = ()  # for `renew` and `insure`, filled in by `_houses_on_offer`
         self._free_land: FreeLand | None = None
         self._decision: Decision | None = None
         if _at is None:
@@ -143,9 +140,7 @@ class Game:
             self._move(pick_order(answer, self._options))
         elif phase == INSURE or phase == RENEW:
             cells = pick_cells(answer, self._houses_on_offer(), position.board)
-            cost = position.cost(
-                cells, position.board.insurance if phase == INSURE else position.board.renewal
-            )
+            cost = position.cost(cells, position.cover_prices())
             if cost > position.money[position.asked]:
                 raise IllegalMove(f"that costs {cost}, but the seat has {position.money[position.asked]}")
             position.record(Event(phase, position.asked, cells))
@@ -257,10 +252,15 @@ class Game:
         return position.board.named(open_cells(position))
 
     def _houses_on_offer(self) -> tuple[Any, ...]:
-        """The options of a `renew` or `insure`. They are listed only on demand, to spare playouts."""
+        """The options of a `renew` or `insure`. They are listed only on demand: playouts never ask."""
         if not self._options:
             self._options = self._position.board.named(open_cells(self._position))
         return self._options
+
+    def _cover(self, cells: tuple[int, ...]) -> None:
+        """Answers a `renew` or `insure`, unchecked, with cell numbers in ascending order."""
+        self._position.record(Event(self._position.phase, self._position.asked, cells))
+        self._advance()
 
     def _choose_cell(self, cell: int) -> None:
         position = self._position
@@ -331,3 +331,33 @@ def restore_game(
 
 def restore_view(seat: int, time_left: float, state: dict[str, Any]) -> View:
     return View(seat, time_left, restore_position(state), None, 0)
+
+
+# What the rest of the arena may read of a game beyond its public members: raw events and numbered cells.
+
+
+def events_since(game: Game, known: int) -> list[Event]:
+    return game._position.events(known)
+
+
+def news_for(seat: int, game: Game, known: int) -> list[list[Any]]:
+    """What a seat may see of the events after the first `known`, packed for its process."""
+    return [event.seen_by(seat).packed() for event in events_since(game, known)]
+
+
+def lines_so_far(game: Game) -> int:
+    """`len(game.events)` for a game that is not over, without building them."""
+    return game._position.length + len(game._faults)
+
+
+def numbered_options(game: Game) -> tuple[object, ...]:
+    """The decision's options, with cells as the engine's numbers."""
+    position = game._position
+    return game._options if position.phase in (PLAN, MOVE) else open_cells(position)
+
+
+def position_of(source: Game | View | Position) -> Position:
+    """The position inside a game or a view, to read and not to change. A game's holds the mover's secrets."""
+    if isinstance(source, Position):
+        return source
+    return source._position if isinstance(source, Game) else source._seen()

@@ -4,9 +4,9 @@ from itertools import islice
 from typing import Any, Final
 
 from windcity_arena.base import quote
-from windcity_arena.game.board import Board
+from windcity_arena.game.board import INSURED, Board
 from windcity_arena.game.events import INSURE, PLACE, RENEW, START
-from windcity_arena.game.position import INSURED, Position, inserted
+from windcity_arena.game.position import Position, inserted
 from windcity_arena.game.values import IllegalMove
 
 MAX_ANSWER: Final = 1000
@@ -27,7 +27,7 @@ def open_cells(position: Position) -> tuple[int, ...]:
 
 
 def closed_stretches(position: Position) -> list[int]:
-    """Where the seat may not place a house, whether the cells are free or not: start, stop, start, stop..."""
+    """The ranges of cells in which the seat may place no more houses, as a flat list of starts and stops."""
     board, homes = position.board, position.homes[position.asked]
     closed: list[int] = []
     counted = 0
@@ -90,7 +90,7 @@ class FreeLand:
         return tuple(plots)
 
     def _count_before(self, cell: int) -> int:
-        low, high = 0, len(self._numbers)  # `bisect`, which compiled code would call as Python does
+        low, high = 0, len(self._numbers)  # compiled, this is quicker than calling `bisect`
         while low < high:
             middle = (low + high) >> 1
             if self._numbers[middle] < cell:

@@ -5,11 +5,11 @@ It takes the plan that pays best this turn, likes to end the game when it is ahe
 
 from typing import Final
 
+from windcity_arena.game.board import DUPLEX, HOUSE, INSURED, OWNER, STATION
 from windcity_arena.game.chance import QuickRandom
 from windcity_arena.game.events import BUILD, PLACE
 from windcity_arena.game.options import open_cells
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
-from windcity_arena.game.storm import blow
+from windcity_arena.game.position import Position, blow
 
 # Worth is counted in twelfths of a coin, so that a rival's loss divides evenly among 1 to 4 rivals.
 COIN: Final = 12
@@ -17,7 +17,7 @@ RUIN: Final = -(2**40)
 NOTHING: Final = -(2**50)
 ENDING: Final = 4  # ending the game ahead of every rival is worth this many plain houses
 
-# What a route has done so far: a bit for each action used, by its number, and these.
+# What a route has done so far, as bits: bit n if it has used action n, and these three.
 ASHORE: Final = 1 << 9
 WRECKED: Final = 1 << 10
 SHELTERED: Final = 1 << 11  # it met an insured house
@@ -69,7 +69,7 @@ class QuickPlayer:
 
     def order(self, options: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
         position = self._position
-        # `plan` ignores slides, so its order stands only if it meets no insured house.
+        # `plan` ignores slides, so the order that it found is kept only if it meets no insured house.
         if self._planned == position.turn and not self._sheltered:
             return tuple(self._route())
         self._count_rivals()
@@ -172,7 +172,7 @@ class QuickPlayer:
             self._offer(worth, digits, done, True)
 
     def _offer(self, worth: int, digits: int, done: int, buying: bool) -> None:
-        """Keeps a route that is better than the best so far, or as good and lucky."""
+        """Keeps a route that is better than the best so far. A tie is settled by the toss of a coin."""
         if worth > self._most or self._random.below(2):
             self._most, self._digits, self._buying = worth, digits, buying
             self._sheltered = done & SHELTERED != 0

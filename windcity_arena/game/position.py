@@ -1,15 +1,21 @@
-"""The state of the table, which changes only by recording an event. It holds no seed and no deck.
+"""The state of a game, which changes only by recording an event. It holds no seed and no deck.
 
-A referee's game and a bot's view are both a `Position`; the bot's has recorded only what its seat saw.
+The referee's game and a bot's view each hold a `Position`. The bot's has recorded only what its seat saw.
 """
 
-from windcity_arena.game.board import DUPLEX as DUPLEX
-from windcity_arena.game.board import HOUSE as HOUSE
-from windcity_arena.game.board import INSURED as INSURED
-from windcity_arena.game.board import OWNER as OWNER
-from windcity_arena.game.board import STATION as STATION
-from windcity_arena.game.board import Board
-from windcity_arena.game.cards import PlanTable
+from typing import Any
+
+from windcity_arena.game.board import (
+    DUPLEX,
+    HOUSE,
+    INSURED,
+    OWNER,
+    STATION,
+    Board,
+    CardTable,
+    PlanTable,
+    board_for,
+)
 from windcity_arena.game.events import (
     BUILD,
     DRAW,
@@ -23,7 +29,9 @@ from windcity_arena.game.events import (
     SETTLE,
     START,
     Event,
+    unpack,
 )
+from windcity_arena.game.ruleset import restore_ruleset
 
 
 class Position:
@@ -95,6 +103,10 @@ class Position:
     def premium(self, cell: int) -> int:
         """1 for a beach house or a duplex, else 0."""
         return 1 if cell < self.board.inland or self.squares[cell] & DUPLEX else 0
+
+    def cover_prices(self) -> list[int]:
+        """The prices in this `renew` or `insure`, indexed by `premium`."""
+        return self.board.insurance if self.phase == INSURE else self.board.renewal
 
     def cost(self, cells: tuple[int, ...], prices: list[int]) -> int:
         total = 0
@@ -281,8 +293,63 @@ def inserted(cells: tuple[int, ...], cell: int) -> tuple[int, ...]:
 
 
 def opening(board: Board, stations: tuple[int, ...]) -> Position:
+    """The position before the stone is placed."""
     squares = [0] * len(board.cells)
     for cell in stations:
         squares[cell] = STATION
     homes: list[tuple[int, ...]] = [()] * board.players
     return Position(board, squares, homes, [board.ruleset.start_money] * board.players, [0] * board.players)
+
+
+def blow(position: Position, card: CardTable, order: tuple[int, ...]) -> Event:
+    """The `move` event of an order, with the money that it earns. The position is not changed."""
+    board, squares = position.board, position.squares
+    event = Event(MOVE, position.mover)
+    path: list[int] = []
+    stone = position.stone
+    for number in order:
+        stone = board.move_stone(squares, stone, card.moves[number - 1], path)
+    left_the_sea = met_a_house = False
+    for cell in path:
+        square = squares[cell]
+        if cell >= board.beach:
+            left_the_sea = True
+        if square & HOUSE:
+            met_a_house = True
+            if not square & INSURED and cell not in event.lost:
+                event.lost = (*event.lost, cell)
+        elif square & STATION and cell not in event.stations:
+            event.stations = (*event.stations, cell)
+    event.cells = tuple(path)
+    event.card = card.id
+    event.order = order
+    event.earned = len(event.stations) * board.station_value
+    if left_the_sea and not met_a_house:
+        event.earned += board.bonus
+    return event
+
+
+_LISTS = ("squares", "homes", "money", "ruined")
+_NUMBERS = ("stone", "bank", "turn", "mover", "phase", "asked", "card", "earned", "length")
+
+
+def flatten_position(position: Position) -> dict[str, Any]:
+    """As plain data for a pickle, the same whether the engine is compiled or not."""
+    return {
+        "ruleset": position.board.ruleset.json,
+        "plan": position.plan and position.plan.actions,
+        "events": [event.packed() for event in position.events()],
+        **{name: getattr(position, name) for name in _LISTS + _NUMBERS},
+    }
+
+
+def restore_position(state: dict[str, Any]) -> Position:
+    board = board_for(restore_ruleset(state["ruleset"]), len(state["money"]))
+    position = Position(board, *(list(state[name]) for name in _LISTS))
+    for name in _NUMBERS:
+        setattr(position, name, state[name])
+    if state["plan"]:
+        position.plan = board.cards[position.card].by_actions[state["plan"]]
+    for event in map(unpack, state["events"]):
+        event.before, position.last = position.last, event
+    return position

@@ -1,4 +1,4 @@
-"""Steps through the lines of a log that has been refereed, and shows the table after each."""
+"""Steps through the lines of a log that has been refereed, and shows the position after each."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -6,17 +6,16 @@ from typing import Any
 from windcity_arena.game.board import board_for
 from windcity_arena.game.events import DRAW, INSURE, MOVE, PLAN, RENEW, SETTLE, TYPES, Event
 from windcity_arena.game.game import View, view_of
-from windcity_arena.game.position import opening
+from windcity_arena.game.position import blow, opening
 from windcity_arena.game.ruleset import Ruleset
-from windcity_arena.game.storm import blow
 
 _KINDS = {name: kind for kind, name in enumerate(TYPES)}
 
 
 class Replay:
-    """The table as a spectator sees it. It trusts its lines, and does not check them against the rules.
+    """A logged game as a spectator sees it. It trusts its lines, and does not check them against the rules.
 
-    A cell is numbered `row * width + column`. A square is a sum of the flags in `game.position`.
+    A cell is numbered `row * width + column`. A square is a sum of the flags in `game.board`.
     """
 
     def __init__(self, ruleset: Ruleset, players: int, stations: Iterable[Sequence[int]]) -> None:

@@ -1,4 +1,4 @@
-"""All the numbers of the game, shaped as a ruleset file is."""
+"""All the numbers of the game, with the same structure as a ruleset file."""
 
 import json
 from collections.abc import Iterable

@@ -50,7 +50,7 @@ class BatchEncoder:
         rest = vectors[:, np.prod(encoding.shapes["board"]) :]
         rest[:] = 0
         parts = encoding.split(vectors)
-        seats = (seat[:, None] + np.arange(players)) % players  # from the learner's on
+        seats = (seat[:, None] + np.arange(players)) % players  # clockwise from the learner
         planes = self._planes(squares, seats, stone, _array(notes.chosen))
         parts["board"][:] = planes.reshape(parts["board"].shape)
 
@@ -118,6 +118,6 @@ def _array(numbers: list[int], columns: int = 0) -> Array:
 
 
 def _count(planes: Array) -> Array:
-    """The cells that are set in each plane: at most 100, so bytes will do."""
+    """How many cells are set in each plane. A seat has at most 100 houses, so a byte holds the sum."""
     counts: Array = planes.view(np.uint8).sum(-1, dtype=np.uint8).astype(np.int64)
     return counts

@@ -13,7 +13,7 @@ from windcity_arena.rl.steps import Steps
 
 
 class WindCityEnv(AECEnv):  # type: ignore[misc]
-    """Agent `seat_n` plays seat `n`. All end together: till then a bankrupt seat's place is open."""
+    """Agent `seat_n` plays seat `n`. A bankrupt agent ends with the rest, when its place is known."""
 
     metadata = {"name": "wind_city_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
 

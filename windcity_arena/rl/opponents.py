@@ -4,12 +4,14 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from windcity_arena.game import KINDS, RandomSeat
+from windcity_arena.builtin import windcity_bots
+from windcity_arena.game import KINDS
+from windcity_arena.rl.seats import GreedySeat, RandomSeat, Seat
 from windcity_arena.sdk import Bot, OwnModules, create, load_bots
 
 Opponent = str | os.PathLike[str] | type[Bot]
-Maker = Callable[[int], Bot | RandomSeat]
-"""Makes a bot for one game, from its seed."""
+Maker = Callable[[int], Seat]
+"""Makes an opponent for one game, from its seed."""
 
 
 def load_opponents(opponents: Opponent | Sequence[Opponent]) -> list[Maker]:
@@ -27,9 +29,9 @@ def _load(opponent: object) -> Maker:
         raise TypeError(
             f"an opponent is a name, a path or a subclass of Bot, not {opponent!r:.60}; see as_bot"
         )
-    if opponent == "random":
-        return RandomSeat
-    built_in = load_bots("builtin", "windcity_arena.builtin")
+    if opponent in ("random", "greedy"):
+        return RandomSeat if opponent == "random" else GreedySeat
+    built_in = windcity_bots()
     if isinstance(opponent, str) and opponent in built_in:
         return _maker(built_in[opponent])
     source = Path(opponent).resolve()
@@ -45,16 +47,16 @@ def _load(opponent: object) -> Maker:
         raise ValueError(f"{opponent} offers {len(bots)} bots; import the class of one, and give that")
     [bot] = bots.values()
 
-    def make(seed: int) -> Bot:
+    def make(seed: int) -> Seat:
         """A folder's bot may import its modules, or open its files by relative paths, at any time."""
         with modules.active():
             made = create(bot, seed, {})
         for decision in KINDS:
             setattr(made, decision, modules.active()(getattr(made, decision)))
-        return made
+        return Seat(made)
 
     return make if kind == "folder" else _maker(bot)
 
 
 def _maker(bot: type[Bot]) -> Maker:
-    return lambda seed: create(bot, seed, {})
+    return lambda seed: Seat(create(bot, seed, {}))

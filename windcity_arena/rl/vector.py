@@ -75,17 +75,35 @@ class WindCityVectorEnv(vector.VectorEnv[Observation, Array, Array]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Table `n` deals the game of `Game(players, seed + n)`, or of the `n`th of a list of seeds."""
+        """Table `n` deals the game of `Game(players, seed + n)`, or of the `n`th of a list of seeds.
+
+        With `options={"reset_mask": mask}`, only the tables where the mask is true are seeded and dealt anew.
+        """
+        numbers = self._tables_to_reset((options or {}).get("reset_mask"))
         if seed is not None:
             seeds = seed if isinstance(seed, Sequence) else range(seed, seed + self.num_envs)
             if len(seeds) != self.num_envs:
                 raise ValueError(f"give one seed, or one for each of the {self.num_envs} tables")
-            for number, each in enumerate(seeds):
-                if each is not None:
-                    self._seeds[number], self._episodes[number] = str(each), 0
-        self._tables = [self._deal(number) for number in range(self.num_envs)]
-        self._ended[:] = False
+            for number in numbers:
+                if seeds[number] is not None:
+                    self._seeds[number], self._episodes[number] = str(seeds[number]), 0
+        tables = dict(enumerate(self._tables)) | {number: self._deal(number) for number in numbers}
+        self._tables = list(tables.values())
+        self._ended[numbers] = False
         return self._observe(), {}
+
+    def _tables_to_reset(self, mask: object) -> list[int]:
+        if mask is None:
+            return list(range(self.num_envs))
+        flags = np.asarray(mask)
+        if flags.shape != (self.num_envs,) or flags.dtype != np.bool_:
+            raise ValueError(
+                f"reset_mask needs {self.num_envs} booleans, not {flags.dtype} of shape {flags.shape}"
+            )
+        if not self._tables and not flags.all():
+            raise RuntimeError("there are no games yet; call reset() without a reset_mask first")
+        numbers: list[int] = np.flatnonzero(flags).tolist()
+        return numbers
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """An action that a mask does not allow raises `IllegalMove`, and no table changes."""

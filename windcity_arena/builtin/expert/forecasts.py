@@ -37,7 +37,7 @@ def forecasts(position: Position, cards: list[int], cover: int) -> Floats:
     tried = [*map(planned.best, merits[:-1]), planned.orders[:, 0]]
     shares = np.array([_shares(card_of_plan, each[best]) for each, best in zip(merits, tried, strict=True)])
 
-    likely = rows = shares.any(0).nonzero()[0]
+    likely = rows = np.flatnonzero(shares.any(0))
     if cover:
         plans = [(cover, card, plan) for card, its in zip(cards, planned.plans, strict=True) for plan in its]
         played, rows = turn.endings([plans[plan] for plan in likely.tolist()]), np.arange(len(likely))

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from windcity_arena.base import shorten
-from windcity_arena.game.feed import lines_so_far
-from windcity_arena.game.game import Game
+from windcity_arena.game.game import Game, lines_so_far
 from windcity_arena.game.logs.reader import JSON_ERRORS, Log, LogError
 from windcity_arena.game.logs.writer import encode_log
 from windcity_arena.game.values import Decision, IllegalMove

@@ -9,11 +9,11 @@ from itertools import islice
 from operator import add, sub
 from typing import Any, Literal, NamedTuple
 
+from windcity_arena.game.board import DUPLEX, INSURED, OWNER
 from windcity_arena.game.events import NO_CARD, TYPES
 from windcity_arena.game.game import View
 from windcity_arena.game.logs.reader import JSON_ERRORS, Log
 from windcity_arena.game.logs.refereeing import recheck
-from windcity_arena.game.position import DUPLEX, INSURED, OWNER
 from windcity_arena.game.replay import Replay
 from windcity_arena.game.ruleset import Action, Card, Ruleset
 from windcity_arena.game.values import Cell, House, Result

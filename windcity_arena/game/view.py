@@ -1,17 +1,38 @@
-"""All of a `View` but `sample`. A game makes views and a view makes games, so `game` adds that."""
+"""What a seat knows: the fields of its view, and a guess at the rest.
+
+`View` itself is in game.py, because a game makes views and a view makes games.
+"""
 
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Final
 
 from windcity_arena.base import quote
-from windcity_arena.game.events import NO_CARD
-from windcity_arena.game.observer import Observer
+from windcity_arena.game.board import DUPLEX, HOUSE, INSURED, OWNER, STATION, Board
+from windcity_arena.game.chance import QuickRandom
+from windcity_arena.game.events import MOVE, NO_CARD, PLAN, unpack
 from windcity_arena.game.options import as_tuple
-from windcity_arena.game.position import DUPLEX, HOUSE, INSURED, OWNER, STATION, Position
+from windcity_arena.game.position import Position, blow, opening
 from windcity_arena.game.ruleset import Card, Ruleset
-from windcity_arena.game.storm import blow
 from windcity_arena.game.values import Cell, House, IllegalMove, Preview
+
+
+class Observer:
+    """The events that a seat's process has been sent. They are applied only when its bot reads a view."""
+
+    def __init__(self, board: Board, stations: tuple[int, ...]) -> None:
+        self.seen: list[list[Any]] = []  # packed events
+        self._stations = stations
+        self._position = opening(board, stations)
+
+    def position_after(self, length: int) -> Position:
+        position = self._position
+        if position.length > length:  # a bot kept an old view, and reads it only now
+            position = opening(position.board, self._stations)
+        while position.length < length:
+            position.record(unpack(self.seen[position.length]))
+        return position.copy()
+
 
 # Every house that can exist, by whether it is premium and then by its square.
 _HOUSES: Final = [
@@ -184,3 +205,32 @@ class ViewFields:
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}, turn {self.turn}: money {self.money}, stone {self.stone}>"
+
+
+def fill_in(seen: Position, rng: Any) -> tuple[Position, str, int, tuple[int, ...]]:
+    """Guesses what a seat cannot know, so that it can play ahead.
+
+    Returns the position with the mover's secrets, a seed for later laps, this lap's number and its cards.
+    """
+    position = seen.copy()
+    board = position.board
+    random = QuickRandom(rng.random())
+    size = len(board.cards)
+    lap = max(position.turn - 1, 0) // size
+
+    deck = position.shown_cards()
+    unseen = [card for card in board.cards if card not in deck]
+    if position.phase == PLAN and position.card == NO_CARD:
+        # A forced plan is made without asking, so the rival's card must offer more than one.
+        row = position.stone // board.width
+        held = [card for card in unseen if len(board.cards[card].plans(row)) > 1] or unseen
+        deck.append(held[random.below(len(held))])
+        unseen.remove(deck[-1])
+    while unseen:
+        deck.append(unseen.pop(random.below(len(unseen))))
+
+    if PLAN <= position.phase <= MOVE and position.card == NO_CARD:
+        card = deck[(position.turn - 1) % size]
+        plans = board.cards[card].plans(position.stone // board.width)
+        position.set_secrets(card, () if position.phase == PLAN else plans[random.below(len(plans))])
+    return position, f"sample-{random.state}", lap, tuple(deck)
