@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         suggest,
     )
     from .values import MB, Entrant, Fault, FaultRecord, Kind, Limits, Note, Program
+    from .yaml_edit import one_line, with_value
     from .yaml_file import MAX_YAML_BYTES, parse_yaml, read_yaml
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -25,10 +25,13 @@ def read_yaml(path: Path) -> Node:
     return parse_yaml(read_bytes(path, MAX_YAML_BYTES, pipes=True), str(path))
 
 
+def tidied(text: str) -> str:
+    """Text pasted from a web page has no-break spaces, and editors leave tabs on empty lines."""
+    return "\n".join(line.rstrip(" \t") for line in text.replace("\u00a0", " ").split("\n"))
+
+
 def parse_yaml(data: bytes, source: str) -> Node:
-    # Text pasted from a web page has no-break spaces, and editors leave tabs on empty lines.
-    text = decode(data, source).replace("\u00a0", " ")
-    text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+    text = tidied(decode(data, source))
     if bad := re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]", text):
         line = text.count("\n", 0, bad.start()) + 1
         raise InputError(f"{source}, line {line}: the character {quote(bad[0])} is not text. Remove it.")

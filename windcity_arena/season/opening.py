@@ -43,7 +43,7 @@ def create_season(folder: Path, config: Path | None, warn: Warn) -> None:
     data = read_bytes(source, MAX_YAML_BYTES, pipes=True)
     _refuse_used(folder, source, data)
     with machine_trouble(folder):
-        settings = read_settings(data, source, folder, None, warn)
+        settings = read_settings(data, source, folder, warn)
         if settings.closes and settings.closes < now():
             warn(f"The season closed at {utc_text(settings.closes)}. To open it, change `closes` in {own}.")
         folder.mkdir(parents=True, exist_ok=True)

@@ -118,6 +118,8 @@ class Runner:
             return self._waiting(f"The season closed at {utc_text(state.closed)}.", math.inf)
         if state.paused:
             return self._waiting("The season is paused. `windcity season resume` lets it go on.", math.inf)
+        if may_rest and state.last_entry is None:  # the first game would fix the ruleset
+            return self._waiting("The ladder starts with the first entry.", math.inf)
         if state.table_size() is None:
             return self._waiting("There are too few bots for a table. Enter one.", math.inf)
         if not has_fresh_upload(self._folder):

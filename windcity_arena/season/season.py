@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -11,17 +11,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from msgspec import structs
-
 from windcity_arena.base import (
-    MAX_YAML_BYTES,
+    ArenaError,
     Entrant,
     InputError,
     Node,
     Warn,
     count,
     quote,
-    read_bytes,
     suggest,
 )
 from windcity_arena.entries import team_name
@@ -37,7 +34,8 @@ from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.opening import create_season
-from windcity_arena.season.settings import isolation_of, read_settings
+from windcity_arena.season.settings import WHOLE_FILE, Edit, isolation_of
+from windcity_arena.season.settings_file import SettingsFile
 from windcity_arena.season.state import State, Team
 
 if TYPE_CHECKING:
@@ -80,8 +78,8 @@ class Season:
         self.journal = Journal(self.folder)
         self.warn = warn or _warn
         self._warn_once = cache(self.warn)
-        self._seen_settings: bytes | None = None
-        self._settings_problem = ""
+        self._settings_file = SettingsFile(self.journal, self.warn)
+        self._mistakes: dict[str, str] = {}
 
     @classmethod
     def create(cls, folder: StrPath, config: StrPath | None = None, warn: Warn | None = None) -> Self:
@@ -159,6 +157,7 @@ class Season:
 
     def upload_refusal(self, team: str, now: datetime, earlier: Iterable[datetime]) -> Refusal | None:
         """`earlier` are the times of the team's uploads that count towards its daily limit."""
+        self.apply_settings_or_warn()
         state = self.state()
         found, most = state.find(team), state.settings.entries_a_day
         if problem := state.entry_problem(team, now):
@@ -184,6 +183,7 @@ class Season:
 
     def go_back(self, team: str, version: int) -> None:
         """Makes one of the team's versions current again, with its games and rating."""
+        self.apply_settings_or_warn()
         with self.journal.writing() as state:
             self.journal.record(events.WentBack(time=now(), team=_team(state, team).name, version=version))
 
@@ -241,39 +241,37 @@ class Season:
         """`closes` is as in `season.yaml`. A time to come, or None for none, reopens a closed season."""
         moment = None if closes is None else read_deadline(Node(closes, "the deadline"))
         self.apply_settings_or_warn()
-        with self.journal.writing() as state:
-            self.journal.record(_settings_event(structs.replace(state.settings, closes=moment), True))
+        self._settings_file.move_deadline(moment)
+
+    def settings_fields(self) -> dict[str, str]:
+        """Each setting as text for a form, such as `"limits.memory": "1GB"`. Empty text is the default."""
+        return self._settings_file.fields()
+
+    def change_settings(self, fields: Mapping[str, str], save: bool = True) -> Edit:
+        """Gives the settings with these of `settings_fields` changed, and each mistake by its key.
+
+        If there is no mistake, they are saved in the journal and in `season.yaml`, which keeps its comments.
+        """
+        return self._settings_file.change(fields, save)
 
     def apply_settings(self) -> None:
-        """Puts any edit of `season.yaml` into the journal. `enter` and `play` do so too."""
+        """Puts each sound edit of `season.yaml` into the journal, and raises `InputError` for the others."""
         self.journal.secret()
-        path = self.folder / SETTINGS
-        if not path.exists():  # the journal has them
-            return
-        data = read_bytes(path, MAX_YAML_BYTES)
-        while data != self._seen_settings:
-            old = self.journal.state().settings
-            with machine_trouble(self.folder):
-                new = read_settings(data, path, self.folder, old, self.warn)
-            if new != old:
-                with self.journal.writing() as state:
-                    if state.settings != old:  # another process changed them meanwhile
-                        continue
-                    try:
-                        self.journal.record(_settings_event(new, new.closes != old.closes))
-                    except InputError as error:
-                        raise InputError(f"{path}: {error}") from None
-            self._seen_settings = data
+        if mistakes := self._settings_file.apply(retry=True):
+            raise InputError("\n".join(mistakes.values()))
 
-    def apply_settings_or_warn(self) -> None:
-        """Only warns of a broken `season.yaml`, since the organiser may be halfway through an edit."""
+    def apply_settings_or_warn(self) -> dict[str, str]:
+        """As `apply_settings`, but it warns of each new mistake, and gives all of them by key."""
         try:
-            self.apply_settings()
-            self._settings_problem = ""
-        except InputError as error:
-            if str(error) != self._settings_problem:
-                self.warn(f"{error} The settings stay as they were.")
-            self._settings_problem = str(error)
+            mistakes = self._settings_file.apply()
+        except ArenaError as error:  # such as a full disk
+            mistakes = {WHOLE_FILE: str(error)}
+        known, self._mistakes = self._mistakes, mistakes
+        for key, mistake in mistakes.items():
+            if known.get(key) != mistake:
+                kept = "That setting stays as it was" if key else "The settings stay as they were"
+                self.warn(f"{mistake} {kept}.")
+        return mistakes
 
     def close(self) -> None:
         """Takes no more entries, and starts no more batches."""
@@ -360,9 +358,3 @@ def _team(state: State, name: str) -> Team:
             f"There is no team {quote(name)}. {suggest(name, teams) if teams else 'None has entered.'}"
         )
     return team
-
-
-def _settings_event(settings: Settings, sets_deadline: bool) -> events.SettingsChanged:
-    time = now()
-    reopens = sets_deadline and (settings.closes is None or settings.closes > time)
-    return events.SettingsChanged(time=time, settings=settings, reopens=reopens)

@@ -1,4 +1,4 @@
-# A season's settings. Edits go into the journal, and take effect from the next batch.
+# A season's settings. An edit counts at once, or from the next batch if it changes how games are played.
 # A key that is left out has its default. The lines after the name are examples.
 name: Wind City season
 

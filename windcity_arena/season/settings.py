@@ -1,10 +1,10 @@
 """Reads `season.yaml` into the `Settings` that the journal keeps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -16,8 +16,10 @@ from windcity_arena.base import (
     Warn,
     composed,
     defaults,
+    fold,
     parse_yaml,
     read_yaml,
+    suggest,
 )
 from windcity_arena.entries import Catalogue, EntryStore, read_bot
 from windcity_arena.game import built_in_ruleset, ruleset_setting
@@ -29,32 +31,113 @@ from windcity_arena.season.final_config import check_final
 from windcity_arena.tournament import GuardedRunner, contest_isolation, read_allow_builtin, read_limits
 
 TEMPLATE = Path(__file__).with_name("season.yaml")
-_KEYS = "name table_size house batch entries_a_day closes final limits isolation store ruleset allow_builtin"
+KEYS = (
+    "name",
+    "table_size",
+    "house",
+    "batch",
+    "entries_a_day",
+    "closes",
+    "final",
+    "limits",
+    "isolation",
+    "store",
+    "ruleset",
+    "allow_builtin",
+)
+WHOLE_FILE = ""
+"""Stands in place of a key, for a mistake that keeps the whole file from being read."""
 _HOUSE = [f"builtin:{name}" for name in defaults.HOUSE]
 
 
-def read_settings(data: bytes, source: Path, folder: Path, old: Settings | None, warn: Warn) -> Settings:
-    """Paths in the file start at its own folder. House bots with files are copied into the season's `folder`.
+class Edit(NamedTuple):
+    settings: Settings
+    """With the old value for each key that has a mistake."""
+    mistakes: dict[str, str]
+    """By key."""
 
-    A key that has not been edited since `old` keeps its old value. The files that it names may be gone, the
-    deadline may have been moved in the browser, and a default may have changed with a new release.
+
+def read_settings(data: bytes, source: Path, folder: Path, warn: Warn) -> Settings:
+    """Paths in the file start at its own folder. House bots with files are copied into `folder`."""
+    keys = parse_yaml(data, str(source)).fields(optional=KEYS)
+    settings = Settings(house=(), typed={}, **{key: _default(key) for key in KEYS if key != "house"})
+    return _with_keys(settings, KEYS, keys, source, folder, warn)
+
+
+def read_edit(
+    data: bytes,
+    source: Path,
+    folder: Path,
+    old: Settings,
+    warn: Warn,
+    check: Callable[[Settings], None],
+    reread: Collection[str] = (),
+) -> Edit:
+    """Each edited key stands or falls alone. `check` raises `InputError` for what the season forbids.
+
+    A key that has not been edited keeps its old value, unless it is in `reread`. The files that it names may
+    be gone, the deadline may have been moved in the browser, and a default may have changed with a release.
     """
-    keys = parse_yaml(data, str(source)).fields(optional=_KEYS.split())
-    typed = {key: canonical_hash(as_typed(node)) for key, node in keys.items()}
-    kept = [key for key in _KEYS.split() if old and old.typed.get(key) == typed.get(key)]
-    values = {key: getattr(old, key) for key in kept}
-    for key in _KEYS.split():
-        if key not in kept and key != "house":
-            values[key] = _value(key, keys[key], source.parent) if key in keys else _default(key)
-    settings = Settings(**{"house": (), **values}, typed=typed)
+    try:
+        keys, mistakes = _known_keys(parse_yaml(data, str(source)))
+    except InputError as error:
+        return Edit(old, {WHOLE_FILE: str(error)})
+    # A misspelt key may be one that now seems to be missing, so that one must not go back to its default.
+    considered = [key for key in KEYS if key not in mistakes and (key in keys or not mistakes)]
+    keys = {key: node for key, node in keys.items() if not node.is_blank}
+    edited = [key for key in considered if old.typed.get(key) != _hash(keys.get(key))]
+    pending = sorted({*edited, *reread}, key=lambda key: (key == "house", key))  # bots load under the rest
+    groups = [[key] for key in pending]
+    if {"ruleset", "table_size"} <= {*pending}:  # each may be possible only with the other
+        groups.insert(0, ["ruleset", "table_size"])
+    settings = old
+    for group in groups:
+        try:
+            check(trial := _with_keys(settings, group, keys, source, folder, warn))
+            settings = trial
+        except InputError as error:
+            if len(group) == 1:
+                mistakes[group[0]] = str(error)
+    return Edit(settings, mistakes)
+
+
+def _known_keys(root: Node) -> tuple[dict[str, Node], dict[str, str]]:
+    """The file's keys, blank ones too, and a mistake for each that is unknown or repeated."""
+    proper, keys, mistakes = {fold(key): key for key in KEYS}, dict[str, Node](), {}
+    for typed, node in root.entries():
+        key = proper.get(fold(typed))
+        if key is None:
+            mistakes[typed] = str(node.error(f"unknown key. {suggest(typed, KEYS)}"))
+        elif keys.setdefault(key, node) is not node:
+            mistakes[key] = str(
+                node.error(f"the key is repeated (first on line {keys[key].line}). Keep one.")
+            )
+    return keys, mistakes
+
+
+def _with_keys(
+    settings: Settings, names: Collection[str], keys: dict[str, Node], source: Path, folder: Path, warn: Warn
+) -> Settings:
+    """`settings`, with the keys called `names` as the file has them."""
+    typed = {key: _hash(keys.get(key)) if key in names else settings.typed.get(key) for key in KEYS}
+    values = {
+        key: _value(key, keys[key], source.parent) if key in keys else _default(key)
+        for key in names
+        if key != "house"
+    }
+    settings = structs.replace(settings, **values, typed={key: each for key, each in typed.items() if each})
     if settings.table_size not in settings.rules().table_sizes:
         raise keys.get("table_size", keys.get("ruleset", Node(None, str(source)))).error(
             f"the ruleset has no setup for {settings.table_size} players. Change `table_size`."
         )
-    if "house" not in kept:
+    if "house" in names:
         node = keys.get("house", Node(_HOUSE, str(source), path="house"))
         settings = structs.replace(settings, house=_house(node, source, folder, settings, warn))
     return settings
+
+
+def _hash(node: Node | None) -> str | None:
+    return node and canonical_hash(as_typed(node))
 
 
 def _default(key: str) -> Any:
@@ -133,7 +216,7 @@ def isolation_of(settings: Settings, source: Path, warn: Warn, house: Iterable[E
 
 def _allows_no_sandbox(source: Path) -> bool:
     with suppress(InputError):
-        keys = read_yaml(source).fields(optional=_KEYS.split())
+        keys = read_yaml(source).fields(optional=KEYS)
         return "isolation" in keys and keys["isolation"].word(ISOLATIONS) in ("process", "none")
     return False
 

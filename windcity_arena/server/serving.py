@@ -81,6 +81,7 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         from windcity_arena.server.visit import Contest
         from windcity_arena.server.workers.checkers import Checkers
         from windcity_arena.server.workers.ladder import Ladder
+        from windcity_arena.server.workers.settings_watch import SettingsWatch
 
         workers, link = options.workers or default_workers(), None
         with explaining_database_errors(folders):
@@ -95,7 +96,7 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder)
         gate = partial(judge_large_body, contest)
         application = _application(contest)
-        for supervisor in (checkers, ladder):
+        for supervisor in (checkers, ladder, SettingsWatch(season)):
             stack.callback(supervisor.close)
             supervisor.start()
         announce(Started(state.settings.name, state.commitment, address, listening, link))

@@ -43,7 +43,7 @@ def health(visit: Visit) -> HttpResponse:
     contest.season.state()
     Setting.read("address")
     is_well = contest.folders.disk().has_room_for_games() and not (
-        contest.ladder.trouble or contest.checkers.setbacks
+        contest.ladder.trouble or contest.checkers.setbacks or contest.season.apply_settings_or_warn()
     )
     return JsonResponse({"status": "ok" if is_well else "degraded"})
 

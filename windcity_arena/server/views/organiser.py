@@ -34,6 +34,7 @@ def home(visit: Visit) -> HttpResponse:
         setbacks=dict(contest.checkers.setbacks),
         at_once=contest.checkers.at_once,
         ladder=contest.ladder,
+        mistakes=contest.season.apply_settings_or_warn().values(),
         disk=contest.folders.disk(),
         code=accounts.join_code(),
         address=visit.address,
