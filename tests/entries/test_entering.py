@@ -66,3 +66,21 @@ def test_a_failed_build_is_refused_with_the_compilers_message(arena, store):
     assert "gale.c:1:" in verdict.why
     assert "no_such_name" in verdict.why
     assert str(arena.folder) not in verdict.report
+
+
+PLACING = BOT.replace("pass", "def place(self, view, options):\n        {}\n        return options[0]")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("assert view.seat", "AssertionError"),
+        ("while not view.seat: pass", "timeout"),
+        ("assert False", None),
+    ],
+)
+def test_a_lenient_check_accepts_what_can_finish_a_game(arena, store, line, cause):
+    terms = Terms(load_ruleset(), Limits(move=0.2, bank=0), "sandbox", 2, (2,))
+    verdict = enter(arena.write("gale.py", PLACING.format(line)), "Gale", store, terms, lenient=True)
+    assert verdict.accepted == bool(cause)
+    assert cause is None or cause in verdict.warnings[0]

@@ -32,6 +32,7 @@ START_UP = "start-up"
 BORROWED = "builtin"
 """The `reason` of a fault that is the use of a built-in bot beyond `allow_builtin`."""
 _STEERED_GAMES = 12
+_CHANCES = 6  # games in which a lenient check lets a bot try to finish one
 _ENOUGH = 3  # decisions of a kind that was steered to
 
 
@@ -75,6 +76,7 @@ class Report:
     entrant: Entrant
     terms: Terms
     games: int = 0
+    forfeits: int = 0
     sizes: set[int] = field(default_factory=set)
     decisions: Counter[str] = field(default_factory=Counter)
     faults: list[FaultFound] = field(default_factory=list)
@@ -91,12 +93,20 @@ class Report:
     borrowed: str = ""
     """If the terms have no `allow_builtin`: a sentence on what it uses beyond the default one."""
 
+    @property
+    def bar(self) -> FaultFound | None:
+        """The fault that refuses it even where forfeits are tolerated: it borrows, or finishes no game."""
+        borrowing = next((fault for fault in self.faults if fault.reason == BORROWED), None)
+        return borrowing or (self.faults[0] if self.forfeits == self.games else None)
 
-def check_bot(offer: Offer, terms: Terms, seed: str = "check", tick: Tick | None = None) -> Report:
+
+def check_bot(
+    offer: Offer, terms: Terms, seed: str = "check", tick: Tick | None = None, lenient: bool = False
+) -> Report:
     """Every command checks with these same games, so that they all give one verdict.
 
     Using a built-in bot beyond `terms.allow_builtin` is a fault. If the terms have no such rule, going beyond
-    the default one is only noted.
+    the default one is only noted. A `lenient` check does not give up at a timeout in the very first game.
     """
     entrant, misspelt = offer.entrant, misspelt_methods(offer)
     allowed = defaults.ALLOW_BUILTIN if terms.allow_builtin is None else terms.allow_builtin
@@ -105,11 +115,11 @@ def check_bot(offer: Offer, terms: Terms, seed: str = "check", tick: Tick | None
             with suppress(Fault):  # the first game will report it
                 runner.program(entrant)  # built now, so that it takes none of the games' time
         report = Report(entrant, terms, misspelt=misspelt)
-        _Check(runner, report, allowed if entrant.has_files else None, seed, tick).run()
+        _Check(runner, report, allowed if entrant.has_files else None, seed, tick, lenient).run()
         if terms.allow_builtin is None and report.faults and report.faults[-1].reason == BORROWED:
             borrowed = report.faults[-1].detail.partition(". ")[0]
             report = Report(entrant, terms, misspelt=misspelt, borrowed=borrowed)
-            _Check(runner, report, None, seed, tick).run()
+            _Check(runner, report, None, seed, tick, lenient).run()
     return report
 
 
@@ -121,7 +131,9 @@ class _Check:
         allowed: tuple[str, ...] | None,
         seed: str,
         tick: Tick | None,
+        lenient: bool,
     ) -> None:
+        self._lenient = lenient
         self._runner = runner
         self._report = report
         self._entrant = replace(report.entrant, allow_builtin=allowed)
@@ -150,7 +162,7 @@ class _Check:
             if log and (self._report.repeatable is None or (self._report.repeatable and self._has_time())):
                 self._repeat(trial, log)
         for trial in self._further:
-            if self._has_time():
+            if self._has_time() or self._has_another_chance():
                 self._play(trial)
         sizes = self._sizes
         for goal in [kind for kind in STEERED_BY if not self._report.decisions[kind]]:
@@ -164,9 +176,14 @@ class _Check:
         self._report.hurried = time.monotonic() > self._deadline
         return not self._report.hurried
 
+    def _has_another_chance(self) -> bool:
+        report = self._report
+        is_hopeless = any(fault.reason == BORROWED or fault.kind == START_UP for fault in report.faults)
+        return self._lenient and not is_hopeless and report.forfeits == report.games < _CHANCES
+
     def _play(self, trial: Trial, counts: bool = True) -> bytes | None:
         """The log, unless the bot had a fault."""
-        if self._given_up:
+        if self._given_up and not self._has_another_chance():
             return None
         entrants = [builtin_entrant(trial.rival)] * trial.size
         entrants[trial.seat] = self._entrant
@@ -196,6 +213,7 @@ class _Check:
         report.seconds += own.usage.startup + own.usage.cpu + own.usage.idle
         if (fault := own.forfeit) is None:
             return
+        report.forfeits += 1
         kind, detail = START_UP if fault.in_start_up else fault.decision, fault.detail.rstrip()
         line = own_line(report.entrant, detail, kind if kind in KINDS else "__init__")
         reason = BORROWED if detail.startswith(BORROWS) else fault.kind

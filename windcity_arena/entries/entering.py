@@ -34,6 +34,7 @@ from windcity_arena.entries.archives import Allowance, is_archive, unpack
 from windcity_arena.entries.check_report import (
     fault_cause,
     report_lines,
+    warnings,
 )
 from windcity_arena.entries.checking import Tick, check_bot
 from windcity_arena.entries.finding import find_bot_in
@@ -71,6 +72,8 @@ class Verdict:
     """If it is accepted: named after the team, and playing from the store."""
     seconds: float = 0.0
     """The bot's mean CPU and idle time in a game of its check; 0 if it played none."""
+    warnings: tuple[str, ...] = ()
+    """Sentences on what its check found, if it is accepted all the same."""
 
 
 @dataclass(frozen=True)
@@ -94,16 +97,19 @@ def enter(
     *,
     known: Collection[str] = (),
     tick: Tick | None = None,
+    lenient: bool = False,
 ) -> Verdict:
     """Checks a file, folder or archive as the team's one bot, and adds it to the store if it has no fault.
 
     `known` are the hashes of the team's entries that have passed before. Such an entry plays no games now,
     and such a team keeps its name. Whatever is wrong with the hand-in gives a refusal; an `ArenaError` or
-    `OSError` means trouble with this machine.
+    `OSError` means trouble with this machine. With `lenient`, a bot that forfeits only some of its games is
+    accepted, with a warning for each fault.
     """
     with tempfile.TemporaryDirectory(prefix="windcity-entry-", ignore_cleanup_errors=True) as scratch:
         home, sha256, entrant, report = Path(scratch).resolve(), None, None, None
         lines: list[str] = []
+        warned: list[str] = []
         shown_as = ""
         try:
             team = team if known else team_name(team)
@@ -112,25 +118,30 @@ def enter(
             shown_as = staged.main if staged.path.is_file() else shown_as
             sha256 = hash_entry(staged.path)
             offer = _only_bot(load_entry(staged.path, terms), team)
-            report = None if sha256 in known else check_bot(offer, terms, tick=tick)
+            report = None if sha256 in known else check_bot(offer, terms, tick=tick, lenient=lenient)
         except InputError as error:
             why = str(error)
             lines.append(f"Refused: {why}")
         else:
             lines += report_lines(report) if report else ["The same entry has passed the check before."]
-            if report and report.faults:
-                why = fault_cause(report.faults[0])
+            if report and report.faults and (bar := report.bar if lenient else report.faults[0]):
+                why = fault_cause(bar)
                 lines.append("\nRefused: it has a fault.")
             else:
                 why, entrant = "", store.add(replace(offer.entrant, salt=new_salt()))
                 lines.append(f"Accepted. SHA-256: {sha256}")
+                if report:
+                    forfeited = f"It forfeited {report.forfeits} of the {report.games} games of its check."
+                    warned = [f"{forfeited} The fault: {fault_cause(fault)}" for fault in report.faults]
+                    warned += warnings(report)
 
     def tidy(text: str) -> str:
         return printable(_without_local_paths(text, hand_in, home, shown_as), keep="\n\t")
 
-    why = shorten(" ".join(tidy(why).split()), 500)
+    why, *warned = (shorten(" ".join(tidy(text).split()), 500) for text in (why, *warned))
     seconds = report.seconds / report.games if report else 0.0
-    return Verdict(team, entrant is not None, why, tidy("\n".join(lines)) + "\n", sha256, entrant, seconds)
+    text = tidy("\n".join(lines)) + "\n"
+    return Verdict(team, entrant is not None, why, text, sha256, entrant, seconds, tuple(warned))
 
 
 def stage_entry(source: Path, name: str | None, home: Path) -> Staged:
