@@ -69,6 +69,7 @@ def _span(event: Any, events: Iterator[Any], text: str) -> _Span:
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
             span.children.append(_span(inner, events, text))
         # The parser ends a block only at the next key, which is after that key's comments.
+        assert inner.end_mark is not None
         span.end = inner.end_mark.index if event.flow_style else span.children[-1].end
     return span
 

@@ -137,7 +137,7 @@ def _with_keys(
 
 
 def _hash(node: Node | None) -> str | None:
-    return node and canonical_hash(as_typed(node))
+    return None if node is None else canonical_hash(as_typed(node))
 
 
 def _default(key: str) -> Any:
