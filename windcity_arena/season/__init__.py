@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .entering import queued_uploads
     from .folder import SeasonFolder
     from .games import finished_folder, open_game
+    from .holding import final_folder
     from .journal import now
     from .layout import BACKUP_MARK, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings

@@ -64,10 +64,10 @@ def audit_season(
         heads = _replay(audit, folder, published, pool, progress)
     if audit.has_seen_enough:
         return audit
-    _check_commitments(audit, folder, state, heads, commitments)
+    _check_commitments(audit, folder, published, heads, commitments)
     _check_folders(audit, folder, published)
     _check_entrants(audit, folder, state)
-    if published.final_finished:
+    if published.final_finished and state.final == "finished":
         audit_final(audit, folder, state, published.final_finished, workers)
     audit.rulings += [
         f"{ruling.team} is {'struck' if ruling.struck else 'reinstated'} "
@@ -107,6 +107,8 @@ class _Published:
             if self.state is before:
                 break
         self.final_finished: events.FinalFinished | None = None
+        self.recorded: dict[str, int] = {}
+        """The line that records each batch and the final, by the commitment in its manifest."""
 
 
 def _text(folder: Path, name: str) -> str | None:
@@ -151,6 +153,8 @@ def _replay(
                 )
         if isinstance(event, events.FinalFinished):
             published.final_finished = event
+        if isinstance(event, events.BatchFinished | events.FinalFinished):
+            published.recorded[event.commitment] = position.line
         if position.line >= last.position.line - 1:
             boards.append(leaderboard(state))
         if published.site_head == position.head:
@@ -216,13 +220,14 @@ def _check_leaderboard(audit: Audit, path: Path, text: str | None, boards: list[
 
 
 def _check_commitments(
-    audit: Audit, folder: Path, state: State, heads: dict[str, int], commitments: Sequence[str]
+    audit: Audit, folder: Path, published: _Published, heads: dict[str, int], commitments: Sequence[str]
 ) -> None:
+    state, recorded = published.state, published.recorded
     for commitment in commitments:
-        with audit.checking(
-            f"the published commitment {commitment} is the hash of line {heads.get(commitment, 0):,}"
-        ):
-            if commitment not in heads:
+        relation = "the hash of" if commitment in heads else "recorded in"
+        line = heads.get(commitment) or recorded.get(commitment, 0)
+        with audit.checking(f"the published commitment {commitment} is {relation} line {line:,}"):
+            if not line:
                 raise CheckFailed(
                     f"{folder / JOURNAL}: no line has the published commitment {commitment}. "
                     "So the journal was rewritten or cut short, or it is another season's."
@@ -246,6 +251,9 @@ def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
     if state.final == "running":
         audit.unchecked.append("the games of the final, which is unfinished")
         audit.left_out.append("the unfinished final")
+    if state.final == "held":
+        audit.unchecked.append("the games of the final, which the organiser has yet to reveal")
+        audit.left_out.append("the held final")
 
 
 def _check_entrants(audit: Audit, folder: Path, state: State) -> None:

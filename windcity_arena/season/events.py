@@ -168,11 +168,17 @@ class FinalStarted(Event, frozen=True, kw_only=True, tag="final"):
     config: dict[str, Any]
     """The settings' `final`, or the default for so many teams."""
     beacon: str | None
+    held: bool = False
+    """Whether its result stays private until a `reveal` line. Format 1 does not have this key."""
 
 
 class FinalFinished(Event, frozen=True, kw_only=True, tag="final-result"):
     commitment: Hash
     logs: Hash
+
+
+class Revealed(Event, frozen=True, kw_only=True, tag="reveal"):
+    pass
 
 
 AnyEvent = (
@@ -191,4 +197,5 @@ AnyEvent = (
     | Closed
     | FinalStarted
     | FinalFinished
+    | Revealed
 )

@@ -7,7 +7,8 @@ from windcity_arena.audit import File, LargeFile, rebuilt_files, stored_files
 from windcity_arena.base import ArenaError
 from windcity_arena.results import ENTRANTS, OUTPUT, REPORT, files_under, inside
 from windcity_arena.season.final import struck_finalists
-from windcity_arena.season.layout import FINAL, JOURNAL, LEADERBOARD, SECRET, SETTINGS, batch_name
+from windcity_arena.season.holding import final_folder
+from windcity_arena.season.layout import FINAL, HELD, JOURNAL, LEADERBOARD, SECRET, SETTINGS, batch_name
 from windcity_arena.season.leaderboard import leaderboard_json
 from windcity_arena.season.site.build import site_files
 from windcity_arena.season.state import State
@@ -56,7 +57,12 @@ def private_files(folder: Path, state: State) -> Iterator[File]:
         names += _all_under(folder, f"{batch_name(number)}/{OUTPUT}")
     if state.final == "finished":
         names += _all_under(folder, f"{FINAL}/{OUTPUT}") + _all_under(folder, f"{FINAL}/{ENTRANTS}")
-    return ((name, path) for name in names if (path := inside(folder, name)).is_file())
+    yield from ((name, path) for name in names if (path := inside(folder, name)).is_file())
+    if state.final == "held":
+        home = final_folder(folder, state)
+        yield f"{HELD}/.gitignore", b"*\n"
+        for path in sorted(filter(Path.is_file, home.rglob("*"))):
+            yield f"{HELD}/{FINAL}/{path.relative_to(home).as_posix()}", path
 
 
 def _all_under(folder: Path, name: str) -> list[str]:

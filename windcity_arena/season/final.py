@@ -11,13 +11,13 @@ from windcity_arena.results import Manifest, publishing, read_manifest, read_rul
 from windcity_arena.season import events, seeds
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.final_config import final_config
+from windcity_arena.season.holding import final_folder
 from windcity_arena.season.journal import Journal, now
-from windcity_arena.season.layout import FINAL
 from windcity_arena.season.state import State
 from windcity_arena.tournament import RunPlan, competitors_of, make_plan, new_ruling, read_results
 
 
-def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalStarted:
+def final_event(folder: Path, state: State, beacon: str | None, hold: bool = False) -> events.FinalStarted:
     players = state.finalists()
     if len(players) < 2:
         raise InputError(
@@ -26,7 +26,9 @@ def final_event(folder: Path, state: State, beacon: str | None) -> events.FinalS
     config, announced = state.announced_final(), final_config(folder, state).beacon
     if None not in (announced, beacon) and announced != beacon:
         raise InputError("The settings' `final` has another beacon. Give only one.")
-    return events.FinalStarted(time=now(), players=players, config=config, beacon=beacon or announced)
+    return events.FinalStarted(
+        time=now(), players=players, config=config, beacon=beacon or announced, held=hold
+    )
 
 
 def plan_final(
@@ -44,11 +46,17 @@ def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:
     return dict(list(struck.items())[1:]) if len(struck) == len(names) else struck
 
 
-def follow_rulings(folder: Path, state: State, warn: Warn) -> None:
-    """Strikes from a finished final those that the season has struck, and only those."""
-    if state.final != "finished":
-        return
-    home = folder / FINAL
+def follow_rulings(journal: Journal, warn: Warn) -> None:
+    """Strikes from a final that has been played those that the season has struck, and only those."""
+    with journal.lock("final"):  # a reveal must not move its folder meanwhile
+        state = journal.state()
+        if state.final in ("held", "finished"):
+            _follow_rulings(final_folder(journal.folder, state), state, warn)
+
+
+def _follow_rulings(home: Path, state: State, warn: Warn) -> None:
+    if not home.is_dir():
+        raise InputError(f"{home}: the final is not there. Put it back, or restore a backup.")
     with publishing(home):
         manifest = read_manifest(home)
         rulings, wanted = read_rulings(home, competitors_of(manifest)), struck_finalists(state, manifest)

@@ -13,7 +13,7 @@ from windcity_arena.report import Feedback, add_games
 from windcity_arena.results import ENTRANTS, REPORT, inside
 from windcity_arena.season.audit import audit_season
 from windcity_arena.season.export import exported_files
-from windcity_arena.season.layout import BATCHES, FINAL, LEADERBOARD, QUEUE, batch_name
+from windcity_arena.season.layout import BATCHES, FINAL, HELD, LEADERBOARD, QUEUE, batch_name
 from windcity_arena.season.leaderboard import LadderRow, leaderboard_json, standings, version_rows
 from windcity_arena.season.state import State
 from windcity_arena.tournament import Progress, read_results
@@ -26,7 +26,7 @@ MOST_GAMES = 20_000
 
 
 class SeasonFolder(Folder[State]):
-    subfolders = (REPORT, ENTRANTS, BATCHES, FINAL, QUEUE)
+    subfolders = (REPORT, ENTRANTS, BATCHES, FINAL, HELD, QUEUE)
 
     def __init__(self, season: "Season", workers: int | None = None) -> None:
         super().__init__(season.folder, season.warn, workers)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from windcity_arena.results import ENTRANTS, OUTPUT, SEED, close_private_parts
-from windcity_arena.season.layout import FINAL, QUEUE, SECRET, SERVER, batch_name
+from windcity_arena.season.layout import FINAL, HELD, QUEUE, SECRET, SERVER, batch_name
 from windcity_arena.season.state import State
 
-_PRIVATE = (SECRET, ENTRANTS, QUEUE, SERVER)
+_PRIVATE = (SECRET, ENTRANTS, QUEUE, SERVER, HELD)
 _PRIVATE_IN_RESULTS = (ENTRANTS, OUTPUT)
 
 

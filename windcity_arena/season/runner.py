@@ -18,6 +18,7 @@ from windcity_arena.results import Results
 from windcity_arena.season import batches, events, final, matchmaking, seeds
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.entering import checks_under_way, has_fresh_upload, queued_uploads
+from windcity_arena.season.holding import final_folder, make_held_folder
 from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
 from windcity_arena.season.rating import struck_teams
@@ -224,7 +225,7 @@ class Runner:
         if isinstance(self._spectator, SeasonSpectator):
             self._spectator.batch_done(state)
 
-    def final(self, beacon: str | None = None, wait: bool = True) -> Results:
+    def final(self, beacon: str | None = None, wait: bool = True, hold: bool = False) -> Results:
         """Plays the final, or goes on with it. Without `wait`, unchecked entries are an `InputError`."""
         warn = self._spectator.warn
         with machine_trouble(self._folder):
@@ -233,15 +234,19 @@ class Runner:
             self._refuse_open(self._close_if_due())
             reporters = find_reporters(ReportOptions(workers=self._workers.count))
             with self._journal.lock("playing"):
-                state = self._start_final(beacon, wait)
+                state = self._start_final(beacon, wait, hold)
                 assert state.final_started
                 if beacon not in (None, state.final_started.beacon):
                     raise InputError(
                         f"The final has started, with the beacon {quote(state.final_started.beacon)}. "
                         "Leave out --beacon."
                     )
+                if hold and not state.final_started.held:
+                    raise InputError("The final has started without being held. Leave out --hold.")
                 if state.final == "running":
                     self._update_site()
+                    if state.is_final_held:
+                        make_held_folder(self._folder)
                     plan = final.plan_final(
                         self._journal,
                         state,
@@ -250,7 +255,7 @@ class Runner:
                         warn,
                     )
                     results = self._workers.run(
-                        plan, self._folder / FINAL, lambda done: publish(done, reporters, warn)
+                        plan, final_folder(self._folder, state), lambda done: publish(done, reporters, warn)
                     )
                     commitment, logs = results.manifest.commitment, batches.logs_hash(results)
                     with self._journal.writing():
@@ -260,16 +265,18 @@ class Runner:
                     if not struck_teams(state) & set(results.manifest.bots):
                         self._update_site()
                         return results
-                final.follow_rulings(self._folder, state, warn)
+                final.follow_rulings(self._journal, warn)
             self._update_site()
-            return read_results(self._folder / FINAL, workers=self._workers.count)
+            return read_results(
+                final_folder(self._folder, self._journal.state()), workers=self._workers.count
+            )
 
     def _refuse_open(self, state: State) -> None:
         if not state.closed:
             until = f" until {utc_text(state.deadline)}" if state.deadline else ""
             raise InputError(f"The season is open{until}. To end it now, use `windcity season close`.")
 
-    def _start_final(self, beacon: str | None, wait: bool) -> State:
+    def _start_final(self, beacon: str | None, wait: bool, hold: bool) -> State:
         if self._journal.state().running and (state := self._renew_seeds()).running:
             self._finish_batch(state, state.running, self._plan_batch(state, state.running))
         checked_head = ""
@@ -280,7 +287,7 @@ class Runner:
                 self._refuse_open(state)
                 queued, checking = queued_uploads(self._folder), checks_under_way(self._journal)
                 if not queued and not checking and state.head == checked_head:
-                    return self._journal.record(final.final_event(self._folder, state, beacon))
+                    return self._journal.record(final.final_event(self._folder, state, beacon, hold))
             if not queued and not checking:
                 # A final that cannot be played must be refused while the settings and the field can change.
                 event = final.final_event(self._folder, state, beacon)

@@ -211,8 +211,8 @@ class Season:
                 ruling = events.Ruled(time=now(), team=found.name, struck=not undo, why=why, figures=figures)
                 self.journal.record(ruling)
         with machine_trouble(self.folder):  # even for an old ruling, in case its call was cut short
-            follow_rulings(self.folder, self.state(), self.warn)
-        if self.state().final == "finished":  # no batch will come to bring the site up to date
+            follow_rulings(self.journal, self.warn)
+        if self.state().final != "none":  # no batch will come to bring the site up to date
             self.update_site()
         if not is_new:
             raise InputError(f"{found.name} is {'not struck' if undo else 'struck already'}.")
@@ -310,12 +310,26 @@ class Season:
         cluster: str | None = None,
         beacon: str | None = None,
         wait: bool = True,
+        hold: bool = False,
         spectator: "Spectator | None" = None,
     ) -> Results:
-        """After the close, waits for the entries that came in time, and plays the current versions afresh."""
+        """After the close, waits for the entries that came in time, and plays the current versions afresh.
+
+        With `hold`, nothing public shows the result until `reveal`.
+        """
         beacon = None if beacon is None else Node(beacon, "the beacon").text()
         with closing(self.runner(workers, cluster, spectator)) as runner:
-            return runner.final(beacon, wait)
+            return runner.final(beacon, wait, hold)
+
+    def reveal(self) -> None:
+        """Makes a held final public. It does nothing if the final is public already."""
+        from windcity_arena.season.final import follow_rulings
+        from windcity_arena.season.holding import reveal
+
+        with machine_trouble(self.folder):
+            follow_rulings(self.journal, self.warn)
+            reveal(self.journal)
+        self.update_site()
 
     # Publishing
 

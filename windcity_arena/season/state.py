@@ -125,7 +125,8 @@ class State:
         """When the latest entry, or return to a version, was received."""
         self.paused = False
         self.closed: datetime | None = None
-        self.final: Literal["none", "running", "finished"] = "none"
+        self.final: Literal["none", "running", "held", "finished"] = "none"
+        """Nothing of a final is public until it is "finished". A "held" one is played, but not revealed."""
         self.final_started: events.FinalStarted | None = None
         self.final_defaults = self.rules.final_defaults
         """A final keeps those of the format under which it started."""
@@ -158,6 +159,11 @@ class State:
     @property
     def deadline(self) -> datetime | None:
         return min(filter(None, (self.closed, self.settings.closes)), default=None)
+
+    @property
+    def is_final_held(self) -> bool:
+        """Whether the final has started, and its result must wait for the organiser."""
+        return self.final != "finished" and self.final_started is not None and self.final_started.held
 
     def is_closed(self, now: datetime) -> bool:
         return self.final != "none" or (self.deadline is not None and now > self.deadline)
@@ -241,6 +247,9 @@ class State:
                 self.final, self.final_started = "running", event
             case events.FinalFinished():
                 _require(self.final == "running", "No final is being played.")
+                self.final = "held" if self.is_final_held else "finished"
+            case events.Revealed():
+                _require(self.final == "held", "No final is being held.")
                 self.final = "finished"
         self.position = position
 

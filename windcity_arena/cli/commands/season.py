@@ -11,7 +11,7 @@ from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_o
 from windcity_arena.cli.terminal.ladder import show_ladder, show_versions
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.results import REPORT, Manifest
+from windcity_arena.results import REPORT, Manifest, Results
 from windcity_arena.season import (
     FINAL,
     SECRET,
@@ -23,6 +23,7 @@ from windcity_arena.season import (
     standings,
     utc_text,
 )
+from windcity_arena.tournament import read_results
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
 cluster_option = click.option(
@@ -244,14 +245,35 @@ def close(folder: Path) -> None:
 @workers_option
 @cluster_option
 @click.option("--beacon", metavar="TEXT", help="A public value from after the close, to mix into the seed.")
-def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | None) -> None:
+@click.option("--hold", is_flag=True, help="Keep the result private until `season reveal`.")
+def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | None, hold: bool) -> None:
     """Plays the current versions afresh, after the close.
 
     It first waits until every entry that came in time is checked. Run again, it resumes.
     """
     with _watching() as terminal:
         season = Season(folder, warn)
-        results = season.final(workers=workers, cluster=cluster, beacon=beacon, spectator=terminal)
+        results = season.final(workers=workers, cluster=cluster, beacon=beacon, hold=hold, spectator=terminal)
+    if season.state().final == "held":
+        say("\nThe final is played and held. Nothing public shows its result.")
+        say(f"For a projector  {results.folder / REPORT / 'show.html'}")
+        say(f"\nNext: windcity season reveal {shell(folder)}")
+    else:
+        _show_final(season, results)
+
+
+@command.command()
+@folder_argument
+def reveal(folder: Path) -> None:
+    """Makes a final public that was played with --hold."""
+    with as_bad_input():
+        season = Season(folder, warn)
+        season.reveal()
+    _show_final(season, read_results(folder / FINAL))
+
+
+def _show_final(season: Season, results: Results) -> None:
+    folder = season.folder
     show_standings(results)
     say(f"\nSite   {folder / REPORT / 'index.html'}")
     say(f"Head   {season.state().head}")

@@ -67,7 +67,7 @@ class Ladder:
     def _step(self) -> float:
         """Plays what is due, and returns the seconds until it should look again."""
         final = self._season.state().final
-        if final == "finished":
+        if final in ("held", "finished"):
             self._pool.close()
             self._follow_rulings()
             return _RETRY_SECONDS
