@@ -7,6 +7,7 @@ import tarfile
 import pytest
 
 from windcity_arena import ArenaError, InputError, run_tournament
+from windcity_arena.base import hash_entry
 from windcity_arena.entries.layout import Receipt
 from windcity_arena.tournament import run_folder
 
@@ -95,3 +96,17 @@ def test_a_sealed_run_resumes_from_the_store_or_the_original_but_not_with_other_
     resume(salt="it was handed in again")
     assert [row["forfeits"] for row in arena.standings("out")] == [0, 0]
     assert leaks(out) == []
+
+
+def test_an_entry_keeps_the_edition_of_its_receipt_until_it_is_edited(arena):
+    def editions(out):
+        run_tournament(arena.config([{"bot": "picky", "options": {"word": "w"}}, "random"]), out, workers=1)
+        return [each.get("edition") for each in json.loads((out / "manifest.json").read_text())["entrants"]]
+
+    arena.bot("picky", PICKY)
+    file = arena.folder / "bots/picky.py"
+    receipt = Receipt(1, "picky.py", ["picky"], hash_entry(file), "sandbox", "")
+    arena.write("bots/.receipts/picky.json", receipt.encode().decode())
+    assert editions(arena.folder / "before") == [None, None]
+    file.write_text(file.read_text() + "# edited\n")
+    assert editions(arena.folder / "after") == [2, None]

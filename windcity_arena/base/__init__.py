@@ -43,7 +43,7 @@ if TYPE_CHECKING:
         shorten,
         suggest,
     )
-    from .values import MB, Entrant, Fault, FaultRecord, Kind, Limits, Note, Program
+    from .values import EDITION, MB, Entrant, Fault, FaultRecord, Kind, Limits, Note, Program
     from .yaml_edit import one_line, with_value
     from .yaml_file import MAX_YAML_BYTES, parse_yaml, read_yaml
 else:

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from windcity_arena.base.defaults import GAME_IDLE
 
 MB = 2**20
+EDITION = 2
+"""The version of the rules by which an entry is read, built and started. Releases 1.x had edition 1."""
 Kind = Literal["builtin", "installed", "file", "folder", "command"]
 
 
@@ -33,6 +35,8 @@ class Entrant:
     """Set for an entry that was handed in. Its command, build and options are published only as a hash."""
     allow_builtin: tuple[str, ...] | None = None
     """Set in a check: the only built-in bots that it may use."""
+    edition: int = EDITION
+    """A stored entry keeps the one that it entered under, so that its games and its crashes reproduce."""
 
     @property
     def has_files(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import msgspec
 
-from windcity_arena.base import Entrant, Fault, Kind, Limits, hash_entry, shorten
+from windcity_arena.base import EDITION, Entrant, Fault, Kind, Limits, hash_entry, shorten
 from windcity_arena.building import EntryRunner
 from windcity_arena.entries.layout import read_receipt
 from windcity_arena.entries.programs import program_entrant, program_summary
@@ -69,13 +69,16 @@ class Loader:
 
     def in_entry(self, path: Path) -> list[Offer]:
         """The bots of one file or one bot's folder. A team's entry is one bot, under the team's name."""
+        receipt = read_receipt(Path(os.path.abspath(path)))
+        edition = EDITION
+        if receipt and receipt.edition < EDITION and receipt.sha256 == hash_entry(path.resolve()):
+            edition = receipt.edition
         if program := program_entrant(path):
-            offers = [Offer(program, program_summary(path))]
+            offers = [Offer(replace(program, edition=edition), program_summary(path))]
         else:
             kind: Kind = "folder" if path.is_dir() else "file"
             name = plugin_name(kind, os.path.abspath(path))
-            offers = self._offers(Entrant(name, kind, str(path.resolve())))
-        receipt = read_receipt(Path(os.path.abspath(path)))
+            offers = self._offers(Entrant(name, kind, str(path.resolve()), edition=edition))
         if receipt is None:
             return offers
         offers = [replace(offer, entrant=replace(offer.entrant, salt=receipt.salt)) for offer in offers]

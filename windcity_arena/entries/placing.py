@@ -105,7 +105,8 @@ class BotsFolder:
         """
         copy, sha256 = Path(bots[0].source), bots[0].sha256 or ""
         names, now = [bot.name for bot in bots], datetime.now(UTC).isoformat(timespec="seconds")
-        receipt = Receipt(1, target.name, names, sha256, isolation, now, salt=new_salt(), **details)
+        details |= {"salt": new_salt(), "edition": bots[0].edition}
+        receipt = Receipt(1, target.name, names, sha256, isolation, now, **details)
         incoming = self.path / INCOMING
         shutil.rmtree(incoming, ignore_errors=True)  # left by a command that was killed
         incoming.mkdir(0o700)

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from windcity_arena.base import (
+    EDITION,
     CheckFailed,
     Entrant,
     InputError,
@@ -79,12 +80,16 @@ class StoredEntrant(_Stored, frozen=True):
     toolchain: str | None = None
     seal: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")] | None = None
     """For an entry that was handed in: a salted hash of `options`, `command` and `build`, which are empty."""
+    edition: Annotated[int, msgspec.Meta(ge=1, le=EDITION)] = 1
+    """It is stored only for an entrant that has files."""
 
     @classmethod
     def of(cls, entrant: Entrant) -> "StoredEntrant":
         fields = {name: getattr(entrant, name) for name in cls.__struct_fields__ if name != "seal"}
         if entrant.sha256 is not None:
             fields["source"] = f"{ENTRANTS}/{entrant.stored_name}"
+        if not entrant.has_files:
+            del fields["edition"]
         if seal := seal_of(entrant):
             fields |= {"options": {}, "command": (), "build": (), "seal": seal}
         return cls(**fields)
@@ -108,6 +113,8 @@ class StoredEntrant(_Stored, frozen=True):
         fields = msgspec.structs.asdict(self)
         fields["source"] = str(source or self.source)
         del fields["seal"]
+        if not self.has_files:
+            del fields["edition"]
         entrant = Entrant(**fields)
         if self.seal is None or source is None:
             return entrant

@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
-from windcity_arena.base import printable
+from windcity_arena.base import EDITION, printable
 from windcity_arena.game import Observer, View, board_for, ruleset_from_json
 from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
 from windcity_arena.sdk.bot import create
@@ -41,6 +41,7 @@ class Greeting(NamedTuple):
     ruleset: str = ""
     stations: tuple[int, ...] = ()
     allow_builtin: tuple[str, ...] | None = None
+    edition: int = EDITION
 
 
 def encode_message(message: tuple[Any, ...]) -> bytes:

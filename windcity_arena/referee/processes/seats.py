@@ -93,6 +93,7 @@ class PythonSeat(ProcessSeat):
             game.ruleset.json,
             tuple([numbers[tuple(cell)] for cell in game.first_stations]),
             entrant.allow_builtin,
+            entrant.edition,
         )
         watch.child.send(encode_message(("play", *greeting)))
 

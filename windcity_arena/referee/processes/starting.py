@@ -72,7 +72,7 @@ class Processes:
         """A child that has been given a task of `sdk.host` outside any game."""
         with self.start({-1: python_spec(plugin)}, None) as [child]:
             watch = Watch(child, limits, [])
-            child.send(encode_message((task, *Greeting(plugin.kind, plugin.source))))
+            child.send(encode_message((task, *Greeting(plugin.kind, plugin.source, edition=plugin.edition))))
             yield watch
 
     @contextlib.contextmanager
