@@ -50,6 +50,9 @@ TOPICS = {
         ),
         "halving": Benchmark("halving.winners", "How often halving and a round-robin find the best bot"),
         "ladder": Benchmark("ladder.ladder", "How soon and how truly a ladder rates a new entry"),
+        "settling": Benchmark(
+            "ladder.settling", "The games that a ladder takes to settle, also with a slow team"
+        ),
         "screening": Benchmark("screening.screening", "What `screen` catches, and its false alarms"),
     },
     "lab": {

@@ -26,7 +26,7 @@ class SimulatedSeason:
     With the chance `deal_luck`, a player has the same noise in all games of a deal: the deck suits it.
     """
 
-    def __init__(self, seed, table_size=2, batch=200, deal_luck=0.1):
+    def __init__(self, seed, table_size=2, batch=200, deal_luck=0.1, matchmaking=NEWEST.matchmaking):
         self.random = random.Random(seed)
         self.secret = "the secret of a simulation"
         self.time = datetime(2027, 1, 1, tzinfo=UTC)
@@ -50,7 +50,7 @@ class SimulatedSeason:
         )
         opened = events.Opened(
             time=self.time,
-            **NEWEST._asdict(),
+            **NEWEST._replace(matchmaking=matchmaking)._asdict(),
             seeds=seeds.batch_seed(self.secret, 0),
             final_secret=seeds.preceding(seeds.final_secret(self.secret)),
             settings=settings,
@@ -101,6 +101,13 @@ class SimulatedSeason:
             )
         )
         return seats
+
+    def settle(self):
+        """Plays until the ladder is settled. Gives how many games that took."""
+        before = self.state.games
+        while not matchmaking.is_settled(self.state):
+            self.play()
+        return self.state.games - before
 
     def deal(self, table):
         suited = [self.noise() for _ in table] if self.random.random() < self.deal_luck else None

@@ -83,3 +83,22 @@ def ladder(size):
                     "By 5 places or more": f"{fmean(gain >= 5 for gain in gains):.1%}",
                     "Mean gain in places": f"{fmean(gains):+.1f}",
                 }
+
+
+def settling(size):
+    """The games until a ladder of quick teams is settled, and then until a slow team is too."""
+    season = SimulatedSeason(1)
+    for team in range(size(20, 2)):
+        season.enter(f"team {team}", season.random.gauss(1550, 120))
+    yield {
+        "Until settled": "The quick teams",
+        "Games": f"{season.settle():,}",
+        "Batches": season.state.batches,
+    }
+    before, slow = season.state.batches, season.enter("slow", 1750, milliseconds=30_000)
+    yield {
+        "Until settled": "A slow team that joins them",
+        "Games": f"{season.settle():,}",
+        "Batches": season.state.batches - before,
+        "Its own games": f"{season.state.games_of[slow]:,}",
+    }

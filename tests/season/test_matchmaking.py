@@ -78,6 +78,31 @@ def test_a_slow_team_plays_but_takes_little_of_the_time(simulated):
     assert sum(tables) == 2  # where a quick version gets 25 tables in each of its first batches
 
 
+def settled_ladder(simulated):
+    season = simulated(1)
+    for team in range(6):
+        season.enter(f"team {team}", season.random.gauss(1550, 120))
+    season.settle()
+    return season
+
+
+def test_a_slow_team_gets_the_machine_when_nobody_else_needs_it(simulated):
+    season = settled_ladder(simulated)
+    slow = season.enter("slow", 1750, milliseconds=30_000)
+    assert season.play()[slow] == 6  # its quota of one, and five minutes more
+    assert season.settle() < 5 * season.state.games_of[slow]
+
+
+def test_a_new_version_gets_the_machine_before_a_slow_one(simulated):
+    season = settled_ladder(simulated)
+    slow = season.enter("slow", 1750, milliseconds=30_000)
+    season.play()
+    new = season.enter("team 0", 1600)
+    seats = season.play()
+    assert seats[new] > 80
+    assert not seats[slow]
+
+
 def test_a_bot_that_loses_every_game_does_not_take_every_table(simulated):
     season = ladder(simulated, 20, 5)
     hopeless = season.enter("hopeless", -5000)
@@ -126,10 +151,18 @@ def test_a_retired_version_follows_the_fit(simulated):
     assert max(abs(a - b) for a, b in zip(exact, kept, strict=True)) <= 5
 
 
-@pytest.mark.parametrize(("size", "expected"), [(2, "4532c0727736ad60"), (5, "0d404be4af23e2e1")])
-def test_the_tables_of_this_version_never_change(simulated, size, expected):
+@pytest.mark.parametrize(
+    ("version", "size", "expected"),
+    [
+        (1, 2, "4532c0727736ad60"),
+        (1, 5, "0d404be4af23e2e1"),
+        (2, 2, "692215e355387a10"),
+        (2, 5, "7b92f8edeeb123ae"),
+    ],
+)
+def test_the_tables_of_a_version_never_change(simulated, version, size, expected):
     """Stored seasons are paired again by `verify`. No floating point goes into this."""
-    season, history = simulated(0, table_size=size, batch=60), []
+    season, history = simulated(0, table_size=size, batch=60, matchmaking=version), []
     for team in range(45):
         season.enter(f"team {team}", 1500, milliseconds=10 + 9000 * (team % 20 == 7))
     for number in range(30):
@@ -138,6 +171,8 @@ def test_the_tables_of_this_version_never_change(simulated, size, expected):
         for player in season.play(history[-1], figures=()).keys() - {0}:
             rating, reach = 1200 + player * 37 % 600, 20 + 4000 // (10 + season.state.games_of[player])
             season.state.rating_of[player] = Rating(rating, rating - reach, rating + reach)
+            if version > 1 and number > 10 and player > 3:  # settled, and so no longer served
+                season.state.rating_of[player] = Rating(rating, rating - 20, rating + 20)
     assert sha256(repr(history).encode()).hexdigest()[:16] == expected
 
 

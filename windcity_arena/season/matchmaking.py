@@ -10,7 +10,10 @@ Each table is built around one player. They get their turn in this order:
 Rivals are near in rating, where a game tells most, but at one table in eight they are anyone. No player gets
 more than its quota of tables, which is smaller for one that is slow.
 
-`verify` pairs again, so any change needs a new entry in `VERSIONS`, with the old ones kept as they are.
+From version 2 on, step 4 passes over settled players while there are others, and those others get the seats
+that are left over, beyond their quotas.
+
+`verify` pairs again, so any change needs a new entry in `VERSIONS`, under which the old ones pair as before.
 """
 
 import heapq
@@ -30,6 +33,8 @@ _WIDTH_SQUARED_OF_ONE_GAME = 1361**2
 _RECENT_BATCHES = 32
 _LEAST_USUAL_MILLISECONDS = 50  # the referee's own work makes no seat much cheaper than this
 _LONGEST_WAIT = 20
+_SPARE_MILLISECONDS_A_GAME = 1500
+"""Times the batch's size, this is the time that may go beyond the quotas. A new entry waits for all of it."""
 
 SETTLED_WIDTH = 50
 SETTLED_GAMES = 3000
@@ -45,6 +50,8 @@ class _Player:
     waited: int
     is_new: bool
     milliseconds: int
+    is_slow: bool
+    """Whether it is its time that limits its quota."""
     tables: int = 0
     met: Counter[int] = field(default_factory=Counter)
 
@@ -62,15 +69,12 @@ class _Draws:
 
 def pair(state: State) -> tuple[tuple[int, ...], ...]:
     """The tables of the next batch, each of which plays one deal. Empty if there are too few bots."""
-    return VERSIONS[state.methods.matchmaking](state)
-
-
-def _pair_1(state: State) -> tuple[tuple[int, ...], ...]:
     size = state.table_size()
     if size is None:
         return ()
     wanted = max(1, (state.settings.batch + size // 2) // size)
     players = _players(state, size, wanted)
+    served = VERSIONS[state.methods.matchmaking](state, players, size, wanted)
     seating = _Seating(players, size, _Draws(state.last_seed))
 
     patience = min(max(4, 4 * len(players) // (wanted * size)), _LONGEST_WAIT)
@@ -87,11 +91,11 @@ def _pair_1(state: State) -> tuple[tuple[int, ...], ...]:
         if not seating.add_table(anchor):
             break
 
-    queue = [(player.known, index) for index, player in enumerate(players)]
+    queue = [(player.known, index) for index, player in enumerate(served)]
     heapq.heapify(queue)
     while queue and len(seating.tables) < wanted:
         known, index = heapq.heappop(queue)
-        player = players[index]
+        player = served[index]
         if player.tables < player.quota and (known < player.known or seating.add_table(player)):
             heapq.heappush(queue, (player.known, index))
     if not seating.tables:
@@ -99,19 +103,42 @@ def _pair_1(state: State) -> tuple[tuple[int, ...], ...]:
     return tuple(seating.tables)
 
 
-VERSIONS = {1: _pair_1}
+def _serve_everyone(state: State, players: list[_Player], size: int, tables: int) -> list[_Player]:
+    return players
+
+
+def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables: int) -> list[_Player]:
+    """Raises their quotas by the seats that nobody else needs. The slow get none while the quick want any."""
+    unsettled = [player for player in players if not _is_settled(state, player.number)]
+    takers = [player for player in unsettled if not player.is_slow] or unsettled
+    spare_seats = tables * size - sum(player.quota for player in unsettled)
+    spare_time = state.settings.batch * _SPARE_MILLISECONDS_A_GAME
+    queue = sorted((0, player.known, index) for index, player in enumerate(takers))
+    while queue and spare_seats > 0 and spare_time > 0:
+        time_given, known, index = queue[0]
+        table_time = takers[index].milliseconds * size
+        takers[index].quota += 1
+        spare_seats, spare_time = spare_seats - 1, spare_time - table_time
+        heapq.heapreplace(queue, (time_given + table_time, known, index))
+    return unsettled or players
+
+
+VERSIONS = {1: _serve_everyone, 2: _serve_the_unsettled}
+"""Each gives the players around whom the rest of a batch is built, and may change their quotas."""
 
 
 def is_settled(state: State) -> bool:
-    """Whether more games would teach little. A bot that wins or loses every game never gets narrow."""
-    return all(
-        state.games_of[version.player] >= SETTLED_GAMES or _width(state, version) <= SETTLED_WIDTH
-        for version in state.field()
-    )
+    """Whether more games would teach little."""
+    return all(_is_settled(state, version.player) for version in state.field())
 
 
-def _width(state: State, version: Version) -> int:
-    rating = state.rating_of[version.player]
+def _is_settled(state: State, player: int) -> bool:
+    """Games count too, because a bot that wins or loses every game never gets a narrow interval."""
+    return state.games_of[player] >= SETTLED_GAMES or _width(state, player) <= SETTLED_WIDTH
+
+
+def _width(state: State, player: int) -> int:
+    rating = state.rating_of[player]
     return rating.high - rating.low
 
 
@@ -130,15 +157,17 @@ def _players(state: State, size: int, tables: int) -> list[_Player]:
         games, milliseconds = state.games_of[number], max(state.milliseconds_of[number], 1)
         waited = state.batches + 1 - state.last_batch_of[number]
         quota = min(allowance // (milliseconds * size), most_tables)
+        is_slow = quota < most_tables
         # If even one table is over a player's allowance, it waits as many batches as that table costs.
         if not quota and (not games or waited >= min(milliseconds * size // allowance, _LONGEST_WAIT)):
             quota = 1
         # The floor keeps a bot that loses every game, and so stays uncertain, from taking every table.
         known = games // 2
         if games and number != state.anchor:
-            known = max(known, _WIDTH_SQUARED_OF_ONE_GAME // max(_width(state, version), 1) ** 2)
+            known = max(known, _WIDTH_SQUARED_OF_ONE_GAME // max(_width(state, number), 1) ** 2)
         known += spent[version.team]
-        players.append(_Player(number, _guess(state, version), known, quota, waited, not games, milliseconds))
+        rating = _guess(state, version)
+        players.append(_Player(number, rating, known, quota, waited, not games, milliseconds, is_slow))
     return players
 
 

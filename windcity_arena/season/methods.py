@@ -48,4 +48,4 @@ FORMATS = {
 RATINGS = ("anchored-bradley-terry/1", "anchored-bradley-terry/2")
 """The methods of `ratings.anchored`, oldest first."""
 
-NEWEST = Methods(format=2, matchmaking=1, rating=RATINGS[-1])
+NEWEST = Methods(format=2, matchmaking=2, rating=RATINGS[-1])
