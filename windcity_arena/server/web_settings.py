@@ -18,6 +18,7 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
         "MIDDLEWARE": [
             "django.middleware.security.SecurityMiddleware",
             "windcity_arena.server.middleware.protect",
+            "windcity_arena.server.double_clicks.AnswerOnce",
             "django.contrib.sessions.middleware.SessionMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
             "windcity_arena.server.middleware.answer_refused_bodies",
@@ -39,7 +40,7 @@ def web_settings(folders: Folders, address: Address, any_host: bool, commitment:
         "CSRF_TRUSTED_ORIGINS": [address.origin],
         "CSRF_FAILURE_VIEW": "windcity_arena.server.views.errors.forged_request",
         "DATA_UPLOAD_MAX_MEMORY_SIZE": SMALL_BODY,
-        "DATA_UPLOAD_MAX_NUMBER_FIELDS": 20,
+        "DATA_UPLOAD_MAX_NUMBER_FIELDS": 50,
         "DATA_UPLOAD_MAX_NUMBER_FILES": 2,
         "FILE_UPLOAD_MAX_MEMORY_SIZE": SMALL_BODY,
         "FILE_UPLOAD_TEMP_DIR": str(folders.scratch),
