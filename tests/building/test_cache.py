@@ -79,11 +79,58 @@ def test_a_changed_source_is_not_kept_under_its_old_hash(script, build, cache):
 
 def test_a_failure_is_kept_for_a_while_and_then_tried_again(counted, build, monkeypatch):
     entrant, builds = counted("echo 'line 3: oops'; exit 1")
-    for later, expected in ((0, 1), (0, 1), (3600, 2)):
+    builder = Builder(False)
+    for later, expected in ((0, 1), (0, 1), (3600, 2), (-86400, 3)):
         monkeypatch.setattr(time, "time", lambda now=time.time() + later: now)  # noqa: B008
-        with pytest.raises(Fault, match="line 3: oops"):
-            build(entrant, False)
-        assert builds() == expected
+        for program in (builder.program, lambda entrant: build(entrant, False)):
+            with pytest.raises(Fault, match="line 3: oops"):
+                program(entrant)
+            assert builds() == expected
+
+
+def test_a_file_that_a_cleaner_takes_between_games_is_built_again(counted):
+    entrant, builds = counted("mkdir data; echo weights > data/net")
+    builder = Builder(False)
+    net = Path(builder.program(entrant).folder, "data/net")
+    os.utime(net.parent, (1, 1))
+    builder.program(entrant)
+    net.unlink()
+    builder.program(entrant)
+    assert (net.read_text(), builds()) == ("weights\n", 2)
+
+
+def test_a_fault_does_not_count_if_the_build_was_damaged_or_replaced_in_the_game(counted, build):
+    entrant, _ = counted("echo whole > made")
+    with EntryRunner("process") as runner:
+        for is_rebuilt_by_another in (False, True):
+            made = Path(runner.program(entrant).folder, "made")
+            runner.require_files(entrant)
+            made.write_text("")
+            if is_rebuilt_by_another:
+                build(entrant, False)
+            with pytest.raises(ArenaError, match="lost files during a game"):
+                runner.require_files(entrant)
+
+
+def test_a_build_that_a_cleaner_disturbs_is_not_the_entrys_failure(counted, build):
+    entrant, _ = counted("find .. -type f -delete; exit 1")
+    with pytest.raises(ArenaError, match="could not be built"):
+        build(entrant, False)
+
+
+def test_a_compiler_that_is_replaced_or_removed_in_place_is_noticed(entry, build, tools, monkeypatch):
+    compiler = 'case $1 in --version) echo "cc (same) 1";; -dumpmachine);; *) %s;; esac'
+    path = tools("bin", "cc", compiler % "echo 1 > bot.out")
+    entrant = entry({"a.c": "one"})
+    build(entrant, False)
+    path.write_text("#!/bin/sh\n" + compiler % "exit 1")
+    with pytest.raises(Fault, match="the build failed"):
+        build(entrant, False)
+    monkeypatch.setenv("PATH", str(path.parent))
+    toolchains.find_tool("cc")
+    path.unlink()
+    with pytest.raises(toolchains.MissingTool):
+        toolchains.find_tool("cc")
 
 
 def test_a_damaged_or_deleted_build_is_made_again(counted, build, cache):

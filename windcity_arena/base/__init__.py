@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         FolderBusy,
         decode,
         decode_utf8,
+        file_stamp,
         locked,
         read_bytes,
         sync,

@@ -88,6 +88,14 @@ def typed_path(typed: str, base: Path) -> Path:
     return path if os.path.exists(path) else base / os.path.expanduser(typed.strip().replace("\\", "/"))
 
 
+def file_stamp(path: str | Path | None) -> tuple[int, int] | None:
+    """Changes when a file is replaced or edited, or a folder gains or loses a name. None if it is missing."""
+    with contextlib.suppress(OSError):
+        status = os.stat(path or "")
+        return status.st_size, status.st_mtime_ns
+    return None
+
+
 def sync(path: Path) -> None:
     """Puts a file's contents, or a folder's list of names, on the disk."""
     on_windows = sys.platform == "win32"

@@ -69,22 +69,29 @@ class Builder:
     def __init__(self, confined: bool, limits: BuildLimits | None = None) -> None:
         self._confined = confined
         self._limits = limits or BuildLimits()
-        self._known: dict[object, tuple[Path, BuildRecord]] = {}
+        self._known: dict[object, cache.Build] = {}
 
     def program(self, entrant: Entrant) -> Program:
         """Raises a `Fault` if the entry does not build, and an `ArenaError` if the machine is to blame."""
-        identity = entrant.sha256, entrant.build, entrant.command, os.path.isfile(entrant.source)
-        if identity not in self._known or not cache.mark_used(self._known[identity][0]):
+        identity = _identity(entrant)
+        if identity not in self._known or not self._known[identity].is_usable():
             try:
-                self._known[identity] = self._build_entry(entrant)
+                self._known[identity] = cache.Build(*self._build_entry(entrant))
             except OSError as error:
                 raise ArenaError(f"{entrant.name} could not be built: {error}. {_DISK_ADVICE}") from error
-        root, record = self._known[identity]
+        root, record = self._known[identity].root, self._known[identity].record
         if record.failure is not None:
             source = Path(entrant.source)
             renamed = lone_file_name(source) if source.is_file() else source.name
             raise Fault("crash", record.failure.replace(f"{renamed}:", f"{source.name}:"))
         return _program(entrant, root / FILES)
+
+    def require_whole(self, entrant: Entrant) -> None:
+        """Raises an `ArenaError` if the build that `program` last gave has been damaged or replaced."""
+        build = self._known.get(_identity(entrant))
+        if build and not build.is_whole():
+            del self._known[_identity(entrant)]
+            raise ArenaError(f"{build.root}: the build of {entrant.name} lost files during a game.")
 
     def _build_entry(self, entrant: Entrant) -> tuple[Path, BuildRecord]:
         toolchain = _toolchain(entrant)
@@ -149,9 +156,10 @@ class Builder:
             cache.remove(root)
             try:
                 root.mkdir()
-                fill(root)
-                task = prepare(root, commands, toolchain, self._limits, lock)
-                outcome = run_build(task, self._confined)
+                with cache.undisturbed(root):
+                    fill(root)
+                    task = prepare(root, commands, toolchain, self._limits, lock)
+                    outcome = run_build(task, self._confined)
                 record = self._judge(name, outcome, commands, toolchain, root)
                 if keep and record.failure is None:
                     (root / SCRATCH / keep).rename(root / FILES / keep)
@@ -160,7 +168,7 @@ class Builder:
                     record = BuildRecord(record.toolchain, cache.seal(root / FILES))
                 else:
                     cache.remove(root / FILES)
-                cache.write_record(root, record)
+                record = cache.write_record(root, record)
             except BaseException:
                 cache.remove(root)
                 raise
@@ -203,6 +211,10 @@ class Builder:
                         f"Builds would be kept in {path}, which bots or builds may read. "
                         f"Name another folder in {cache.CACHE_VARIABLE}."
                     )
+
+
+def _identity(entrant: Entrant) -> object:
+    return entrant.sha256, entrant.build, entrant.command, entrant.edition, os.path.isfile(entrant.source)
 
 
 def _ending(status: int) -> str:

@@ -1,4 +1,4 @@
-"""The folder that keeps builds. It can be deleted at any time when no games are being played.
+"""The folder that keeps builds. Any of it can be deleted at any time, and is then built again.
 
 Each build has a folder named by its key, which holds `files/` and, written last, `build.json`. One without
 that record was interrupted, and is built again. A lock lets one process build while others wait.
@@ -12,12 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
-from windcity_arena.base import ArenaError, FolderBusy, locked, write_whole
+from windcity_arena.base import ArenaError, FolderBusy, file_stamp, locked, write_whole
 from windcity_arena.sandbox import FILES
 
 CACHE_VARIABLE = "WINDCITY_CACHE"
@@ -33,6 +34,32 @@ class BuildRecord(msgspec.Struct, frozen=True):
     failure: str | None = None
     retry_at: float = 0.0
     """When a failure may be tried again, in case the cure was to install something."""
+    made_at: float = 0.0
+    """It tells a build from the one that replaced it."""
+
+    @property
+    def is_due(self) -> bool:
+        """Whether it is a failure to try again. A clock that was put back must not make the wait longer."""
+        return self.failure is not None and not self.made_at <= time.time() < self.retry_at
+
+
+class Build:
+    """A finished build that a process plays, game after game."""
+
+    def __init__(self, root: Path, record: BuildRecord) -> None:
+        self.root = root
+        self.record = record
+        folders = {(root / FILES / name).parent for name in record.sizes}
+        self._stamps = {folder: file_stamp(folder) for folder in folders}
+
+    def is_usable(self) -> bool:
+        """Quick enough for every game: it looks only at the folders, which a deleted file changes."""
+        is_untouched = all(file_stamp(folder) == stamp for folder, stamp in self._stamps.items())
+        return is_untouched and not self.record.is_due and mark_used(self.root)
+
+    def is_whole(self) -> bool:
+        """Whether it is still this same build, with all its files."""
+        return self.record.failure is not None or read_record(self.root) == self.record
 
 
 def cache_folder() -> Path:
@@ -88,15 +115,27 @@ def read_record(root: Path) -> BuildRecord | None:
     try:
         record = msgspec.json.decode((root / RECORD).read_bytes(), type=BuildRecord)
         if record.failure is not None:
-            return record if time.time() < record.retry_at else None
+            return None if record.is_due else record
         is_whole = all(os.stat(root / FILES / name).st_size == size for name, size in record.sizes.items())
     except (OSError, msgspec.MsgspecError):
         return None
     return record if is_whole else None
 
 
-def write_record(root: Path, record: BuildRecord) -> None:
+@contextlib.contextmanager
+def undisturbed(root: Path) -> Iterator[None]:
+    """Raises `OSError` at its end if a cleaner came meanwhile, since the build may then have lost files."""
+    witness = root / "building"
+    witness.touch()
+    yield
+    witness.unlink()
+
+
+def write_record(root: Path, record: BuildRecord) -> BuildRecord:
+    """Gives the record as it is stored, with its time."""
+    record = msgspec.structs.replace(record, made_at=time.time())
     write_whole(root / RECORD, msgspec.json.encode(record))
+    return record
 
 
 def mark_used(root: Path) -> bool:

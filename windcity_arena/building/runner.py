@@ -18,6 +18,11 @@ class EntryRunner(GameRunner):
 
         return self._builder.program(entrant) if needs_building(entrant) else super().program(entrant)
 
+    def require_files(self, entrant: Entrant) -> None:
+        super().require_files(entrant)
+        if entrant.command:
+            self._builder.require_whole(entrant)
+
     @cached_property
     def _builder(self) -> "Builder":
         from windcity_arena.building.builder import Builder

@@ -11,15 +11,18 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from windcity_arena.base import printable, quote, shorten
+from windcity_arena.base import file_stamp, printable, quote, shorten
 
 
 class MissingTool(Exception):
     """This machine lacks a program that a build needs. The message names it, and says what to install."""
+
+    name = ""
+    """The program's."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Tool:
     version: str
     readable: tuple[str, ...] = ()
     """Where it is installed."""
+    stamp: tuple[int, int] | None = None
+    """Of the program's file. An upgrade changes it, even one that keeps the version."""
 
 
 @dataclass(frozen=True)
@@ -106,21 +111,29 @@ def tool_name(word: str) -> str | None:
 
 
 def find_tool(name: str) -> Tool:
-    return _find_tool(name, os.environ.get("PATH", os.defpath))
+    """The answer is remembered only until the program is upgraded or removed."""
+    key = name, os.environ.get("PATH", os.defpath), file_stamp(shutil.which(name))
+    if file_stamp((tool := _find_tool(*key)).path) != tool.stamp:  # it changed behind a shim
+        _find_tool.cache_clear()
+        return _find_tool(*key)
+    return tool
 
 
 @cache
-def _find_tool(name: str, search_path: str) -> Tool:
+def _find_tool(name: str, search_path: str, stamp: object) -> Tool:
     """The first one on PATH that works: a shim may be there with nothing installed behind it."""
     problem = "is not on PATH"
     for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
         if program := shutil.which(name, path=folder):
             try:
-                return (_finder(name) or _other)(name, program)
+                tool = (_finder(name) or _other)(name, program)
+                return replace(tool, stamp=file_stamp(tool.path))
             except (OSError, subprocess.SubprocessError, LookupError, MissingTool) as error:
                 problem = f"does not work ({program}: {printable(shorten(str(error), 200))})"
     package = f"; Debian and Ubuntu call it {_PACKAGES[name]}" if name in _PACKAGES else ""
-    raise MissingTool(f"the program {quote(name)} {problem}. Install it{package}.")
+    missing = MissingTool(f"the program {quote(name)} {problem}. Install it{package}.")
+    missing.name = name
+    raise missing
 
 
 def _finder(name: str) -> Callable[[str, str], Tool] | None:

@@ -4,6 +4,7 @@ import codecs
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from windcity_arena.base import Entrant, copy_checked, decode
@@ -13,7 +14,6 @@ from windcity_arena.building.toolchains import Toolchain, tool_name
 from windcity_arena.sandbox import CORES, FILES, SCRATCH, BuildLimits, BuildTask, build_paths
 
 GO_CACHE = "go-cache"
-_LONG_AGO = 1_000_000_000
 
 
 def readable_paths(toolchain: Toolchain) -> list[str]:
@@ -26,12 +26,13 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
     source = Path(entrant.source)
     copy = folder if source.is_dir() else folder / lone_file_name(source)
     copy_checked(source, copy, entrant.sha256, executable=True)
+    earlier = time.time() - 120  # but not long ago, or a disk cleaner would take the files
     for file in filter(Path.is_file, folder.rglob("*")):
         is_source = file.suffix in (*SOURCE_SUFFIXES, ".h", ".hpp") or file.name in PROJECT_FILES
         if is_source:
             _save_as_utf8(file)
         # make, Cargo and javac go by dates, and must not trust what the author's own last build left here.
-        os.utime(file, (_LONG_AGO + 3600 * is_source,) * 2)
+        os.utime(file, (earlier + 60 * is_source,) * 2)
 
 
 def _save_as_utf8(file: Path) -> None:

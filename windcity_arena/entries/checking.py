@@ -193,7 +193,7 @@ class _Check:
         rivals = [seat for seat in range(trial.size) if seat != trial.seat]
         with self._runner.seats(job, game, patient=rivals) as seats:
             seats[trial.seat] = seat = SteeredSeat(seats[trial.seat], trial.goal)
-            outcome = referee(job, seats, game)
+            outcome = referee(job, seats, game, lambda at: self._runner.require_files(entrants[at]))
         self._record(trial, seat, outcome)
         if counts and trial.goal is None:
             parts = parts_won(outcome.result.places, trial.seat, outcome.seats[trial.seat].fault)

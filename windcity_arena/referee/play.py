@@ -44,9 +44,10 @@ class GameRunner:
     def _play(self, job: Job) -> Outcome:
         game = new_game(job)
         with self.seats(job, game) as seats:
-            return referee(job, seats, game, lambda seat: self._require_readable(job.entrants[seat]))
+            return referee(job, seats, game, lambda seat: self.require_files(job.entrants[seat]))
 
-    def _require_readable(self, entrant: Entrant) -> None:
+    def require_files(self, entrant: Entrant) -> None:
+        """Called after a fault. It raises an `ArenaError` if the bot's files were not all there."""
         require_readable(entrant, confined=self.isolation == "sandbox")
 
     @contextlib.contextmanager
@@ -85,7 +86,7 @@ class GameRunner:
                 process.await_start()
                 seats[seat] = process
                 if process.watch.fault:
-                    self._require_readable(apart[seat])
+                    self.require_files(apart[seat])
             for seat in sorted(bots.keys() - apart.keys()):
                 from windcity_arena.referee.inline import inline_seat
 
