@@ -24,7 +24,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.measuring import WINDCITY, windcity
-from windcity_arena.cli.upload import next_pause
+from windcity_arena.cli.client import next_pause
 from windcity_arena.season import Season
 
 TARGET_MS = 200

@@ -13,6 +13,8 @@ ALLOW_BUILTIN = ("random", "greedy")
 """The built-in bots that a hand-in may build on."""
 HOUSE = ("greedy", "search", "expert")
 """The built-in bots on a season's ladder."""
+CHALLENGE_GAMES_AN_HOUR = 300
+"""The unranked games that a contest server plays for each team."""
 
 
 @dataclass(frozen=True)

@@ -45,10 +45,17 @@ class Settings(Struct, frozen=True, kw_only=True):
     typed: dict[str, str]
     """A hash of what stood under each key of the file. Only a key that is edited is read again."""
     allow_builtin: tuple[str, ...] = defaults.ALLOW_BUILTIN
-    """The built-in bots that an entry may build on. Format 1 does not have this key."""
+    """The built-in bots that an entry may build on. Format 1 does not have this key, or those below."""
+    challenges: bool = True
+    challenge_games_an_hour: int = defaults.CHALLENGE_GAMES_AN_HOUR
+    """For each team."""
 
     def rules(self) -> Ruleset:
         return _read_rules(json.encode(self.ruleset))
+
+    def without_challenges(self) -> "Settings":
+        """The settings on which a result can depend, for comparing."""
+        return structs.replace(self, challenges=False, challenge_games_an_hour=0, typed={})
 
     def game_limits(self) -> Limits:
         return Limits(**structs.asdict(self.limits))

@@ -7,6 +7,8 @@ name: Wind City season
 # house: [search, mine.py]     # yardsticks that are always on the ladder; the first is rated 1500
 # batch: 500                   # about this many games in a batch
 # entries_a_day: 10            # uploads for each team in any 24 hours
+# challenges: false            # no unranked games, and no "Try" in the editor
+# challenge_games_an_hour: 100 # for each team
 # ruleset: classic             # or a file; fixed once a game is played
 # allow_builtin: [random]      # the built-in bots that an entry may build on
 # final: {format: knockout}    # any format or stages of a tournament

@@ -44,6 +44,8 @@ KEYS = (
     "store",
     "ruleset",
     "allow_builtin",
+    "challenges",
+    "challenge_games_an_hour",
 )
 WHOLE_FILE = ""
 """Stands in place of a key, for a mistake that keeps the whole file from being read."""
@@ -154,6 +156,8 @@ def _default(key: str) -> Any:
         "isolation": "sandbox",
         "store": "packed",
         "allow_builtin": defaults.ALLOW_BUILTIN,
+        "challenges": True,
+        "challenge_games_an_hour": defaults.CHALLENGE_GAMES_AN_HOUR,
     }[key]
 
 
@@ -165,8 +169,10 @@ def _value(key: str, node: Node, base: Path) -> Any:
             return node.integer(2, 5)
         case "batch":
             return node.integer(1, MAX_BATCH)
-        case "entries_a_day":
+        case "entries_a_day" | "challenge_games_an_hour":
             return node.integer(1, 100_000)
+        case "challenges":
+            return node.truth()
         case "closes":
             return read_deadline(node)
         case "final":

@@ -326,7 +326,13 @@ class State:
 
     def _change_settings(self, event: events.SettingsChanged) -> None:
         old, new = self.settings, event.settings
-        _require(self.final == "none", "The final has started, so the settings stay as they are.")
+        if self.final != "none":
+            _require(
+                new.without_challenges() == old.without_challenges() and not event.reopens,
+                "The final has started, so only the settings of challenges can change.",
+            )
+            self.settings = new
+            return
         if self.finished or self.running:
             since = "Games have been played, so ratings would lose their meaning. Put it back."
             _require(new.ruleset == old.ruleset, f"The ruleset cannot change. {since}")

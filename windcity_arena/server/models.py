@@ -1,4 +1,4 @@
-"""Accounts and the queue of uploads. The record of the contest is the season's journal, not this."""
+"""Accounts, uploads, challenges and drafts. The record of the contest is the season's journal, not this."""
 
 from django.db import models
 
@@ -37,6 +37,45 @@ class Upload(models.Model):
     status = models.CharField(max_length=16, default=QUEUED, db_index=True)
     report = models.TextField(default="")
     sha256 = models.CharField(max_length=64, null=True)
+
+
+class Challenge(models.Model):
+    """Unranked games that a team asked for. Their logs and its output are files, in a folder of its own."""
+
+    OPEN, FINISHED, STOPPED, REFUSED, FAILED = "open", "finished", "stopped", "refused", "failed"
+
+    receipt = models.CharField(max_length=32, unique=True)
+    """Its `id` in the API, and the name of its folder."""
+    account = models.ForeignKey(Account, models.CASCADE)
+    received = models.DateTimeField()
+    player = models.IntegerField(null=True)
+    """The team's version, by its number among the journal's players. None for a trial entry."""
+    trial = models.TextField(default="")
+    """The trial entry's file name."""
+    rival = models.IntegerField()
+    """A player too."""
+    games = models.IntegerField()
+    """How many were asked for."""
+    results = models.JSONField(default=list)
+    """A `season.ChallengeResult` for each game that has been played."""
+    status = models.CharField(max_length=16, default=OPEN, db_index=True)
+    problem = models.JSONField(null=True)
+    """A `season.Problem`: why it was refused or failed, or the first fault of the team's bot."""
+    size = models.BigIntegerField(null=True)
+    """The bytes that its files take. None once they are removed: it then only counts for the allowance."""
+
+
+class Draft(models.Model):
+    """A text from the editor. Each visit to the editor writes a draft of its own, so none undoes another."""
+
+    account = models.ForeignKey(Account, models.CASCADE)
+    key = models.CharField(max_length=32)
+    """The editor chooses it."""
+    browser = models.CharField(max_length=64)
+    """A hash of the session that saved it."""
+    file_name = models.TextField()
+    text = models.TextField()
+    saved = models.DateTimeField()
 
 
 class Setting(models.Model):

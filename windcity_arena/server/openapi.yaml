@@ -114,7 +114,7 @@ components:
   schemas:
     Entry:
       type: object
-      required: [id, status, report, sha256, received, place]
+      required: [id, status, report, sha256, received, place, version, current]
       properties:
         id: {type: string}
         status: {enum: [queued, accepted, refused]}
@@ -122,6 +122,8 @@ components:
         sha256: {type: [string, "null"], description: "The version's hash; null while queued, or if no bot was found."}
         received: {type: string, format: date-time}
         place: {type: [integer, "null"], description: "While queued: how many uploads are ahead; 0 once its check runs."}
+        version: {type: [integer, "null"], description: The team's version that it is. Null unless it is accepted.}
+        current: {type: boolean, description: Whether that is the team's current version now.}
     Standing:
       type: object
       required: [bot, version, sha256, rank, provisional, games, rating, rating_low, rating_high]

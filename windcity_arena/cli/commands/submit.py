@@ -42,8 +42,9 @@ from windcity_arena.referee import Isolation, choose_isolation
 @click.option("--replace", is_flag=True, help="Replace an entry of that name; it is kept in bots/.replaced/.")
 @config_option
 @no_sandbox_option
+@click.option("--json", "as_json", is_flag=True, help="With --to URL: print only JSON on standard output.")
 def command(
-    bot: str, to: str, name: str | None, replace: bool, config: Path | None, no_sandbox: bool
+    bot: str, to: str, name: str | None, replace: bool, config: Path | None, no_sandbox: bool, as_json: bool
 ) -> None:
     """Checks BOT in the sandbox and, if it has no fault, copies it into the arena's bots/ with its hash.
 
@@ -56,7 +57,9 @@ def command(
     """
     if "://" in to:
         local = {"--name": name, "--replace": replace, "--config": config, "--no-sandbox": no_sandbox}
-        return _upload(bot, to, [option for option, value in local.items() if value])
+        return _upload(bot, to, [option for option, value in local.items() if value], as_json)
+    if as_json:
+        raise InputError("--json is for an upload to a server. Give --to URL, or leave it out.")
     arena = Path(to)
     if arena == Path():
         refuse_a_second_bots_folder()
@@ -89,7 +92,7 @@ def command(
             warn(f"{other} has nearly the same name. It is another entry, and stays.")
 
 
-def _upload(bot: str, address: str, local_options: list[str]) -> None:
+def _upload(bot: str, address: str, local_options: list[str], as_json: bool) -> None:
     from windcity_arena.cli.upload import is_address, upload
 
     if not is_address(address):
@@ -99,7 +102,7 @@ def _upload(bot: str, address: str, local_options: list[str]) -> None:
             f"Leave out {local_options[0]}. A server names the entry after your team, and checks it under "
             "the contest's rules."
         )
-    upload(_source(bot, None), address)
+    upload(_source(bot, None), address, as_json)
 
 
 def _source(bot: str, isolation: Isolation | None) -> Path:

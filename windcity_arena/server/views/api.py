@@ -49,6 +49,9 @@ def health(visit: Visit) -> HttpResponse:
 
 
 def _described(visit: Visit, upload: Upload) -> dict[str, Any]:
+    team = visit.state.find(visit.team.name)
+    versions = team.versions if team and upload.status == Upload.ACCEPTED else ()
+    version = next((each for each in versions if each.sha256 == upload.sha256), None)
     return {
         "id": upload.receipt,
         "status": upload.status,
@@ -56,6 +59,8 @@ def _described(visit: Visit, upload: Upload) -> dict[str, Any]:
         "sha256": upload.sha256,
         "received": upload.received.isoformat(),
         "place": visit.contest.checkers.place(upload),
+        "version": version and version.number,
+        "current": bool(team and version and version == team.current),
     }
 
 

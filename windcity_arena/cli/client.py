@@ -1,0 +1,145 @@
+"""Talks to a contest server with a team's token, for `submit --to URL` and the `team` commands."""
+
+import os
+import re
+import ssl
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+
+from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, printable, shorten
+from windcity_arena.cli.terminal.output import warn
+from windcity_arena.entries import wanted_files
+from windcity_arena.server import is_loopback, parse_address
+from windcity_arena.version import __version__
+
+TOKEN_VARIABLE = "WINDCITY_TOKEN"
+_OUTAGE_SECONDS = 120
+
+Answer = TypeVar("Answer")
+
+
+class Team(msgspec.Struct):
+    team: str
+    max_upload_bytes: int
+
+
+class _Problem(msgspec.Struct):
+    error: str
+
+
+class Server:
+    def __init__(self, to: str) -> None:
+        self.address = address = parse_address(to)
+        token = _token()
+        is_local = is_loopback(address.host)
+        try:
+            self._client = httpx.Client(
+                base_url=str(address),
+                headers={"Authorization": f"Bearer {token}", "User-Agent": f"windcity/{__version__}"},
+                verify=ssl.create_default_context(),  # the system's authorities, and SSL_CERT_FILE
+                trust_env=not is_local,  # a proxy could not reach this machine
+                limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
+                timeout=120,
+            )
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            raise InputError(f"HTTPS_PROXY or ALL_PROXY names a proxy that cannot be used: {error}") from None
+        if address.scheme == "http" and not is_local:
+            warn("This address is not https, so others on the network can read your token and your bot.")
+
+    def ask(self, route: str, kind: type[Answer], method: str = "GET", **request: Any) -> Answer:
+        """It follows no redirect, which could lead the token or the bot to another host."""
+        try:
+            answer = self._client.request(method, route, **request)
+        except httpx.RequestError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise ArenaError(
+                    f"The certificate of {self.address} is not trusted: {error}. "
+                    "If the contest has its own authority, name that file in SSL_CERT_FILE."
+                ) from None
+            raise ArenaError(f"{self.address} does not answer: {str(error).rstrip('.')}.") from None
+        if not answer.is_success:
+            raise self._refusal(answer)
+        try:
+            return msgspec.json.decode(answer.content, type=kind)
+        except ValueError:
+            raise self._no_contest() from None
+
+    def send_bot(self, route: str, kind: type[Answer], source: Path, team: Team, **fields: object) -> Answer:
+        """Sends a file as it is, and a folder as a zip."""
+        with tempfile.TemporaryDirectory(prefix="windcity-upload-") as scratch:
+            file = _zipped(source, Path(scratch)) if source.is_dir() else source
+            if not file.is_file():
+                raise InputError(f"{source}: this is not a file or a folder. Give one.")
+            if file.stat().st_size > team.max_upload_bytes:
+                raise InputError(
+                    f"{source}: this server takes at most {team.max_upload_bytes / MB:g} MB. "
+                    "Remove what the bot does not need."
+                )
+            with open(file, "rb") as content:
+                return self.ask(
+                    route, kind, "POST", data=fields, files={"entry": (printable(file.name), content)}
+                )
+
+    def ask_again(self, route: str, kind: type[Answer], pause: float, if_lost: str) -> Answer:
+        """Asks after a pause, and keeps trying while the server is away, as for a restart."""
+        give_up = time.monotonic() + _OUTAGE_SECONDS
+        while True:
+            time.sleep(pause)
+            try:
+                return self.ask(route, kind)
+            except ArenaError as error:
+                if time.monotonic() > give_up:
+                    raise ArenaError(f"{error} {if_lost}") from None
+            pause = next_pause(pause, 0)
+
+    def _refusal(self, answer: httpx.Response) -> Exception:
+        status = answer.status_code
+        try:
+            message = shorten(msgspec.json.decode(answer.content, type=_Problem).error, 500)
+            is_ours = message != "There is no such page."
+        except ValueError:  # the answer is a proxy's, or another site's
+            message = f"{self.address} answers {status} {answer.reason_phrase}."
+            is_ours = False
+        if answer.is_redirect:
+            moved = answer.headers.get("Location", "another address").partition("api/")[0]
+            return InputError(
+                f"{self.address} redirects to {shorten(moved, 200)}. Give that, if it is right."
+            )
+        if status == 401:
+            return InputError(f"{self.address} does not know the token in {TOKEN_VARIABLE}. Get a new one.")
+        if status == 405 or (status == 404 and not is_ours):
+            return self._no_contest()
+        if status in (400, 404, 413):
+            return InputError(message)
+        return CheckFailed(message) if status < 500 else ArenaError(message)
+
+    def _no_contest(self) -> InputError:
+        return InputError(f"There is no contest at {self.address}. Give the address of its front page.")
+
+
+def _token() -> str:
+    token = os.environ.get(TOKEN_VARIABLE, "").strip().strip("\"'")  # cmd.exe's `set` keeps quotes
+    if not token:
+        raise InputError(f"Set {TOKEN_VARIABLE} to your team's token. Your team's page can make a new one.")
+    if not re.fullmatch(r"[\w-]+", token, re.ASCII):
+        raise InputError(f"{TOKEN_VARIABLE} holds no token. A token starts with wc_; a sign-in link is none.")
+    return token
+
+
+def _zipped(folder: Path, scratch: Path) -> Path:
+    archive = scratch / f"{folder.resolve().name or 'entry'}.zip"
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
+        for name, path in wanted_files(folder).items():
+            packed.write(path, name)
+    return archive
+
+
+def next_pause(pause: float, place: int) -> float:
+    """The seconds until the next poll. The further back in the queue, the longer."""
+    return min(max(1.3 * pause, 0.2, place / 2), 3 + place, 20)
