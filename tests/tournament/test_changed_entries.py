@@ -1,12 +1,14 @@
 """A run plays its copies of the entries, whatever becomes of the originals, and no accident costs a bot."""
 
+import os
 import shutil
 
 import pytest
 
 from windcity_arena import ArenaError, InputError, run_tournament
 from windcity_arena.audit import audit_folder
-from windcity_arena.tournament import plan
+from windcity_arena.base import hash_entry
+from windcity_arena.tournament import entrant_copies, plan
 
 CHEAP = "def plan(self, view, options):\n    return min(options, key=view.card.price)"
 
@@ -93,3 +95,42 @@ def test_a_command_gets_its_run_bit_whatever_the_order(arena):
         results = run_tournament(arena.config(bots), arena.folder / out, workers=1)
         assert next(results.folder.glob("entrants/*/both/run")).stat().st_mode & 0o100
         assert [row["forfeits"] for row in results.standings] == [0, 2]
+
+
+def many_files(arena):
+    for number in range(150):
+        arena.write(f"bots/nest/data/{number}.txt", "7")
+    arena.write("bots/nest/bot.py", "from windcity_arena import Bot\nclass Nest(Bot): pass")
+    return arena.folder / "bots/nest"
+
+
+@pytest.mark.sandbox
+def test_no_game_counts_that_ended_after_one_of_many_files_changed(arena, monkeypatch):
+    config, out = arena.config([str(many_files(arena)), "random"], deals=2), arena.folder / "out"
+    checked = entrant_copies.EntrantCopies.checked
+
+    def spoiling(copies, games):
+        next(out.glob("entrants/*/nest/data/77.txt")).write_text("88")
+        return checked(copies, games)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(entrant_copies.EntrantCopies, "checked", spoiling)
+        with pytest.raises(ArenaError, match=r"77\.txt"):
+            run_tournament(config, out, workers=1)
+    assert not list(out.glob("games/*/*"))
+    assert resume(arena, config) == {"nest": 0, "random": 0}
+
+
+@pytest.mark.parametrize("change", ["edited", "added", "removed"])
+def test_an_entry_of_many_files_is_hashed_again_only_after_a_change(arena, monkeypatch, change):
+    entry, hashed = many_files(arena), []
+    os.utime(entry / "data", (0, 0))  # so that a change shows, however coarse the disk's clock is
+    sha256 = hash_entry(entry)
+    monkeypatch.setattr(entrant_copies, "hash_entry", lambda path: hashed.append(path) or hash_entry(path))
+    assert [entrant_copies.is_intact(entry, sha256) for _ in range(3)] == [True] * 3
+    assert len(hashed) == 1
+    if change == "removed":
+        (entry / "data/5.txt").unlink()
+    else:
+        (entry / ("data/5.txt" if change == "edited" else "data/new.txt")).write_text("88")
+    assert not entrant_copies.is_intact(entry, sha256)

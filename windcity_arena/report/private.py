@@ -11,7 +11,7 @@ import msgspec
 from windcity_arena.base import MB, InputError, Note, Slot, Warn, decode, read_bytes, write_whole
 from windcity_arena.game import JSON_ERRORS, Log
 from windcity_arena.report.viewer.extras import Remark, SeatOutput
-from windcity_arena.results import GAMES, OUTPUT, inside, output_name, read_details
+from windcity_arena.results import GAMES, OUTPUT, output_name, read_details, read_output_file
 
 MAX_PRINTED = 32 * 2**10
 NOTES_SUFFIX = ".notes.json"
@@ -21,7 +21,8 @@ def read_private(folder: Path, slot: Slot, seats: Iterable[int]) -> dict[int, Se
     """From a results folder's `output/`. Seats that have nothing there are left out."""
     found = {}
     for seat in seats:
-        details, text = read_details(folder, slot, seat), _read_ends(inside(folder, output_name(slot, seat)))
+        details = read_details(folder, slot, seat)
+        text = _ends(read_output_file(folder, output_name(slot, seat)))
         fault = str(details.fault or "").rstrip()
         # The text file begins with a heading and ends with the fault, which is shown apart.
         printed = text.removeprefix(_heading(text, slot, seat)).rstrip("\n")
@@ -88,13 +89,8 @@ def _heading(text: str, slot: Slot, seat: int) -> str:
     return first if first.endswith(f", seat {seat} of game {slot.id}") else ""
 
 
-def _read_ends(path: Path) -> str:
-    """The start and the end of a long file, since a traceback comes last."""
-    if not path.is_file():
-        return ""
-    with open(path, "rb") as file:
-        data = file.read(MAX_PRINTED + 1)
-        if len(data) > MAX_PRINTED:
-            file.seek(-MAX_PRINTED // 2, os.SEEK_END)
-            data = data[: MAX_PRINTED // 2] + b"\n[the middle is left out]\n" + file.read(MAX_PRINTED // 2)
+def _ends(data: bytes) -> str:
+    """The start and the end of a long text, since a traceback comes last."""
+    if len(data) > MAX_PRINTED:
+        data = data[: MAX_PRINTED // 2] + b"\n[the middle is left out]\n" + data[-MAX_PRINTED // 2 :]
     return data.decode(errors="replace").replace("\r\n", "\n")

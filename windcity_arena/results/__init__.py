@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from .marks import Mark, mark
     from .model import PlayedGroup, PlayedRound, PlayedStage, Results
     from .output import OUTPUT_PER_BOT, PRINTED_PER_BOT, OutputWriter, read_details
+    from .output_zip import drop_output, read_output_file, zip_output, zipped_sizes
     from .packs import GAMES_PER_PACK, SUFFIX, encode_pack, read_pack
     from .rating import NEWEST_RATING, RATING_METHODS, rate
     from .rulings import MAX_REASON, Ruling, read_rulings, struck_by, without, write_rulings

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import msgspec
 
-from windcity_arena.base import MB, FaultRecord, InputError, Note, Slot, read_bytes, write_whole
+from windcity_arena.base import MB, FaultRecord, Note, Slot, write_whole
 from windcity_arena.game import JSON_ERRORS, digest
 from windcity_arena.referee import SeatReport
-from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, inside, make_private, output_name
+from windcity_arena.results.layout import OUTPUT, SCRATCH, TIMES, make_private, output_name
+from windcity_arena.results.output_zip import SMALLEST_FILE, read_output_file
 from windcity_arena.results.times import encode_times, read_times
 
 PRINTED_PER_BOT = 2 * MB
 """How much of a bot's printing and notes a run keeps."""
 OUTPUT_PER_BOT = 4 * MB
 """After its printing has reached the cap, a bot's faults are still recorded up to this total."""
-_SMALLEST_FILE = 4096  # what even one byte takes on most disks
 
 
 class SeatDetails(msgspec.Struct, frozen=True):
@@ -30,14 +30,10 @@ class SeatDetails(msgspec.Struct, frozen=True):
 
 def read_details(folder: Path, slot: Slot, seat: int) -> SeatDetails:
     """Empty if the folder came without them. No result depends on them, so a damaged file is passed over."""
-    path = inside(folder, output_name(slot, seat, ".json"))
     try:
-        return (
-            msgspec.json.decode(read_bytes(path, 4 * MB), type=SeatDetails)
-            if path.exists()
-            else SeatDetails()
-        )
-    except (InputError, *JSON_ERRORS):
+        data = read_output_file(folder, output_name(slot, seat, ".json"))
+        return msgspec.json.decode(data, type=SeatDetails)
+    except JSON_ERRORS:
         return SeatDetails()
 
 
@@ -89,7 +85,7 @@ class OutputWriter:
         details = SeatDetails(fault=fault, notes=report.notes if may_print else ())
         if details.fault or details.notes:
             size += self._write(output_name(slot, seat, ".json"), msgspec.json.encode(details))
-        size = max(size, _SMALLEST_FILE) if size else 0
+        size = max(size, SMALLEST_FILE) if size else 0
         self._spent[bot] += size
         return size
 

@@ -21,6 +21,7 @@ from windcity_arena.season.entering import checks_under_way, has_fresh_upload, q
 from windcity_arena.season.holding import final_folder, make_held_folder
 from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
+from windcity_arena.season.output import OutputKeeper
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.state import RunningBatch, State
 from windcity_arena.season.workers import Workers
@@ -56,6 +57,7 @@ class Runner:
         self._spectator = spectator or _Warning(season)
         self._exits = ExitStack()
         self._workers = Workers(workers or default_workers(), cluster, self._spectator)
+        self._output = OutputKeeper(season.folder)
         self._rest = FIRST_REST
         self._yielding_since: float | None = None
         self._site_head = self._why = ""
@@ -202,6 +204,7 @@ class Runner:
         assert plan.seed
         self._why, seed = "", plan.seed
         results = self._workers.run(plan, self._folder / batch_name(batch.number), write_tables)
+        self._output.add(results, state, batch)
         places, logs = batches.places_of(results), batches.logs_hash(results)
         milliseconds = batches.milliseconds_of(results, state, batch)
         with self._journal.writing() as state:

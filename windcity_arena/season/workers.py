@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from windcity_arena.base import CheckFailed, Entrant, InputError, hash_entry, sync, sync_tree
+from windcity_arena.base import CheckFailed, Entrant, InputError, sync, sync_tree
 from windcity_arena.execution import Executor, local_executor
 from windcity_arena.results import MANIFEST, OUTPUT, SEED, Results
-from windcity_arena.tournament import RunPlan, Spectator, read_results, refuse_exposure, run
+from windcity_arena.tournament import RunPlan, Spectator, is_intact, read_results, refuse_exposure, run
 
 
 class Workers:
@@ -22,7 +22,7 @@ class Workers:
         """Raises whatever would keep `run` from starting, and writes nothing."""
         refuse_exposure(plan, folder)
         for entrant in plan.originals:
-            if entrant.sha256 and not _is_intact(entrant):
+            if entrant.sha256 and not is_intact(Path(entrant.source), entrant.sha256):
                 raise InputError(
                     f"{entrant.source}: this copy of {entrant.name} is missing or changed. Put it back as it "
                     f"was, with the SHA-256 {entrant.sha256}, or withdraw or strike the team."
@@ -78,10 +78,3 @@ class Workers:
         executor, self._executor = self._executor, None
         if executor:
             executor.close()
-
-
-def _is_intact(entrant: Entrant) -> bool:
-    try:
-        return hash_entry(Path(entrant.source)) == entrant.sha256
-    except InputError:
-        return False

@@ -1,10 +1,10 @@
 """What the server keeps in a season's folder. None of it is ever published."""
 
-import shutil
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from windcity_arena.base import MB
+from windcity_arena.base import MAX_FILES, MB
 from windcity_arena.season import QUEUE
 
 
@@ -36,22 +36,31 @@ class Folders:
             folder.chmod(0o700)
 
     def disk(self) -> "Disk":
-        usage = shutil.disk_usage(self.season)
-        return Disk(usage.free, usage.total)
+        disk = os.statvfs(self.season)
+        return Disk(disk.f_bavail * disk.f_frsize, disk.f_blocks * disk.f_frsize, disk.f_favail, disk.f_files)
 
 
 @dataclass(frozen=True)
 class Disk:
     free: int
     total: int
+    free_inodes: int
+    total_inodes: int
+    """How many files it can hold. It is 0 where the file system sets no such limit."""
 
     @property
     def reserve(self) -> int:
         """Kept free, so that the uploads that were acknowledged can still be checked and recorded."""
         return min(100 * MB, self.total // 50)
 
+    @property
+    def inode_reserve(self) -> int:
+        return min(2 * MAX_FILES, self.total_inodes // 50)  # the largest entry, unpacked and stored
+
     def has_room_for_upload(self, size: int) -> bool:
-        return self.free > self.reserve + 3 * size  # three copies: raw, parsed and queued
+        copies = 3  # raw, parsed and queued
+        return self.free > self.reserve + copies * size and self.free_inodes >= self.inode_reserve
 
     def has_room_for_games(self) -> bool:
-        return self.free > 2 * self.reserve  # so the ladder stops before uploads do
+        """It asks for twice the reserves, so that the ladder stops before uploads do."""
+        return self.free > 2 * self.reserve and self.free_inodes >= 2 * self.inode_reserve

@@ -7,6 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .config import Config, parse_config, read_allow_builtin, read_config, table_sizes
     from .confinement import GuardedRunner, contest_isolation
+    from .entrant_copies import is_intact
     from .exposure import refuse_exposure, refuse_readable_place
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of

@@ -2,8 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from windcity_arena.base import (
@@ -16,10 +18,15 @@ from windcity_arena.base import (
     make_executable,
 )
 from windcity_arena.entries import EntryStore, keep_sealed
-from windcity_arena.referee import SeatReport
+from windcity_arena.referee import Outcome
 from windcity_arena.results import ENTRANTS, Manifest, inside
+from windcity_arena.tournament.schedule import Fixture
 
 _FileState = tuple[int, int, int, int] | None
+_Played = tuple[Fixture, Outcome]
+_MANY_FILES = 100
+_SECONDS_BETWEEN_CHECKS = 2.0
+"""For a game whose entries have many files. Any other game is checked at once."""
 
 
 class EntrantCopies:
@@ -40,7 +47,7 @@ class EntrantCopies:
             copy = inside(home, stored.source) if stored.has_files else None
             entrant = self.entrants[stored.name] = stored.as_entrant(copy, originals)
             if copy and str(copy) not in self._states:
-                if _hash_of(copy) != stored.sha256:
+                if not is_intact(copy, stored.sha256):
                     _copy(entrant, by_hash.get(stored.sha256), EntryStore(home / ENTRANTS))
                 if stored.source in commands:
                     make_executable(copy)  # archives, git on Windows and some disks lose the run bit
@@ -48,12 +55,33 @@ class EntrantCopies:
                 self._states[str(copy)] = {str(file): _state(str(file)) for file in files}
             keep_sealed(entrant)
 
-    def check(self, bots: Sequence[str], reports: Sequence[SeatReport]) -> None:
-        """Raises `ArenaError` unless the game that has just ended can count."""
-        for bot, report in zip(bots, reports, strict=True):
-            states = self._states.get(self.entrants[bot].source, {})
+    def checked(self, games: Iterable[_Played]) -> Iterator[_Played]:
+        """Passes games on once their bots' files have been found unchanged, or else raises `ArenaError`."""
+        waiting: list[_Played] = []
+        last_check = time.monotonic()
+        for game in games:
+            waiting.append(game)
+            files = sum(
+                len(self._states_of(bot)) for fixture, _ in (waiting[0], game) for bot in fixture.bots
+            )
+            if files < _MANY_FILES or time.monotonic() - last_check > _SECONDS_BETWEEN_CHECKS:
+                self._check(waiting)
+                last_check = time.monotonic()
+                yield from waiting
+                waiting.clear()
+        self._check(waiting)
+        yield from waiting
+
+    def _states_of(self, bot: str) -> dict[str, _FileState]:
+        return self._states.get(self.entrants[bot].source, {})
+
+    def _check(self, games: Sequence[_Played]) -> None:
+        seats = [seat for fixture, outcome in games for seat in zip(fixture.bots, outcome.seats, strict=True)]
+        forfeited = {bot for bot, report in seats if report.fault}
+        for bot in dict(seats):
+            states = self._states_of(bot)
             changed = next((file for file, state in states.items() if _state(file) != state), None)
-            if changed and (self._is_confined or report.fault):
+            if changed and (self._is_confined or bot in forfeited):
                 raise ArenaError(
                     f"{changed}: this file of {bot} was changed or removed during the run, so the games "
                     "under way do not count. Leave entrants/ alone; resuming restores it from the original."
@@ -71,15 +99,32 @@ def _state(file: str) -> _FileState:
     return status.st_size, status.st_mtime_ns, status.st_ino, status.st_mode
 
 
-def _hash_of(path: Path) -> str | None:
+def is_intact(entry: Path, sha256: str | None) -> bool:
+    """Whether it has this hash. An entry of many files is read again only when one of them has changed."""
+    known = _states_when_intact(entry, sha256)
+    if known and all(_state(path) == state for path, state in known.items()):
+        return True
+    known.clear()
     with suppress(InputError):
-        return hash_entry(path)
-    return None
+        files = entry_files(entry)
+        # A new file changes the state of its folder.
+        paths = [*files.values(), *(folder for folder, _, _ in os.walk(entry))]
+        states = {str(path): _state(str(path)) for path in paths}
+        if hash_entry(entry) == sha256:
+            known.update(states if len(files) >= _MANY_FILES else {})
+            return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _states_when_intact(entry: Path, sha256: str | None) -> dict[str, _FileState]:
+    """The same dict at each call, for `is_intact` to fill. A season asks it before every batch."""
+    return {}
 
 
 def _copy(entrant: Entrant, original: Path | None, store: EntryStore) -> None:
     copy = Path(entrant.source)
-    if original is None or _hash_of(original) != entrant.sha256:
+    if original is None or not is_intact(original, entrant.sha256):
         raise InputError(
             f"{copy}: this copy of {entrant.name} is missing or changed, and its original is no longer as it "
             f"entered. Put back either one as it was, with the SHA-256 {entrant.sha256}."

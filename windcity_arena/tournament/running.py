@@ -164,13 +164,11 @@ class _Games:
                         Job(seats, fixture.seed, self._ruleset, self._limits, fixture.labels, self._hidden),
                     )
 
-        for fixture, outcome in self._executor.play(jobs()):
-            self._copies.check(fixture.bots, outcome.seats)
+        for fixture, outcome in self._copies.checked(self._executor.play(jobs())):
             self._output.add(fixture.slot, fixture.bots, outcome.seats)
             self._checksums.add(fixture, outcome.log)
-            self.store.write(
-                fixture.slot, outcome.log
-            )  # last: once it is there, the game is not played again
+            # The log comes last: once it is there, the game is not played again.
+            self.store.write(fixture.slot, outcome.log)
             faults = (seat.fault for seat in outcome.seats)
             settle(fixture, make_record(fixture, outcome.result, faults, outcome.turns), played=True)
 

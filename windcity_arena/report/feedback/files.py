@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from windcity_arena.base import MB, read_bytes
 from windcity_arena.game import read_turns
 from windcity_arena.report.feedback.teams import Feedback, TeamGame
 from windcity_arena.report.forfeits import ListedForfeit, public_cause
@@ -15,7 +14,7 @@ from windcity_arena.report.private import read_private
 from windcity_arena.report.templating import assets, render, rule_figures
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.page import game_script
-from windcity_arena.results import csv_rows, inside, log_name, output_name, read_details
+from windcity_arena.results import csv_rows, log_name, output_name, read_details, read_output_file
 from windcity_arena.version import __version__
 
 SUMMARY = "feedback.json"
@@ -79,8 +78,8 @@ class TeamFiles:
         for seat in game.seats:
             for suffix in (".txt", ".json"):
                 name = output_name(game.record.slot, seat, suffix)
-                if (path := inside(game.source.store.folder, name)).is_file():
-                    yield _within(game, name), read_bytes(path, 16 * MB)
+                if data := read_output_file(game.source.store.folder, name):
+                    yield _within(game, name), data
                     if suffix == ".txt":
                         self._outputs.setdefault(game.id, []).append(_within(game, name))
 
