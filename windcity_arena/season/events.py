@@ -26,6 +26,16 @@ Count = Annotated[int, Meta(ge=0, le=2**40)]
 Elo = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Figures = tuple[tuple[Count, Elo, Elo, Elo], ...]
 """Player, rating, and the two ends of its interval, for each player whose figures have changed."""
+Order = tuple[Count, Count]
+"""When a choice was made, without a clock: the journal's length then, and the server's count of uploads."""
+Failure = Literal["copy", "machine", "check", "final"]
+SITTING_OUT: dict[Failure, str] = {
+    "copy": "Its stored copy is lost or damaged.",
+    "machine": "The contest's machine can no longer build or run it.",
+    "check": "It no longer passes its check, since the machine or the settings have changed.",
+    "final": "It does not pass its check under the final's limits.",
+}
+"""What anyone may know of why a version cannot play. With `final`, it still plays on the ladder."""
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -118,6 +128,18 @@ class Entered(Event, frozen=True, kw_only=True, tag="entry"):
     receipt: str | None
     milliseconds: Count
     """Its time per game, as measured in its check."""
+    conditions: Hash | None = None
+    """As in `Checked`. Format 1 does not have this key or the next."""
+    order: Order | None = None
+
+
+class Checked(Event, frozen=True, kw_only=True, tag="check"):
+    """A version was checked again."""
+
+    player: Count
+    conditions: Hash
+    """Of the terms, and of all that it runs on."""
+    failure: Failure | None
 
 
 class Dropped(Event, frozen=True, kw_only=True, tag="drop"):
@@ -166,6 +188,14 @@ class BatchFinished(Event, frozen=True, kw_only=True, tag="batch"):
     figures: Figures
 
 
+class Voided(Event, frozen=True, kw_only=True, tag="void"):
+    """The unfinished batch, or the unfinished final, is given up as if it had not begun."""
+
+    number: int | None
+    """The batch's, which the next batch takes again. None for the final."""
+    why: str
+
+
 class Closed(Event, frozen=True, kw_only=True, tag="close"):
     pass
 
@@ -194,6 +224,7 @@ AnyEvent = (
     | Reseeded
     | SettingsChanged
     | Entered
+    | Checked
     | Dropped
     | WentBack
     | Withdrawn
@@ -201,6 +232,7 @@ AnyEvent = (
     | Paused
     | BatchStarted
     | BatchFinished
+    | Voided
     | Closed
     | FinalStarted
     | FinalFinished

@@ -86,8 +86,10 @@ def pair(state: State) -> tuple[tuple[int, ...], ...]:
         if not player.tables and (len(seating.tables) < wanted or player.waited >= _LONGEST_WAIT):
             seating.add_table(player, must=True)
 
-    anchor = next(player for player in players if player.number == state.anchor)
-    while anchor.tables < min(wanted // _ANCHOR_EVERY, anchor.quota) and len(seating.tables) < wanted:
+    anchor = next((player for player in players if player.number == state.anchor), None)  # it may sit out
+    while (
+        anchor and anchor.tables < min(wanted // _ANCHOR_EVERY, anchor.quota) and len(seating.tables) < wanted
+    ):
         if not seating.add_table(anchor):
             break
 
@@ -129,7 +131,7 @@ VERSIONS = {1: _serve_everyone, 2: _serve_the_unsettled}
 
 def is_settled(state: State) -> bool:
     """Whether more games would teach little."""
-    return all(_is_settled(state, version.player) for version in state.field())
+    return all(_is_settled(state, version.player) for version in state.playing())
 
 
 def _is_settled(state: State, player: int) -> bool:
@@ -143,7 +145,7 @@ def _width(state: State, player: int) -> int:
 
 
 def _players(state: State, size: int, tables: int) -> list[_Player]:
-    versions = state.field()
+    versions = state.playing()
     spent = _games_of_replaced_versions(state, versions)
     # The time that one player may use: twice an even share of a usual batch's, and at least a tenth of it.
     times = sorted(state.milliseconds_of[version.player] for version in versions)

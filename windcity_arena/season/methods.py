@@ -31,6 +31,10 @@ class Rules:
     anchor_has_interval: bool
     ranks_everyone: bool
     """Whether `leaderboard.json` also ranks house bots, and versions that have not played."""
+    has_allow_builtin: bool = True
+    """Whether the versions that enter under it are held to that setting."""
+    trusts_the_clock: bool = False
+    """Otherwise the order of lines decides, and a close may be corrected after the clock was."""
 
 
 _FIRST_KINDS = "settings entry drop return withdrawal ruling pause pairing batch close final final-result"
@@ -41,6 +45,8 @@ FORMATS = {
         final_defaults=defaults.RELEASE_1,
         anchor_has_interval=False,
         ranks_everyone=True,
+        has_allow_builtin=False,
+        trusts_the_clock=True,
     ),
     2: Rules(kinds=None, final_defaults=defaults.CURRENT, anchor_has_interval=True, ranks_everyone=False),
 }

@@ -44,6 +44,8 @@ class Version:
     number: int
     entrant: StoredEntrant
     entered: datetime
+    format: int
+    """The journal's, when it entered."""
 
     @property
     def team(self) -> str:
@@ -65,6 +67,8 @@ class Team:
     """None if it has withdrawn."""
     struck: str | None = None
     """The reason why it was struck, or None."""
+    order: events.Order = (0, 0)
+    """Of its last choice. An upload from before that does not become current."""
 
 
 @dataclass(frozen=True)
@@ -109,13 +113,15 @@ class State:
         self.needs_seeds = False
         """Whether a `seeds` line must come before the next batch is paired."""
         self.notices: list[str] = []
-        """Each upgrade and each change of seeds, in words, for `verify` to list."""
+        """Upgrades, changes of seeds, sitting out and voiding, in words, for `verify` to list."""
         self.teams: dict[str, Team] = {}
         self.version_of: list[Version] = []
         self.rating_of: list[Rating] = []
         self.games_of: list[int] = []
         self.milliseconds_of: list[int] = []
         self.last_batch_of: list[int] = []
+        self.checks: dict[int, events.Checked] = {}
+        """Each player's latest, if the journal has its conditions."""
         self.anchor = 0
         """The player whose rating is fixed: the first house bot."""
         self.finished: list[Batch] = []
@@ -176,6 +182,17 @@ class State:
         """The versions that are on the ladder."""
         return [team.current for team in self.teams.values() if team.current and team.struck is None]
 
+    def failure(self, version: Version) -> events.Failure | None:
+        """Why its latest check failed, if it did."""
+        return self.checks[version.player].failure if version.player in self.checks else None
+
+    def sits_out(self, version: Version) -> bool:
+        return self.failure(version) not in (None, "final")
+
+    def playing(self) -> list[Version]:
+        """The versions that can be given a table."""
+        return [version for version in self.field() if not self.sits_out(version)]
+
     def finalists(self) -> tuple[int, ...]:
         return tuple(version.player for version in self.field() if not self.teams[version.team].house)
 
@@ -186,7 +203,7 @@ class State:
 
     def table_size(self) -> int | None:
         """The size in the settings. While there are too few bots for that, the largest that they can fill."""
-        most = min(self.settings.table_size, len(self.field()))
+        most = min(self.settings.table_size, len(self.playing()))
         return max((size for size in self.settings.rules().table_sizes if size <= most), default=None)
 
     def entry_problem(self, name: str, received: datetime) -> str | None:
@@ -217,15 +234,19 @@ class State:
             case events.SettingsChanged():
                 self._change_settings(event)
             case events.Entered():
-                self._enter(event)
+                self._enter(event, position)
+            case events.Checked():
+                self._note_check(event)
             case events.Dropped():
                 _require(event.receipt not in self.receipts, "This upload has been entered already.")
                 self.dropped[event.receipt] = event
             case events.WentBack():
-                self._go_back(event)
+                self._go_back(event, position)
             case events.Withdrawn():
                 _require(self.final == "none", "The final has started. To remove a team now, strike it.")
-                self._update(self._team(event.team), current=None, chosen=event.time)
+                self._update(
+                    self._team(event.team), current=None, chosen=event.time, order=(position.line, 0)
+                )
             case events.Ruled():
                 self._update(self._team(event.team), struck=event.why if event.struck else None)
                 self.rulings.append(event)
@@ -236,14 +257,19 @@ class State:
                 self._start_batch(event)
             case events.BatchFinished():
                 self._finish_batch(event)
+            case events.Voided():
+                self._void(event)
             case events.Closed():
-                _require(self.closed is None, "The season is closed already.")
+                is_correction = self.closed and event.time < self.closed and not self.rules.trusts_the_clock
+                _require(self.closed is None or bool(is_correction), "The season is closed already.")
                 self.closed = min(event.time, self.deadline or event.time)
             case events.FinalStarted():
                 _require(self.closed is not None, "The season is not closed.")
                 _require(self.final == "none" and not self.running, "A batch or the final has been started.")
                 _require(event.players == self.finalists(), "The finalists are not the current versions.")
                 _require(event.config == self.announced_final(), "This is not the final that was announced.")
+                unfit = (self.failure(self.version_of[player]) for player in event.players)
+                _require(not any(unfit), "A finalist has failed its check.")
                 self.final, self.final_started = "running", event
             case events.FinalFinished():
                 _require(self.final == "running", "No final is being played.")
@@ -284,6 +310,31 @@ class State:
             f"because the season {cause}"
         )
 
+    def _note_check(self, event: events.Checked) -> None:
+        _require(event.player < len(self.version_of), "There is no such player.")
+        version = self.version_of[event.player]
+        if event.failure and event.failure != self.failure(version):
+            self.notices.append(
+                f"version {version.number} of {version.team} could not play ({utc_text(event.time)}): "
+                f"{events.SITTING_OUT[event.failure]}"
+            )
+        self.checks[event.player] = event
+
+    def _void(self, event: events.Voided) -> None:
+        if event.number is None:
+            players = self.final_started.players if self.final_started and self.final == "running" else ()
+            unfit = filter(self.failure, (self.version_of[player] for player in players))
+            _require(
+                any(self.teams[version.team].struck is not None for version in unfit),
+                "A final is voided only while it runs, for a team that cannot play and is struck.",
+            )
+            self.final, self.final_started, self.final_defaults = "none", None, self.rules.final_defaults
+        else:
+            _require(bool(self.running and self.running.number == event.number), "This batch is not running.")
+            self.running = None
+        what = "final" if event.number is None else f"batch {event.number:,}"
+        self.notices.append(f"the unfinished {what} was voided ({utc_text(event.time)}): {event.why}")
+
     def _team(self, name: str) -> Team:
         _require(name in self.teams, f"There is no team {quote(name)}.")
         _require(not self.teams[name].house, f"{name} is a house bot. To remove one, edit season.yaml.")
@@ -300,7 +351,7 @@ class State:
         for version in team.versions:
             if _identity(version.entrant, house) == _identity(entrant, house):
                 return version
-        version = Version(len(self.version_of), len(team.versions) + 1, entrant, time)
+        version = Version(len(self.version_of), len(team.versions) + 1, entrant, time, self.methods.format)
         self._update(team, versions=(*team.versions, version))
         self.version_of.append(version)
         self.rating_of.append(UNRATED)
@@ -339,6 +390,8 @@ class State:
             same_anchor = new.house[0].name == old.house[0].name
             same_anchor &= _identity(new.house[0]) == _identity(old.house[0])
             _require(same_anchor, f"The first house bot cannot change. {since}")
+        if self.last_entry and not self.rules.trusts_the_clock:
+            self.last_entry = min(self.last_entry, event.time)  # the clock may have been ahead then
         if new.closes and self.last_entry and new.closes < self.last_entry:
             raise AgainstTheRules(
                 f"An entry of {utc_text(self.last_entry)} has been accepted, so `closes` cannot be before "
@@ -349,7 +402,7 @@ class State:
             self.closed = None
         self.settings = new
 
-    def _enter(self, event: events.Entered) -> None:
+    def _enter(self, event: events.Entered, position: LineEnd) -> None:
         if problem := self.entry_problem(event.entrant.name, event.received):
             raise AgainstTheRules(problem)
         _require(event.receipt not in self.receipts, "This upload has been entered already.")
@@ -363,11 +416,16 @@ class State:
             )
         if event.receipt is not None:
             self.receipts[event.receipt] = version.player
+        if event.conditions:
+            self.checks[version.player] = events.Checked(
+                time=event.time, player=version.player, conditions=event.conditions, failure=None
+            )
         # An older upload whose check finished late must not replace a newer one.
-        if event.received >= (team := self.teams[version.team]).chosen:
-            self._update(team, current=version, chosen=event.received)
+        team, order = self.teams[version.team], event.order or (position.line, 0)
+        if event.received >= team.chosen if self.rules.trusts_the_clock else order >= team.order:
+            self._update(team, current=version, chosen=event.received, order=order)
 
-    def _go_back(self, event: events.WentBack) -> None:
+    def _go_back(self, event: events.WentBack, position: LineEnd) -> None:
         team = self._team(event.team)
         if problem := self.entry_problem(team.name, event.time):
             raise AgainstTheRules(problem)
@@ -375,7 +433,8 @@ class State:
             1 <= event.version <= len(team.versions),
             f"{team.name} has no version {event.version}. Its last is {len(team.versions)}.",
         )
-        self._update(team, current=team.versions[event.version - 1], chosen=event.time)
+        version = team.versions[event.version - 1]
+        self._update(team, current=version, chosen=event.time, order=(position.line, 0))
         self.last_entry = max(self.last_entry or event.time, event.time)
 
     def _start_batch(self, event: events.BatchStarted) -> None:

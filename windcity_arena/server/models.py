@@ -34,8 +34,11 @@ class Upload(models.Model):
     file_name = models.TextField()
     size = models.BigIntegerField()
     received = models.DateTimeField()
+    line = models.IntegerField(null=True)
+    """The journal's length when it came. This orders it among the team's choices, whatever the clock does."""
     status = models.CharField(max_length=16, default=QUEUED, db_index=True)
     report = models.TextField(default="")
+    """While it is queued: empty, or what it waits for."""
     sha256 = models.CharField(max_length=64, null=True)
 
 

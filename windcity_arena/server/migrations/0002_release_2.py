@@ -51,4 +51,5 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(model_name="upload", name="line", field=models.IntegerField(null=True)),
     )
