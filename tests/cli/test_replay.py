@@ -66,14 +66,15 @@ def test_one_turn_shows_its_card_its_sentence_and_a_path_that_wraps():
     assert "\x1b" not in screen
 
 
-def test_a_seat_sees_no_rivals_name_money_or_forfeit_until_the_result():
+def test_a_seat_sees_no_rivals_name_or_money_until_the_result_and_never_its_forfeit():
     assert "bot0 (A) ran out of time and forfeits" in replay(FORFEIT, "--seat", 0)
     game, result = replay(FORFEIT, "--seat", 1).split("The storm blew out")
     assert not re.search(r"bot0|bot2|forfeit|autopilot|example-1|Turn \d+ of", game)
     assert "bot2 (C) wins with a score of" in result
     assert len(re.findall(r"^[AC] .* \? +\? *$", game, re.MULTILINE)) == 2 * 19
     assert len(re.findall(r"^B +1 +bot1 +\d+ +\d+ +\d+", game, re.MULTILINE)) == 19
-    assert re.search(r"3 +0 +bot0 +107 +timeout", result)
+    assert re.search(r"3 +0 +bot0 +107 *$", result, re.MULTILINE)
+    assert not re.search("timeout|forfeited", result)
 
 
 def test_a_lone_games_notes_are_shown_with_that_game_only(tmp_path):

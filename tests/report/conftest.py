@@ -1,20 +1,14 @@
 import os
-import random
 import shutil
 import threading
 from contextlib import ExitStack
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
-from windcity_arena import Game
-from windcity_arena.builtin import RandomBot
-from windcity_arena.game import encode_log, parse_log
-from windcity_arena.results import read_log
+from tests.game.logs.conftest import example_log, random_log  # noqa: F401
 
-LOGS = Path(__file__).parent.parent / "data" / "logs"
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync", "--no-proxy-server"]
 QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -48,28 +42,6 @@ def windcity_bots():
 @pytest.fixture(scope="session")
 def hostile():
     return HOSTILE
-
-
-@pytest.fixture(scope="session")
-def example_log():
-    return lambda name: read_log(LOGS / f"{name}.jsonl")
-
-
-@pytest.fixture(scope="session")
-def random_log():
-    """A game of random bots. The first seat to be asked a decision of the kind `fault_at` crashes."""
-
-    def play(seed, bots=("ann", "bob", "cy"), ruleset=None, fault_at=None):
-        game, bot = Game(len(bots), seed, ruleset), RandomBot()
-        bot.rng = random.Random(seed)
-        while decision := game.decision:
-            if decision.kind == fault_at and not any(game.faults):
-                game.forfeit("crash")
-            else:
-                game.apply(getattr(bot, decision.kind)(game.view(decision.seat), decision.options))
-        return parse_log(encode_log(game, bots), "log")
-
-    return play
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,17 @@ from dataclasses import replace
 import pytest
 
 from windcity_arena import View
-from windcity_arena.game import DRAW, MOVE, LogError, Observer, board_for, events_since, load_ruleset, recheck
+from windcity_arena.game import (
+    DRAW,
+    MOVE,
+    LogError,
+    Observer,
+    board_for,
+    events_since,
+    load_ruleset,
+    read_turns,
+    recheck,
+)
 from windcity_arena.game.chance import deal_stations
 from windcity_arena.game.events import SETTLE
 from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
@@ -123,6 +133,21 @@ def test_a_seat_sees_only_what_its_view_held(watch, example_log):
     assert [word for word in secrets if word in page.inner_html("#viewer")] == []
     assert "bot1" in page.inner_text("#seats")
     assert len(page.get_attribute("#chart .future", "points").split()) == 1
+    page.keyboard.press("End")
+    assert page.text_content(".winner").startswith("Seat 2 wins with a score of")
+    assert [word for word in [*secrets, "autopilot"] if word in page.inner_html("#viewer")] == []
+
+
+def test_a_forfeit_is_told_at_its_decision(watch, random_log):
+    log = random_log(1, fault_at="order")
+    turn = next(turn for turn in read_turns(log) if turn.forfeits)
+    page, bot = watch(log, f"#turn={turn.number}&at=offer"), log.header.bots[turn.mover]
+    assert page.text_content("#sentence").startswith(f"{bot} draws a card and makes a plan.")
+    assert page.locator("#sentence .fault, .autopilot").count() == 0
+    page.keyboard.press("ArrowRight")
+    told = f"Asked to order its moves, {bot} crashed and forfeits; the autopilot takes over. {bot} sends"
+    assert told in page.text_content("#sentence")
+    assert page.locator(".autopilot").count() == 1
 
 
 def test_keys_step_jump_and_change_seats(watch, example_log):
@@ -187,7 +212,8 @@ def test_the_stone_travels_its_path_around_the_edge_and_through_a_slide(watch, r
                 if (slid := len(columns) - sum(card.action(n).steps for n in turn["order"])) > 0:
                     return log, step, steps, slid
 
-    log, step, steps, slid = next(filter(None, (wraps_and_slides(random_log(seed)) for seed in range(200))))
+    logs = (random_log(seed, ruleset="classic") for seed in range(200))
+    log, step, steps, slid = next(filter(None, map(wraps_and_slides, logs)))
     page = watch(log, f"#turn={step // 2}&at=offer", reduced_motion="no-preference")
     page.clock.install(time=0)
     page.clock.pause_at(1000)

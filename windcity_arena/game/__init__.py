@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         game_title,
         listing,
         offer_words,
+        seat_ending_words,
         storm_words,
         tie_break_words,
         turn_words,

@@ -1,6 +1,6 @@
 """A logged game in the terminal, turn by turn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from windcity_arena.cli.terminal.drawing import (
     LETTERS,
@@ -15,14 +15,14 @@ from windcity_arena.cli.terminal.output import say, show_table
 from windcity_arena.cli.terminal.story import last_move, show_ending
 from windcity_arena.game import (
     Cell,
+    Forfeit,
     Log,
     Turn,
     forfeit_words,
     listing,
-    offer_words,
     read_turns,
     recheck,
-    storm_words,
+    turn_words,
 )
 from windcity_arena.report import SeatOutput
 
@@ -52,11 +52,11 @@ class TerminalReplay:
             self._show_turn(turn)
         if last == self.last:
             say()
-            show_ending(self._log)
+            show_ending(self._log, self._seat)
 
     def _show_turn(self, turn: Turn) -> None:
         names = self._names
-        sentences = [forfeit_words(forfeit, names) for forfeit in turn.forfeits if self._knows(forfeit.seat)]
+        sentences = [turn_words(turn, names, self._forfeit_words)]
         say()
         if turn.move is None:
             say(f"Set-up: {listing(names)}", bold=True)
@@ -66,11 +66,13 @@ class TerminalReplay:
             plan = " ".join(map(str, turn.move.plan))
             say(f"Turn {turn.number}{length}: {names[turn.mover]} plans {plan}", bold=True)
             tell(card_text(turn.move.card))
-            sentences += offer_words(turn, names), storm_words(turn, names)
         tell(" ".join(filter(None, sentences)))
         show_board(turn.after.view, *last_move([turn]), marks=self._show_notes(turn))
         rows = (self._account(turn, seat) for seat in range(len(names)))
         show_table(["", "Seat", "Bot", "Houses", "Money", "Score", ""], rows, left=["", "Bot"])
+
+    def _forfeit_words(self, forfeit: Forfeit, names: Sequence[str]) -> str:
+        return forfeit_words(forfeit, names) if self._knows(forfeit.seat) else ""
 
     def _show_notes(self, turn: Turn) -> dict[Cell, str]:
         """Returns the marks for the board."""

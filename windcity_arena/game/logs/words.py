@@ -3,7 +3,7 @@
 `names` go by seat. Nothing is said of a card or a plan before it is revealed.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from windcity_arena.base import Slot, printable
 from windcity_arena.game.logs.turns import Cover, Forfeit, Leg, Move, Settlement, Turn
@@ -35,6 +35,9 @@ _NOT_BUILT = {
     "no_site": "it has no uninsured single house north of the stone",
 }
 
+TellForfeit = Callable[[Forfeit, Sequence[str]], str]
+"""As `forfeit_words`. One that gives no text keeps a forfeit secret."""
+
 
 def game_title(slot: Slot) -> str:
     return f"Round {slot.round}, table {slot.table}, deal {slot.deal}, game {slot.rotation}"
@@ -45,21 +48,27 @@ def tie_break_words(tie_break: str) -> str:
     return f"decided by {'the lots drawn at the start' if tie_break == 'the draw' else tie_break}"
 
 
-def turn_words(turn: Turn, names: Sequence[str]) -> str:
-    """All that has happened in a turn so far."""
-    forfeits = [forfeit_words(forfeit, names) for forfeit in turn.forfeits]
-    return printable(_join([*forfeits, offer_words(turn, names), storm_words(turn, names)]))
-
-
 def forfeit_words(forfeit: Forfeit, names: Sequence[str]) -> str:
-    return f"{names[forfeit.seat]} {FAULT_WORDS[forfeit.reason]} and forfeits; the autopilot takes over."
+    return (
+        f"Asked to {DECISION_WORDS[forfeit.decision]}, {names[forfeit.seat]} {FAULT_WORDS[forfeit.reason]} "
+        "and forfeits; the autopilot takes over."
+    )
 
 
-def offer_words(turn: Turn, names: Sequence[str]) -> str:
+def turn_words(turn: Turn, names: Sequence[str], tell: TellForfeit = forfeit_words) -> str:
+    """All that has happened in a turn so far, in the order in which it happened."""
+    return printable(_join([offer_words(turn, names, tell), storm_words(turn, names, tell)]))
+
+
+def offer_words(turn: Turn, names: Sequence[str], tell: TellForfeit = forfeit_words) -> str:
     """The part of a turn before the card is revealed: who renewed and who insured."""
-    sentences = [_renewal(turn.renewal, names)] if turn.renewal else []
+    early = ("start", "place", "plan", "renew")
+    sentences = [tell(each, names) for each in turn.forfeits if each.decision in early]
+    sentences += [_renewal(turn.renewal, names)] if turn.renewal else []
+    insuring = {each.seat: tell(each, names) for each in turn.forfeits if each.decision == "insure"}
     declined = []
     for cover in turn.insurance:
+        sentences.append(insuring.get(cover.seat, ""))
         if cover.houses:
             houses, payee = houses_words(cover.houses.values()), names[turn.mover]
             sentences.append(f"{names[cover.seat]} insures {houses}, paying {payee} {cover.paid}.")
@@ -70,12 +79,14 @@ def offer_words(turn: Turn, names: Sequence[str]) -> str:
     return _join(sentences)
 
 
-def storm_words(turn: Turn, names: Sequence[str]) -> str:
+def storm_words(turn: Turn, names: Sequence[str], tell: TellForfeit = forfeit_words) -> str:
     """The rest of a turn: the move, the duplex and the settlement."""
     if turn.move is None:
         return ""
     mover = names[turn.mover]
-    sentences = [_route(turn.move, mover), _effects(turn, turn.move, names), _dropped(turn.move)]
+    forfeit_at = {each.decision: tell(each, names) for each in turn.forfeits}
+    sentences = [forfeit_at.get("order", ""), _route(turn.move, mover), _effects(turn, turn.move, names)]
+    sentences += _dropped(turn.move), forfeit_at.get("build", "")
     if turn.built:
         sentences.append(f"{mover} builds a duplex at [{turn.built.column}, {turn.built.row}].")
     elif turn.not_built:
@@ -102,6 +113,22 @@ def ending_words(
                 "it ranks below every seat that played on for longer."
             )
     return sentences
+
+
+def seat_ending_words(
+    result: Result, names: Sequence[str], bankrupt_in: Sequence[int], seat: int, has_forfeited: bool
+) -> list[str]:
+    """The ending as one seat may know it. It gives no reasons, since one could be a rival's forfeit."""
+    winners = [names[each] for each, place in enumerate(result.places) if place == 1]
+    if has_forfeited:
+        first = f"{names[seat]} forfeited, so it gets no points. Its score is the autopilot's."
+    else:
+        score = result.scores[result.places.index(1)]
+        first = (
+            f"{listing(winners)} {'wins' if len(winners) == 1 else 'share the win'} with a score of {score}."
+        )
+    ruined = (f"{names[each]} went bankrupt in turn {turn}." for each, turn in enumerate(bankrupt_in) if turn)
+    return [first, *ruined]
 
 
 def listing(items: Sequence[str]) -> str:

@@ -41,7 +41,8 @@ class Panels {
   }
 
   ending() {
-    const [winner, ...others] = this.game.ending.map((sentence) => this.names.tell(sentence));
+    const sentences = this.game.seatEndings[this.names.viewer] ?? this.game.ending;
+    const [winner, ...others] = sentences.map((sentence) => this.names.tell(sentence));
     const score = "A score is a seat's money plus the value of its houses.";
     return [html("p", { class: "winner" }, ...winner), ...[...others, [score]].map((words) => html("p", { class: "nil" }, ...words))];
   }
@@ -55,14 +56,24 @@ class Panels {
 
   sentence() {
     const { turn, number, revealed, step, text } = this.frame;
-    const tell = (words) => this.names.tell(words);
-    const faults = this.game.faults.filter(([when, seat]) => when === number && this.names.knows(seat));
-    const parts = faults.map(([, , words]) => html("span", { class: "fault" }, ...tell(`${words} `)));
-    if (!turn) return [...parts, "The stone lies at sea and all the houses stand. ", ...tell("{0} begins.")];
-    if (!revealed) return [...parts, ...tell(`{${turn.mover}} draws a card and makes a plan. ${text}`)];
-    parts.push(html("span", { class: "earlier" }, ...tell(`${this.frames[step - 1].text} `)), ...tell(text));
+    if (!turn) return this.tell(`${text} The stone lies at sea and all the houses stand. {0} begins.`.trim());
+    if (!revealed) {
+      const forfeit = this.forfeit(turn.mover);
+      const plans = forfeit?.turn === number && forfeit.decision === "plan" ? "" : " and makes a plan";
+      return this.tell(`{${turn.mover}} draws a card${plans}. ${text}`);
+    }
+    const parts = [html("span", { class: "earlier" }, ...this.tell(`${this.frames[step - 1].text} `)), ...this.tell(text)];
     if (this.over) parts.push(html("b", {}, ` The game is over: ${this.game.end}.`));
     return parts;
+  }
+
+  // As `Names.tell`, and {!2} stands for the forfeit of seat 2.
+  tell(text) {
+    return text.split(/\{!(\d)\} ?/).flatMap((part, index) => {
+      if (index % 2 === 0) return this.names.tell(part);
+      const forfeit = this.forfeit(Number(part));
+      return forfeit ? [html("span", { class: "fault" }, ...this.names.tell(`${forfeit.words} `))] : [];
+    });
   }
 
   card() {
@@ -116,7 +127,7 @@ class Panels {
       const secret = (values) => (names.knows(seat) ? values[seat] : html("abbr", { title: "Secret" }, "?"));
       const who = html("th", { scope: "row", class: "name" }, html("span", { class: "nil" }, seat), " ");
       who.append(names.element(seat, true), ...this.tags(seat));
-      const autopilot = names.knows(seat) && this.forfeitTurn(seat) <= frame.number;
+      const autopilot = this.forfeit(seat)?.step <= frame.step;
       const score = html("b", autopilot ? { class: "autopilot", title: "The autopilot's score" } : {}, secret(frame.scores));
       const moving = frame.turn?.mover === seat && !this.over;
       const cells = [secret(frame.money), houses, score].map((cell) => html("td", {}, cell));
@@ -124,25 +135,30 @@ class Panels {
     });
   }
 
-  forfeitTurn(seat) {
-    return this.game.faults.find(([, who]) => who === seat)?.[0] ?? Infinity;
+  // Null if the seat did not forfeit, or if that is a secret from the viewer.
+  forfeit(seat) {
+    const found = this.names.knows(seat) && this.game.faults.find(([, who]) => who === seat);
+    if (!found) return null;
+    const [turn, , words, decision] = found;
+    return { turn, words, decision, step: stepOf({ turn, decision }) };
   }
 
   tags(seat) {
     const { game, frame } = this;
     const { viewer } = this.names;
-    const when = this.forfeitTurn(seat);
+    const forfeit = this.forfeit(seat);
     const tags = [];
-    const nobodyWins = game.faults.length === game.bots.length;
-    if (this.over && !nobodyWins) {
+    // A seat that forfeited cannot know whether all the others did too.
+    const mayBeNoWinner = viewer === null ? game.faults.length === game.bots.length : this.forfeit(viewer);
+    if (this.over && !mayBeNoWinner) {
       tags.push(html("span", { class: `tag place${game.places[seat]}` }, PLACES[game.places[seat] - 1]));
     }
     if (game.ruined[seat] && frame.step >= 2 * game.ruined[seat]) {
       tags.push(html("span", { class: "tag bad" }, "bankrupt"));
     }
-    if (viewer === null ? when < Infinity : viewer === seat && when <= frame.number) {
-      const label = when ? `forfeit in turn ${when}` : "forfeit in set-up";
-      tags.push(html("a", { class: "tag bad", href: addressOf(2 * when, viewer) }, label));
+    if (forfeit && (viewer === null || forfeit.step <= frame.step)) {
+      const label = forfeit.turn ? `forfeit in turn ${forfeit.turn}` : "forfeit in set-up";
+      tags.push(html("a", { class: "tag bad", href: addressOf(2 * forfeit.turn, viewer) }, label));
     }
     return tags;
   }

@@ -1,7 +1,7 @@
 """Turns a game into everything that the viewer draws, so that the page needs no rules.
 
 A cell is `row * width + column` and a square is as in `game.position`. In sentences `{2}` stands for seat 2,
-which lets the page hide names. static/frames.js reads what this writes.
+and `{!2}` for its forfeit, which lets the page hide both. static/frames.js reads what this writes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,6 +18,7 @@ from windcity_arena.game import (
     INSURED,
     Board,
     Cell,
+    Forfeit,
     House,
     Log,
     Snapshot,
@@ -26,6 +27,7 @@ from windcity_arena.game import (
     ending_words,
     forfeit_words,
     offer_words,
+    seat_ending_words,
     storm_words,
 )
 from windcity_arena.report.templating import rule_figures
@@ -71,11 +73,11 @@ def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any
     setup, last = turns[0], turns[-1]
     assert last.result is not None
     faults = [
-        (turn.number, forfeit.seat, forfeit_words(forfeit, _SEATS))
+        (turn.number, forfeit.seat, forfeit_words(forfeit, _SEATS), forfeit.decision)
         for turn in turns
         for forfeit in turn.forfeits
     ]
-    forfeited = [seat for _, seat, _ in faults]
+    forfeited, seats = [seat for _, seat, *_ in faults], _SEATS[: board.players]
     origins = [turn.move.origin for turn in turns if turn.move]
     return {
         "title": printable(extras.title or log.header.id or ""),
@@ -84,13 +86,17 @@ def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any
         "rules": _rules(board),
         "stone": board.numbers[origins[0]],
         "stations": [row * board.width + column for column, row in log.header.stations],
-        "setup": _half_turn(board, setup.after, "", setup.placed, []),
+        "setup": _half_turn(board, setup.after, offer_words(setup, _SEATS, _mark), setup.placed, []),
         "turns": [_drawn(board, turn) for turn in turns[1:]],
         "reach": {cell.row: _reach(board, cell.row) for cell in origins},
         "faults": faults,
         "ruined": last.after.bankrupt_in,
         "end": END_WORDS[last.result.end],
-        "ending": ending_words(last.result, _SEATS[: board.players], last.after.bankrupt_in, forfeited),
+        "ending": ending_words(last.result, seats, last.after.bankrupt_in, forfeited),
+        "seatEndings": [
+            seat_ending_words(last.result, seats, last.after.bankrupt_in, seat, seat in forfeited)
+            for seat in range(board.players)
+        ],
         "places": last.result.places,
         "pages": extras.pages,
         "listing": extras.listing,
@@ -103,6 +109,10 @@ def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any
 def encode_script(script: dict[str, Any]) -> bytes:
     """As JSON that can also stand inside a `<script>` element."""
     return msgspec.json.encode(script).replace(b"<", b"\\u003c")
+
+
+def _mark(forfeit: Forfeit, _: Sequence[str]) -> str:
+    return f"{{!{forfeit.seat}}}"
 
 
 def _drawn(board: Board, turn: Turn) -> DrawnTurn:
@@ -130,8 +140,8 @@ def _drawn(board: Board, turn: Turn) -> DrawnTurn:
         order=[leg.number for leg in move.legs],
         path=[board.numbers[cell] for cell in move.path],
         legs=[len(leg.cells) for leg in move.legs],
-        offer=_half_turn(board, turn.offered, offer_words(turn, _SEATS), covered, premiums),
-        storm=_half_turn(board, turn.after, storm_words(turn, _SEATS), struck, payments),
+        offer=_half_turn(board, turn.offered, offer_words(turn, _SEATS, _mark), covered, premiums),
+        storm=_half_turn(board, turn.after, storm_words(turn, _SEATS, _mark), struck, payments),
         eventful=bool(move.lost or turn.built or settlement.bankrupt),
     )
 

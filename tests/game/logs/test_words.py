@@ -12,6 +12,7 @@ from windcity_arena.game import (
     load_ruleset,
     read_turns,
     recheck,
+    seat_ending_words,
     steps,
     turn_words,
 )
@@ -118,12 +119,13 @@ def test_every_sentence_says_what_the_log_says(random_log):
 def test_a_whole_turn_is_told_in_order(example_log):
     turn = list(read_turns(example_log("three-seats-forfeit")))[4]
     assert turn_words(turn, BOTS) == (
-        "ann ran out of time and forfeits; the autopilot takes over. ann lets the insurance of 2 houses "
+        "Asked to renew its insurance, ann ran out of time and forfeits; the autopilot takes over. "
+        "ann lets the insurance of 2 houses "
         "lapse. cy insures a house, paying ann 3. bob declines insurance. ann sends the stone west 6, "
         "then east 2. It destroys a house of ann. ann had only just stopped insuring a house that fell. "
         "ann builds a duplex at [0, 5]. ann pays 7 for its plan."
     )
-    assert turn_words(turn, ["\x1b[2J", "bob", "cy"]).startswith("\\x1b[2J ran out")
+    assert turn_words(turn, ["\x1b[2J", "bob", "cy"]).startswith("Asked to renew its insurance, \\x1b[2J ran")
 
 
 def test_the_card_and_the_plan_stay_secret_until_the_move(example_log):
@@ -151,3 +153,29 @@ def test_the_ending_names_the_winner_and_explains_the_rest(scores, places, bankr
         told = "".join(sentence for sentence in rest if sentence.startswith(name))
         assert (f"Its score of {scores[seat]} is the autopilot's" in told) == (seat in forfeited)
         assert (f"went bankrupt in turn {bankrupt_in[seat]}" in told) == bool(bankrupt_in[seat])
+
+
+@pytest.mark.parametrize(
+    ("decision", "before", "after"),
+    [
+        ("renew", "", "lets the insurance"),
+        ("insure", "", "insurance"),
+        ("order", "insur", "sends the stone"),
+        ("build", "sends the stone", "builds a duplex"),
+    ],
+)
+def test_a_forfeit_is_told_at_its_decision_and_names_it(random_log, decision, before, after):
+    turns = (turn for seed in range(50) for turn in read_turns(random_log(seed, fault_at=decision)))
+    told = turn_words(next(turn for turn in turns if turn.forfeits and turn.insurance), BOTS)
+    earlier, later = re.split(rf"Asked to {decision}[\w ]*, \w+ crashed and forfeits", told)
+    assert before in earlier
+    assert after in later
+
+
+def test_a_seats_ending_tells_only_its_own_forfeit():
+    result = Result("north", [200, 5, 0], [3, 1, 2])
+    assert seat_ending_words(result, BOTS, [0, 0, 7], 1, False) == [
+        "bob wins with a score of 5.",
+        "cy went bankrupt in turn 7.",
+    ]
+    assert seat_ending_words(result, BOTS, [0, 0, 0], 0, True)[0].startswith("ann forfeited")

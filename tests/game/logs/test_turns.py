@@ -8,7 +8,7 @@ from windcity_arena.game import LogError, follow_turns, read_turns, recheck, ste
 
 
 def test_each_leg_of_a_path_goes_the_way_of_its_move(random_log):
-    headings = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (11, 0)}
+    headings = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
     slides = 0
     for seed in range(30):
         log = random_log(seed)
@@ -19,7 +19,8 @@ def test_each_leg_of_a_path_goes_the_way_of_its_move(random_log):
             for leg in turn.move.legs:
                 slides += leg.slid
                 for cell in leg.cells:
-                    assert ((cell[0] - stone[0]) % 12, cell[1] - stone[1]) == headings[leg.action.do]
+                    east, north = headings[leg.action.do]
+                    assert cell == ((stone[0] + east) % log.ruleset.board.width, stone[1] + north)
                     stone = cell
     assert slides > 0
 
