@@ -6,6 +6,7 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .intake import Intake, TeamOutcome, report_path
-    from .roster import parse_roster, read_roster
+    from .roster import Roster
+    from .roster_file import parse_roster, read_roster
 else:
     __getattr__, __dir__ = lazy_face(__name__)

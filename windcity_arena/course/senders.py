@@ -24,7 +24,13 @@ class Sender:
 
     name: str
     id: str = ""
-    """The course site's number for them."""
+    """The course site's number or user name for them."""
+    site: str = ""
+    """`canvas`, `moodle`, `gradescope` or `blackboard`, if the download shows that."""
+    logins: tuple[str, ...] = ()
+    """Addresses and user names that may be theirs, the likeliest first."""
+    members: tuple["Sender", ...] = ()
+    """Those who handed in together, if the download lists them."""
 
     @property
     def key(self) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from windcity_arena.base import InputError, Warn, composed, decode
@@ -55,6 +56,22 @@ def rows(text: str, separator: str | None, source: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{source}, line {line}: this is not CSV ({error}). Save it as CSV UTF-8.") from None
+
+
+def typed_rows(text: str, separator: str) -> dict[int, list[str]]:
+    """Each row's cells with nothing tidied, by the number of its line. Call `rows` first, to find errors."""
+    reader, line, found = csv.reader(io.StringIO(text), delimiter=separator), 1, {}
+    for cells in reader:
+        found[line], line = cells, reader.line_num + 1
+    return found
+
+
+def squashed(name: str) -> str:
+    """Without case, accents, spaces and punctuation, as Canvas writes a name in a file's."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(
+        c for c in letters if unicodedata.category(c)[0] in "LNM" and not "\u0300" <= c <= "\u036f"
+    )
 
 
 def _cleaned(cell: str) -> str:
