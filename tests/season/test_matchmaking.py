@@ -90,7 +90,7 @@ def test_a_slow_team_gets_the_machine_when_nobody_else_needs_it(simulated):
     season = settled_ladder(simulated)
     slow = season.enter("slow", 1750, milliseconds=30_000)
     assert season.play()[slow] == 6  # its quota of one, and five minutes more
-    assert season.settle() < 5 * season.state.games_of[slow]
+    assert season.settle() < 20 * season.state.games_of[slow]  # it was 2,000 times under version 1
 
 
 def test_a_new_version_gets_the_machine_before_a_slow_one(simulated):

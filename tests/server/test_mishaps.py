@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -95,7 +96,8 @@ def test_one_teams_endless_check_holds_up_no_other(new_server):
 
 
 @pytest.mark.needs("unshare", "mount")
-def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena):
+@pytest.mark.parametrize("lacking", ["bytes", pytest.param("inodes", marks=pytest.mark.slow)])
+def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena, lacking):
     private = ["unshare", "--map-root-user", "--mount"]
     if subprocess.run([*private, "true"]).returncode:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
@@ -103,12 +105,17 @@ def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena)
         )
     server = new_server().create()
     (disk := arena.folder / "disk").mkdir()
-    script = 'mount -t tmpfs -o size=16m none disk && cp -r contest disk && exec "$@"'
+    script = 'mount -t tmpfs -o size=16m,nr_inodes=3000 none disk && cp -r contest disk && exec "$@"'
     serve = arena.argv("serve", "disk/contest", "--port", "0", "--workers", "1")
     server.start(command=[*private, "sh", "-c", script, "sh", *serve])
     team, filler = server.team(), Path(f"/proc/{server.process.pid}/root{disk}/filler")
-    with pytest.raises(OSError, match="No space"):
-        filler.write_bytes(bytes(17 * 2**20))
+    filler.mkdir()
+    if lacking == "bytes":
+        with pytest.raises(OSError, match="No space"):
+            (filler / "large").write_bytes(bytes(17 * 2**20))
+    else:
+        for number in range(os.statvfs(filler).f_favail - 20):
+            (filler / str(number)).touch()
 
     for answer in (team.upload(server.bot("small")), team.upload(bytes(5 * 2**20))):
         assert answer.status_code == 507
@@ -119,7 +126,7 @@ def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena)
     assert "The disk is full" in server.organiser.get("organiser").text
     assert team.get("healthz").json() == {"status": "degraded"}
 
-    filler.unlink()
+    shutil.rmtree(filler)
     team.enter(server.bot("small"))
     assert "Traceback" not in server.log
 
@@ -193,7 +200,7 @@ def test_under_the_usual_umask_no_other_user_can_read_what_is_secret(new_server,
     secret = [*server.folder.glob("server/*.sqlite3*"), *server.folder.glob("queue/*/bot.py")]
     secret += [server.folder / "server", server.folder / "queue"]
     secret += [arena.folder / "contest.log", arena.folder / "tokens.json"]
-    assert {"server.sqlite3", "server.sqlite3-wal", "bot.py"} < {path.name for path in secret}
+    assert {"server.sqlite3", "server.sqlite3-journal", "bot.py"} < {path.name for path in secret}
     assert [path for path in secret if path.stat().st_mode & 0o077] == []
 
 

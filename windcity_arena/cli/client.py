@@ -20,6 +20,7 @@ from windcity_arena.version import __version__
 
 TOKEN_VARIABLE = "WINDCITY_TOKEN"
 _OUTAGE_SECONDS = 120
+_PAUSES_FOR_A_PROXY = (1, 2, 4, 8, 15, 30)
 
 Answer = TypeVar("Answer")
 
@@ -42,7 +43,7 @@ class Server:
             self._client = httpx.Client(
                 base_url=str(address),
                 headers={"Authorization": f"Bearer {token}", "User-Agent": f"windcity/{__version__}"},
-                verify=ssl.create_default_context(),  # the system's authorities, and SSL_CERT_FILE
+                verify=_trusted_authorities(),
                 trust_env=not is_local,  # a proxy could not reach this machine
                 limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
                 timeout=120,
@@ -55,12 +56,14 @@ class Server:
     def ask(self, route: str, kind: type[Answer], method: str = "GET", **request: Any) -> Answer:
         """It follows no redirect, which could lead the token or the bot to another host."""
         try:
-            answer = self._client.request(method, route, **request)
+            answer = self._past_the_proxy(method, route, request)
         except httpx.RequestError as error:
-            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            if found := re.search(r"certificate verify failed: (.*?)\.? \(", str(error)):
+                cure = "Check the address and your clock, and otherwise tell the organiser."
+                if "issuer" in found[1] or "signed" in found[1]:
+                    cure = "If the contest has its own authority, name that file in SSL_CERT_FILE."
                 raise ArenaError(
-                    f"The certificate of {self.address} is not trusted: {error}. "
-                    "If the contest has its own authority, name that file in SSL_CERT_FILE."
+                    f"The certificate of {self.address} is not trusted: {found[1]}. {cure}"
                 ) from None
             raise ArenaError(f"{self.address} does not answer: {str(error).rstrip('.')}.") from None
         if not answer.is_success:
@@ -98,14 +101,21 @@ class Server:
                     raise ArenaError(f"{error} {if_lost}") from None
             pause = next_pause(pause, 0)
 
+    def _past_the_proxy(self, method: str, route: str, request: dict[str, Any]) -> httpx.Response:
+        """A proxy's 429 means that the server never saw the request, so it is safe to send it again."""
+        for pause in _PAUSES_FOR_A_PROXY:
+            answer = self._client.request(method, route, **request)
+            if answer.status_code != 429 or _problem_in(answer) is not None:
+                return answer
+            asked = answer.headers.get("Retry-After", "")
+            time.sleep(min(int(asked), _PAUSES_FOR_A_PROXY[-1]) if asked.isdecimal() else pause)
+        return self._client.request(method, route, **request)
+
     def _refusal(self, answer: httpx.Response) -> Exception:
         status = answer.status_code
-        try:
-            message = shorten(msgspec.json.decode(answer.content, type=_Problem).error, 500)
-            is_ours = message != "There is no such page."
-        except ValueError:  # the answer is a proxy's, or another site's
-            message = f"{self.address} answers {status} {answer.reason_phrase}."
-            is_ours = False
+        problem = _problem_in(answer)
+        is_ours = problem not in (None, "There is no such page.")
+        message = problem or f"{self.address} answers {status} {answer.reason_phrase}."
         if answer.is_redirect:
             moved = answer.headers.get("Location", "another address").partition("api/")[0]
             return InputError(
@@ -117,10 +127,28 @@ class Server:
             return self._no_contest()
         if status in (400, 404, 413):
             return InputError(message)
+        if not is_ours:  # the contest itself has refused nothing
+            return ArenaError(f"{message} Try again in a few minutes.")
         return CheckFailed(message) if status < 500 else ArenaError(message)
 
     def _no_contest(self) -> InputError:
         return InputError(f"There is no contest at {self.address}. Give the address of its front page.")
+
+
+def _problem_in(answer: httpx.Response) -> str | None:
+    """The contest's own message. None if the answer is a proxy's, or another site's."""
+    try:
+        return shorten(msgspec.json.decode(answer.content, type=_Problem).error, 500)
+    except ValueError:
+        return None
+
+
+def _trusted_authorities() -> ssl.SSLContext:
+    """The system's, and those in SSL_CERT_FILE."""
+    context = ssl.create_default_context()
+    # Python 3.13 turned this on. It refuses many home-made authorities that browsers and curl accept.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def _token() -> str:

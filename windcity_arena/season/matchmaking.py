@@ -10,8 +10,8 @@ Each table is built around one player. They get their turn in this order:
 Rivals are near in rating, where a game tells most, but at one table in eight they are anyone. No player gets
 more than its quota of tables, which is smaller for one that is slow.
 
-From version 2 on, step 4 passes over settled players while there are others, and those others get the seats
-that are left over, beyond their quotas.
+From version 2 on, step 4 serves unsettled players first, and they also get the seats that are left over,
+beyond their quotas.
 
 `verify` pairs again, so any change needs a new entry in `VERSIONS`, under which the old ones pair as before.
 """
@@ -74,7 +74,7 @@ def pair(state: State) -> tuple[tuple[int, ...], ...]:
         return ()
     wanted = max(1, (state.settings.batch + size // 2) // size)
     players = _players(state, size, wanted)
-    served = VERSIONS[state.methods.matchmaking](state, players, size, wanted)
+    groups = VERSIONS[state.methods.matchmaking](state, players, size, wanted)
     seating = _Seating(players, size, _Draws(state.last_seed))
 
     patience = min(max(4, 4 * len(players) // (wanted * size)), _LONGEST_WAIT)
@@ -93,23 +93,23 @@ def pair(state: State) -> tuple[tuple[int, ...], ...]:
         if not seating.add_table(anchor):
             break
 
-    queue = [(player.known, index) for index, player in enumerate(served)]
-    heapq.heapify(queue)
-    while queue and len(seating.tables) < wanted:
-        known, index = heapq.heappop(queue)
-        player = served[index]
-        if player.tables < player.quota and (known < player.known or seating.add_table(player)):
-            heapq.heappush(queue, (player.known, index))
+    for group in groups:
+        queue = sorted((player.known, index) for index, player in enumerate(group))
+        while queue and len(seating.tables) < wanted:
+            known, index = heapq.heappop(queue)
+            player = group[index]
+            if player.tables < player.quota and (known < player.known or seating.add_table(player)):
+                heapq.heappush(queue, (player.known, index))
     if not seating.tables:
         seating.add_table(max(players, key=lambda player: player.waited), must=True)
     return tuple(seating.tables)
 
 
-def _serve_everyone(state: State, players: list[_Player], size: int, tables: int) -> list[_Player]:
-    return players
+def _serve_everyone(state: State, players: list[_Player], size: int, tables: int) -> list[list[_Player]]:
+    return [players]
 
 
-def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables: int) -> list[_Player]:
+def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables: int) -> list[list[_Player]]:
     """Raises their quotas by the seats that nobody else needs. The slow get none while the quick want any."""
     unsettled = [player for player in players if not _is_settled(state, player.number)]
     takers = [player for player in unsettled if not player.is_slow] or unsettled
@@ -122,11 +122,12 @@ def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables
         takers[index].quota += 1
         spare_seats, spare_time = spare_seats - 1, spare_time - table_time
         heapq.heapreplace(queue, (time_given + table_time, known, index))
-    return unsettled or players
+    # The others' games cost little beside a slow player's, and they narrow its interval too.
+    return [unsettled, players] if all(player.is_slow for player in unsettled) else [unsettled]
 
 
 VERSIONS = {1: _serve_everyone, 2: _serve_the_unsettled}
-"""Each gives the players around whom the rest of a batch is built, and may change their quotas."""
+"""Each gives the groups of players that step 4 serves in turn, and may change their quotas."""
 
 
 def is_settled(state: State) -> bool:

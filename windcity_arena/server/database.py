@@ -17,13 +17,13 @@ def open_database(folders: Folders, **more_settings: Any) -> None:
     """Call it once in a process, since Django's settings are global."""
     folders.make()
     options = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Not WAL, which needs shared memory, and so fails on a network's disk.
+        "init_command": "PRAGMA journal_mode=TRUNCATE; PRAGMA synchronous=FULL",
         "transaction_mode": "IMMEDIATE",  # writers wait their turn, and never fail half way for a lock
         "timeout": 60,
     }
     engine = {"ENGINE": "django.db.backends.sqlite3", "NAME": folders.database, "OPTIONS": options}
     settings.configure(
-        # Connections stay open: opening the first one makes files, which a full disk would refuse.
         DATABASES={"default": engine | {"CONN_MAX_AGE": None}},
         INSTALLED_APPS=["django.contrib.sessions", "windcity_arena.server"],
         DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",

@@ -7,7 +7,7 @@ only when it is whole. A refused body is left out, and Django gets the status wi
 import asyncio
 import contextlib
 import socket
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
@@ -15,9 +15,12 @@ from typing import IO, Any
 
 import uvicorn
 from a2wsgi import WSGIMiddleware
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from windcity_arena.base import MB, ArenaError, InputError, quote
+from windcity_arena.server import log
 from windcity_arena.server.address import Address
+from windcity_arena.server.sending import Message, Receive, Send, Sender
 
 SMALL_BODY = MB
 """A body up to this size is taken from anyone, and held in memory."""
@@ -28,12 +31,10 @@ _DISCARD_SECONDS = 30
 
 # Keys of `request.META`: when the request's last byte came, and the status that refused its body, or None.
 RECEIVED, REFUSED = "windcity.received", "windcity.refused"
+_STREAM = "windcity.stream"
 
 Gate = Callable[[str, Mapping[str, str], int], HTTPStatus | None]
 """Takes the path, the headers in lower case and the body's size. Gives the status that refuses it, if any."""
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -64,7 +65,7 @@ def run(application: Any, listening: socket.socket, address: Address, gate: Gate
         _Gatekeeper(application, address, gate),
         interface="asgi3",
         loop="asyncio",
-        http="h11",
+        http=_Connection,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -81,6 +82,21 @@ def run(application: Any, listening: socket.socket, address: Address, gate: Gate
         uvicorn.Server(config).run([listening])
 
 
+class _Connection(H11Protocol):
+    """Closes when no request comes. uvicorn alone would wait for ever for headers that are never finished."""
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.loop.call_later(_SILENT_SECONDS, self._close_if_idle, None)
+
+    def _close_if_idle(self, last_answered: object) -> None:
+        if self.cycle is last_answered:
+            self.transport.close()
+        elif not self.transport.is_closing():
+            answered = self.cycle if self.cycle.response_complete else None
+            self.loop.call_later(_SILENT_SECONDS, self._close_if_idle, answered)
+
+
 class _ClientGone(Exception):
     """The client hung up, or fell silent, before its request was whole."""
 
@@ -90,11 +106,17 @@ class _Gatekeeper:
 
     def __init__(self, application: Any, address: Address, gate: Gate) -> None:
         def with_body(environ: Any, start_response: Any) -> Any:
-            return application(environ | environ["asgi.scope"]["environ"], start_response)
+            ours = environ["asgi.scope"]["environ"]
+            response = application(environ | ours, start_response)
+            if not response.streaming:
+                return response
+            ours[_STREAM] = response
+            return ()
 
         self._application: Any = WSGIMiddleware(with_body, workers=THREADS)
         self._address = address
         self._gate = gate
+        self._sender = Sender()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         # Closing the file raises an OSError if the disk is full, which has been answered by then.
@@ -107,7 +129,22 @@ class _Gatekeeper:
                 environ |= {"wsgi.input": body, "CONTENT_LENGTH": str(body.tell())}
                 body.seek(0)
             placed = {"scheme": self._address.scheme, "root_path": self._address.prefix, "environ": environ}
-            await self._application(scope | placed, receive, send)
+            await self._answer(scope | placed, receive, send)
+
+    async def _answer(self, scope: Message, receive: Receive, send: Send) -> None:
+        """The thread only starts a streamed answer. The sender makes its body."""
+
+        async def send_unless_streamed(message: Message) -> None:
+            if message["type"] == "http.response.start" or _STREAM not in scope["environ"]:
+                await send(message)
+
+        try:
+            await self._application(scope, receive, send_unless_streamed)
+            if (response := scope["environ"].get(_STREAM)) is not None:
+                with contextlib.closing(response):
+                    await self._sender.stream(iter(response), receive, send)
+        except Exception as error:
+            log.failure("An answer could not be sent", error)
 
     async def _receive_body(self, scope: Message, receive: Receive, body: IO[bytes]) -> HTTPStatus | None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}

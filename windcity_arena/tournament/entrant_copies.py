@@ -61,9 +61,7 @@ class EntrantCopies:
         last_check = time.monotonic()
         for game in games:
             waiting.append(game)
-            files = sum(
-                len(self._states_of(bot)) for fixture, _ in (waiting[0], game) for bot in fixture.bots
-            )
+            files = sum(len(self._states_of(bot)) for bot in waiting[0][0].bots)
             if files < _MANY_FILES or time.monotonic() - last_check > _SECONDS_BETWEEN_CHECKS:
                 self._check(waiting)
                 last_check = time.monotonic()

@@ -2,10 +2,7 @@
 
 import hashlib
 import mimetypes
-import threading
-from collections.abc import Iterator
 from functools import cache
-from http import HTTPStatus
 from pathlib import Path
 
 from django.core.exceptions import SuspiciousFileOperation
@@ -17,13 +14,10 @@ from django.utils.cache import get_conditional_response
 from windcity_arena.audit import zipped
 from windcity_arena.results import REPORT
 from windcity_arena.season import FINAL, assets, contest_config
-from windcity_arena.server.refusals import Refused, not_found
+from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit
 from windcity_arena.starters import LANGUAGES, starter_files
 
-DOWNLOADS_AT_ONCE = 2
-"""Downloads of the season. Each holds one of the listener's threads for as long as it lasts."""
-_DOWNLOADS = threading.BoundedSemaphore(DOWNLOADS_AT_ONCE)
 _STARTER = "my_bot"
 
 
@@ -59,23 +53,8 @@ def contest_yaml(visit: Visit) -> HttpResponse:
 
 
 def season(visit: Visit) -> HttpResponseBase:
-    if not _DOWNLOADS.acquire(blocking=False):
-        raise Refused(
-            HTTPStatus.TOO_MANY_REQUESTS, "Others are downloading it now. Try again in a minute.", 60
-        )
-
-    def files() -> Iterator[tuple[str, Path | bytes]]:
-        for name, content in visit.contest.season.public_files():
-            yield f"season/{name}", content
-
-    return _SeasonDownload(zipped(files()), headers=_attachment("season.zip", "application/zip"))
-
-
-class _SeasonDownload(StreamingHttpResponse):
-    def close(self) -> None:
-        if not self.closed:
-            _DOWNLOADS.release()
-        super().close()
+    files = ((f"season/{name}", content) for name, content in visit.contest.season.public_files())
+    return StreamingHttpResponse(zipped(files), headers=_attachment("season.zip", "application/zip"))
 
 
 def _attachment(name: str, kind: str) -> dict[str, str]:
