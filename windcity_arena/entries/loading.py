@@ -12,7 +12,7 @@ import msgspec
 from windcity_arena.base import EDITION, Entrant, Fault, Kind, Limits, hash_entry, shorten
 from windcity_arena.building import EntryRunner
 from windcity_arena.entries.layout import read_receipt
-from windcity_arena.entries.programs import program_entrant, program_summary
+from windcity_arena.entries.programs import declared_options, program_entrant, program_summary
 from windcity_arena.referee import GameRunner, Isolation
 from windcity_arena.sdk import BOT_GROUP, MAX_BOTS_IN_A_PLUGIN, PRELOADABLE, plugin_name
 from windcity_arena.version import __version__
@@ -74,7 +74,7 @@ class Loader:
         if receipt and receipt.edition < EDITION and receipt.sha256 == hash_entry(path.resolve()):
             edition = receipt.edition
         if program := program_entrant(path):
-            offers = [Offer(replace(program, edition=edition), program_summary(path))]
+            offers = [Offer(replace(program, edition=edition), program_summary(path), declared_options(path))]
         else:
             kind: Kind = "folder" if path.is_dir() else "file"
             name = plugin_name(kind, os.path.abspath(path))

@@ -63,6 +63,19 @@ def program_summary(path: Path) -> str:
     return keys["summary"].text() if "summary" in keys else ""
 
 
+def declared_options(path: Path) -> list[str] | None:
+    """The names under `options` in a program's bot.yaml. None if it does not say which options it reads."""
+    keys = _read_command_file(path) if os.path.isfile(path / COMMAND_FILE) else {}
+    if "options" not in keys:
+        return None
+    if keys["options"].is_mapping:
+        raise keys["options"].error(
+            "list only the options' names, as in `options: [depth, greed]`. Their defaults go in the code."
+        )
+    names = keys["options"].items(0, 1000) if keys["options"].is_list else [keys["options"]]
+    return [name.strip() for node in names for name in node.text().split(",")]
+
+
 def infer_command_file(folder: Path) -> str | None:
     """The text of a bot.yaml for a folder of sources in one language; None for any other folder."""
     recipe = folder_recipe(folder)
@@ -110,10 +123,10 @@ def read_command(node: Node) -> tuple[str, ...]:
 def _read_command_file(folder: Path) -> dict[str, Node]:
     """Beside a Cargo.toml or go.mod it may leave out both `build` and `command`, for the project's own."""
     node = read_yaml(folder / COMMAND_FILE)
-    keys = node.fields(optional=["command", "build", "summary"])
+    keys = node.fields(optional=["command", "build", "summary", "options"])
     if "build" not in keys and any(os.path.isfile(folder / name) for name in PROJECT_FILES):
         return keys
-    return node.fields(["command"], ["build", "summary"])
+    return node.fields(["command"], ["build", "summary", "options"])
 
 
 def _read_build(node: Node) -> tuple[Command, ...]:

@@ -29,6 +29,7 @@ STRATEGY_FILES = {
 _FILES = Path(__file__).with_name("files")
 _PYTHON_TEMPLATE = Path(__file__).parent / "templates" / "bot.template"
 ENGINE = _FILES / "engine" / "windcity_engine.h"
+_OPTIONS = b"# The options that the bot reads. A config or `windcity tune` may set only these.\noptions: [%s]\n"
 _TOOLS = {"js": "node", "java": "javac", "cpp": "c++", "rust": "cargo", "go": "go"}
 
 
@@ -39,6 +40,7 @@ def starter_files(language: str, name: str, search: bool = False) -> dict[str, b
     if language == "python":
         return {"bot.py": python_starter(name).encode()}
     files = _read(language) | (_read(f"{language}-search") if search else {})
+    files["bot.yaml"] += _OPTIONS % (b"samples" if search else b"reserve")
     if search or language == "cpp":
         files[ENGINE.name] = ENGINE.read_bytes()
     return dict(sorted(files.items()))

@@ -16,8 +16,10 @@ struct MyBot : Bot {
     wc_game *seen = nullptr, *game = nullptr;
     std::vector<int> choices;  // the engine's options, in the same order as the referee's
     uint64_t first_seed = 0;
+    int samples = 0;
 
     void begin() override {
+        samples = int(settings["samples"].number_or(SAMPLES));  // an option that bot.yaml declares
         rules = wc_rules_read(greeting.c_str());
         if (!rules) throw std::runtime_error("the engine cannot read the greeting");
         seen = wc_game_new(rules);
@@ -75,13 +77,13 @@ struct MyBot : Bot {
     template <class Answer>
     double value(Answer answer) {
         double total = 0;
-        for (int sample = 0; sample < SAMPLES; sample++) {
+        for (int sample = 0; sample < samples; sample++) {
             wc_sample(game, seen, first_seed + sample);
             if (answer()) return -1e18;  // it costs more than we have
             wc_play_out(game, ROUNDS * wc_players(rules));
             total += lead(wc_seat(seen));
         }
-        return total / SAMPLES;
+        return total / samples;
     }
 
     // Over all rivals together, in money. At the end of the game, the places count too.

@@ -75,8 +75,8 @@ func (bot *MyBot) lookAt(view *View) []int32 {
 
 // The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
 func (bot *MyBot) value(view *View, answer func() bool) float64 {
-	total := 0
-	for sample := uint64(0); sample < samples; sample++ {
+	total, count := 0, uint64(view.Setting("samples", samples)) // an option that bot.yaml declares
+	for sample := uint64(0); sample < count; sample++ {
 		bot.game.SampleFrom(bot.seen, bot.firstSeed+sample)
 		if !answer() {
 			return math.Inf(-1) // it costs more than we have
@@ -84,7 +84,7 @@ func (bot *MyBot) value(view *View, answer func() bool) float64 {
 		bot.game.PlayOut(rounds * view.Players)
 		total += lead(bot.game, view)
 	}
-	return float64(total) / samples
+	return float64(total) / float64(count)
 }
 
 // Over all rivals together, in money. At the end of the game, the places count too.

@@ -4,8 +4,6 @@ package main
 
 import "fmt"
 
-const reserve = 20 // money that is kept for moves, whatever the threat
-
 type MyBot struct{}
 
 func main() { Play(&MyBot{}) }
@@ -42,6 +40,7 @@ func (*MyBot) Renew(view *View, options []Cell) []Cell { return nil }
 
 // The valuable houses that the stone can reach, as far as the money goes.
 func (*MyBot) Insure(view *View, options []Cell) (chosen []Cell) {
+	reserve := int(view.Setting("reserve", 20)) // an option: money that is kept for moves
 	for _, cell := range options {
 		left := view.Money - (len(chosen)+1)*view.Ruleset.Insurance.Premium
 		if view.HouseAt(cell).Premium && view.InReach(cell) && left >= reserve {

@@ -6,9 +6,6 @@ import java.util.List;
  * WindCity.java speaks to the referee, and lists all that a view holds.
  */
 public class Bot extends WindCity {
-    /** Money that is kept for moves, whatever the threat. */
-    static final int RESERVE = 20;
-
     public static void main(String[] args) throws Exception {
         new Bot().play();
     }
@@ -41,10 +38,11 @@ public class Bot extends WindCity {
 
     // The valuable houses that the stone can reach, as far as the money goes.
     List<Cell> insure(View view, List<Cell> options) {
+        double reserve = settings.get("reserve").numberOr(20); // an option: money that is kept for moves
         List<Cell> chosen = new ArrayList<>();
         for (Cell cell : options) {
             long left = view.money() - (chosen.size() + 1L) * ruleset.insurance().premium();
-            if (view.houses().get(cell).premium() && view.reach().contains(cell) && left >= RESERVE) {
+            if (view.houses().get(cell).premium() && view.reach().contains(cell) && left >= reserve) {
                 chosen.add(cell);
             }
         }

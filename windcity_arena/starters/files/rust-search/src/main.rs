@@ -17,10 +17,16 @@ const ROUNDS: usize = 2;
 struct MyBot {
     rules: Rules,
     random: Random,
+    /// An option that bot.yaml declares.
+    samples: u64,
 }
 
 fn main() {
-    play(|greeting| MyBot { rules: Rules::read(&greeting.message), random: Random(greeting.seed) });
+    play(|greeting| MyBot {
+        rules: Rules::read(&greeting.message),
+        random: Random(greeting.seed),
+        samples: greeting.settings["samples"].number_or(SAMPLES as f64) as u64,
+    });
 }
 
 impl Bot for MyBot {
@@ -54,10 +60,10 @@ impl Bot for MyBot {
     fn insure(&mut self, view: &View, options: &[Cell]) -> Vec<Cell> {
         let (seen, seed) = (self.rules.read_view(view.message), self.random.bits());
         let (mut cells, mut chosen) = (Vec::new(), Vec::new());
-        let mut most = value(view, &seen, seed, |game| game.cover(&[]));
+        let mut most = value(view, &seen, seed, self.samples, |game| game.cover(&[]));
         for (cell, option) in seen.options().into_iter().zip(options).filter(|pair| seen.in_reach(pair.0)) {
             cells.push(cell);
-            let with_it = value(view, &seen, seed, |game| game.cover(&cells));
+            let with_it = value(view, &seen, seed, self.samples, |game| game.cover(&cells));
             if with_it > most {
                 most = with_it;
                 chosen.push(*option);
@@ -74,14 +80,14 @@ impl MyBot {
         let (seen, seed) = (self.rules.read_view(view.message), self.random.bits());
         // The engine's options are in the same order as the referee's.
         let pairs: Vec<_> = seen.options().into_iter().zip(options).collect();
-        best(&pairs, |pair| value(view, &seen, seed, |game| game.choose(pair.0))).1.clone()
+        best(&pairs, |pair| value(view, &seen, seed, self.samples, |game| game.choose(pair.0))).1.clone()
     }
 }
 
 /// The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
-fn value(view: &View, seen: &Game, first_seed: u64, answer: impl Fn(&mut Game) -> bool) -> f64 {
+fn value(view: &View, seen: &Game, first_seed: u64, samples: u64, answer: impl Fn(&mut Game) -> bool) -> f64 {
     let mut total = 0;
-    for sample in 0..SAMPLES {
+    for sample in 0..samples {
         let mut game = seen.sample(first_seed.wrapping_add(sample));
         if !answer(&mut game) {
             return f64::MIN; // it costs more than we have
@@ -89,7 +95,7 @@ fn value(view: &View, seen: &Game, first_seed: u64, answer: impl Fn(&mut Game) -
         game.play_out((ROUNDS * view.players) as i32);
         total += lead(&game, view);
     }
-    total as f64 / SAMPLES as f64
+    total as f64 / samples as f64
 }
 
 /// Over all rivals together, in money. At the end of the game, the places count too.

@@ -34,6 +34,10 @@ impl Json {
         if let Json::Number(number) = self { *number } else { 0.0 }
     }
 
+    pub fn number_or(&self, fallback: f64) -> f64 {
+        if let Json::Number(number) = self { *number } else { fallback }
+    }
+
     pub fn int(&self) -> i64 {
         self.number() as i64
     }

@@ -7,16 +7,18 @@ mod windcity;
 
 use windcity::*;
 
-/// Money that is kept for moves, whatever the threat.
-const RESERVE: i64 = 20;
-
 struct MyBot {
     random: Random,
+    /// An option: money that is kept for moves.
+    reserve: i64,
 }
 
 fn main() {
     // Take all chance from the greeting's seed, so that a seed repeats a game.
-    play(|greeting| MyBot { random: Random(greeting.seed) });
+    play(|greeting| MyBot {
+        random: Random(greeting.seed),
+        reserve: greeting.settings["reserve"].number_or(20.0) as i64,
+    });
 }
 
 // Each method gets a view of the table and the options.
@@ -48,7 +50,7 @@ impl Bot for MyBot {
 
     // The valuable houses that the stone can reach, as far as the money goes.
     fn insure(&mut self, view: &View, options: &[Cell]) -> Vec<Cell> {
-        let affordable = (view.money - RESERVE).max(0) / view.ruleset.insurance.premium.max(1);
+        let affordable = (view.money - self.reserve).max(0) / view.ruleset.insurance.premium.max(1);
         let at_risk = |cell: &Cell| view.houses[cell].premium && view.reach.contains(cell);
         options.iter().copied().filter(at_risk).take(affordable as usize).collect()
     }
