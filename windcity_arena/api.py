@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from windcity_arena.base import Node, Warn
 from windcity_arena.execution import MAX_WORKERS, default_workers, open_executor
+from windcity_arena.referee import Terms
 from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import Results
 from windcity_arena.season import is_season, season_around
 from windcity_arena.tournament import (
+    Config,
     Spectator,
     config_for_run,
+    hand_in_isolation,
     make_plan,
     read_results,
+    resolve_terms,
     run,
 )
 
@@ -70,8 +74,16 @@ def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: War
     return tournament.strike(bot, why, undo)[0]
 
 
+def hand_in_terms(arena: Path, config: Config | None, no_sandbox: bool, warn: Warn) -> Terms:
+    """The terms under which `submit` and `intake` check what is handed in: the config's, else the arena's."""
+    isolation = hand_in_isolation(config.isolation if config else None, no_sandbox)
+    if is_season(arena):
+        warn(f"{arena} is a season, whose ladder does not look in bots/. Use `windcity season enter`.")
+    return resolve_terms(config, warn, isolation=isolation, near=arena)
+
+
 def open_folder(path: Path, warn: Warn, workers: int | None = None) -> "Folder[Results] | Folder[State]":
-    """The tournament or the season in `path`. This is the one place that asks which of the two it is."""
+    """The tournament or the season in `path`. Commands use this, and never ask which of the two it is."""
     from windcity_arena.audit import TournamentFolder  # here, so that `run` does not pay for importing it
 
     if is_season(path):

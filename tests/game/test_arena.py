@@ -7,9 +7,9 @@ import pytest
 
 from windcity_arena import InputError, load_ruleset
 from windcity_arena.base import Node
-from windcity_arena.cli.common import conditions
 from windcity_arena.game.arena import MARKER, MARKER_TEXT
 from windcity_arena.game.ruleset_reader import ruleset_setting
+from windcity_arena.tournament import resolve_terms
 
 OWN = json.dumps({**load_ruleset().as_dict(), "name": "own"})
 
@@ -21,7 +21,7 @@ def here(arena, monkeypatch):
 
 
 def chosen(config=None, ruleset=None):
-    return conditions(config and Path(config), "none", ruleset).ruleset.name
+    return resolve_terms(config and Path(config), print, ruleset=ruleset, isolation="none").ruleset.name
 
 
 @pytest.mark.parametrize("typed", ["contest", "Contest", " CONTEST "])
@@ -68,7 +68,7 @@ def test_only_a_marked_arena_supplies_its_ruleset(here, monkeypatch):
 def test_a_broken_or_missing_config_is_never_passed_over_in_silence(here, capsys):
     here.write(MARKER, MARKER_TEXT)
     assert chosen() == load_ruleset().name
-    assert "tournament.yaml is gone" in capsys.readouterr().err
+    assert "tournament.yaml is gone" in capsys.readouterr().out
     here.write("configs/tournament.yaml", "name: cup\nruleset: lost.yaml\n")
     with pytest.raises(InputError, match=r"tournament.yaml, line 2: .*lost.yaml.*this arena's terms"):
         chosen()

@@ -2,13 +2,14 @@
 
 import json
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 import pytest
 
 from windcity_arena import InputError, load_results
+from windcity_arena.lab import Listener
 from windcity_arena.lab.api import compare_bots
-from windcity_arena.lab.listener import Listener
+from windcity_arena.lab.estimate import mean_over_deals
 
 THRIFTY = str(Path(__file__).parents[2] / "bots/thrifty.py")
 
@@ -32,10 +33,29 @@ def test_a_bot_is_not_stronger_than_itself(compare):
 
 def test_the_result_does_not_depend_on_the_workers(compare):
     table = "greedy", "random", "--table-size", 4, "--fill", "random"
-    found = compare(*table, "--workers", 1)
-    assert found == compare(*table, "--workers", 3)
+    found, other = compare(*table, "--workers", 1), compare(*table, "--workers", 3)
+    assert all(0 < time["mean"] <= time["slowest"] for time in found["decision_times"])
+    assert found | {"decision_times": None} == other | {"decision_times": None}
     assert found["bots"] == ["greedy", "random", "random", "random"]
     assert found["games"] == 4 * found["deals"]
+
+
+def test_a_configs_terms_are_played_under_and_named(arena):
+    config = arena.config(["greedy", "random", "search"], ruleset="contest", table_size=3)
+    arguments = "compare", "random", "random", "--config", config, "--max-games", 3, "--workers", 1
+    found = json.loads(arena(*arguments, "--json").stdout)
+    assert (found["ruleset"], found["table_size"], found["games"]) == ("contest", 3, 3)
+    text = arena(*arguments, "--table-size", 2).stdout
+    assert "ruleset contest, at a table of 2 seats" in text
+    assert "CPU time for a decision of random 2:" in text
+
+
+def test_one_bot_with_two_sets_of_options_gets_two_names(arena):
+    bot = str(arena.bot("b", "def __init__(self, depth=1, greed=0): pass"))
+    deep, plain = {"bot": bot, "options": {"depth": 3, "greed": 1}}, {"bot": bot, "options": {"greed": 1}}
+    settings = {"max_games": 2, "workers": 1, "isolation": "none"}
+    assert compare_bots(deep, plain, **settings).bots == ["b (depth=3)", "b"]
+    assert compare_bots(plain, plain, **settings).bots == ["b", "b 2"]
 
 
 def test_it_stops_undecided_when_the_games_run_out(compare):
@@ -82,16 +102,14 @@ def kept(new_arena):
     return arena
 
 
-def test_the_raw_figure_is_a_t_interval_over_the_kept_deals(kept):
+def test_the_raw_figure_is_that_of_the_kept_deals(kept):
     rows = load_results(kept.folder / "kept").rows()
     signs = {"random": 1, "thrifty": -1, "random 2": 0}
     deals = [
         sum(signs[r["bot"]] * r["points"] for r in rows if r["deal"] == deal) / 3 for deal in (1, 2, 3, 4)
     ]
-    half = 3.1824 * stdev(deals) / 2
     raw = kept.found["raw"]
-    assert raw["difference"] == pytest.approx(fmean(deals))
-    assert raw["interval"] == pytest.approx([max(-1, fmean(deals) - half), min(1, fmean(deals) + half)])
+    assert [raw["difference"], *raw["interval"]] == pytest.approx(mean_over_deals(deals))
     assert (kept.found["games"], kept.found["confidence"], kept.found["corrected"]) == (12, 0.95, True)
     assert kept.found["difference"] != raw["difference"]
     assert sum(sum(counts.values()) for counts in kept.found["endings"].values()) == 12
@@ -104,6 +122,7 @@ def test_a_kept_comparison_verifies_and_is_read_back_with_its_worst_losses(kept)
     assert (kept.folder / "kept/report/index.html").is_file()
     text = kept(*kept.arguments, "--workers", 1).stdout
     assert f"12 games: {kept.found['difference']:+.3f} points a game" in text
+    assert "CPU time for a decision of thrifty" in text
     assert f"Raw: {kept.found['raw']['difference']:+.3f}" in text
     worst = kept.found["worst"][0]
     assert f"windcity review {worst['log']} --seat {worst['seats'].index(0)}" in text
@@ -137,10 +156,11 @@ def test_an_interrupted_comparison_resumes_with_its_own_seed(tmp_path):
 
 
 def test_a_sequential_test_keeps_just_the_games_that_decided_it(tmp_path):
-    found = compare_bots("greedy", "random", seed="s", out=tmp_path / "kept", workers=1)
+    found = compare_bots("greedy", "random", seed="s", out=tmp_path / "kept", workers=2)
     results = load_results(tmp_path / "kept")
-    assert (found.verdict, found.games, found.corrected) == ("stronger", 14, False)
-    assert (results.finished, len(results.games)) == (True, 14)
+    assert (found.verdict, found.corrected) == ("stronger", False)
+    assert (results.finished, len(results.games)) == (True, found.games)
+    assert found.games == compare_bots("greedy", "random", seed="s", workers=1, isolation="none").games
 
 
 def test_a_corrected_sequential_test_reaches_a_verdict_and_shows_the_raw_figure():

@@ -6,8 +6,8 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from windcity_arena import InputError
+from windcity_arena.lab import Listener
 from windcity_arena.lab.api import tune_bot
-from windcity_arena.lab.listener import Listener
 from windcity_arena.lab.tuning.journal import Journal
 from windcity_arena.lab.tuning.ranges import Range, checked_ranges, parse_ranges
 from windcity_arena.lab.tuning.spsa import Spsa
@@ -81,10 +81,13 @@ def test_a_command_bot_is_tuned_against_a_rival_and_the_same_command_resumes(are
     first, again = arena(*arguments, "--workers", 2), arena(*arguments, "--workers", 1)
     found = json.loads(first.stdout)
     assert type(found["options"]["depth"]) is int
-    assert found["interval"] == [found["difference"]] * 2 == [0, 0]  # both forfeit every game
+    assert (found["difference"], found["ruleset"], found["table_size"]) == (0, "standard", 2)  # all forfeit
+    assert "write `options: [depth]` in its bot.yaml" in first.stderr
     assert "shell forfeited 20 times. The first, with {'depth'" in first.stderr
     assert "Resuming results/tune-shell-" in again.stderr
     assert json.loads(again.stdout) == found
+    arena.write("bots/shell/bot.yaml", "command: [sh, bot.sh]\noptions: [deepth]")
+    assert "Did you mean 'deepth'?" in arena(*arguments, status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,18 @@
 """Options and set-up that several commands share."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from windcity_arena.base import CheckFailed, InputError, Limits, Node
+from windcity_arena.base import CheckFailed, InputError, Node
 from windcity_arena.cli.terminal.output import warn
-from windcity_arena.entries import Catalogue, Offer, bot_from_argument, inspection_runner
+from windcity_arena.entries import Catalogue, inspection_runner
 from windcity_arena.execution import MAX_WORKERS
-from windcity_arena.game import Ruleset
-from windcity_arena.referee import ISOLATIONS, Isolation
-from windcity_arena.tournament import Config, read_config, resolve_terms
+from windcity_arena.referee import ISOLATIONS, Terms
+from windcity_arena.tournament import resolve_terms
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
@@ -25,7 +23,7 @@ workers_option = click.option(
     help="Games at a time.  [default: one a core]",
 )
 config_option = click.option(
-    "--config", type=PATH, help="Use this tournament's ruleset, limits and isolation."
+    "--config", type=PATH, help="Use this tournament's ruleset, limits, table size and isolation."
 )
 ruleset_option = click.option(
     "--ruleset",
@@ -37,38 +35,12 @@ isolation_option = click.option(
 )
 
 
-@dataclass(frozen=True)
-class Conditions:
-    """What games outside a tournament are played under."""
-
-    ruleset: Ruleset
-    limits: Limits
-    isolation: Isolation
-    config: Config | None = None
-
-    @contextmanager
-    def catalogue(self) -> Iterator[Catalogue]:
-        with inspection_runner(self.isolation) as runner:
-            yield Catalogue(runner, Path(), self.limits, warn)
-
-    def find(self, arguments: Sequence[str]) -> list[Offer]:
-        """One bot for each argument."""
-        with self.catalogue() as catalogue:
-            return [catalogue.one(bot_from_argument(argument)) for argument in arguments]
-
-    def check_table(self, size: int) -> None:
-        if size not in self.ruleset.table_sizes:
-            sizes = ", ".join(map(str, self.ruleset.table_sizes))
-            raise InputError(
-                f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}."
-            )
-
-
-def conditions(config: Path | None, isolation: str | None, ruleset: str | None = None) -> Conditions:
-    """The defaults, or those of `--config`; `--isolation` and `--ruleset` override either."""
-    parsed = None if config is None else read_config(config)
-    terms = resolve_terms(parsed, warn, ruleset=ruleset, isolation=isolation)
-    return Conditions(terms.ruleset, terms.limits, terms.isolation, parsed)
+@contextmanager
+def local_catalogue(terms: Terms | None = None) -> Iterator[Catalogue]:
+    """The bots that can be named in the working folder. They are loaded under `terms`, or the defaults."""
+    terms = terms or resolve_terms(None, warn, ruleset="builtin:standard")
+    with inspection_runner(terms.isolation) as runner:
+        yield Catalogue(runner, Path(), terms.limits, warn)
 
 
 def seed_or_fresh(seed: str | None) -> str:

@@ -11,7 +11,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _OPTIONS = [
     click.option(
-        "--table-size", type=click.IntRange(2, 5), help="[default: 2, and one more for each --fill]"
+        "--table-size",
+        type=click.IntRange(2, 5),
+        help="[default: the config's or the arena's, else 2; or as many as --fill needs]",
     ),
     click.option(
         "--fill",

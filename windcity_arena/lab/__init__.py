@@ -7,14 +7,13 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .api import DEFAULT_MAX_GAMES, compare_bots, tune_bot
     from .balance import LADDER, Balance, Measurement, TableBalance, measure_balance
-    from .compare import RunningComparison
+    from .compare import Listener, RunningComparison
     from .comparison import Breakdown, Comparison
     from .doctor import diagnose
     from .estimate import Estimate
-    from .listener import Listener
     from .log_bots import Origin
     from .log_debugger import LogDebugger, Stop, own_steps
-    from .lookup import find_bot, is_listed, lists_folder, refuse_configs_names
+    from .lookup import find_bot
     from .reviewing.mistakes import LEAST_COST, CostlyDecision, review
     from .tuning.plot import PLOT
     from .tuning.ranges import Number, parse_ranges

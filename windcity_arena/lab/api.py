@@ -10,24 +10,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import Entrant, InputError, Node, Warn
+from windcity_arena.base import InputError, Node, Warn
 from windcity_arena.base.defaults import CURRENT, RELEASE_1, Defaults
-from windcity_arena.execution import MAX_WORKERS, Executor, default_workers, open_executor
+from windcity_arena.execution import MAX_WORKERS, default_workers, open_executor
 from windcity_arena.game import digest
-from windcity_arena.lab.compare import Method, RunningComparison
+from windcity_arena.lab.compare import Comparer, Listener, Method
 from windcity_arena.lab.comparison import Comparison
 from windcity_arena.lab.contenders import BotArgument, contenders, other_seats
-from windcity_arena.lab.kept import Remembering, keep, stored_deals
-from windcity_arena.lab.listener import Listener
-from windcity_arena.lab.table import play_deals, refuse_bots_that_never_start, with_distinct_names
+from windcity_arena.lab.kept import compare_and_keep
+from windcity_arena.lab.table import named_by_options, with_distinct_names
 from windcity_arena.lab.tuning.journal import stored_settings
 from windcity_arena.lab.tuning.ranges import Number, checked_ranges
 from windcity_arena.lab.tuning.search import TrialPlayer
-from windcity_arena.lab.tuning.tune import DEFAULT_GAMES, Tuner, Tuning, refuse_unknown_options
+from windcity_arena.lab.tuning.tune import DEFAULT_GAMES, Tuner, Tuning, check_option_names
 from windcity_arena.ratings import DEFAULT_MARGIN
 from windcity_arena.referee import Terms
-from windcity_arena.report import ReportOptions, find_reporters, publish
-from windcity_arena.results import ENTRANTS, MANIFEST, MAX_GAMES, SEED, Results, read_manifest
+from windcity_arena.results import MAX_GAMES
 from windcity_arena.tournament import defaults_in, resolve_terms
 
 StrPath = str | os.PathLike[str]
@@ -72,95 +70,16 @@ def compare_bots(
     method = Method(deals, games is None, corrected, reads_logs, margin, alpha, beta)
     seed = _seed(seed)
     with contenders([first, second, *others], terms, listener.warn) as offers:
-        bots = [offer.entrant for offer in offers]
-        table = with_distinct_names(bots)
+        one, other, *rest = (offer.entrant for offer in offers)
+        table = with_distinct_names([named_by_options(one, other), named_by_options(other, one), *rest])
         with closing(open_executor(terms.isolation, workers, cluster, table, listener.warn)) as executor:
+            comparer = Comparer(table, method, terms, executor, workers, listener)
             if out is None:
                 seed = seed or secrets.token_hex(16)
-                running = _play(table, method, seed, terms, executor, workers, listener)
-                found = running.result([bot.name for bot in bots], seed)
+                found = comparer.result(comparer.play(seed), seed)
             else:
-                running, results = _play_and_keep(
-                    table, method, seed, terms, Path(out), executor, workers, listener
-                )
-                found = _with_paths(
-                    running.result([bot.name for bot in bots], results.manifest.seed or ""), results
-                )
-    running.warn_of_forfeits(listener.warn)
-    return found
-
-
-def _play(
-    table: list[Entrant],
-    method: Method,
-    seed: str,
-    terms: Terms,
-    executor: Executor,
-    workers: int,
-    listener: Listener,
-) -> RunningComparison:
-    running = RunningComparison([bot.name for bot in table], method)
-    tables = ((deal, table) for deal in range(1, method.deals + 1))
-    with closing(play_deals(tables, seed, terms, executor)) as deals:
-        running.count(deals, workers, listener.compared)
-    return running
-
-
-def _play_and_keep(
-    table: list[Entrant],
-    method: Method,
-    seed: str | None,
-    terms: Terms,
-    folder: Path,
-    executor: Executor,
-    workers: int,
-    listener: Listener,
-) -> tuple[RunningComparison, Results]:
-    reporters = find_reporters(ReportOptions(True, False, workers))
-    running, deals = None, method.deals
-    if (folder / MANIFEST).exists():
-        deals = read_manifest(folder).config.deals if method.sequential else deals
-    elif folder.exists() and (not folder.is_dir() or _holds_other_files(folder)):
-        raise InputError(f"--out: {folder} holds something else. Name a new or empty folder.")
-    elif method.sequential:
-        executor, seed = Remembering(executor), seed or secrets.token_hex(16)
-        running = _play(table, method, seed, terms, executor, workers, listener)
-        deals = running.deals
-    else:
-        refuse_bots_that_never_start(next(play_deals([(1, table)], "trial", terms, executor)))
-    with closing(executor):
-        results = keep(
-            table,
-            deals,
-            seed,
-            terms,
-            folder,
-            executor,
-            lambda kept: publish(kept, reporters, listener.warn),
-            listener,
-        )
-    if running is None:
-        running = RunningComparison([bot.name for bot in table], method)
-        running.count(stored_deals(results), workers, listener.compared)
-    if method.sequential and (deals > method.deals or (deals < method.deals and running.progress < 1)):
-        raise InputError(
-            f"--out: {folder} holds a test with another --max-games, --margin, --alpha or --beta. "
-            "Name another folder."
-        )
-    return running, results
-
-
-def _holds_other_files(folder: Path) -> bool:
-    """A run that was killed before it wrote its manifest leaves only hidden files, its seed and copies."""
-    return any(not name.startswith(".") and name not in (ENTRANTS, SEED) for name in os.listdir(folder))
-
-
-def _with_paths(found: Comparison, results: Results) -> Comparison:
-    assert found.breakdown is not None
-    wanted = {loss.game for loss in found.breakdown.worst}
-    paths = {game.slot.id: str(results.log_path(game)) for game in results.games if game.slot.id in wanted}
-    worst = [replace(loss, log=paths[loss.game]) for loss in found.breakdown.worst]
-    return replace(found, folder=results.folder, breakdown=replace(found.breakdown, worst=worst))
+                found = compare_and_keep(comparer, seed, Path(out))
+    return replace(found, bots=[*found.bots[:2], *(bot.name for bot in rest)])
 
 
 def tune_bot(
@@ -191,7 +110,7 @@ def tune_bot(
     rivals = [] if against is None else [against]
     others = other_seats(table_size, _several(fill), terms)
     with contenders([bot, *rivals, *others], terms, listener.warn) as offers:
-        refuse_unknown_options(offers[0], ranges)
+        check_option_names(offers[0], ranges, listener.warn)
         bots = with_distinct_names([offer.entrant for offer in offers])
         player = TrialPlayer(bots[0], bots[1] if rivals else None, bots[1 + len(rivals) :], terms)
 
@@ -203,7 +122,8 @@ def tune_bot(
 
         # A tuning that release 1 began goes on under that release's defaults.
         old_terms = _terms(config, ruleset, terms.isolation, lambda _: None, RELEASE_1)
-        tuner = Tuner(replace(player, terms=old_terms), ranges, games, corrected)
+        old_others = player.others[: len(_several(fill)) if table_size is None else None]
+        tuner = Tuner(replace(player, terms=old_terms, others=old_others), ranges, games, corrected)
         folder = folder_of(tuner)
         if not folder or stored_settings(folder) != json.loads(json.dumps(tuner.settings())):
             tuner = Tuner(player, ranges, games, corrected)
@@ -216,7 +136,9 @@ def _terms(
 ) -> Terms:
     if isinstance(config, Terms):
         return config
-    return resolve_terms(config, warn, ruleset=ruleset, isolation=isolation, defaults=defaults)
+    terms = resolve_terms(config, warn, ruleset=ruleset, isolation=isolation, defaults=defaults)
+    # Release 1 did not take a config's table size here.
+    return replace(terms, table_size=2) if defaults is RELEASE_1 else terms
 
 
 def _deals(games: int | None, max_games: int, size: int, listener: Listener) -> int:

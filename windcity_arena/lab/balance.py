@@ -71,6 +71,7 @@ class Problem:
 @dataclass(frozen=True)
 class Balance:
     ruleset: str
+    table_sizes: list[int]
     seed: str
     judged_by: str
     tables: list[TableBalance]
@@ -97,7 +98,7 @@ def measure_balance(
         if gap.bot == judge and gap.points.high < 0.5:
             text = f"{judge} loses to {gap.against} under these rules, so try `--bot {gap.against}` too."
             problems.append(Problem("weak_judge", gap.players, text))
-    return Balance(ruleset.name, seed, judge, tables, gaps, problems)
+    return Balance(ruleset.name, list(sizes), seed, judge, tables, gaps, problems)
 
 
 @dataclass
@@ -169,7 +170,7 @@ def share(values: Sequence[float]) -> Measurement:
     """Of values from 0 to 1: Wilson's interval, for as many coin tosses as would have the same variance."""
     p, games = fmean(values), len(values)
     spread = fmean((value - p) ** 2 for value in values)
-    # One more game, as uncertain as a toss, keeps a few that happen to agree from giving a narrow interval.
+    # A few games may agree by chance. To keep the interval wide then, add one with a coin toss's variance.
     spread = (games * spread + p * (1 - p)) / (games + 1)
     tosses = games * p * (1 - p) / spread if spread else games
     weight = 1.96**2 / tosses

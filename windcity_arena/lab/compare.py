@@ -1,20 +1,24 @@
 """Compares two bots: over a fixed number of deals, or until a sequential test has its answer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
-from windcity_arena.base import Warn, count
-from windcity_arena.execution import parallel_map
+from windcity_arena.base import Entrant, Slot, Warn, count
+from windcity_arena.execution import Executor, parallel_map
 from windcity_arena.game import ITEMS, accounts, parse_log
-from windcity_arena.lab.comparison import Breakdown, Comparison, Loss
-from windcity_arena.lab.estimate import Estimate, in_elo, mean_difference
+from windcity_arena.lab.comparison import Breakdown, Comparison, DecisionTime, Loss
+from windcity_arena.lab.estimate import Estimate, in_elo, mean_over_deals
 from windcity_arena.lab.luck import LIMIT, Luck, LuckCorrection, game_luck, mean_luck
-from windcity_arena.lab.table import Deal, lead, refuse_bots_that_never_start
+from windcity_arena.lab.table import Deal, lead, play_deals, refuse_bots_that_never_start
 from windcity_arena.ratings import DEFAULT_MARGIN, SequentialTest, Verdict
+from windcity_arena.referee import Outcome, Terms
+from windcity_arena.results import TimeSummary
+from windcity_arena.tournament import Spectator
 
 WORST_LOSSES = 5
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
@@ -29,6 +33,7 @@ class Method:
     sequential: bool
     corrected: bool
     reads_logs: bool = True
+    """The correction and the breakdown need them."""
     margin: float = DEFAULT_MARGIN
     alpha: float = 0.05
     beta: float = 0.05
@@ -38,13 +43,15 @@ class Method:
 
 
 @dataclass(frozen=True)
-class _ReadDeal:
+class _Analysis:
+    """What a deal's logs show. The accounts are those of the first bot and the second."""
+
     games: Deal
     luck: Luck
     accounts: tuple[Counter[str], Counter[str]]
 
 
-def _read_deal(pair: tuple[str, str], method: Method, deal: Deal) -> _ReadDeal:
+def _analyse(pair: tuple[str, str], method: Method, deal: Deal) -> _Analysis:
     lucks, books = [], (Counter[str](), Counter[str]())
     for game in deal if method.reads_logs else ():
         log = parse_log(game.log, game.record.slot.id)
@@ -54,7 +61,7 @@ def _read_deal(pair: tuple[str, str], method: Method, deal: Deal) -> _ReadDeal:
         books[1].update(by_seat[second])
         if method.corrected:
             lucks.append(game_luck(log, first, second))
-    return _ReadDeal([replace(game, log=b"") for game in deal], mean_luck(lucks), books)
+    return _Analysis(deal, mean_luck(lucks), books)
 
 
 class _Series:
@@ -75,7 +82,7 @@ class _Series:
     def estimate(self) -> Estimate:
         if self.test:
             return Estimate(max(-1.0, min(1.0, self.test.mean)), *self.test.interval)
-        return mean_difference(self.values)
+        return mean_over_deals(self.values)
 
 
 class RunningComparison:
@@ -93,22 +100,11 @@ class RunningComparison:
         self._turns = 0
         self._accounts = Counter[str](), Counter[str]()
         self._worst: list[Loss] = []
+        self.times = {name: TimeSummary() for name in names}
 
-    def count(
-        self, deals: Iterable[Deal], workers: int | None, on_deal: Callable[["RunningComparison"], None]
-    ) -> None:
-        """Takes deals until they run out or the test has its answer. Other processes read their logs."""
-        read = partial(_read_deal, (self.names[0], self.names[1]), self.method)
-        with closing(parallel_map(read, deals, workers if self.method.corrected else 1)) as results:
-            for deal in results:
-                if not self.games:
-                    refuse_bots_that_never_start(deal.games)
-                self._add(deal)
-                on_deal(self)
-                if self._points.test and self._points.test.verdict != "undecided":
-                    return
-
-    def _add(self, deal: _ReadDeal) -> None:
+    def add(self, deal: _Analysis) -> None:
+        if not self.games:
+            refuse_bots_that_never_start(deal.games)
         self.games += len(deal.games)
         standings = []
         for game in deal.games:
@@ -122,10 +118,17 @@ class RunningComparison:
                 seats = tuple(map(self.names.index, record.bots))
                 scores = record.scores[first], record.scores[second]
                 self._worst.append(Loss(record.slot.id, game.seed, seats, scores, record.faults[first]))
-            for name, fault, forfeit in zip(record.bots, record.faults, game.forfeits, strict=True):
+            for name, fault in zip(record.bots, record.faults, strict=True):
                 if fault:
                     self._forfeits[name] += 1
-                    self._first_fault.setdefault(name, str(forfeit or f"{fault} in {record.slot.id}."))
+                    self._first_fault.setdefault(
+                        name, str(game.forfeit(name) or f"{fault} in {record.slot.id}.")
+                    )
+            for name, seat in zip(record.bots, game.outcome.seats if game.outcome else (), strict=False):
+                times = self.times[name]
+                times.decisions += seat.usage.decisions
+                times.cpu += seat.usage.cpu
+                times.slowest = max(times.slowest, seat.usage.slowest)
         self._worst.sort(key=lambda loss: (not loss.fault, loss.scores[0] - loss.scores[1]))
         del self._worst[WORST_LOSSES:]
         for total, book in zip(self._accounts, deal.accounts, strict=True):
@@ -138,6 +141,10 @@ class RunningComparison:
     @property
     def deals(self) -> int:
         return len(self._points.values)
+
+    @property
+    def is_decided(self) -> bool:
+        return self._points.test is not None and self._points.test.verdict != "undecided"
 
     @property
     def progress(self) -> float:
@@ -156,10 +163,11 @@ class RunningComparison:
             games = count(self._forfeits[name], "game")
             warn(f"{name} forfeited {games}. The first: {self._first_fault[name]}")
 
-    def result(self, bots: Sequence[str], seed: str) -> Comparison:
+    def result(self, seed: str, ruleset: str) -> Comparison:
         estimate = self.estimate()
         return Comparison(
-            bots=list(bots),
+            bots=self.names,
+            ruleset=ruleset,
             seed=seed,
             games=self.games,
             deals=self.deals,
@@ -171,6 +179,7 @@ class RunningComparison:
             corrected=self.method.corrected,
             raw=self._raw.estimate(),
             forfeits=[self._forfeits[name] for name in self.names],
+            decision_times=[DecisionTime.of(self.times.get(name)) for name in self.names[:2]],
             breakdown=self._breakdown(self._ahead.estimate()) if self._ahead else None,
         )
 
@@ -193,3 +202,55 @@ class RunningComparison:
             money={item: (first[item] / self.games, second[item] / self.games) for item in ITEMS},
             worst=self._worst,
         )
+
+
+class Listener(Spectator):
+    """Hears how a comparison or a tuning is going. This base class only passes warnings on.
+
+    As a `Spectator`, it also hears of the games that go into a results folder.
+    """
+
+    def compared(self, running: RunningComparison) -> None:
+        """Another deal of a comparison has been counted."""
+
+    def searched(self, share: float, games: int, choice: Mapping[str, float]) -> None:
+        """A tuning has played this share of its search, and would now choose these options."""
+
+    def resumed(self, folder: Path, games: int) -> None:
+        """A tuning goes on from an earlier run."""
+
+
+@dataclass(frozen=True)
+class Comparer:
+    """Compares the first two bots of `table`. The names at the table differ."""
+
+    table: Sequence[Entrant]
+    method: Method
+    terms: Terms
+    executor: Executor
+    workers: int
+    listener: Listener
+
+    def play(self, seed: str, outcomes: dict[Slot, Outcome] | None = None) -> RunningComparison:
+        """Plays and counts the deals. The games that counted are added to `outcomes`, if that is given."""
+        tables = ((deal, self.table) for deal in range(1, self.method.deals + 1))
+        with closing(play_deals(tables, seed, self.terms, self.executor)) as deals:
+            return self.count(deals, outcomes)
+
+    def count(self, deals: Iterable[Deal], outcomes: dict[Slot, Outcome] | None = None) -> RunningComparison:
+        """Takes deals until they run out or the test has its answer."""
+        running = RunningComparison([bot.name for bot in self.table], self.method)
+        analyse = partial(_analyse, (running.names[0], running.names[1]), self.method)
+        with closing(parallel_map(analyse, deals, self.workers if self.method.corrected else 1)) as analyses:
+            for deal in analyses:
+                running.add(deal)
+                if outcomes is not None:
+                    outcomes.update((game.record.slot, game.outcome) for game in deal.games if game.outcome)
+                self.listener.compared(running)
+                if running.is_decided:
+                    break
+        return running
+
+    def result(self, running: RunningComparison, seed: str) -> Comparison:
+        running.warn_of_forfeits(self.listener.warn)
+        return running.result(seed, self.terms.ruleset.name)

@@ -1,12 +1,13 @@
 """What a comparison of two bots found."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from windcity_arena.lab.estimate import Estimate
 from windcity_arena.ratings import Verdict
+from windcity_arena.results import TimeSummary
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,25 @@ class Breakdown:
 
 
 @dataclass(frozen=True)
+class DecisionTime:
+    """The CPU seconds that a bot took for a decision."""
+
+    mean: float
+    slowest: float
+
+    @classmethod
+    def of(cls, times: TimeSummary | None) -> "DecisionTime | None":
+        return cls(times.cpu / times.decisions, times.slowest) if times and times.decisions else None
+
+
+@dataclass(frozen=True)
 class Comparison:
     """A difference is the first bot's points a game less the second's, from -1 to 1."""
 
     bots: list[str]
+    """All at the table, the two that are compared first."""
+    ruleset: str
+    """Its name."""
     seed: str
     games: int
     deals: int
@@ -57,14 +73,23 @@ class Comparison:
     raw: Estimate
     """The difference without that correction."""
     forfeits: list[int]
+    decision_times: list[DecisionTime | None] = field(compare=False)
+    """The first bot's and the second's. None if it made no decision, or if its folder has no times."""
     breakdown: Breakdown | None
     """None for a plain sequential test, which reads no log."""
     folder: Path | None = None
 
+    @property
+    def table_size(self) -> int:
+        return len(self.bots)
+
     def as_dict(self) -> dict[str, Any]:
         """As `compare --json` prints it."""
-        names = "verdict games deals difference interval confidence margin bots forfeits seed"
+        names = (
+            "verdict games deals difference interval confidence margin bots ruleset table_size forfeits seed"
+        )
         data = {name: getattr(self, name) for name in names.split()}
+        data["decision_times"] = [time and asdict(time) for time in self.decision_times]
         if self.breakdown is None:
             return data
         elo = [value if math.isfinite(value) else None for value in self.breakdown.elo]

@@ -1,4 +1,4 @@
-"""Finds the bots that an experiment names, which may be earlier versions from git."""
+"""Finds the bots that a comparison or a tuning names, which may be earlier versions from git."""
 
 import os
 import tempfile
@@ -21,15 +21,16 @@ BotArgument = str | PathLike[str] | Mapping[str, Any]
 
 
 def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Terms) -> list[BotArgument]:
-    """The bots for the seats beyond the first two."""
-    size = 2 + len(fill) if table_size is None else Node(table_size, "--table-size").integer(2, 5)
+    """The bots for the seats beyond the first two. The table's size is the terms', unless it is given."""
+    if table_size is None:
+        size = max(terms.table_size, 2 + len(fill))
+    else:
+        size = Node(table_size, "--table-size").integer(2, 5)
     if len(fill) > size - 2:
         raise InputError(
             f"--fill: a table of {size} has {count(size - 2, 'other seat')}. Raise --table-size."
         )
-    if size not in terms.ruleset.table_sizes:
-        sizes = ", ".join(map(str, terms.ruleset.table_sizes))
-        raise InputError(f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}.")
+    terms.require_table(size)
     return list(islice(cycle(fill or ["builtin:greedy"]), size - 2))
 
 
@@ -56,7 +57,7 @@ def _spec(argument: BotArgument) -> BotSpec:
 
 
 def _find(spec: BotSpec, catalogue: Catalogue, scratch: Path) -> Offer:
-    """A bot or file whose own name has an `@` comes first."""
+    """`NAME@REVISION` is taken from git, unless a bot or a file has that very name."""
     is_own_name = any(os.path.exists(Path("bots", spec.reference + end)) for end in ("", ".py"))
     try:
         version = None if is_own_name else check_out(spec.reference, scratch)

@@ -29,6 +29,17 @@ def mean_difference(differences: Sequence[float]) -> Estimate:
     return Estimate(*(max(-1.0, min(1.0, value)) for value in (mean, mean - half, mean + half)))
 
 
+def mean_over_deals(differences: Sequence[float]) -> Estimate:
+    """The mean, with a 95% interval that also holds for a few deals.
+
+    A few deals often agree by chance, and Student's interval then has no width. So the lower end is worked
+    out as if one more deal had been lost outright, and the upper end as if one more had been won.
+    """
+    low, high = mean_difference([*differences, -1]).low, mean_difference([*differences, 1]).high
+    mean = mean_difference(differences).value
+    return Estimate(mean, min(low, mean), max(high, mean))
+
+
 def in_elo(lead: Estimate) -> Estimate:
     """For a lead d, the share of games ahead less the share behind: 400 * log10((1 + d) / (1 - d))."""
     return Estimate(

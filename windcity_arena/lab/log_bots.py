@@ -6,9 +6,8 @@ from pathlib import Path
 
 from windcity_arena.base import Entrant, fold
 from windcity_arena.entries import Catalogue, was_submitted
-from windcity_arena.lab.lookup import config_entrant
 from windcity_arena.results import MANIFEST, Manifest, read_manifest
-from windcity_arena.tournament import Config
+from windcity_arena.tournament import Config, config_entrant
 
 
 class Origin:

@@ -1,13 +1,23 @@
-"""A table of bots that plays deal after deal, each in all its rotations."""
+"""A table of bots that plays deal after deal, each in all its rotations, without a results folder."""
 
+import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from windcity_arena.base import MAX_NAME, PARTS, Entrant, FaultRecord, GameRecord, InputError, Slot
+from windcity_arena.base import (
+    MAX_NAME,
+    PARTS,
+    Entrant,
+    FaultRecord,
+    GameRecord,
+    InputError,
+    printable,
+    shorten,
+)
 from windcity_arena.execution import Executor
 from windcity_arena.referee import Job, Outcome, Terms
-from windcity_arena.tournament import Fixture, game_seed, rotations
+from windcity_arena.tournament import Fixture, deal_fixtures
 
 
 @dataclass(frozen=True)
@@ -15,8 +25,12 @@ class PlayedGame:
     record: GameRecord
     seed: str
     log: bytes
-    forfeits: tuple[FaultRecord | None, ...]
-    """By seat. All are None for a game that is read back from a folder; its record still has the faults."""
+    outcome: Outcome | None = None
+    """None for a game that is read back from a folder."""
+
+    def forfeit(self, bot: str) -> FaultRecord | None:
+        """The details of this bot's forfeit, if it forfeited and they are known."""
+        return self.outcome.seats[self.record.bots.index(bot)].forfeit if self.outcome else None
 
 
 Deal = list[PlayedGame]
@@ -35,44 +49,49 @@ def with_distinct_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     return list(named.values())
 
 
+def named_by_options(bot: Entrant, other: Entrant) -> Entrant:
+    """If the two have one name, `bot`'s gains the options in which it differs: `search (rollouts=50)`."""
+    own = [
+        f"{key}={json.dumps(value, ensure_ascii=False)}"
+        for key, value in bot.options.items()
+        if (key, value) not in other.options.items()
+    ]
+    if bot.name.casefold() != other.name.casefold() or not own:
+        return bot
+    return replace(bot, name=f"{shorten(bot.name, 40)} ({shorten(printable(', '.join(own)), 50)})")
+
+
+def fixtures_of(bots: Sequence[str], seed: str, deal: int, first_index: int = 0) -> Iterator[Fixture]:
+    """The games of a deal, as a tournament of one round and one table schedules them."""
+    return deal_fixtures(bots, seed, (1, 1, deal), first_index)
+
+
 def play_deals(
     tables: Iterable[tuple[int, Sequence[Entrant]]], seed: str, terms: Terms, executor: Executor
 ) -> Generator[Deal, None, None]:
-    """Plays each `(number of a deal, table)`, and yields them in order, whichever finishes first.
+    """Plays each `(number of a deal, table)`. It yields them in that order, whichever finishes first.
 
-    The games are those of the first table of a tournament with this seed. Names must differ at a table.
+    All tables have the same size, and the names at a table differ.
     """
 
     def jobs() -> Iterator[tuple[Fixture, Job]]:
-        # Here a fixture's index is that of its deal.
         for index, (deal, table) in enumerate(tables):
-            dealt = game_seed(seed, 1, 1, deal)
-            for rotation, seats in enumerate(rotations(len(table), dealt), 1):
-                bots = tuple(table[each] for each in seats)
-                fixture = Fixture(index, Slot(1, 1, deal, rotation), tuple(bot.name for bot in bots), dealt)
-                yield fixture, Job(bots, dealt, terms.ruleset, terms.limits, fixture.labels)
+            by_name = {bot.name: bot for bot in table}
+            for fixture in fixtures_of(list(by_name), seed, deal, index * len(table)):
+                seats = tuple(by_name[name] for name in fixture.bots)
+                yield fixture, Job(seats, fixture.seed, terms.ruleset, terms.limits, fixture.labels)
 
-    unfinished: dict[int, Deal] = {}
-    wanted = 0
+    finished: dict[int, PlayedGame] = {}
+    start = 0  # the index of the next deal's first game
     for fixture, outcome in executor.play(jobs()):
-        unfinished.setdefault(fixture.index, []).append(_played(fixture, outcome))
-        while (games := unfinished.get(wanted)) and len(games) == len(games[0].record.bots):
-            yield sorted(unfinished.pop(wanted), key=lambda game: game.record.slot.rotation)
-            wanted += 1
-
-
-def _played(fixture: Fixture, outcome: Outcome) -> PlayedGame:
-    result, faults = outcome.result, tuple(seat.fault for seat in outcome.seats)
-    record = GameRecord(
-        fixture.slot,
-        fixture.bots,
-        tuple(result.scores),
-        tuple(result.places),
-        faults,
-        result.end,
-        outcome.turns,
-    )
-    return PlayedGame(record, fixture.seed, outcome.log, tuple(seat.forfeit for seat in outcome.seats))
+        record = fixture.record(outcome.result, (seat.fault for seat in outcome.seats), outcome.turns)
+        finished[fixture.index], size = (
+            PlayedGame(record, fixture.seed, outcome.log, outcome),
+            len(record.bots),
+        )
+        while all(index in finished for index in range(start, start + size)):
+            yield [finished.pop(index) for index in range(start, start + size)]
+            start += size
 
 
 def lead(deal: Deal, first: str, second: str | None = None) -> float:
@@ -87,7 +106,7 @@ def lead(deal: Deal, first: str, second: str | None = None) -> float:
 def refuse_bots_that_never_start(deal: Deal) -> None:
     """Nothing can be learnt from a bot that fails in start-up in every seat, as after a failed build."""
     for name in deal[0].record.bots:
-        forfeits = [game.forfeits[game.record.bots.index(name)] for game in deal]
+        forfeits = [game.forfeit(name) for game in deal]
         if (first := forfeits[0]) and all(forfeit and forfeit.in_start_up for forfeit in forfeits):
             raise cannot_play(name, first.detail)
 

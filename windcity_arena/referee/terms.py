@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from windcity_arena.base import Limits, defaults
+from windcity_arena.base import InputError, Limits, defaults
 from windcity_arena.game import Ruleset
 from windcity_arena.referee.isolation import Isolation
 
@@ -23,3 +23,11 @@ class Terms:
         """The sizes that a bot must be able to play: the contest's, or else all that the ruleset has."""
         possible = list(self.ruleset.table_sizes)
         return [size for size in possible if size in self.table_sizes] or possible
+
+    def require_table(self, size: int) -> None:
+        """Refuses a size of table for which the ruleset has no set-up."""
+        if size not in self.ruleset.table_sizes:
+            sizes = ", ".join(map(str, self.ruleset.table_sizes))
+            raise InputError(
+                f"The ruleset has no table of {size}. Seat one of these numbers of bots: {sizes}."
+            )

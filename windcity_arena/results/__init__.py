@@ -61,6 +61,6 @@ if TYPE_CHECKING:
         render_tables,
     )
     from .tally import Match, Tallies, Tally
-    from .times import TimeSummary
+    from .times import TimeSummary, summarise_times
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -29,7 +29,7 @@ STRATEGY_FILES = {
 _FILES = Path(__file__).with_name("files")
 _PYTHON_TEMPLATE = Path(__file__).parent / "templates" / "bot.template"
 ENGINE = _FILES / "engine" / "windcity_engine.h"
-_OPTIONS = b"# The options that the bot reads. A config or `windcity tune` may set only these.\noptions: [%s]\n"
+_OPTIONS = b"# The options that the bot reads. A config or `tune` may set only these.\noptions: [%s]\n"
 _TOOLS = {"js": "node", "java": "javac", "cpp": "c++", "rust": "cargo", "go": "go"}
 
 

@@ -6,12 +6,13 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .config import Config, parse_config, read_allow_builtin, read_config, table_sizes
-    from .confinement import GuardedRunner, contest_isolation
+    from .confinement import GuardedRunner, contest_isolation, hand_in_isolation, refuse_unconfined_hand_in
     from .entrant_copies import is_intact
     from .exposure import refuse_exposure, refuse_readable_place
     from .formats.base import Field, Format, Round, SettingError
     from .groups import competitors_of, count_games, references_of
     from .limits_reader import read_limits
+    from .listed_bots import config_entrant, is_listed, lists_folder, refuse_configs_names
     from .methods import format_of, refuse_unknown
     from .plan import RunPlan, checked_draft, make_plan, stored_terms
     from .plugins import organiser_plugins
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from .run_folder import defaults_in
     from .running import Spectator, run
     from .sampling import Sample, expected_seats, mean_by_bot, take_sample
-    from .schedule import Fixture, Record, Schedule
+    from .schedule import Fixture, Record, Schedule, deal_fixtures
     from .secret import (
         commit_to_secret,
         fresh_secret,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
         seed_depends_on_entrants,
         write_secret,
     )
-    from .seeds import game_seed, rotations
     from .striking import new_ruling
     from .terms import config_for_run, resolve_terms
 else:

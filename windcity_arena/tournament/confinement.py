@@ -6,12 +6,35 @@ from typing import Any
 
 from windcity_arena.base import Entrant, InputError, Limits, Warn
 from windcity_arena.building import EntryRunner
-from windcity_arena.entries import read_receipt
+from windcity_arena.entries import namesakes, read_receipt
 from windcity_arena.referee import Isolation, choose_isolation, sandbox_obstacle
 
 
 class NoSandbox(InputError):
     """This machine has no sandbox, and the organiser has not allowed a bot to run without one."""
+
+
+def allows_no_sandbox(asked: str | None) -> bool:
+    """Whether this isolation, as an organiser typed it, lets a stranger's code run unconfined."""
+    return asked in ("process", "none")
+
+
+def refuse_unconfined_hand_in(bot: str, asked: str | None, chosen: Isolation) -> None:
+    """An author's own bot needs no sandbox, but one that came through `submit` or `intake` does."""
+    if chosen == "sandbox" or allows_no_sandbox(asked):
+        return
+    if any(map(read_receipt, [Path(bot), *namesakes(Path("bots"), bot)])):
+        raise InputError(
+            f"{bot} was handed in, and there is no sandbox here. If you trust it, pass --isolation process."
+        )
+
+
+def hand_in_isolation(asked: str | None, no_sandbox: bool) -> Isolation:
+    """For checking hand-ins. Where there is a sandbox, only `no_sandbox` turns it off, and no config does."""
+    obstacle = None if no_sandbox else sandbox_obstacle()
+    if obstacle and not allows_no_sandbox(asked):
+        raise InputError(f"There is no sandbox here: {obstacle}. If you trust this code, pass --no-sandbox.")
+    return "process" if no_sandbox or obstacle else "sandbox"
 
 
 def contest_isolation(
@@ -22,7 +45,7 @@ def contest_isolation(
     Where there is no sandbox, `process` and `none` allow any bot, `auto` allows any that was not handed in,
     and asking for nothing allows only the built-in ones. Without `bots`, all count as handed in.
     """
-    obstacle = None if asked in ("process", "none") else sandbox_obstacle()
+    obstacle = None if allows_no_sandbox(asked) else sandbox_obstacle()
     if obstacle is None:
         return choose_isolation(asked or "sandbox", warn)
 

@@ -1,6 +1,6 @@
 """Reads a results folder by walking its schedule and refereeing each log."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from windcity_arena.base import CheckFailed, GameRecord, InputError, quote
 from windcity_arena.execution import ProcessPool, default_workers
-from windcity_arena.game import Game, Log, LogError, Result, Ruleset, recheck, replay_exactly
+from windcity_arena.game import Game, Log, LogError, Ruleset, recheck, replay_exactly
 from windcity_arena.results import (
     GAMES_PER_PACK,
     MANIFEST,
@@ -34,11 +34,6 @@ _WORTH_A_POOL = 1_000
 """Fewer games than this are refereed in about the time that workers take to start."""
 
 
-def make_record(fixture: Fixture, result: Result, faults: Iterable[str | None], turns: int) -> GameRecord:
-    scores, places = tuple(result.scores), tuple(result.places)
-    return GameRecord(fixture.slot, fixture.bots, scores, places, tuple(faults), result.end, turns)
-
-
 def referee_log(store: GameStore, ruleset: Ruleset, fixture: Fixture) -> GameRecord:
     """The record of a fixture's log, which must be that very game and legal throughout."""
     if len(fixture.bots) not in ruleset.table_sizes:
@@ -50,7 +45,7 @@ def referee_log(store: GameStore, ruleset: Ruleset, fixture: Fixture) -> GameRec
         game = _referee_closely(store.read(fixture.slot), ruleset, fixture)
     result = game.result
     assert result is not None
-    return make_record(fixture, result, game.faults, game.turn)
+    return fixture.record(result, game.faults, game.turn)
 
 
 def _referee_closely(log: Log, ruleset: Ruleset, fixture: Fixture) -> Game:

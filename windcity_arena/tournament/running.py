@@ -1,15 +1,17 @@
 """Runs a tournament, or goes on with one."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec import structs
 
-from windcity_arena.base import ArenaError, CheckFailed, GameRecord
+from windcity_arena.base import ArenaError, CheckFailed, GameRecord, Slot
 from windcity_arena.execution import Executor
-from windcity_arena.referee import Job
+from windcity_arena.referee import Job, Outcome
 from windcity_arena.results import (
     ENTRANTS,
     GAMES,
@@ -32,7 +34,7 @@ from windcity_arena.tournament.groups import references_of
 from windcity_arena.tournament.methods import refuse_unknown
 from windcity_arena.tournament.plan import RunPlan
 from windcity_arena.tournament.ranking import results_of
-from windcity_arena.tournament.reading import make_record, referee_log
+from windcity_arena.tournament.reading import referee_log
 from windcity_arena.tournament.resuming import changed_terms, refuse_change
 from windcity_arena.tournament.schedule import Fixture, Record, Schedule
 from windcity_arena.tournament.secret import fresh_secret
@@ -63,8 +65,12 @@ def run(
     publish: Callable[[Results], None],
     spectator: Spectator,
     keep_executor: bool = False,
+    played: Mapping[Slot, Outcome] | None = None,
 ) -> Results:
-    """The executor is closed when the games end, unless `keep_executor` saves it for another run."""
+    """The executor is closed when the games end, unless `keep_executor` saves it for another run.
+
+    `played` has games of this schedule that the caller has played already. They are stored as they are.
+    """
     refuse_exposure(plan, folder)
     if plan.secret and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
         cure = "Make a new one for each tournament."
@@ -86,7 +92,7 @@ def run(
                 games = _Games(folder, manifest, seed, copies, executor, spectator, stored is not None, exits)
                 if not keep_executor:
                     exits.callback(executor.close)
-                schedule.walk(games.outcomes)
+                schedule.walk(partial(games.outcomes, played or {}))
                 games.store.finish()
             spectator.publishing()
             results = results_of(schedule, folder, structs.replace(manifest, seed=seed, secret=plan.secret))
@@ -147,16 +153,20 @@ class _Games:
         self._resumed = resumed
         self._warned = ""
 
-    def outcomes(self, fixtures: Iterator[Fixture], record: Record) -> None:
+    def outcomes(self, played: Mapping[Slot, Outcome], fixtures: Iterator[Fixture], record: Record) -> None:
         def settle(fixture: Fixture, game: GameRecord, played: bool) -> None:
             self.store.settle(fixture.index, fixture.slot)
             record(game)
             self._spectator.game_done(played)
 
+        known: list[tuple[Fixture, Outcome]] = []
+
         def jobs() -> Iterator[tuple[Fixture, Job]]:
             for fixture in fixtures:
                 if game := self._stored_game(fixture) if self._resumed else None:
                     settle(fixture, game, played=False)
+                elif played and fixture.slot in played:
+                    known.append((fixture, played[fixture.slot]))
                 else:
                     seats = tuple(self._copies.entrants[bot] for bot in fixture.bots)
                     yield (
@@ -164,13 +174,13 @@ class _Games:
                         Job(seats, fixture.seed, self._ruleset, self._limits, fixture.labels, self._hidden),
                     )
 
-        for fixture, outcome in self._copies.checked(self._executor.play(jobs())):
+        for fixture, outcome in self._copies.checked(chain(self._executor.play(jobs()), known)):
             self._output.add(fixture.slot, fixture.bots, outcome.seats)
             self._checksums.add(fixture, outcome.log)
             # The log comes last: once it is there, the game is not played again.
             self.store.write(fixture.slot, outcome.log)
             faults = (seat.fault for seat in outcome.seats)
-            settle(fixture, make_record(fixture, outcome.result, faults, outcome.turns), played=True)
+            settle(fixture, fixture.record(outcome.result, faults, outcome.turns), played=True)
 
     def _stored_game(self, fixture: Fixture) -> GameRecord | None:
         try:

@@ -3,12 +3,13 @@
 Running, resuming, reading, auditing and trying a config out differ only in where a game's outcome comes from.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from windcity_arena.base import GameRecord, InputError, Slot, quote
+from windcity_arena.game import Result
 from windcity_arena.results import MAX_GAMES, GameList, Manifest, Match, MatchGames, PlayedRound
 from windcity_arena.tournament.formats.base import Round, SettingError
 from windcity_arena.tournament.groups import (
@@ -19,9 +20,10 @@ from windcity_arena.tournament.groups import (
     format_errors,
     make_groups,
 )
-from windcity_arena.tournament.methods import SCHEDULES, SCORINGS, refuse_unknown
+from windcity_arena.tournament.methods import SCHEDULES, SCORINGS, Seeding, refuse_unknown
 
 MAX_ROUNDS = 10_000
+_NEWEST_SEEDING = SCHEDULES[max(SCHEDULES)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,26 @@ class Fixture:
         """The fields that name this game in its log's header."""
         slot = self.slot
         return {"id": slot.id, "round": slot.round, "table": slot.table, "deal": slot.deal}
+
+    def record(self, result: Result, faults: Iterable[str | None], turns: int) -> GameRecord:
+        scores, places = tuple(result.scores), tuple(result.places)
+        return GameRecord(self.slot, self.bots, scores, places, tuple(faults), result.end, turns)
+
+
+def deal_fixtures(
+    bots: Sequence[str],
+    seed: str,
+    unit: tuple[int, int, int],
+    first_index: int,
+    same_deals: bool = False,
+    seeding: Seeding = _NEWEST_SEEDING,
+) -> Iterator[Fixture]:
+    """The games of one deal, one for each rotation. `unit` is the round, the table and the deal."""
+    round_, table, deal = unit
+    deal_seed = seeding.game_seed(seed, round_, 0 if same_deals else table, deal)
+    for rotation, seats in enumerate(seeding.rotations(len(bots), deal_seed)):
+        seated = tuple([bots[place] for place in seats])
+        yield Fixture(first_index + rotation, Slot(round_, table, deal, rotation + 1), seated, deal_seed)
 
 
 Record = Callable[[GameRecord], None]
@@ -136,11 +158,9 @@ class Schedule:
         shared, index = self.manifest.config.same_deals, self._games
         for table in tables:
             for deal in range(1, table.deals + 1):
-                seed = self._seeding.game_seed(self._seed, table.round, 0 if shared else table.table, deal)
-                for rotation, seats in enumerate(self._seeding.rotations(len(table.bots), seed), 1):
-                    bots = tuple([table.bots[place] for place in seats])
-                    yield Fixture(index, Slot(table.round, table.table, deal, rotation), bots, seed)
-                    index += 1
+                unit = table.round, table.table, deal
+                yield from deal_fixtures(table.bots, self._seed, unit, index, shared, self._seeding)
+                index += len(table.bots)
 
     def _close(self, parts: list[GroupRound], is_whole: bool) -> None:
         """Adds a round to its groups' tallies, and notes who went through it."""

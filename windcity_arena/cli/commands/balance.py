@@ -74,7 +74,7 @@ def command(
     with ProcessPool(workers or default_workers()) as pool, progress("Measuring") as update:
         found = measure_balance(rules, sizes, bot, games, common.seed_or_fresh(seed), pool, update)
     if as_json:
-        say_json(asdict(found))
+        say_json(asdict(found) | {"table_size": sizes[0] if len(sizes) == 1 else None})
     else:
         _show(found, rules)
 

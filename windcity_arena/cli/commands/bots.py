@@ -2,7 +2,7 @@ import os
 
 import click
 
-from windcity_arena.cli.common import conditions, json_option
+from windcity_arena.cli.common import json_option, local_catalogue
 from windcity_arena.cli.terminal.output import say_json, show_table
 from windcity_arena.entries import Offer
 from windcity_arena.referee import sandbox_obstacle
@@ -17,7 +17,7 @@ def command(as_json: bool) -> None:
     Example:
       windcity bots --json
     """
-    with conditions(None, None, "builtin:standard").catalogue() as catalogue:
+    with local_catalogue() as catalogue:
         found = catalogue.everything(import_hand_ins=sandbox_obstacle() is None)
         offers = sorted(found, key=lambda offer: offer.entrant.kind != "builtin")
     if as_json:

@@ -5,13 +5,12 @@ import click
 
 from windcity_arena.base import CheckFailed, InputError, count
 from windcity_arena.cli import common
-from windcity_arena.cli.entry_terms import allows_no_sandbox
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument, show_profile
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries import Profile, Report, check_bot, namesakes, profile_bot, read_receipt
+from windcity_arena.entries import Profile, Report, check_bot, profile_bot
 from windcity_arena.lab import find_bot
 from windcity_arena.referee import Terms
-from windcity_arena.tournament import read_config, resolve_terms
+from windcity_arena.tournament import read_config, refuse_unconfined_hand_in, resolve_terms
 
 
 @click.command("check")
@@ -53,8 +52,7 @@ def command(
         terms = replace(terms, allow_builtin=None)  # no contest is named, so only warn
     if table_size is not None and table_size not in terms.ruleset.table_sizes:
         raise InputError(f"--table-size: the ruleset has no table of {table_size}. Choose another size.")
-    if not allows_no_sandbox(isolation or (parsed.isolation if parsed else None)):
-        _refuse_unconfined_hand_in(bot, terms)
+    refuse_unconfined_hand_in(bot, isolation or (parsed.isolation if parsed else None), terms.isolation)
     offer = find_bot(bot, parsed, terms.isolation, warn)
     with progress("Games") as update:
         report = check_bot(offer, terms, seed, update)
@@ -70,14 +68,6 @@ def command(
         raise CheckFailed(f"{offer.entrant.name} has {count(len(report.faults), 'fault')}.")
     if not as_json:
         say(f"OK: {offer.entrant.name} has no faults.", fg="green")
-
-
-def _refuse_unconfined_hand_in(bot: str, terms: Terms) -> None:
-    """An author's own bot needs no sandbox, but one that came through `submit` or `intake` does."""
-    if terms.isolation != "sandbox" and any(map(read_receipt, [Path(bot), *namesakes(Path("bots"), bot)])):
-        raise InputError(
-            f"{bot} was handed in, and there is no sandbox here. If you trust it, pass --isolation process."
-        )
 
 
 def _profile(report: Report, terms: Terms, seed: str) -> Profile | None:

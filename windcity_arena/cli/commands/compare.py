@@ -8,7 +8,7 @@ from click.core import ParameterSource
 from windcity_arena.base import InputError
 from windcity_arena.cli import common
 from windcity_arena.cli.lab_options import table_options
-from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_verdict
+from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_times, show_verdict
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, shell
 from windcity_arena.lab import DEFAULT_MAX_GAMES, compare_bots
@@ -70,6 +70,7 @@ def command(
         return
     show_verdict(found, sequential)
     show_figures(found)
+    show_times(found)
     if found.breakdown:
         typed = [first, second, *islice(cycle(settings["fill"] or ["greedy"]), len(found.bots) - 2)]
         given = {"--ruleset": ruleset, "--config": config}

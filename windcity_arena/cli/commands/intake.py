@@ -18,7 +18,7 @@ from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.course import Intake, TeamOutcome, read_roster, report_path
 from windcity_arena.entries import bots_folder
 from windcity_arena.execution import MAX_WORKERS, ProcessPool, default_workers
-from windcity_arena.lab import lists_folder, refuse_configs_names
+from windcity_arena.tournament import lists_folder, refuse_configs_names
 
 
 @click.command("intake")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from windcity_arena.base import InputError, fold, quote, suggest
-from windcity_arena.cli.common import conditions
+from windcity_arena.cli.common import local_catalogue
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, missing_toolchain, new_bot
@@ -36,7 +36,7 @@ def command(name: str, language: str, search: bool) -> None:
         cure = "A Python bot searches with `view.sample`." if key == "python" else "Leave out --search."
         raise InputError(f"--search needs --language cpp, rust or go. {cure}")
     refuse_a_second_bots_folder()
-    with conditions(None, None, "builtin:standard").catalogue() as catalogue:
+    with local_catalogue() as catalogue:
         path = new_bot(name, Path("bots"), catalogue, key, search)
     if missing := missing_toolchain(key, search):
         warn(f"It cannot play here yet: {missing}")

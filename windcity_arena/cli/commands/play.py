@@ -7,11 +7,13 @@ from windcity_arena.building import EntryRunner
 from windcity_arena.cli import common
 from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import story
-from windcity_arena.cli.terminal.output import say, shell
+from windcity_arena.cli.terminal.output import say, shell, warn
+from windcity_arena.entries import bot_from_argument
 from windcity_arena.game import gzipped, parse_log
-from windcity_arena.referee import Job, Outcome
+from windcity_arena.referee import Job, Outcome, Terms
 from windcity_arena.report import write_notes
 from windcity_arena.results import read_log
+from windcity_arena.tournament import resolve_terms
 
 _HUMAN = Entrant("human", "builtin", "")
 
@@ -42,15 +44,17 @@ def command(
     \b
     Example:
       windcity play bots/thrifty.py greedy --seed demo --log game.jsonl
-      windcity play human expert --ruleset contest
+      windcity play human expert
     """
-    terms, seed = common.conditions(config, isolation, ruleset), common.seed_or_fresh(seed)
-    terms.check_table(len(bots))
+    terms = resolve_terms(config, warn, ruleset=ruleset, isolation=isolation)
+    seed = common.seed_or_fresh(seed)
+    terms.require_table(len(bots))
     if log is not None:
         prepare_file(log, "--log", "a log from `play`", _is_a_lone_log)
     people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == _HUMAN.name]
     others = [bot for seat, bot in enumerate(bots) if seat not in people]
-    offers = iter(terms.find(others))
+    with common.local_catalogue(terms) as catalogue:
+        offers = iter([catalogue.one(bot_from_argument(bot)) for bot in others])
     entrants = tuple(_HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
     job = Job(entrants, seed, terms.ruleset, terms.limits)
     outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
@@ -64,12 +68,12 @@ def command(
         say(f"Watch it: windcity replay {shell(log)}")
 
 
-def _play(job: Job, terms: common.Conditions) -> Outcome:
+def _play(job: Job, terms: Terms) -> Outcome:
     with EntryRunner(terms.isolation, echo=lambda _, text: click.echo(text, err=True, nl=False)) as runner:
         return runner.play(job)
 
 
-def _play_with_people(job: Job, terms: common.Conditions, people: list[int]) -> Outcome:
+def _play_with_people(job: Job, terms: Terms, people: list[int]) -> Outcome:
     from windcity_arena.cli.human.seat import play_with_people
 
     with EntryRunner(terms.isolation) as runner:  # no echo, since a bot may print its card

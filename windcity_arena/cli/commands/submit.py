@@ -24,8 +24,9 @@ from windcity_arena.entries import (
     submit,
     visible_paths,
 )
-from windcity_arena.lab import find_bot, is_listed, refuse_configs_names
+from windcity_arena.lab import find_bot
 from windcity_arena.referee import Isolation, choose_isolation
+from windcity_arena.tournament import is_listed, refuse_configs_names
 
 
 @click.command("submit")

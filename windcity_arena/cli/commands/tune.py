@@ -78,8 +78,8 @@ def _show(found: Tuning, bounds: dict[str, tuple[Number, Number]]) -> None:
     for name, (low, high) in bounds.items():
         if min(found.options[name] - low, high - found.options[name]) <= _NEAR_THE_EDGE * (high - low):
             say(f"{name} is at the edge of its range. A wider one may do better.")
-    if found.interval == (0, 0):
-        say("\nOn fresh deals, the choice played just as the defaults did. Keep those.", bold=True)
+    if found.difference == found.comparison.raw.value == 0:
+        say("\nOn fresh deals, the choice did exactly as well as the defaults. Keep those.", bold=True)
     elif found.interval[0] > 0:
         say("\nOn fresh deals, the choice is stronger than the defaults.", bold=True)
     elif found.interval[1] < 0:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from windcity_arena.base import count
 from windcity_arena.cli.terminal.lab_progress import measured
-from windcity_arena.cli.terminal.output import say, shell, show_table
+from windcity_arena.cli.terminal.output import say, say_terms, shell, show_table
 from windcity_arena.game import ITEMS
 from windcity_arena.lab import Breakdown, Comparison, Estimate
 
@@ -41,13 +41,19 @@ def show_figures(found: Comparison) -> None:
             for each in found.breakdown.elo
         )
         say(f"In Elo: {value} ({low} to {high})")
-    if found.raw.low == found.raw.high:
-        say("Every deal gave the same difference, so a rare exception may be missing from the interval.")
+    say_terms(found.ruleset, found.table_size)
+
+
+def show_times(found: Comparison) -> None:
+    for bot, time in zip(found.bots, found.decision_times, strict=False):
+        if time:
+            mean, slowest = time.mean * 1000, time.slowest * 1000
+            say(f"CPU time for a decision of {bot}: {mean:,.2f} ms, and at most {slowest:,.1f} ms")
 
 
 def show_breakdown(found: Comparison, breakdown: Breakdown, typed: Sequence[str], flags: str) -> None:
     """`typed` has each bot as `windcity play` would take it, and `flags` the options that it needs."""
-    first, second = found.bots[:2] if found.bots[0] != found.bots[1] else ("First", "Second")
+    first, second = found.bots[:2]
     say(f"\nHow the games ended, after {breakdown.turns:.0f} turns on average", bold=True)
     rows = [
         [_ENDS[end], *(f"{games:,}" for games in (sum(counts.values()), *counts.values()))]

@@ -37,6 +37,11 @@ def warn(message: str) -> None:
     say(f"Warning: {message}", err=True, fg="yellow")
 
 
+def say_terms(ruleset: str, table_size: int) -> None:
+    """A result holds only for one ruleset and one size of table, so every result names them."""
+    say(f"Played under the ruleset {ruleset}, at a table of {table_size} seats.")
+
+
 def say_json(value: object) -> None:
     click.echo(json.dumps(value, indent=1))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from windcity_arena.base import count
 from windcity_arena.cli.terminal.drawing import seat_names, tell
-from windcity_arena.cli.terminal.output import say, show_table
+from windcity_arena.cli.terminal.output import say, say_terms, show_table
 from windcity_arena.game import Cell, Log, Turn, ending_words, read_turns, seat_ending_words
 
 _ENDINGS = {
@@ -28,6 +28,7 @@ def show_ending(log: Log, seen_by: int | None = None) -> None:
     forfeits = (forfeit for turn in turns for forfeit in turn.forfeits if seen_by in (None, forfeit.seat))
     reasons = {forfeit.seat: forfeit.reason for forfeit in forfeits}
     say(f"{_ENDINGS[result.end]} after {count(last.number, 'turn')}. Seed: {log.header.seed}")
+    say_terms(log.ruleset.name, len(bots))
     rows = (
         [str(result.places[seat]), str(seat), bots[seat], str(result.scores[seat]), reasons.get(seat, "")]
         for seat in sorted(range(len(bots)), key=result.places.__getitem__)

@@ -1,4 +1,4 @@
-"""`tuning.jsonl`: a header, and then the leads of each step. The search follows from them, so it resumes."""
+"""`tuning.jsonl`: a header, and then each step's results, from which a stopped search is resumed."""
 
 import json
 import os

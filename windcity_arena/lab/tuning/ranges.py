@@ -27,7 +27,7 @@ class Range:
         return isinstance(self.low, int) and isinstance(self.high, int)
 
     def value(self, position: float, dither: float = 0.5) -> Number:
-        """With a random `dither` from 0 to 1, a whole number's mean follows the position smoothly."""
+        """The option's value at `position`. A random `dither`, from 0 to 1, rounds a whole one up or down."""
         span = self.high - self.low
         exact = self.low + span * max(0.0, min(1.0, position))
         if self.whole:

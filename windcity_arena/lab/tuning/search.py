@@ -55,8 +55,8 @@ class TrialPlayer:
     def _note_forfeits(self, table: Sequence[Entrant], deal: Deal) -> None:
         bots = {bot.name: bot for bot in table}
         for game in deal:
-            for seated, forfeit in zip(game.record.bots, game.forfeits, strict=True):
-                if forfeit:
+            for seated in game.record.bots:
+                if forfeit := game.forfeit(seated):
                     tuned = seated in (_PLUS, _MINUS)
                     name = self.bot.name if tuned else seated
                     self._forfeits[name] += 1
@@ -64,12 +64,12 @@ class TrialPlayer:
                     self._first_forfeit.setdefault(name, f"The first{setting}: {forfeit}")
 
     def _refuse_if_no_setting_starts(self, deals: Sequence[Deal]) -> None:
-        """A setting that the bot refuses just loses. If it refuses all, the ranges are wrong."""
+        """If the bot fails to start with one setting, that loses. If with all, the ranges are wrong."""
         forfeits = [
-            forfeit
+            game.forfeit(name)
             for deal in deals
             for game in deal
-            for name, forfeit in zip(game.record.bots, game.forfeits, strict=True)
+            for name in game.record.bots
             if name in (_PLUS, _MINUS)
         ]
         if all(forfeit and forfeit.in_start_up for forfeit in forfeits):

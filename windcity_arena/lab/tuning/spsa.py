@@ -14,7 +14,7 @@ from statistics import fmean
 from windcity_arena.game import digest
 from windcity_arena.lab.tuning.ranges import Number, Range
 
-# At the first step and at the last. A range is 1 wide.
+# Each pair holds the value at the first step and at the last, as a share of an option's range.
 _GAIN = (1.2, 0.5)
 _PERTURBATION = (0.25, 0.12)
 
@@ -40,7 +40,7 @@ class Spsa:
         self.done = 0
         self.total = trials
         self._seed = seed
-        # It depends on the budget alone, so that the number of workers changes nothing.
+        # This depends only on the number of trials, so that the number of workers changes no result.
         self._trials_a_step = math.ceil(math.sqrt(trials) / 1.5)
 
     @property

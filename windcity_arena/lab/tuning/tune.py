@@ -7,13 +7,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import ArenaError, Entrant, FolderBusy, InputError, locked, quote, suggest
+from windcity_arena.base import ArenaError, Entrant, FolderBusy, InputError, Warn, locked, quote, suggest
 from windcity_arena.entries import Offer
 from windcity_arena.execution import Executor
 from windcity_arena.game import digest
-from windcity_arena.lab.compare import Method, RunningComparison
+from windcity_arena.lab.compare import Comparer, Listener, Method
 from windcity_arena.lab.comparison import Comparison
-from windcity_arena.lab.listener import Listener
 from windcity_arena.lab.table import play_deals, refuse_bots_that_never_start, with_distinct_names
 from windcity_arena.lab.tuning.journal import Journal
 from windcity_arena.lab.tuning.plot import PLOT, plot_svg
@@ -22,7 +21,7 @@ from windcity_arena.lab.tuning.search import TrialPlayer, with_options
 from windcity_arena.lab.tuning.spsa import Options, Spsa
 
 DEFAULT_GAMES = 4000
-_MEASURED = 5  # one game in this many goes to the final comparison
+_MEASURED = 5  # a fifth of the games go to the final comparison
 _FEWEST_TRIALS = 4
 
 
@@ -49,15 +48,27 @@ class Tuning:
                 name: getattr(self, name)
                 for name in ("bot", "options", "difference", "interval", "games", "seed")
             },
-            **{name: compared[name] for name in ("corrected", "raw", "elo")},
+            **{name: compared[name] for name in ("ruleset", "table_size", "corrected", "raw", "elo")},
             "folder": self.folder and str(self.folder),
         }
 
 
-def refuse_unknown_options(offer: Offer, ranges: Sequence[Range]) -> None:
+def check_option_names(offer: Offer, ranges: Sequence[Range], warn: Warn) -> None:
+    """Refuses an option that the bot does not have, and warns if its options are not known."""
+    is_command = bool(offer.entrant.command)
+    if is_command and offer.options is None:
+        names = ", ".join(option.name for option in ranges)
+        warn(
+            f"{offer.entrant.name} does not declare its options, so a misspelt one would go unnoticed. "
+            f"If it reads these, write `options: [{names}]` in its bot.yaml."
+        )
     for option in ranges:
         if offer.options is not None and option.name not in offer.options:
-            cure = "It takes none. Add keyword arguments to its `__init__`."
+            cure = "It takes none. " + (
+                "List them under `options` in its bot.yaml."
+                if is_command
+                else "Add keyword arguments to its `__init__`."
+            )
             raise InputError(
                 f"--option: {offer.entrant.name} has no option {quote(option.name)}. "
                 f"{suggest(option.name, offer.options) if offer.options else cure}"
@@ -94,7 +105,7 @@ class Tuner:
         seed: str | None,
         folder: Path | None,
         executor: Executor,
-        workers: int | None,
+        workers: int,
         listener: Listener,
     ) -> Tuning:
         """With a `folder`, it goes on from where an earlier run stopped."""
@@ -137,15 +148,12 @@ class Tuner:
             search.advance(leads)
 
     def _measure(
-        self, choice: Options, seed: str, executor: Executor, workers: int | None, listener: Listener
+        self, choice: Options, seed: str, executor: Executor, workers: int, listener: Listener
     ) -> Comparison:
         player = self._player
         table = with_distinct_names([with_options(player.bot, choice, "tuned"), player.bot, *player.others])
-        running = RunningComparison([bot.name for bot in table], self._method)
-        deals = ((deal, table) for deal in range(1, self._method.deals + 1))
-        running.count(play_deals(deals, seed, player.terms, executor), workers, listener.compared)
-        running.warn_of_forfeits(listener.warn)
-        return running.result(running.names, seed)
+        comparer = Comparer(table, self._method, player.terms, executor, workers, listener)
+        return comparer.result(comparer.play(seed), seed)
 
 
 def _identity(bot: Entrant) -> list[Any]:
