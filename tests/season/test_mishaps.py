@@ -36,22 +36,6 @@ def test_no_entry_is_built_where_a_build_could_read_the_season(season, bots, tmp
         exposed.enter(bots["fresh"], "Fresh")
 
 
-def test_an_entry_that_cannot_be_played_starts_nothing_and_can_be_struck(season):
-    copy = season.folder / season.state().find("Gale").current.entrant.source
-    copy.chmod(0o644)
-    copy.write_text("changed")
-    with pytest.raises(InputError, match="copy of Gale is missing or changed"):
-        season.play(1, workers=1)
-    assert season.state().running is None
-    season.close()
-    with pytest.raises(InputError, match="copy of Gale is missing or changed"):
-        season.final(workers=1)
-    assert season.state().final == "none"
-    season.move_deadline(None)
-    season.strike("Gale", "its files are lost")
-    assert season.play(1, workers=1) == 1
-
-
 def test_a_cluster_that_is_refused_starts_no_batch(season):
     with pytest.raises(InputError, match="cannot be used with --cluster"):
         season.play(1, cluster="tcp://127.0.0.1:1")

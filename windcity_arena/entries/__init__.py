@@ -7,7 +7,16 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .archives import Allowance, Bounds, Member, extract, is_archive, opened, path_parts, refuse_escape
     from .catalogue import BotSpec, Catalogue, bot_from_argument, ours, read_bot
-    from .check_report import fault_headline, fault_lines, strength, summary_lines, uses, warnings
+    from .check_report import (
+        fault_cause,
+        fault_headline,
+        fault_lines,
+        report_lines,
+        strength,
+        summary_lines,
+        uses,
+        warnings,
+    )
     from .checking import BORROWED, FaultFound, Report, Tick, check_bot
     from .entering import Verdict, enter
     from .hand_in import is_paper, source_text, suffix

@@ -74,6 +74,8 @@ class Verdict:
     """The bot's mean CPU and idle time in a game of its check; 0 if it played none."""
     warnings: tuple[str, ...] = ()
     """Sentences on what its check found, if it is accepted all the same."""
+    missing: str | None = None
+    """The program that this machine lacks, if that is why it is refused."""
 
 
 @dataclass(frozen=True)

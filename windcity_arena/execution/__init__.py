@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .cores import default_workers
     from .environment import current_versions, describe_environment, differences
     from .executors import Executor, Key, local_executor
+    from .fingerprint import Machine
     from .pool import MAX_WORKERS, ProcessPool, parallel_map
 else:
     __getattr__, __dir__ = lazy_face(__name__)

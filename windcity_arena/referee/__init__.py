@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .isolation import ISOLATIONS, Isolation, choose_isolation, forks, memory_obstacle, sandbox_obstacle
     from .job import Job, Outcome, SeatReport, Usage
     from .play import ATTEMPTS, GameRunner, illegal, new_game, referee
-    from .processes.programs import environment, find_program, with_interpreter
+    from .processes.programs import command_spec, environment, find_program, with_interpreter
     from .processes.seats import ProcessSeat
     from .processes.watch import TICK, Watch
     from .seat import Seat

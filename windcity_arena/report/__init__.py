@@ -7,7 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .addresses import slug
     from .axis import Axis
-    from .dry_run import estimate
+    from .dry_run import Forecast, estimate
     from .feedback.teams import Feedback, add_games, tournament_feedback
     from .feedback.write import write_feedback
     from .folder import read_published, replace_folder

@@ -7,6 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
+    from .events import SITTING_OUT
     from .folder import SeasonFolder
     from .games import finished_folder, open_game
     from .holding import final_folder
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from .layout import BACKUP_MARK, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
     from .permissions import is_private
+    from .rechecks import Rechecks, describe, last_finding
     from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import assets, environment

@@ -258,6 +258,13 @@ def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
 
 def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
     stored = {(*each.entrant.paths, each.sha256): each for each in state.version_of if each.entrant.has_files}
+    lost = {each.entrant.source for each in state.version_of if state.failure(each) == "copy"}
+    if lost and has_entrants(folder):
+        stored = {key: each for key, each in stored.items() if each.entrant.source not in lost}
+        audit.left_out.append("the lost entries")
+        audit.unchecked.append(
+            f"the files of {count(len(lost), 'entry', 'entries')}, lost by the journal's word"
+        )
     if stored and not has_entrants(folder):
         audit.left_out.append("the entries' files")
         audit.unchecked.append(

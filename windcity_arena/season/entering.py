@@ -11,17 +11,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from windcity_arena.base import FolderBusy, InputError
+from windcity_arena.base import ArenaError, FolderBusy, InputError
 from windcity_arena.entries import EntryStore, Verdict, enter
-from windcity_arena.referee import Isolation, Terms
+from windcity_arena.execution import Machine
 from windcity_arena.results import ENTRANTS, StoredEntrant, make_private
 from windcity_arena.season import events
-from windcity_arena.season.final_config import final_config
+from windcity_arena.season.checks import check_terms, conditions
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
+from windcity_arena.season.rechecks import Rechecks, last_finding, reason
 from windcity_arena.season.settings import refuse_holding_season
-from windcity_arena.season.state import DROPPED, State, Version
-from windcity_arena.tournament import refuse_readable_place, table_sizes
+from windcity_arena.season.state import DROPPED, State, Team, Version
+from windcity_arena.tournament import refuse_readable_place
 
 if TYPE_CHECKING:
     from windcity_arena.season.season import Season
@@ -31,7 +32,12 @@ _FRESH_SECONDS = 20.0
 
 
 def enter_version(
-    season: "Season", hand_in: Path, team: str, received: datetime | None, receipt: str | None
+    season: "Season",
+    hand_in: Path,
+    team: str,
+    received: datetime | None,
+    receipt: str | None,
+    order: events.Order | None,
 ) -> Verdict:
     journal, isolation = season.journal, season.isolation()
     refuse_holding_season(hand_in, season.folder)
@@ -45,17 +51,24 @@ def enter_version(
             return _refused(team, DROPPED)
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
-        found = state.find(team)
+        found, terms = state.find(team), check_terms(season.folder, state, isolation)
+        known = {version.sha256: version for version in (found.versions if found else ()) if version.sha256}
+        order = order or _order_by_the_clock(state, found, received)
         make_private(season.folder / ENTRANTS)
         verdict = enter(
             hand_in,
             found.name if found else team,
             EntryStore(season.folder / ENTRANTS),
-            check_terms(season.folder, state, isolation),
-            known={version.sha256 for version in (found.versions if found else ()) if version.sha256},
+            terms,
+            known=known,
         )
         if verdict.entrant is None:
             return verdict
+        checked_under = None
+        if verdict.sha256 not in known:
+            checked_under = conditions([terms], Machine().fingerprint(verdict.entrant))
+        elif refusal := _check_again(season, known[verdict.sha256]):
+            return refusal
         with journal.writing() as state:
             found = state.find(verdict.team)
             entrant = replace(verdict.entrant, name=found.name if found else verdict.team)
@@ -67,6 +80,8 @@ def enter_version(
                     received=received,
                     receipt=receipt,
                     milliseconds=round(1000 * verdict.seconds),
+                    conditions=checked_under,
+                    order=order,
                 )
                 try:
                     state = journal.record(event)
@@ -76,19 +91,27 @@ def enter_version(
         return replace(verdict, team=entrant.name, entrant=entrant, report=report)
 
 
-def check_terms(folder: Path, state: State, isolation: Isolation) -> Terms:
-    """An entry must play at every size of table that the ladder, while it is small, or the final may use."""
-    settings = state.settings
-    sizes = {*range(2, settings.table_size + 1), *table_sizes(final_config(folder, state))}
-    seated = tuple(size for size in settings.rules().table_sizes if size in sizes)
-    return Terms(
-        settings.rules(),
-        settings.game_limits(),
-        isolation,
-        settings.table_size,
-        seated,
-        settings.allow_builtin,
-    )
+def _order_by_the_clock(state: State, team: Team | None, received: datetime) -> events.Order:
+    """For a caller that has only a time. A choice that seems to lie in the future was made before now."""
+    is_overtaken = team is not None and received < team.chosen <= now()
+    return (0, 0) if is_overtaken else (state.position.line + 1, 0)
+
+
+def _check_again(season: "Season", version: Version) -> Verdict | None:
+    """The refusal of bytes that passed before, if the machine or the terms have changed and they now fail."""
+    state = Rechecks(season, 1, season.warn).run([version])
+    if not state.sits_out(version):
+        return None
+    finding = last_finding(season.folder, state, version)
+    if finding.failure == "machine":
+        raise ArenaError(reason(finding))
+    why = f"This is version {version.number} again. "
+    if finding.failure == "copy":
+        why += f"{events.SITTING_OUT['copy']} Change a comment, and enter it as a new version."
+    else:
+        why += reason(finding)
+    refusal = _refused(version.team, why, version.sha256)
+    return replace(refusal, report=f"{finding.report}\n\n{refusal.report}".lstrip())
 
 
 def _outcome(state: State, name: str, sha256: str | None) -> str:

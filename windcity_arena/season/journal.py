@@ -126,15 +126,21 @@ class Journal:
     def record(self, event: events.AnyEvent) -> State:
         """Call it inside `writing`. An event that the rules forbid is bad input."""
         before = self.state()
-        line, position = chained(event, before.position)
-        try:
-            before.copy().apply(event, position)
-        except AgainstTheRules as error:
-            raise InputError(str(error)) from None
+        line, _ = chained(event, before.position)
+        self.try_out(event)
         append(self.path, line, before.position)
         state = self.state()
         with suppress(OSError):  # the event is recorded all the same, and the next writer reports the error
             self.write_leaderboard(state)
+        return state
+
+    def try_out(self, event: events.AnyEvent) -> State:
+        """The state that the event would lead to. It records nothing."""
+        state = self.state().copy()
+        try:
+            state.apply(event, chained(event, state.position)[1])
+        except AgainstTheRules as error:
+            raise InputError(str(error)) from None
         return state
 
     def rater(self) -> "Rater":

@@ -3,16 +3,22 @@
 Each takes three steps: its start goes into the journal, it is played as a tournament that can resume, and its
 result goes into the journal. Whoever finds a start with no result goes on from there, so the process can be
 killed at any moment.
+
+Players are checked again before they play if the machine or the terms have changed (`rechecks`). If that
+happens in the middle of play, the game that shows it is dropped, and the runner goes on as after a kill.
 """
 
 import math
 import secrets
 import time
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from windcity_arena.base import FolderBusy, InputError, count, quote
+from windcity_arena.base import ArenaError, CheckFailed, FaultRecord, FolderBusy, InputError, count, quote
 from windcity_arena.execution import default_workers
+from windcity_arena.game import listing
 from windcity_arena.report import ReportOptions, find_reporters, publish, write_tables
 from windcity_arena.results import Results
 from windcity_arena.season import batches, events, final, matchmaking, seeds
@@ -23,7 +29,9 @@ from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
 from windcity_arena.season.output import OutputKeeper
 from windcity_arena.season.rating import struck_teams
-from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.season.rechecks import MachineChanged, Rechecks, refuse_unfit
+from windcity_arena.season.state import RunningBatch, State, Version
+from windcity_arena.season.voiding import is_played, void_batch, void_final
 from windcity_arena.season.workers import Workers
 from windcity_arena.tournament import RunPlan, Spectator, read_results
 
@@ -58,6 +66,9 @@ class Runner:
         self._exits = ExitStack()
         self._workers = Workers(workers or default_workers(), cluster, self._spectator)
         self._output = OutputKeeper(season.folder)
+        self._rechecks = Rechecks(season, self._workers.count, self._spectator.warn)
+        self._environments: dict[int, str] = {}
+        """What the workers' players ran on when they were last checked."""
         self._rest = FIRST_REST
         self._yielding_since: float | None = None
         self._site_head = self._why = ""
@@ -100,6 +111,7 @@ class Runner:
         """Plays a batch if one is due, and gives 0. Otherwise gives the seconds until one could be."""
         with machine_trouble(self._folder):
             self._season.apply_settings_or_warn()
+            self._rechecks.poll()
             state = self._close_if_due()
             wait = 0.0 if state.running else self._wait(state, may_rest)
             if not wait:
@@ -156,25 +168,79 @@ class Runner:
             self._site_head = head
 
     def _play_batch(self) -> bool:
-        """Gives False if no batch was played, because the season changed a moment ago."""
+        """Gives False if no batch was played, because the season or the machine changed a moment ago."""
         state = self._renew_seeds()
         if state.running:
-            self._finish_batch(state, state.running, self._plan_batch(state, state.running))
-            return True
-        tables = () if state.paused or state.is_closed(now()) else matchmaking.pair(state)
-        if not tables:
+            return self._resume_batch(state, state.running)
+        if state.paused or state.is_closed(now()) or self._recheck(state.field()).head != state.head:
             return False
-        # Check that the batch can be played before recording it: until then, striking a team can still mend
-        # it. The journal is not locked during the check, since a cluster may be slow to answer.
+        if not (tables := matchmaking.pair(state)):
+            return False
+        # Check that the batch can be played before recording it, so that it need not be voided. The journal
+        # is not locked during the check, since a cluster may be slow to answer.
         batch = RunningBatch(state.batches + 1, tables, state.settings)
-        plan = self._plan_batch(state, batch)
-        self._workers.check(plan, self._folder / batch_name(batch.number))
-        with self._journal.writing() as latest:
-            if latest.head != state.head or latest.is_closed(now()):
-                return False
-            state = self._journal.record(events.BatchStarted(time=now(), number=batch.number, tables=tables))
-        self._finish_batch(state, batch, plan)
-        return True
+        with self._unless_the_machine_changed(state.versions(batches.players_of(batch))):
+            plan = self._plan_batch(state, batch)
+            self._workers.check(plan, self._folder / batch_name(batch.number))
+            with self._journal.writing() as latest:
+                if latest.head != state.head or latest.is_closed(now()):
+                    return False
+                started = events.BatchStarted(time=now(), number=batch.number, tables=tables)
+                state = self._journal.record(started)
+            self._finish_batch(state, batch, plan)
+            return True
+        return False
+
+    def _resume_batch(self, state: State, batch: RunningBatch) -> bool:
+        """Finishes a batch that was cut short, or voids it if one of its players now sits out."""
+        players, unplayed = state.versions(batches.players_of(batch)), []
+        if not is_played(self._folder / batch_name(batch.number)):
+            state, unplayed = self._recheck(players), players
+        if out := [version.team for version in unplayed if state.sits_out(version)]:
+            void_batch(self._journal, why := f"{listing(out)} could no longer play")
+            self._spectator.warn(f"Batch {batch.number:,} is voided, since {why}. None of its games count.")
+            return False
+        try:
+            with self._unless_the_machine_changed(unplayed):
+                self._finish_batch(state, batch, self._plan_batch(state, batch))
+                return True
+        except (ArenaError, CheckFailed, InputError) as error:
+            error.args = (
+                f"{error} If batch {batch.number:,} cannot be mended, `windcity season void` ends it.",
+            )
+            raise
+        return False
+
+    def _recheck(self, versions: list[Version], thorough: bool = False) -> State:
+        state, present = self._rechecks.run(versions, thorough), self._rechecks.environments
+        if any(present[player] != before for player, before in self._environments.items()):
+            self._workers.close()  # they hold on to libraries and builds
+        self._environments = dict(present)
+        return state
+
+    @contextmanager
+    def _unless_the_machine_changed(self, players: list[Version]) -> Iterator[None]:
+        """Swallows an error if checking these players again finds a cause. The caller then starts over."""
+        before = self._environments
+        try:
+            yield
+        except MachineChanged:
+            self._recheck(players, thorough=True)
+        except (ArenaError, CheckFailed, InputError):
+            state = self._recheck(players, thorough=True)
+            if before == self._environments and not any(map(state.sits_out, players)):
+                raise
+
+    def _run(
+        self, plan: RunPlan, folder: Path, players: list[Version], publish: Callable[[Results], None]
+    ) -> Results:
+        numbers = {version.team: version.player for version in players}
+
+        def vouch(bot: str, fault: FaultRecord) -> None:
+            if bot in numbers:  # a benchmark's reference is no player
+                self._rechecks.vouch_for(numbers[bot], fault)
+
+        return self._workers.run(plan, folder, publish, vouch)
 
     def _renew_seeds(self) -> State:
         """Starts a new chain of seeds if the season was restored from a backup, or has just been upgraded.
@@ -203,7 +269,8 @@ class Runner:
     def _finish_batch(self, state: State, batch: RunningBatch, plan: RunPlan) -> None:
         assert plan.seed
         self._why, seed = "", plan.seed
-        results = self._workers.run(plan, self._folder / batch_name(batch.number), write_tables)
+        players = state.versions(batches.players_of(batch))
+        results = self._run(plan, self._folder / batch_name(batch.number), players, write_tables)
         self._output.add(results, state, batch)
         places, logs = batches.places_of(results), batches.logs_hash(results)
         milliseconds = batches.milliseconds_of(results, state, batch)
@@ -246,26 +313,10 @@ class Runner:
                     )
                 if hold and not state.final_started.held:
                     raise InputError("The final has started without being held. Leave out --hold.")
-                if state.final == "running":
-                    self._update_site()
-                    if state.is_final_held:
-                        make_held_folder(self._folder)
-                    plan = final.plan_final(
-                        self._journal,
-                        state,
-                        state.final_started,
-                        self._season.isolation(state.settings),
-                        warn,
-                    )
-                    results = self._workers.run(
-                        plan, final_folder(self._folder, state), lambda done: publish(done, reporters, warn)
-                    )
-                    commitment, logs = results.manifest.commitment, batches.logs_hash(results)
-                    with self._journal.writing():
-                        state = self._journal.record(
-                            events.FinalFinished(time=now(), commitment=commitment, logs=logs)
-                        )
-                    if not struck_teams(state) & set(results.manifest.bots):
+                while state.final == "running" and (started := state.final_started):
+                    results = self._play_final(state, started, lambda done: publish(done, reporters, warn))
+                    state = self._start_final(started.beacon, wait, started.held)  # if it was voided
+                    if results and not struck_teams(state) & set(results.manifest.bots):
                         self._update_site()
                         return results
                 final.follow_rulings(self._journal, warn)
@@ -274,14 +325,41 @@ class Runner:
                 final_folder(self._folder, self._journal.state()), workers=self._workers.count
             )
 
+    def _play_final(
+        self, state: State, started: events.FinalStarted, publish: Callable[[Results], None]
+    ) -> Results | None:
+        """None if the machine changed meanwhile, or the final had to be voided."""
+        home, warn = final_folder(self._folder, state), self._spectator.warn
+        finalists, unplayed = state.versions(started.players), []
+        if not is_played(home):
+            state, unplayed = self._recheck(finalists), finalists
+        refuse_unfit(self._folder, state, unplayed)
+        if struck := [version.team for version in unplayed if state.failure(version)]:
+            void_final(self._journal, why := f"{listing(struck)} could no longer play, and was struck")
+            warn(f"The unfinished final is voided, since {why}. It starts again with the other teams.")
+            return None
+        self._update_site()
+        if state.is_final_held:
+            make_held_folder(self._folder)
+        with self._unless_the_machine_changed(unplayed):
+            plan = final.plan_final(
+                self._journal, state, started, self._season.isolation(state.settings), warn
+            )
+            results = self._run(plan, home, finalists, publish)
+            commitment, logs = results.manifest.commitment, batches.logs_hash(results)
+            with self._journal.writing():
+                self._journal.record(events.FinalFinished(time=now(), commitment=commitment, logs=logs))
+            return results
+        return None
+
     def _refuse_open(self, state: State) -> None:
         if not state.closed:
             until = f" until {utc_text(state.deadline)}" if state.deadline else ""
             raise InputError(f"The season is open{until}. To end it now, use `windcity season close`.")
 
     def _start_final(self, beacon: str | None, wait: bool, hold: bool) -> State:
-        if self._journal.state().running and (state := self._renew_seeds()).running:
-            self._finish_batch(state, state.running, self._plan_batch(state, state.running))
+        while self._journal.state().running and (state := self._renew_seeds()).running:
+            self._resume_batch(state, state.running)
         checked_head = ""
         while True:
             with self._journal.writing() as state:
@@ -294,6 +372,11 @@ class Runner:
             if not queued and not checking:
                 # A final that cannot be played must be refused while the settings and the field can change.
                 event = final.final_event(self._folder, state, beacon)
+                finalists = state.versions(event.players)
+                latest = self._recheck(finalists, thorough=True)
+                refuse_unfit(self._folder, latest, finalists)
+                if latest.head != state.head:
+                    continue
                 plan = final.plan_final(self._journal, state, event, self._season.isolation(), lambda _: None)
                 self._workers.check(plan, self._folder / FINAL)
                 checked_head = state.head

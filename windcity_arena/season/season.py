@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from windcity_arena.base import (
     ArenaError,
     Entrant,
+    FolderBusy,
     InputError,
     Node,
     Warn,
@@ -22,31 +23,37 @@ from windcity_arena.base import (
     suggest,
 )
 from windcity_arena.entries import team_name
-from windcity_arena.execution import MAX_WORKERS
+from windcity_arena.execution import MAX_WORKERS, default_workers
 from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events
+from windcity_arena.season.checks import check_terms, needs_program
 from windcity_arena.season.deadline import read_deadline, utc_text
-from windcity_arena.season.entering import check_terms, enter_version
+from windcity_arena.season.entering import enter_version
 from windcity_arena.season.events import Settings
 from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
 from windcity_arena.season.opening import create_season
+from windcity_arena.season.rechecks import Rechecks, put_out_by
 from windcity_arena.season.settings import WHOLE_FILE, Edit, isolation_of
 from windcity_arena.season.settings_file import SettingsFile
 from windcity_arena.season.state import State, Team
+from windcity_arena.season.voiding import void_batch
 
 if TYPE_CHECKING:
     from windcity_arena.audit import File
     from windcity_arena.entries import Verdict
     from windcity_arena.report import SeatOutput
+    from windcity_arena.season.dry_run import FinalForecast
     from windcity_arena.season.runner import Runner
     from windcity_arena.tournament import Spectator
 
 StrPath = str | os.PathLike[str]
 _DAY = timedelta(hours=24)
+_SLACK = timedelta(minutes=10)
+"""An upload that is dated further ahead than this came while the clock was wrong."""
 
 
 @dataclass(frozen=True)
@@ -162,7 +169,7 @@ class Season:
         found, most = state.find(team), state.settings.entries_a_day
         if problem := state.entry_problem(team, now):
             return Refusal("struck" if found and found.struck is not None else "closed", problem)
-        recent = sorted(time for time in earlier if time > now - _DAY)
+        recent = sorted(time for time in earlier if now - _DAY < time < now + _SLACK)
         if most is None or len(recent) < most:
             return None
         retry_at = recent[-most] + _DAY
@@ -172,14 +179,35 @@ class Season:
         )
 
     def enter(
-        self, entry: StrPath, team: str, received: datetime | None = None, receipt: str | None = None
+        self,
+        entry: StrPath,
+        team: str,
+        received: datetime | None = None,
+        receipt: str | None = None,
+        order: events.Order | None = None,
     ) -> "Verdict":
         """Checks a file, folder or archive, and if it passes makes it the team's current version.
 
-        It counts from when it was `received`, by default now. A `receipt` is entered only once.
+        It counts from when it was `received`, by default now. A `receipt` is entered only once. An `order`
+        places it among the team's other choices, in place of the clock.
         """
         self.apply_settings_or_warn()
-        return enter_version(self, Path(entry), team, received and received.astimezone(UTC), receipt)
+        return enter_version(self, Path(entry), team, received and received.astimezone(UTC), receipt, order)
+
+    def has_needed(self, program: str) -> bool:
+        """Whether any version that the season accepted is built or run by the program of this name."""
+        return any(needs_program(self.folder, version, program) for version in self.state().version_of)
+
+    def recheck(self, workers: int | None = None) -> None:
+        """Checks again each version whose terms or machine have changed. It warns of those that sit out."""
+        Rechecks(self, workers or default_workers(), self.warn).poll()
+
+    def put_out_by(self, settings: Settings, workers: int | None = None) -> dict[str, str]:
+        """The teams that could no longer play under these settings, with why. Nothing is changed.
+
+        If the settings are stricter than the present ones, this checks every current version.
+        """
+        return put_out_by(self, settings, workers or default_workers())
 
     def go_back(self, team: str, version: int) -> None:
         """Makes one of the team's versions current again, with its games and rating."""
@@ -201,9 +229,7 @@ class Season:
         from windcity_arena.season.final import follow_rulings
         from windcity_arena.season.rating import struck_teams
 
-        why = " ".join(Node(why, "the reason").text(MAX_REASON).split())
-        if not why:
-            raise InputError("A ruling needs a reason, since it is published. Give one.")
+        why = _reason(why)
         with self.journal.writing() as state:
             found = _team(state, team)
             if is_new := (found.struck is not None) == undo:
@@ -224,6 +250,16 @@ class Season:
                 self.journal.record(
                     events.Dropped(time=now(), team=team, received=received.astimezone(UTC), receipt=receipt)
                 )
+
+    def void_batch(self, why: str) -> int:
+        """Gives up the unfinished batch, on the record, and returns its number. None of its games count."""
+        try:
+            with machine_trouble(self.folder), self.journal.lock("playing", wait=False):
+                return void_batch(self.journal, _reason(why))
+        except FolderBusy:
+            raise InputError(
+                "Games are being played. A batch can be voided only while they stand still."
+            ) from None
 
     def pause(self) -> None:
         """No batch starts until `resume`. Entries are still taken."""
@@ -321,6 +357,13 @@ class Season:
         with closing(self.runner(workers, cluster, spectator)) as runner:
             return runner.final(beacon, wait, hold)
 
+    def forecast_final(self, workers: int | None = None, beacon: str | None = None) -> "FinalForecast":
+        """Who cannot play the final, and what it will cost. It changes nothing, and needs no close."""
+        from windcity_arena.season.dry_run import forecast_final
+
+        with machine_trouble(self.folder):
+            return forecast_final(self, self._settings_file.preview(), workers or default_workers(), beacon)
+
     def reveal(self) -> None:
         """Makes a held final public. It does nothing if the final is public already."""
         from windcity_arena.season.final import follow_rulings
@@ -362,6 +405,12 @@ class Season:
         from windcity_arena.season.folder import SeasonFolder
 
         SeasonFolder(self).export(Path(target))
+
+
+def _reason(why: str) -> str:
+    if why := " ".join(Node(why, "the reason").text(MAX_REASON).split()):
+        return why
+    raise InputError("A ruling needs a reason, since it is published. Give one.")
 
 
 def _team(state: State, name: str) -> Team:

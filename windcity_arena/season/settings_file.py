@@ -30,7 +30,7 @@ from windcity_arena.season.events import Settings
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import SETTINGS
 from windcity_arena.season.settings import KEYS, WHOLE_FILE, Edit, read_edit
-from windcity_arena.season.state import AgainstTheRules
+from windcity_arena.season.state import AgainstTheRules, State
 from windcity_arena.tournament import read_limits
 
 FIELDS = (*(key for key in KEYS if key != "limits"), *(f"limits.{name}" for name in vars(Limits())))
@@ -51,6 +51,7 @@ class SettingsFile:
     def apply(self, retry: bool = False) -> dict[str, str]:
         """Puts each edited key that is sound into the journal. Gives the mistakes in the others, by key."""
         try:
+            self._correct_close()
             if not self.path.exists():  # the journal has the settings
                 return {}
             if self._seen and self._seen[0] == self._read():
@@ -65,6 +66,33 @@ class SettingsFile:
                 return edit.mistakes
         except InputError as error:
             return {WHOLE_FILE: str(error)}
+
+    def preview(self) -> State:
+        """The state that `apply` would leave, without recording it. A mistake raises `InputError`."""
+        state = self._journal.state()
+        if state.final != "none" or not self.path.exists():
+            return state
+        settings, mistakes = self._edit(self._read())
+        if mistakes:
+            raise InputError("\n".join(mistakes.values()))
+        return self._journal.try_out(_event(settings, False))
+
+    def _correct_close(self) -> None:
+        """A close that lies in the future was recorded while the clock was ahead.
+
+        If the deadline caused it, the season opens again. If the organiser did, it counts from now.
+        """
+
+        def is_ahead(state: State) -> bool:
+            return state.final == "none" and state.closed is not None and now() < state.closed
+
+        if is_ahead(self._journal.state()):
+            with self._journal.writing() as state:
+                if is_ahead(state):
+                    by_deadline = state.closed == state.settings.closes
+                    self._journal.record(
+                        _event(state.settings, True) if by_deadline else events.Closed(time=now())
+                    )
 
     def move_deadline(self, closes: datetime | None) -> None:
         journal = self._journal

@@ -3,6 +3,7 @@
 import copy
 from array import array
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
@@ -182,6 +183,9 @@ class State:
         """The versions that are on the ladder."""
         return [team.current for team in self.teams.values() if team.current and team.struck is None]
 
+    def versions(self, players: Iterable[int]) -> list[Version]:
+        return [self.version_of[player] for player in players]
+
     def failure(self, version: Version) -> events.Failure | None:
         """Why its latest check failed, if it did."""
         return self.checks[version.player].failure if version.player in self.checks else None
@@ -268,8 +272,10 @@ class State:
                 _require(self.final == "none" and not self.running, "A batch or the final has been started.")
                 _require(event.players == self.finalists(), "The finalists are not the current versions.")
                 _require(event.config == self.announced_final(), "This is not the final that was announced.")
-                unfit = (self.failure(self.version_of[player]) for player in event.players)
-                _require(not any(unfit), "A finalist has failed its check.")
+                _require(
+                    not any(map(self.failure, self.versions(event.players))),
+                    "A finalist has failed its check.",
+                )
                 self.final, self.final_started = "running", event
             case events.FinalFinished():
                 _require(self.final == "running", "No final is being played.")
@@ -323,7 +329,7 @@ class State:
     def _void(self, event: events.Voided) -> None:
         if event.number is None:
             players = self.final_started.players if self.final_started and self.final == "running" else ()
-            unfit = filter(self.failure, (self.version_of[player] for player in players))
+            unfit = filter(self.failure, self.versions(players))
             _require(
                 any(self.teams[version.team].struck is not None for version in unfit),
                 "A final is voided only while it runs, for a team that cannot play and is struck.",

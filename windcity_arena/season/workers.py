@@ -1,12 +1,17 @@
 """Plays one tournament after another on the same workers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from windcity_arena.base import CheckFailed, Entrant, InputError, sync, sync_tree
-from windcity_arena.execution import Executor, local_executor
-from windcity_arena.results import MANIFEST, OUTPUT, SEED, Results
+from windcity_arena.base import CheckFailed, Entrant, FaultRecord, InputError, sync, sync_tree
+from windcity_arena.execution import Executor, Key, local_executor
+from windcity_arena.referee import Job, Outcome
+from windcity_arena.results import OUTPUT, Results
+from windcity_arena.season.voiding import is_played
 from windcity_arena.tournament import RunPlan, Spectator, is_intact, read_results, refuse_exposure, run
+
+Vouch = Callable[[str, FaultRecord], None]
+"""Gets each forfeit with its bot's name before the game is stored, and raises if it must not count."""
 
 
 class Workers:
@@ -31,9 +36,9 @@ class Workers:
             self.close()  # a cluster's workers are checked for the entrants on connecting
         self._started(plan)
 
-    def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
+    def run(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None], vouch: Vouch) -> Results:
         """Plays the tournament, and syncs it to the disk: once it is recorded, it is never played again."""
-        results = self._results(plan, folder, publish)
+        results = self._results(plan, folder, publish, vouch)
         for path in folder.iterdir():
             if path.name != OUTPUT:  # many small files, on which no result depends
                 sync_tree(path)
@@ -41,9 +46,11 @@ class Workers:
         sync(folder.parent)
         return results
 
-    def _results(self, plan: RunPlan, folder: Path, publish: Callable[[Results], None]) -> Results:
+    def _results(
+        self, plan: RunPlan, folder: Path, publish: Callable[[Results], None], vouch: Vouch
+    ) -> Results:
         """Plays or resumes the tournament. If it was finished but never recorded, only reads it."""
-        if (folder / MANIFEST).exists() and not (folder / SEED).exists():
+        if is_played(folder):
             results = read_results(folder, workers=self.count)
             if (
                 results.manifest.seed != plan.seed
@@ -52,7 +59,8 @@ class Workers:
                 raise CheckFailed(f"{folder}: this is not what the journal started. Move it away.")
             return results
         try:
-            return run(plan, folder, self._started(plan), publish, self._spectator, keep_executor=True)
+            executor = _Vouched(self._started(plan), vouch)
+            return run(plan, folder, executor, publish, self._spectator, keep_executor=True)
         except BaseException:
             self.close()
             raise
@@ -78,3 +86,19 @@ class Workers:
         executor, self._executor = self._executor, None
         if executor:
             executor.close()
+
+
+class _Vouched(Executor):
+    def __init__(self, executor: Executor, vouch: Vouch) -> None:
+        self._executor = executor
+        self._vouch = vouch
+
+    def play(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Outcome]]:
+        for (key, job), outcome in self._executor.play(((key, job), job) for key, job in jobs):
+            for entrant, seat in zip(job.entrants, outcome.seats, strict=True):
+                if seat.forfeit:
+                    self._vouch(entrant.name, seat.forfeit)
+            yield key, outcome
+
+    def close(self) -> None:
+        self._executor.close()

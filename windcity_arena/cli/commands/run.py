@@ -1,31 +1,21 @@
 import signal
 import time
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 
 import click
-from humanize import naturaldelta, naturalsize
 
 from windcity_arena.api import run_tournament
-from windcity_arena.base import InputError, count
+from windcity_arena.base import InputError
 from windcity_arena.cli.common import PATH, json_option, workers_option
-from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
+from windcity_arena.cli.terminal.forecast import describe_run, show_forecast
+from windcity_arena.cli.terminal.output import progress, say, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.cli.working_folder import is_in_a_subfolder
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import GAMES, MARKS, REPORT, Manifest
-from windcity_arena.tournament import Config, Spectator, competitors_of, config_for_run, make_plan
-
-
-def describe_run(manifest: Manifest, games: int) -> str:
-    formats = ", then ".join(stage.format for stage in manifest.stages)
-    sizes = " and ".join(dict.fromkeys(str(stage.table_size) for stage in manifest.stages))
-    return (
-        f"{manifest.config.name}: {formats}, {count(len(competitors_of(manifest)), 'bot')} at tables of "
-        f"{sizes}, {count(games, 'game')}, ruleset {manifest.ruleset().name}, isolation {manifest.isolation}"
-    )
+from windcity_arena.tournament import Config, Spectator, config_for_run, make_plan
 
 
 class _Terminal(Spectator):
@@ -97,11 +87,8 @@ def command(
       windcity run configs/swiss.yaml --out results/winter
     """
     if dry_run:
-        if cluster is not None:
-            warn("The estimate is for this machine. A cluster is faster by its number of threads.")
-        return _dry_run(
-            *config_for_run(config, out, isolation, bots), workers or default_workers(), seed, report, as_json
-        )
+        terms, folder = config_for_run(config, out, isolation, bots)
+        return _dry_run(terms, folder, workers or default_workers(), seed, report, cluster, as_json)
     if as_json:
         raise InputError(
             "--json goes with --dry-run. For a run's standings, use `windcity leaderboard --json`."
@@ -139,7 +126,13 @@ def command(
 
 
 def _dry_run(
-    config: Config, folder: Path, workers: int, seed: str | None, report: bool | None, as_json: bool
+    config: Config,
+    folder: Path,
+    workers: int,
+    seed: str | None,
+    report: bool | None,
+    cluster: str | None,
+    as_json: bool,
 ) -> None:
     from windcity_arena.report import estimate
 
@@ -147,10 +140,4 @@ def _dry_run(
     plan = make_plan(config, seed, warn)
     site = config.site if report is None else report
     found = estimate(plan, folder, workers, site, time.monotonic() - start)
-    if as_json:
-        say_json(asdict(found) | {"ruleset": config.ruleset.name, "table_size": plan.draft.config.table_size})
-        return
-    say(describe_run(plan.draft, found.games))
-    say(f"Time  about {naturaldelta(max(found.seconds, 1))} on {count(workers, 'worker')}")
-    say(f"Disk  about {naturalsize(found.bytes)}")
-    say(f"Estimated from {count(found.sampled, 'game')} on other deals. Nothing was written.", dim=True)
+    show_forecast(plan.draft, found, cluster, as_json)

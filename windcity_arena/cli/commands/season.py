@@ -8,6 +8,7 @@ import click
 from windcity_arena.base import ArenaError, CheckFailed, InputError, count
 from windcity_arena.cli.commands import export
 from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_option
+from windcity_arena.cli.terminal.forecast import show_forecast
 from windcity_arena.cli.terminal.ladder import show_ladder, show_versions
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
@@ -20,6 +21,7 @@ from windcity_arena.season import (
     SeasonSpectator,
     State,
     now,
+    queued_uploads,
     standings,
     utc_text,
 )
@@ -55,9 +57,15 @@ def _changing(folder: Path) -> Iterator[Season]:
     """The season, with its settings up to date before the change and its site after it."""
     with as_bad_input():
         season = Season(folder, warn)
+        before = season.state().settings
         if season.state().final == "none":
             season.apply_settings()
         yield season
+        if season.state().settings != before:
+            try:
+                season.recheck()
+            except (ArenaError, InputError) as error:
+                warn(f"That is done, but the entries could not be checked under the new settings. {error}")
         try:
             season.update_site()
         except ArenaError as error:
@@ -100,8 +108,8 @@ def enter(folder: Path, entry: Path, team: str, as_json: bool) -> None:
         else:
             say(verdict.report.rstrip())
     if not verdict.accepted:
-        found = season.state().find(team)
-        stays = f" Version {found.current.number} plays on." if found and found.current else ""
+        playing = [version for version in season.state().playing() if version.team == team]
+        stays = f" Version {playing[0].number} plays on." if playing else ""
         raise CheckFailed(f"{entry} is not entered.{stays}")
 
 
@@ -226,6 +234,18 @@ def resume(folder: Path) -> None:
 
 @command.command()
 @folder_argument
+@click.option("--why", metavar="TEXT", required=True, help="The reason, which is published.")
+def void(folder: Path, why: str) -> None:
+    """Gives up a batch that cannot be finished. None of its games count.
+
+    If one of its bots can no longer play, `play` and `final` do this themselves.
+    """
+    with _changing(folder) as season:
+        say(f"Batch {season.void_batch(why):,} is voided. The journal says so, and `verify` lists it.")
+
+
+@command.command()
+@folder_argument
 def close(folder: Path) -> None:
     """Takes no more entries, and starts no more batches."""
     with _changing(folder) as season:
@@ -246,11 +266,26 @@ def close(folder: Path) -> None:
 @cluster_option
 @click.option("--beacon", metavar="TEXT", help="A public value from after the close, to mix into the seed.")
 @click.option("--hold", is_flag=True, help="Keep the result private until `season reveal`.")
-def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | None, hold: bool) -> None:
+@click.option("--dry-run", is_flag=True, help="Only show who cannot play, and the games and their time.")
+@json_option
+def final(
+    folder: Path,
+    workers: int | None,
+    cluster: str | None,
+    beacon: str | None,
+    hold: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Plays the current versions afresh, after the close.
 
-    It first waits until every entry that came in time is checked. Run again, it resumes.
+    It first waits until every entry that came in time is checked. It does not start while a team cannot
+    play. Run again, it resumes.
     """
+    if dry_run:
+        return _dry_run(folder, workers, cluster, beacon, as_json)
+    if as_json:
+        raise InputError("--json goes with --dry-run. For the standings, use `windcity leaderboard --json`.")
     with _watching() as terminal:
         season = Season(folder, warn)
         results = season.final(workers=workers, cluster=cluster, beacon=beacon, hold=hold, spectator=terminal)
@@ -260,6 +295,19 @@ def final(folder: Path, workers: int | None, cluster: str | None, beacon: str | 
         say(f"\nNext: windcity season reveal {shell(folder)}")
     else:
         _show_final(season, results)
+
+
+def _dry_run(
+    folder: Path, workers: int | None, cluster: str | None, beacon: str | None, as_json: bool
+) -> None:
+    with as_bad_input():
+        draft, cost, unfit = Season(folder, warn).forecast_final(workers, beacon)
+    if queued := queued_uploads(folder):
+        warn(f"The final will wait for the check of {count(queued, 'upload')}, which may change the field.")
+    show_forecast(draft, cost, cluster, as_json, cannot_play=unfit)
+    if unfit:
+        causes = [f"{team} cannot play. {why}" for team, why in unfit.items()]
+        raise CheckFailed("\n".join([*causes, "Mend that, or withdraw or strike the team."]))
 
 
 @command.command()

@@ -13,6 +13,8 @@ from windcity_arena.season import (
     State,
     VersionFigures,
     VersionRow,
+    describe,
+    last_finding,
     standings,
 )
 
@@ -43,6 +45,9 @@ def show_ladder(folder: Path, state: State) -> None:
     if len(rows) > SHOWN:
         say(f"... and {len(rows) - SHOWN:,} more in {LEADERBOARD}")
     say(f"{_RANKS}\n{_PROVISIONAL}", dim=True)
+    for version in state.field():
+        if state.failure(version):
+            say(describe(version, last_finding(folder, state, version)))
     if state.final == "finished":
         say(f"\nFinal  {folder / FINAL / 'leaderboard.md'}")
     if (site := folder / REPORT / "index.html").exists():

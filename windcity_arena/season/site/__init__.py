@@ -18,6 +18,7 @@ from jinja2 import Environment, FileSystemLoader
 from windcity_arena.report import assets as report_assets
 from windcity_arena.report import configure
 from windcity_arena.season.deadline import utc_text
+from windcity_arena.season.events import SITTING_OUT
 
 _HERE = Path(__file__).parent
 
@@ -27,6 +28,7 @@ def environment(*folders: Path) -> Environment:
     """The templates in `folders`, then the season's, then those of a tournament's site."""
     jinja = Environment(loader=FileSystemLoader([*folders, _HERE / "templates"]), auto_reload=False)
     jinja.filters["moment"] = utc_text
+    jinja.globals["sitting_out"] = SITTING_OUT
     return configure(jinja)
 
 

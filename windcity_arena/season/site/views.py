@@ -51,6 +51,10 @@ class LadderView:
         return [row["bot"] for row in self.rows if row["rank"] == 1]
 
     @cached_property
+    def sitting_out(self) -> set[str]:
+        return {version.team for version in self._state.field() if self._state.sits_out(version)}
+
+    @cached_property
     def withdrawn(self) -> list[str]:
         teams = self._state.teams.values()
         return [team.name for team in teams if not (team.house or team.current) and team.struck is None]
