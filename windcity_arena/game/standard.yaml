@@ -1,7 +1,8 @@
 # Wind City, by Reinhold Wittig: the default ruleset.
 #
-# Printed in the rulebook: the set-ups, all money, card 2, that there are 25 cards, and that every move east or
-# west is even. Ours: the board's size, the other 24 cards and the turn limit. docs/author/rules.md says more.
+# Printed in the rulebook: the set-ups, all money, card 2, that there are 25 cards, that every move east or west
+# is even, and a few moves of other cards. Ours: the board's size, the other 24 cards and the turn limit.
+# As on card 2, a second move in the same direction costs 2. docs/author/rules.md says more.
 name: standard
 expert_net: standard  # not a rule: the net that the bot `expert` plays by
 
@@ -29,7 +30,7 @@ deck:
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 2, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 4, price: 1}
       - {do: buy, price: 4}
   - id: 2
@@ -43,7 +44,7 @@ deck:
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 6, price: 1}
       - {do: buy, price: 3}
   - id: 4
@@ -55,148 +56,148 @@ deck:
       - {do: buy, price: 4}
   - id: 5
     actions:
-      - {do: north, steps: 2, price: 2}
+      - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
       - {do: west, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 5}
   - id: 6
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 2, price: 1}
-      - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 2, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
   - id: 7
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 2, price: 1}
       - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 4}
   - id: 8
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: north, steps: 2, price: 2}
       - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: buy, price: 3}
   - id: 9
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
   - id: 10
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
       - {do: buy, price: 5}
   - id: 11
     actions:
       - {do: north, steps: 1, price: 1}
-      - {do: east, steps: 2, price: 1}
       - {do: east, steps: 4, price: 1}
       - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 4}
   - id: 12
     actions:
-      - {do: north, steps: 2, price: 2}
-      - {do: east, steps: 4, price: 1}
+      - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 2, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
   - id: 13
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
-      - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 4, price: 1}
-      - {do: buy, price: 5}
+      - {do: east, steps: 6, price: 2}
+      - {do: west, steps: 6, price: 1}
+      - {do: buy, price: 4}
   - id: 14
     actions:
       - {do: north, steps: 1, price: 1}
       - {do: east, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: buy, price: 4}
+      - {do: west, steps: 4, price: 1}
+      - {do: west, steps: 6, price: 2}
+      - {do: buy, price: 5}
   - id: 15
     actions:
-      - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: buy, price: 3}
-  - id: 16
-    actions:
-      - {do: east, steps: 6, price: 1}
+      - {do: north, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
       - {do: west, steps: 2, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 4}
+  - id: 16
+    actions:
+      - {do: north, steps: 3, price: 2}
+      - {do: east, steps: 4, price: 1}
+      - {do: east, steps: 6, price: 2}
+      - {do: west, steps: 2, price: 1}
+      - {do: west, steps: 6, price: 2}
   - id: 17
     actions:
       - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: buy, price: 5}
+      - {do: east, steps: 6, price: 2}
+      - {do: west, steps: 4, price: 1}
+      - {do: west, steps: 6, price: 2}
+      - {do: buy, price: 3}
   - id: 18
     actions:
       - {do: east, steps: 2, price: 1}
-      - {do: east, steps: 4, price: 1}
-      - {do: west, steps: 4, price: 1}
+      - {do: east, steps: 4, price: 2}
       - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 3}
   - id: 19
     actions:
       - {do: east, steps: 6, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 2, price: 1}
-      - {do: west, steps: 4, price: 1}
+      - {do: west, steps: 4, price: 2}
       - {do: buy, price: 4}
   - id: 20
     actions:
-      - {do: east, steps: 4, price: 1}
+      - {do: south, steps: 1, price: 1}
       - {do: east, steps: 6, price: 1}
       - {do: west, steps: 2, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
       - {do: buy, price: 4}
   - id: 21
     actions:
-      - {do: east, steps: 6, price: 1}
-      - {do: east, steps: 6, price: 1}
-      - {do: west, steps: 4, price: 1}
+      - {do: north, steps: 2, price: 2}
+      - {do: east, steps: 4, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 6, price: 1}
       - {do: buy, price: 5}
   - id: 22
     actions:
-      - {do: east, steps: 2, price: 1}
+      - {do: north, steps: 1, price: 1}
       - {do: east, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: west, steps: 6, price: 1}
-      - {do: buy, price: 3}
+      - {do: east, steps: 6, price: 2}
+      - {do: west, steps: 4, price: 1}
+      - {do: buy, price: 4}
   - id: 23
     actions:
-      - {do: east, steps: 4, price: 1}
-      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 2, price: 1}
+      - {do: east, steps: 4, price: 2}
       - {do: west, steps: 2, price: 1}
-      - {do: west, steps: 4, price: 1}
+      - {do: west, steps: 4, price: 2}
       - {do: buy, price: 3}
   - id: 24
     actions:
-      - {do: north, steps: 1, price: 1}
-      - {do: north, steps: 2, price: 2}
       - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 4, price: 1}
-      - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 4, price: 2}
+      - {do: buy, price: 3}
   - id: 25
     actions:
       - {do: north, steps: 1, price: 1}
-      - {do: north, steps: 3, price: 2}
-      - {do: east, steps: 4, price: 1}
-      - {do: west, steps: 2, price: 1}
+      - {do: east, steps: 6, price: 1}
+      - {do: east, steps: 6, price: 2}
       - {do: west, steps: 6, price: 1}
+      - {do: west, steps: 6, price: 2}
