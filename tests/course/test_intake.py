@@ -14,7 +14,7 @@ from windcity_arena.entries import entering
 from windcity_arena.entries.checking import Report
 from windcity_arena.entries.layout import entries_in, read_receipt
 from windcity_arena.referee import Terms
-from windcity_arena.starters import starter_files
+from windcity_arena.starters import python_starter, starter_files
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HOOK = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots():\n    return {}\n"
@@ -163,6 +163,143 @@ def test_a_roster_joins_members_renames_earlier_entries_and_lists_who_is_missing
     assert set(course.entries()) == {"AC/DC", "guest", "threeplayer", "fourplayer"}
     assert "'Split' is refused, and still plays as 'fourplayer'." in course.warnings
     assert any("'guest' is not on the roster" in warning for warning in course.warnings)
+
+
+WORKSHEET = """\
+ID,"Vollständiger Name",E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet
+Teilnehmer/in2,Ann Gale,a@example.org,Abgegeben - 2 Stunden später,Gales,,"20,00",Ja,"2. Nov. 2026, 10:11",-
+Teilnehmer/in3,Bo Squall,b@example.org,"Abgegeben - Verlängert bis: 9. Nov. 2026, 12:00",Calm,,"20,00",Ja,-,-
+Teilnehmer/in4,Cy Breeze,c@example.org,Abgegeben,Standard-Gruppe,,"20,00",Ja,-,-
+"""
+METADATA = """\
+submission_1:
+  :submitters:
+  - {":name": Annie G, ":sid": '11', ":email": ann@example.org}
+  :created_at: &1 2026-11-02 10:11:12 Z
+  :results: !ruby/hash:Results {output: !binary AAEC, tests: [{":name": x}]}
+submission_2:
+  :submitters:
+  - :name: Bo Squall
+    :sid:
+  - :name: Cy Breeze
+    :sid: '13'
+  :created_at: *1
+"""
+ATTEMPT = "Wind_bot_a_gale_attempt_2026-11-0"
+DOWNLOADS = {
+    "gradescope": (
+        {
+            "assignment_4_export": {
+                "submission_metadata.yml": METADATA,
+                "submission_1/bot.py": BOT,
+                "submission_2/bot.py": BOT,
+            }
+        },
+        "First Name,Last Name,SID,Email,Role\nAnn,Gale,11,ann@example.org,Student\nBo,Squall,12,,Student\n"
+        "Cy,Breeze,13,,Student\nDee,Calm,14,,Student\nEd,Staff,,,Instructor\n",
+        {
+            "Ann Gale": "2026-11-02 10:11:12 Z",
+            "Bo Squall & Cy Breeze": "2026-11-02 10:11:12 Z",
+            "Dee Calm": "missing",
+        },
+    ),
+    "classroom": (
+        {
+            "wind-bot-submissions": {"wind-bot-ann-gale/bot.py": BOT, "wind-bot-gale/bot.py": BOT},
+            "roster.csv": "",
+        },
+        "identifier,github_username,github_id,name\n"
+        "Ann Gale,Ann-Gale,501,\nBo Gale,gale,502,Bo G\nCy Calm,,,\n",
+        {"Ann Gale": "", "Bo Gale": "", "Cy Calm": "missing"},
+    ),
+    "classroom groups": (
+        {"wind-north-wind/bot.py": BOT, "wind-calm/bot.py": BOT},
+        "identifier,github_username,github_id,name,group_name\nAnn,a,1,,North Wind\nBo,b,2,,Calm\n",
+        {"North Wind": "", "Calm": ""},
+    ),
+    "blackboard": (
+        {
+            f"{ATTEMPT}1-09-00-00_old.py": BOT + "#",
+            f"{ATTEMPT}2-10-11-12.txt": "Name: Annie Gale (a_gale)\nFiles:\n\tOriginal filename: bot.py\n"
+            f"\tFilename: {ATTEMPT}2-10-11-12_b%6ft.py\n",
+            f"{ATTEMPT}2-10-11-12_b%6ft.py": "import helper\n" + BOT,
+            f"{ATTEMPT}2-10-11-12_helper.py": "",
+        },
+        "Last Name\tFirst Name\tUsername\tStudent ID\nGale\tAnn\ta_gale\t11\n",
+        {"Ann Gale": "2026-11-02 10:11:12"},
+    ),
+    "canvas": (
+        {"chenli_LATE_41003_7020_bot.py": BOT, "studenttest_49999_7021_bot.py": BOT},
+        "Student,ID,SIS User ID,SIS Login ID,Section,Bot (88)\n,,,,,Manual Posting\n"
+        "    Points Possible,,,,,20\n"
+        '"Adams, Amy",41001,S1,a,CS,\n"Chen, Li",41003,S2,c,CS,\n"Student, Test",49999,,5f1c0a,CS,\n',
+        {"Adams, Amy": "missing", "Chen, Li": "late"},
+    ),
+    "anonymous canvas": (
+        {
+            "anon_aB3xZ_90011_bot.py": "import helper\n" + BOT,
+            "anon_aB3xZ_90012_helper.py": "",
+            "LATE_anon_12345_90013_bot.py": BOT,
+        },
+        "name,anonymous id\nAnn Gale,aB3xZ\nBo Squall,12345\n",
+        {"Ann Gale": "", "Bo Squall": "late"},
+    ),
+    "anonymous canvas, no roster": (
+        {"anon_aB3xZ_90011_bot.py": BOT, "anon_ab3xz_90012_bot.py": BOT, "LATE_anon_Qr5tu_9_bot.py": BOT},
+        None,
+        {"anon_aB3xZ (614233785a)": "", "anon_ab3xz (616233787a)": "", "anon_Qr5tu": "late"},
+    ),
+    "moodle groups": (
+        {
+            f"{group}_assignsubmission_file/bot.py": BOT
+            for group in ("Calm_2", "Gales_7", "Standard-Gruppe", "New_3")
+        },
+        WORKSHEET,
+        {"Gales": "late 2. Nov. 2026, 10:11", "Calm": "", "Standard-Gruppe": "", "New": ""},
+    ),
+    "anonymous moodle": (
+        {f"Deelnemer_{number}_assignsubmission_file/bot.py": BOT for number in (7, 8)},
+        "Id,Toestand,Cijfer,Maximumcijfer,Te wijzigen,Gewijzigd\nDeelnemer 7,Ingestuurd,,10,Ja,-\n"
+        "Deelnemer 8,Ingestuurd - 1 dag laat,,10,Ja,-\n",
+        {"Deelnemer 7": "", "Deelnemer 8": "late"},
+    ),
+}
+
+
+@pytest.mark.parametrize("site", DOWNLOADS)
+def test_a_course_sites_download_matches_its_roster(course, site):
+    tree, roster, expected = DOWNLOADS[site]
+    course.take("download.zip" if len(site) % 2 == 0 else "download", tree, roster)
+    facts = {
+        team: [each.status * (each.status != "entered"), "late" * each.late, each.handed_in]
+        for team, each in course.outcomes.items()
+    }
+    assert {team: " ".join(filter(None, words)) for team, words in facts.items()} == expected
+    stray = {"canvas": "test student", "moodle groups": "'New' is not on the roster"}.get(site)
+    assert [stray in warning for warning in course.warnings] == [True] * bool(stray)
+
+
+@pytest.mark.parametrize("first", ["", BOT], ids=["refused", "entered"])
+def test_a_bot_that_was_mended_by_hand_stays_until_its_student_hands_in_another(course, first):
+    course.take("class", {"ann.py": first, "bo.py": BOT})
+    (course.bots / "ann.py").write_text(mended := BOT + "# mended")
+    course.take("class", {"ann.py": first, "bo.py": BOT})
+    assert (course.bots / "ann.py").read_text() == mended
+    assert course.take("class", {"ann.py": BOT + "# new", "bo.py": BOT})["ann"] == "entered"
+    assert (course.bots / "ann.py").read_text() == BOT + "# new"
+    assert (course.bots / ".replaced/ann/1/ann.py").read_text() == mended
+
+
+def test_the_lecturers_own_bot_is_never_taken_for_a_mended_one(course, sent):
+    sent.write(course.bots, {"house.py": BOT})
+    for _ in range(2):
+        assert course.take("class", {"house.py": BOT + "#", "bo.py": BOT})["house"] == "refused"
+
+
+def test_an_untouched_starter_is_warned_of_each_time(course):
+    for _ in range(2):
+        course.take("class", {"ann.py": python_starter("ann"), "bo.py": BOT})
+        assert course.outcomes["ann"].warnings[-1] == "It is the Python starter, untouched."
 
 
 @pytest.mark.parametrize(

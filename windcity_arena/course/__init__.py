@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .intake import Intake, TeamOutcome, report_path
+    from .intake import Intake, TeamOutcome
+    from .records import kept_roster, report_path
     from .roster import Roster
     from .roster_file import parse_roster, read_roster
 else:

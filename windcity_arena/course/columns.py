@@ -174,8 +174,10 @@ def _grade_column(headings: list[str], table: list[tuple[str, ...]]) -> int | No
     return None
 
 
-def says_late(cell: str, site: Site) -> bool:
+def says_late(cell: str, site: Site) -> bool | None:
     """Moodle adds a length of time to a late hand-in's status, in any language. An extension adds a date."""
+    if not cell:
+        return None
     if site == "moodle":
         parts = (part for part in cell.split(" - ") if not re.search(r"\d{4}|\d:\d\d|early|overdue", part))
         return any(re.search(r"\d|\blate\b", part) for part in parts)

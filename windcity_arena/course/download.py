@@ -2,15 +2,27 @@
 
 import os
 import re
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from windcity_arena.base import MAX_BYTES, MAX_FILES, InputError, Warn, copy_files, is_litter, quote
+from windcity_arena.base import (
+    MAX_BYTES,
+    MAX_FILES,
+    InputError,
+    Warn,
+    copy_files,
+    is_litter,
+    quote,
+    read_bytes,
+)
 from windcity_arena.building import PROJECT_FILES
-from windcity_arena.course.senders import Upload, is_from_a_course_site, read_uploads, restore_names
+from windcity_arena.course import gradescope
+from windcity_arena.course.canvas_names import restore_names
+from windcity_arena.course.senders import Upload, is_from_a_course_site, read_uploads
 from windcity_arena.entries import (
     COMMAND_FILE,
     LONE_SUFFIXES,
@@ -29,6 +41,7 @@ from windcity_arena.entries import (
 )
 
 MAX_UPLOADS = 20_000
+_MAX_METADATA = 256 * 2**20
 _GB = 2**30
 _BOUNDS = Bounds(packed=16 * _GB, index=64 * 2**20, members=300_000, unpacked=16 * _GB)
 _TOO_LARGE = (
@@ -55,9 +68,11 @@ class Download(ABC):
 
     def uploads(self, warn: Warn) -> list[Upload]:
         items = self._items()
-        while self._is_a_wrapper(items):
-            self._top = (*self._top, *items)
+        while self._is_a_wrapper(only := _without_spreadsheets(items)):
+            self._top = (*self._top, *only)
             items = self._items()
+        self._found_top()
+        metadata = self._read(gradescope.METADATA) if items.pop(gradescope.METADATA, None) is False else None
         if len(items) > MAX_UPLOADS:
             raise InputError(f"{self.path}: it has over {MAX_UPLOADS:,} hand-ins. Take it in parts.")
         for item in [item for item, is_folder in items.items() if not is_folder and _is_the_courses(item)]:
@@ -67,9 +82,20 @@ class Download(ABC):
             raise InputError(f"{self.path}: it holds no hand-ins. Give the course's download.")
         if not {COMMAND_FILE, *PROJECT_FILES}.isdisjoint(items) or list(items) == [PYTHON_FILE]:
             raise InputError(f"{self.path}: this is one bot. Enter it with `windcity submit`.")
-        if len(inner := self._in_only_folder(items)) > 1 and _ONE_BOTS_FILES.isdisjoint(inner):
+        inner = self._in_only_folder(items) if metadata is None else []
+        if len(inner) > 1 and _ONE_BOTS_FILES.isdisjoint(inner):
             warn(f"{next(iter(items))} is taken as one team. If it holds the whole class, give that folder.")
-        return read_uploads(items, {item for item, is_folder in items.items() if is_folder})
+        uploads = read_uploads(items, {item for item, is_folder in items.items() if is_folder}, self._read)
+        return uploads if metadata is None else gradescope.with_submitters(uploads, metadata)
+
+    def _found_top(self) -> None:  # noqa: B027
+        """Called once the folder that holds the hand-ins is known."""
+
+    def _read(self, item: str) -> bytes:
+        """A file in the top folder that the course site wrote."""
+        with tempfile.TemporaryDirectory(prefix="windcity-intake-") as scratch:
+            self._copy(item, Path(scratch, "copy"), Allowance(size=_MAX_METADATA))
+            return read_bytes(Path(scratch, "copy", item), _MAX_METADATA)
 
     def _items(self) -> dict[str, bool]:
         return {name: is_folder for name, is_folder in self._list(self._top).items() if _may_be_a_teams(name)}
@@ -85,9 +111,9 @@ class Download(ABC):
         if not (inner := self._in_only_folder(items)):
             return False
         [name] = items
-        if any(map(is_from_a_course_site, inner)):
+        if gradescope.METADATA in inner or any(map(is_from_a_course_site, inner)):
             return True
-        is_named_so = name.lower().startswith(("submissions", "download", "hand", "teams", "entries"))
+        is_named_so = bool(re.search("^(download|hand|teams|entries)|submissions", name.lower()))
         is_packed_whole = self.path.is_file() and not self._top
         return (is_named_so or is_packed_whole) and _ONE_BOTS_FILES.isdisjoint(inner) and len(self._top) < 5
 
@@ -145,8 +171,7 @@ class _Archive(Download):
         self._members = [(path_parts(member.name), member) for member in members]
         self._by_item: dict[str, list[Member]] = {}
 
-    def uploads(self, warn: Warn) -> list[Upload]:
-        uploads = super().uploads(warn)
+    def _found_top(self) -> None:
         depth = len(self._top)
         for parts, member in self._members:
             # A path that leaves a team's folder refuses that team. One that has no team refuses the download.
@@ -159,7 +184,6 @@ class _Archive(Download):
                     "/" if member.name.endswith("/") else ""
                 )
                 self._by_item.setdefault(parts[depth], []).append(replace(member, name=name))
-        return uploads
 
     def _list(self, folder: Parts) -> dict[str, bool]:
         depth = len(folder)
@@ -198,6 +222,15 @@ def _may_be_a_teams(item: str) -> bool:
     """A team may be called `.NET`. But `._NAME` is what macOS adds beside NAME."""
     is_a_hand_in = is_from_a_course_site(item) or is_archive(item) or suffix(item) in LONE_SUFFIXES
     return not is_litter(item) or (is_a_hand_in and not item.startswith("._"))
+
+
+def _without_spreadsheets(items: dict[str, bool]) -> dict[str, bool]:
+    """A roster may lie beside the folder that holds the hand-ins."""
+    return {
+        item: is_folder
+        for item, is_folder in items.items()
+        if is_folder or is_from_a_course_site(item) or suffix(item) not in _SPREADSHEETS
+    }
 
 
 def _is_the_courses(file: str) -> bool:

@@ -20,7 +20,8 @@ class Student:
     """Empty if the roster puts them in none."""
     id: str = ""
     email: str = ""
-    late: bool = False
+    late: bool | None = None
+    """None if the roster does not say."""
     handed_in: str = ""
     """When, as the course site wrote it."""
     accepted_rules: bool = False
@@ -95,6 +96,14 @@ class Roster:
             self._teams_by["id", number].add(team)
         for login in logins:
             self._teams_by["login", same_name_key(login)].add(team)
+
+    def has_id(self, number: str) -> bool:
+        return ("id", number) in self._teams_by
+
+    def teams_of(self, sender: Sender, namesakes: Iterable[Sender] = ()) -> list[str]:
+        """The teams of all who handed in together."""
+        teams = [self.team_of(member) for member in sender.members] or [self.team_of(sender, namesakes)]
+        return list(dict.fromkeys(filter(None, teams)))
 
     def team_of(self, sender: Sender, namesakes: Iterable[Sender] = ()) -> str | None:
         """By login or address, else by name, else by id. The id also decides between namesakes.

@@ -15,7 +15,7 @@ from windcity_arena.cli.entry_terms import (
 )
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
 from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
-from windcity_arena.course import Intake, TeamOutcome, read_roster, report_path
+from windcity_arena.course import Intake, TeamOutcome, kept_roster, read_roster, report_path
 from windcity_arena.entries import bots_folder
 from windcity_arena.execution import MAX_WORKERS, ProcessPool, default_workers
 from windcity_arena.tournament import lists_folder, refuse_configs_names
@@ -26,7 +26,10 @@ from windcity_arena.tournament import lists_folder, refuse_configs_names
 @click.option("--to", type=common.PATH, default=".", metavar="DIR", help="The arena.  [default: this folder]")
 @config_option
 @click.option(
-    "--roster", type=common.PATH, metavar="CSV", help="Who is in which team, and who should hand in."
+    "--roster",
+    type=common.PATH,
+    metavar="CSV",
+    help="Who is in which team, and who should hand in.  [default: the last one given]",
 )
 @click.option(
     "--workers",
@@ -47,9 +50,10 @@ def command(
 ) -> None:
     """Checks every hand-in in a course's DOWNLOAD, and enters one bot for each team into the arena's bots/.
 
-    DOWNLOAD is a folder or an archive: from Canvas, from Moodle, or with a file or folder for each team. Run
-    it again on a later download, and it checks only what has changed. The exit status is 1 if a team is
-    refused.
+    DOWNLOAD is a folder or an archive: from Canvas, Moodle, Gradescope, GitHub Classroom or Blackboard, or
+    with a file or folder for each team. A bot that can finish a game is entered, with a warning if it
+    forfeits others. Run it again on a later download, and it checks only what has changed. The exit status
+    is 1 if a team is refused.
 
     \b
     Example:
@@ -64,6 +68,8 @@ def command(
     if download.exists() and not to.exists() and to.parent.is_dir():
         to.mkdir()
     bots = bots_folder(to)
+    if teams is None and (teams := kept_roster(bots)):
+        say(f"The roster is the last one that was given, {teams.sheet.source}.", err=True)
     intake = Intake(bots, terms, warn, teams, partial(refuse_configs_names, parsed) if parsed else None)
     with ProcessPool(workers or default_workers()) as pool, progress("Teams") as update:
         outcomes = intake.take(download, pool.map_unordered, update)
@@ -85,8 +91,14 @@ def _show(outcomes: list[TeamOutcome], refused: list[TeamOutcome], bots: Path) -
     for outcome in refused:
         say(f"{outcome.team} ({report_path(bots, outcome.team)})", fg="red", bold=True)
         say(textwrap.indent(outcome.report, "  "))
+    for outcome in outcomes:
+        for warning in outcome.warnings:
+            say(f"{outcome.team}: {warning}", fg="yellow")
     titles = ["Team", "Status", "SHA-256", "Why"]
-    rows = [[each.team, each.status, (each.sha256 or "")[:12], shorten(each.why, 160)] for each in outcomes]
+    rows = [
+        [each.team, each.status + ", late" * each.late, (each.sha256 or "")[:12], shorten(each.why, 160)]
+        for each in outcomes
+    ]
     show_table(titles, rows, left=titles)
     totals: Counter[str] = Counter(outcome.status for outcome in outcomes)
     order = ("entered", "unchanged", "refused", "missing")
