@@ -5,15 +5,28 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
+    from .about import clean_about
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
     from .events import SITTING_OUT
     from .folder import SeasonFolder
-    from .games import finished_folder, open_game
+    from .games import SeasonGame, finished_folder, games_of_final, ladder_forfeits, open_game
     from .holding import final_folder
     from .journal import now
-    from .layout import BACKUP_MARK, FINAL, LEADERBOARD, QUEUE, SECRET, SETTINGS, is_season, season_around
+    from .layout import (
+        ABOUT,
+        BACKUP_MARK,
+        FINAL,
+        LEADERBOARD,
+        QUEUE,
+        SECRET,
+        SETTINGS,
+        is_season,
+        season_around,
+    )
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
+    from .lookalikes import TakenNames
+    from .news import News, headlines
     from .permissions import is_private
     from .rechecks import Rechecks, describe, last_finding
     from .runner import Runner, SeasonSpectator
@@ -22,6 +35,7 @@ if TYPE_CHECKING:
     from .site.contest_config import contest_config
     from .site.views import LadderView, final_standings, team_view
     from .state import DROPPED, State, Team
+    from .teams import struck_twins
 else:
     __getattr__, __dir__ = lazy_face(__name__)
 

@@ -119,7 +119,8 @@ def _are_players(
 ) -> bool:
     """Ignores package versions, since a built-in or installed bot may be upgraded during a season."""
     expected = (state.version_of[player].entrant for player in players)
-    return [structs.replace(each, version=None) for each in entrants] == [
+    played = (structs.replace(each, name=state.present_name(each.name)) for each in entrants)
+    return [structs.replace(each, version=None) for each in played] == [
         structs.replace(each, version=None) for each in expected
     ]
 

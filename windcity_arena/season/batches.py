@@ -29,7 +29,11 @@ def plan_batch(
         isolation=isolation,
         store=settings.store,
     )
-    entrants = playing_entrants(folder, state, players_of(batch))
+    players = players_of(batch)
+    entrants = [
+        replace(entrant, name=state.name_in(batch.number, player))
+        for player, entrant in zip(players, playing_entrants(folder, state, players), strict=True)
+    ]
     return make_plan(config, seed, warn, entrants=entrants, tables=named(state, batch), shared_entrants=True)
 
 
@@ -38,7 +42,7 @@ def players_of(batch: RunningBatch) -> list[int]:
 
 
 def named(state: State, batch: RunningBatch) -> tuple[tuple[str, ...], ...]:
-    return tuple(tuple(state.version_of[player].team for player in table) for table in batch.tables)
+    return tuple(tuple(state.name_in(batch.number, player) for player in table) for table in batch.tables)
 
 
 def playing_entrants(folder: Path, state: State, players: Iterable[int]) -> list[Entrant]:
@@ -76,7 +80,7 @@ def logs_hash(results: Results) -> str:
 def milliseconds_of(results: Results, state: State, batch: RunningBatch) -> tuple[tuple[int, int], ...]:
     """How long each player kept a worker for a game, computing or asleep."""
     times = results.times()
-    found = ((player, times.get(state.version_of[player].team)) for player in players_of(batch))
+    found = ((player, times.get(state.name_in(batch.number, player))) for player in players_of(batch))
     return tuple(
         (player, round(1000 * (used.cpu + used.idle) / used.games)) for player, used in found if used
     )

@@ -51,13 +51,14 @@ def enter_version(
             return _refused(team, DROPPED)
         if problem := state.entry_problem(team, received):
             return _refused(team, problem)
+        team = state.present_name(team)
         found, terms = state.find(team), check_terms(season.folder, state, isolation)
         known = {version.sha256: version for version in (found.versions if found else ()) if version.sha256}
         order = order or _order_by_the_clock(state, found, received)
         make_private(season.folder / ENTRANTS)
         verdict = enter(
             hand_in,
-            found.name if found else team,
+            team,
             EntryStore(season.folder / ENTRANTS),
             terms,
             known=known,
@@ -71,7 +72,7 @@ def enter_version(
             return refusal
         with journal.writing() as state:
             found = state.find(verdict.team)
-            entrant = replace(verdict.entrant, name=found.name if found else verdict.team)
+            entrant = replace(verdict.entrant, name=state.present_name(verdict.team))
             is_current = bool(found and found.current and found.current.sha256 == entrant.sha256)
             if receipt not in state.receipts and (receipt is not None or not is_current):
                 event = events.Entered(
@@ -121,7 +122,8 @@ def _outcome(state: State, name: str, sha256: str | None) -> str:
         return f"This is version {version.number} of {name}. What the team did since then stands.\n"
     if games := state.games_of[version.player]:
         return f"This is version {version.number} of {name}. It keeps its rating from {games:,} games.\n"
-    return f"This is version {version.number} of {name}. It plays from the next batch.\n"
+    when = "in the final" if state.is_closed(now()) else "from the next batch"
+    return f"This is version {version.number} of {name}. It plays {when}.\n"
 
 
 def _entered_before(folder: Path, version: Version) -> Verdict:

@@ -17,6 +17,9 @@ from windcity_arena.results import StoredEntrant, StoredLimits
 
 MAX_BATCH = 20_000
 MAX_HOUSE = 20
+MAX_ANNOUNCEMENT = 2_000
+MAX_ABOUT = 20_000
+MAX_GRANT = 1_000
 
 _PLACES = r"\A(" + "|".join(" ".join([f"[1-9]{{{size}}}"] * size) for size in range(2, 6)) + r")\Z"
 
@@ -59,6 +62,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     challenges: bool = True
     challenge_games_an_hour: int = defaults.CHALLENGE_GAMES_AN_HOUR
     """For each team."""
+    opens: Time | None = None
+    """The server takes no upload before this."""
 
     def rules(self) -> Ruleset:
         return _read_rules(json.encode(self.ruleset))
@@ -159,6 +164,38 @@ class Withdrawn(Event, frozen=True, kw_only=True, tag="withdrawal"):
     team: str
 
 
+class WithdrawalUndone(Event, frozen=True, kw_only=True, tag="undo-withdrawal"):
+    team: str
+
+
+class Renamed(Event, frozen=True, kw_only=True, tag="rename"):
+    """The team need not have entered yet. That holds for an extension and for more uploads too."""
+
+    team: str
+    name: Annotated[str, Meta(min_length=1, max_length=100)]
+
+
+class Extended(Event, frozen=True, kw_only=True, tag="extension"):
+    team: str
+    until: Time | None
+    """None ends the extension."""
+
+
+class UploadsGranted(Event, frozen=True, kw_only=True, tag="uploads"):
+    """For the next 24 hours, the team's daily limit is higher by `uploads`."""
+
+    team: str
+    uploads: Annotated[int, Meta(ge=1, le=MAX_GRANT)]
+
+
+class Announced(Event, frozen=True, kw_only=True, tag="announcement"):
+    text: Annotated[str, Meta(min_length=1, max_length=MAX_ANNOUNCEMENT)]
+
+
+class AboutChanged(Event, frozen=True, kw_only=True, tag="about"):
+    text: Annotated[str, Meta(max_length=MAX_ABOUT)]
+
+
 class Ruled(Event, frozen=True, kw_only=True, tag="ruling"):
     team: str
     struck: bool
@@ -228,6 +265,12 @@ AnyEvent = (
     | Dropped
     | WentBack
     | Withdrawn
+    | WithdrawalUndone
+    | Renamed
+    | Extended
+    | UploadsGranted
+    | Announced
+    | AboutChanged
     | Ruled
     | Paused
     | BatchStarted

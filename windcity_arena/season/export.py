@@ -8,7 +8,16 @@ from windcity_arena.base import ArenaError
 from windcity_arena.results import ENTRANTS, OUTPUT, REPORT, files_under, inside
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.holding import final_folder
-from windcity_arena.season.layout import FINAL, HELD, JOURNAL, LEADERBOARD, SECRET, SETTINGS, batch_name
+from windcity_arena.season.layout import (
+    ABOUT,
+    FINAL,
+    HELD,
+    JOURNAL,
+    LEADERBOARD,
+    SECRET,
+    SETTINGS,
+    batch_name,
+)
 from windcity_arena.season.leaderboard import leaderboard_json
 from windcity_arena.season.site.build import site_files
 from windcity_arena.season.state import State
@@ -50,7 +59,7 @@ def _ladder_files(folder: Path, state: State) -> Iterator[File]:
 
 def private_files(folder: Path, state: State) -> Iterator[File]:
     """What must be added to the public files for the season to go on from them."""
-    names = [SECRET, SETTINGS, ".gitignore"]
+    names = [SECRET, SETTINGS, ABOUT, ".gitignore"]
     for source in sorted({path for version in state.version_of for path in version.entrant.paths}):
         names += _all_under(folder, source)
     for number in range(1, state.batches + 1):

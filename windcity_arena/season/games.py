@@ -1,11 +1,12 @@
 """Lists and opens the games of finished batches. Those of a running batch would give its seeds away."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from windcity_arena.base import CheckFailed, InputError, Slot, Warn, quote
@@ -19,17 +20,23 @@ from windcity_arena.results import (
     read_manifest,
 )
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.season.state import Batch, State
+from windcity_arena.season.state import Batch, State, Team
+
+MOST_SEARCHED = 1_000
+"""A filter that must read the games looks at no more batches than this."""
 
 
 @dataclass(frozen=True)
 class SeasonGame:
     """Each tuple has an item for each seat."""
 
-    batch: int
+    batch: int | str
+    """Its number, or "final"."""
     id: str
     bots: tuple[str, ...]
+    """The teams' present names. The log has those that they had then."""
     versions: tuple[int, ...]
+    """0 for a reference bot of the final."""
     scores: tuple[int, ...]
     places: tuple[int, ...]
     points: tuple[float, ...]
@@ -41,54 +48,120 @@ class SeasonGame:
         return f"b{self.batch}-{self.id}"
 
 
+@dataclass(frozen=True)
+class GameFilter:
+    team: Team
+    version: int | None = None
+    rival: Team | None = None
+    lost: bool = False
+    """Only games that it forfeited, or in which a rival came before it."""
+    forfeited: bool = False
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether only a batch's own table tells how many of its games pass."""
+        return bool(self.rival or self.lost or self.forfeited)
+
+    def most_in(self, batch: Batch) -> int:
+        """No more of the batch's games than this pass."""
+        if self.rival and not any(version.player in batch.players for version in self.rival.versions):
+            return 0
+        for version in self.team.versions:
+            if self.version in (None, version.number) and version.player in batch.players:
+                if self.forfeited:
+                    return dict(batch.forfeits).get(version.player, 0)
+                return batch.games_by_player[batch.players.index(version.player)]
+        return 0
+
+    def passes(self, game: SeasonGame) -> bool:
+        if self.team.name not in game.bots:
+            return False
+        seat = game.bots.index(self.team.name)
+        return (
+            self.version in (None, game.versions[seat])
+            and (not self.rival or self.rival.name in game.bots[:seat] + game.bots[seat + 1 :])
+            and (not self.lost or game.places[seat] > 1 or bool(game.faults[seat]))
+            and (not self.forfeited or bool(game.faults[seat]))
+        )
+
+
 def newest_games(
-    folder: Path, state: State, players: set[int] | None, offset: int, warn: Warn
+    folder: Path, state: State, wanted: GameFilter | None, offset: int, final: bool, warn: Warn
 ) -> Iterator[SeasonGame]:
-    """The games of `players`, who are versions of one team, or all games. Skipped batches are not opened."""
-    for batch in reversed(state.finished):
-        if players is None:
-            team, games = None, batch.games
-        elif seated := players.intersection(batch.players):
-            player = seated.pop()
-            team, games = state.version_of[player].team, batch.games_by_player[batch.players.index(player)]
-        else:
-            continue
-        if offset < games:
-            try:
-                listed = games_of(folder, state, batch)
-            except CheckFailed as error:
-                warn(str(error))
-                listed = []
-            yield from [game for game in reversed(listed) if team is None or team in game.bots][offset:]
-        offset = max(offset - games, 0)
+    """Batches that are skipped, or that the journal rules out, are not opened."""
+    the_final: list[Batch | None] = [None] if final and state.final == "finished" else []
+    searched, needs_reading = 0, bool(wanted and wanted.needs_reading)
+    for batch in chain(the_final, reversed(state.finished)):
+        if batch:
+            most = wanted.most_in(batch) if wanted else batch.games
+            if not most or (offset >= most and not needs_reading):
+                offset -= most
+                continue
+        if (searched := searched + needs_reading) > MOST_SEARCHED:
+            return
+        try:
+            listed = games_of(folder, state, batch) if batch else games_of_final(folder, state)
+        except CheckFailed as error:
+            warn(str(error))
+            listed = []
+        found = [game for game in reversed(listed) if not wanted or wanted.passes(game)]
+        yield from found[offset:]
+        offset = max(offset - len(found), 0)
+
+
+def ladder_forfeits(state: State, team: Team) -> Counter[int]:
+    """How many games the team has forfeited on the ladder, by the number of the version."""
+    numbers, found = {version.player: version.number for version in team.versions}, Counter[int]()
+    for player, games in chain.from_iterable(batch.forfeits for batch in state.finished):
+        if player in numbers:
+            found[numbers[player]] += games
+    return found
 
 
 def games_of(folder: Path, state: State, batch: Batch) -> list[SeasonGame]:
     versions = (state.version_of[player] for player in batch.players)
+    seats = tuple((state.name_in(batch.number, each.player), each.team, each.number) for each in versions)
     path = inside(folder, f"{batch_name(batch.number)}/games.csv")
-    return _listed(
-        path, batch.number, batch.seed, tuple((version.team, version.number) for version in versions)
-    )
+    return _listed(path, batch.number, batch.seed, seats)
+
+
+def games_of_final(folder: Path, state: State) -> list[SeasonGame]:
+    """Empty until the final is public."""
+    if state.final != "finished" or not state.final_started:
+        return []
+    versions = (state.version_of[player] for player in state.final_started.players)
+    seats = tuple((each.team, each.team, each.number) for each in versions)
+    return _listed(inside(folder, f"{FINAL}/games.csv"), FINAL, state.head, seats)
 
 
 @lru_cache(maxsize=32)
-def _listed(path: Path, batch: int, seed: str, versions: tuple[tuple[str, int], ...]) -> list[SeasonGame]:
-    """`seed` is only part of the cache's key, since another season may later have the same path."""
-    number = dict(versions)
+def _listed(
+    path: Path, batch: int | str, key: str, seats: tuple[tuple[str, str, int], ...]
+) -> list[SeasonGame]:
+    """`seats` has each team's name in the file, its present name and its version.
+
+    `key` is only for the cache, since another season may later have the same path.
+    """
+    number = {team: version for _, team, version in seats}
     # The file puts apostrophes into names that a spreadsheet would take for formulas.
-    names = {name.replace("'", ""): name for name in number} | {name: name for name in number}
+    names = {name.replace("'", ""): team for name, team, _ in seats} | {name: team for name, team, _ in seats}
+
+    def team_of(cell: str) -> str:
+        team = names.get(cell) or names.get(cell.replace("'", ""))
+        return team or (cell if batch == FINAL else names[cell])  # only a final can have reference bots
+
     games = []
     try:
         with open(path, encoding="utf-8-sig", newline="") as file:
             for game, group in groupby(csv.DictReader(file), key=lambda row: row["game"]):
                 rows = list(group)
-                bots = tuple(names.get(row["bot"]) or names[row["bot"].replace("'", "")] for row in rows)
+                bots = tuple(team_of(row["bot"]) for row in rows)
                 games.append(
                     SeasonGame(
                         batch,
                         game,
                         bots,
-                        versions=tuple(number[bot] for bot in bots),
+                        versions=tuple(number.get(bot, 0) for bot in bots),
                         scores=tuple(int(row["score"]) for row in rows),
                         places=tuple(int(row["place"]) for row in rows),
                         points=tuple(float(row["points"]) for row in rows),

@@ -8,6 +8,7 @@ from windcity_arena.base import write_whole
 
 JOURNAL = "journal.jsonl"
 SETTINGS = "season.yaml"
+ABOUT = "about.md"
 SECRET = "season.secret"
 LEADERBOARD = "leaderboard.json"
 BATCHES = "batches"

@@ -10,6 +10,7 @@ from windcity_arena.season.chain import LineEnd, chained
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import (
+    ABOUT,
     BATCHES,
     FINAL,
     LEADERBOARD,
@@ -24,7 +25,7 @@ from windcity_arena.season.settings import TEMPLATE, read_settings
 from windcity_arena.season.state import AgainstTheRules, State
 from windcity_arena.tournament import fresh_secret
 
-_MAY_BE_THERE = {SETTINGS, SECRET, ENTRANTS, QUEUE, SERVER, "lost+found"}
+_MAY_BE_THERE = {SETTINGS, ABOUT, SECRET, ENTRANTS, QUEUE, SERVER, "lost+found"}
 _IGNORED_BY_GIT = """\
 # What must stay private. `windcity season export` copies the rest.
 *.secret

@@ -23,7 +23,7 @@ class OutputKeeper:
 
     def add(self, results: Results, state: State, batch: RunningBatch) -> None:
         """Zips a batch that has just been played. Then removes the oldest output of teams with too much."""
-        player_of = {state.version_of[player].team: player for player in players_of(batch)}
+        player_of = {state.name_in(batch.number, player): player for player in players_of(batch)}
         owners = {
             output_name(game.slot, seat, suffix): player_of[bot]
             for game in results.games

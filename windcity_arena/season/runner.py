@@ -13,6 +13,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -42,6 +43,7 @@ FIRST_REST, LONGEST_REST = 60.0, 6 * 3600.0
 """Seconds between the batches of a settled ladder. The rest doubles each time."""
 _LONGEST_YIELD_TO_CHECKS = 60.0
 """Seconds for which uploads that wait for their check can hold a batch back."""
+_LONGEST_WAIT_FOR_EXTENSION = 300.0
 _POLL = 0.5
 
 
@@ -367,8 +369,12 @@ class Runner:
                     return state
                 self._refuse_open(state)
                 queued, checking = queued_uploads(self._folder), checks_under_way(self._journal)
-                if not queued and not checking and state.head == checked_head:
+                extension = state.extension_after(now())
+                if not extension and not queued and not checking and state.head == checked_head:
                     return self._journal.record(final.final_event(self._folder, state, beacon, hold))
+            if extension:
+                self._wait_for_extension(*extension, wait)
+                continue
             if not queued and not checking:
                 # A final that cannot be played must be refused while the settings and the field can change.
                 event = final.final_event(self._folder, state, beacon)
@@ -390,6 +396,12 @@ class Runner:
             if not wait:
                 raise InputError(why)
             time.sleep(self._waiting(why, _POLL))
+
+    def _wait_for_extension(self, until: datetime, team: str, wait: bool) -> None:
+        why = f"The final waits for the extension of {team}, which ends at {utc_text(until)}."
+        if not wait or (until - now()).total_seconds() > _LONGEST_WAIT_FOR_EXTENSION:
+            raise InputError(f"{why} Start it then, or end that with `windcity season extend --undo`.")
+        time.sleep(self._waiting(why, _POLL))
 
 
 class _Warning(Spectator):

@@ -2,8 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -13,28 +13,31 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from windcity_arena.base import (
     ArenaError,
+    CheckFailed,
     Entrant,
     FolderBusy,
     InputError,
     Node,
     Warn,
     count,
+    printable,
     quote,
     suggest,
 )
-from windcity_arena.entries import team_name
 from windcity_arena.execution import MAX_WORKERS, default_workers
 from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import MAX_REASON, Results
-from windcity_arena.season import events
+from windcity_arena.season import events, teams
+from windcity_arena.season.about import apply_about, write_about
 from windcity_arena.season.checks import check_terms, needs_program
 from windcity_arena.season.deadline import read_deadline, utc_text
 from windcity_arena.season.entering import enter_version
 from windcity_arena.season.events import Settings
-from windcity_arena.season.games import SeasonGame, finished_folder, newest_games, open_game
+from windcity_arena.season.games import GameFilter, SeasonGame, finished_folder, newest_games, open_game
 from windcity_arena.season.journal import Journal, machine_trouble, now
-from windcity_arena.season.layout import JOURNAL, SETTINGS, is_season
+from windcity_arena.season.layout import ABOUT, JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
+from windcity_arena.season.news import News, latest_news
 from windcity_arena.season.opening import create_season
 from windcity_arena.season.rechecks import Rechecks, put_out_by
 from windcity_arena.season.settings import WHOLE_FILE, Edit, isolation_of
@@ -117,14 +120,37 @@ class Season:
         return version_rows(state, _team(state, team))
 
     def games(
-        self, team: str | None = None, version: int | None = None, offset: int = 0, limit: int = 20
+        self,
+        team: str | None = None,
+        version: int | None = None,
+        offset: int = 0,
+        limit: int = 20,
+        *,
+        lost: bool = False,
+        forfeited: bool = False,
+        rival: str | None = None,
+        final: bool = False,
     ) -> list[SeasonGame]:
-        """The games of finished batches, newest first. A damaged batch is left out, with a warning."""
-        state, players = self.state(), None
+        """The games of finished batches, newest first. A damaged batch is left out, with a warning.
+
+        `lost`, `forfeited` and `rival` choose among the games of `team`. With `final`, the games of a final
+        that is public come first.
+        """
+        state, wanted = self.state(), None
         if team is not None:
-            players = {each.player for each in _team(state, team).versions if version in (None, each.number)}
-        found = newest_games(self.folder, state, players, max(offset, 0), self._warn_once)
+            own, other = _team(state, team), None if rival is None else _team(state, rival)
+            wanted = GameFilter(own, version, other, lost, forfeited)
+        found = newest_games(self.folder, state, wanted, max(offset, 0), final, self._warn_once)
         return list(islice(found, max(limit, 0)))
+
+    def news(self) -> list[News]:
+        """The latest first."""
+        from windcity_arena.season.site.views import final_standings
+
+        state, winners = self.state(), []
+        with suppress(CheckFailed, InputError):  # if the final's file is damaged, the rest is still of use
+            winners = [place.team for place in final_standings(self.folder, state) if place.rank == 1]
+        return latest_news(state, winners)
 
     def read_log(self, batch: int | str, game: str) -> list[dict[str, Any]]:
         """The lines of a game's log, its header first. `batch` is a finished batch's number, or "final"."""
@@ -140,7 +166,7 @@ class Season:
         store, slot = open_game(folder, game)
         bots = store.read(slot).header.bots
         return read_private(
-            folder, slot, [seat for seat, bot in enumerate(bots) if found and bot == found.name]
+            folder, slot, [seat for seat, bot in enumerate(bots) if found and state.find(bot) is found]
         )
 
     # Entries
@@ -155,18 +181,27 @@ class Season:
         """What an entry is checked under."""
         return check_terms(self.folder, self.state(), self.isolation())
 
-    def team_name(self, typed: str) -> str:
-        """The name as the season spells it. Raises `InputError` if no team can have it."""
-        team = self.state().find(" ".join(typed.split()))
-        if team and team.house:
-            raise InputError(f"{quote(team.name)} is a house bot. Choose another name.")
-        return team.name if team else team_name(typed)
+    def team_name(self, typed: str, invited: Collection[str] = ()) -> str:
+        """The name as the season spells it. Raises `InputError` if no team can have it.
+
+        Here and below, `invited` names the teams that exist although they may not have entered.
+        """
+        return teams.proper_name(self.state(), typed, invited)
+
+    def uploads_a_day(self, team: str, now: datetime) -> int | None:
+        """The settings' `entries_a_day`, and those that the team was given in the last 24 hours."""
+        state = self.state()
+        most, name = state.settings.entries_a_day, state.present_name(team)
+        granted = sum(each.uploads for each in state.grants if each.team == name and each.time > now - _DAY)
+        return most and most + granted
 
     def upload_refusal(self, team: str, now: datetime, earlier: Iterable[datetime]) -> Refusal | None:
         """`earlier` are the times of the team's uploads that count towards its daily limit."""
         self.apply_settings_or_warn()
         state = self.state()
-        found, most = state.find(team), state.settings.entries_a_day
+        found, most = state.find(team), self.uploads_a_day(team, now)
+        if (opens := state.settings.opens) and now < opens and not state.is_closed(now):
+            return Refusal("closed", f"Entries open at {utc_text(opens)}.", opens)
         if problem := state.entry_problem(team, now):
             return Refusal("struck" if found and found.struck is not None else "closed", problem)
         recent = sorted(time for time in earlier if now - _DAY < time < now + _SLACK)
@@ -215,14 +250,43 @@ class Season:
         with self.journal.writing() as state:
             self.journal.record(events.WentBack(time=now(), team=_team(state, team).name, version=version))
 
-    def withdraw(self, team: str) -> None:
-        """Takes the team off the ladder until it enters again. Its games still count."""
+    def withdraw(self, team: str, undo: bool = False) -> None:
+        """Takes the team off the ladder until it enters again, or that is undone. Its games still count."""
         with self.journal.writing() as state:
             found = _team(state, team)
-            if found.current:
+            if undo:
+                self.journal.record(events.WithdrawalUndone(time=now(), team=found.name))
+            elif found.current:
                 self.journal.record(events.Withdrawn(time=now(), team=found.name))
 
     # The organiser
+
+    def announce(self, text: str) -> None:
+        """Adds plain text to the news."""
+        text = printable("\n".join(text.strip().expandtabs(1).splitlines()), keep="\n")
+        if not 0 < len(text) <= (most := events.MAX_ANNOUNCEMENT):
+            raise InputError(f"An announcement has 1 to {most:,} characters, and this has {len(text):,}.")
+        with self.journal.writing():
+            self.journal.record(events.Announced(time=now(), text=text))
+
+    def set_about(self, text: str) -> None:
+        """Writes `about.md`, the front page's text in Markdown."""
+        write_about(self.journal, text)
+
+    def rename(self, team: str, new: str, invited: Collection[str] = ()) -> str:
+        """Returns the new name as it is kept. The team keeps all it has, and no other gets its old name."""
+        return teams.rename(self.journal, team, new, invited)
+
+    def extend(self, team: str, until: str | datetime | None, invited: Collection[str] = ()) -> str:
+        """Gives a team a later deadline, or with None ends that. Returns the team's name as it is kept."""
+        moment = None if until is None else read_deadline(Node(until, "the extension"))
+        self.apply_settings_or_warn()
+        return teams.extend(self.journal, team, moment, invited)
+
+    def grant_uploads(self, team: str, uploads: int | str, invited: Collection[str] = ()) -> None:
+        """Raises the team's limit on uploads for the next 24 hours."""
+        number = Node(uploads, "the number of uploads").integer(1, events.MAX_GRANT)
+        teams.grant_uploads(self.journal, team, number, invited)
 
     def strike(self, team: str, why: str, undo: bool = False) -> None:
         """Disqualifies a team, from the final too. Its games no longer count for anyone."""
@@ -293,7 +357,7 @@ class Season:
     def apply_settings(self) -> None:
         """Puts each sound edit of `season.yaml` into the journal, and raises `InputError` for the others."""
         self.journal.secret()
-        if mistakes := self._settings_file.apply(retry=True):
+        if mistakes := self._settings_file.apply(retry=True) | self._apply_about():
             raise InputError("\n".join(mistakes.values()))
 
     def apply_settings_or_warn(self) -> dict[str, str]:
@@ -302,12 +366,20 @@ class Season:
             mistakes = self._settings_file.apply()
         except ArenaError as error:  # such as a full disk
             mistakes = {WHOLE_FILE: str(error)}
+        mistakes = mistakes | self._apply_about()
         known, self._mistakes = self._mistakes, mistakes
         for key, mistake in mistakes.items():
             if known.get(key) != mistake:
                 kept = "That setting stays as it was" if key else "The settings stay as they were"
                 self.warn(f"{mistake} {kept}.")
         return mistakes
+
+    def _apply_about(self) -> dict[str, str]:
+        try:
+            apply_about(self.journal)
+        except (InputError, ArenaError) as error:
+            return {ABOUT: str(error)}
+        return {}
 
     def close(self) -> None:
         """Takes no more entries, and starts no more batches."""
@@ -380,6 +452,8 @@ class Season:
         """Brings `report/` up to date, as `play` does after each batch."""
         from windcity_arena.season.site.build import rebuild_site, update_site
 
+        for mistake in self._apply_about().values():
+            self._warn_once(mistake)
         with machine_trouble(self.folder), self.journal.lock("site"):
             (rebuild_site if afresh else update_site)(self.folder, self.journal.state())
 
@@ -416,8 +490,8 @@ def _reason(why: str) -> str:
 def _team(state: State, name: str) -> Team:
     team = state.find(name)
     if team is None:
-        teams = [team.name for team in state.teams.values() if not team.house]
+        names = [team.name for team in state.teams.values() if not team.house]
         raise InputError(
-            f"There is no team {quote(name)}. {suggest(name, teams) if teams else 'None has entered.'}"
+            f"There is no team {quote(name)}. {suggest(name, names) if names else 'None has entered.'}"
         )
     return team

@@ -2,6 +2,7 @@
 # A key that is left out has its default. The lines after the name are examples.
 name: Wind City season
 
+# opens: 2027-01-10 09:00 Europe/Amsterdam
 # closes: 2027-02-01 18:00 Europe/Amsterdam
 # table_size: 4                # seats at a table, 2 to 5
 # house: [search, mine.py]     # yardsticks that are always on the ladder; the first is rated 1500

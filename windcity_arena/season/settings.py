@@ -37,6 +37,7 @@ KEYS = (
     "house",
     "batch",
     "entries_a_day",
+    "opens",
     "closes",
     "final",
     "limits",
@@ -150,6 +151,7 @@ def _default(key: str) -> Any:
         "table_size": defaults.TABLE_SIZE,
         "batch": 200,
         "entries_a_day": 5,
+        "opens": None,
         "closes": None,
         "final": {},
         "limits": StoredLimits.of(Limits()),
@@ -173,7 +175,7 @@ def _value(key: str, node: Node, base: Path) -> Any:
             return node.integer(1, 100_000)
         case "challenges":
             return node.truth()
-        case "closes":
+        case "opens" | "closes":
             return read_deadline(node)
         case "final":
             return as_typed(check_final(node))

@@ -9,10 +9,13 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-from windcity_arena.base import InputError, quote
+from msgspec import structs
+
+from windcity_arena.base import InputError, count, quote
 from windcity_arena.entries import same_name_key
+from windcity_arena.ratings import FORFEIT
 from windcity_arena.results import MAX_BOTS, StoredEntrant
-from windcity_arena.season import events
+from windcity_arena.season import events, news
 from windcity_arena.season.chain import LineEnd
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import Settings
@@ -70,6 +73,10 @@ class Team:
     """The reason why it was struck, or None."""
     order: events.Order = (0, 0)
     """Of its last choice. An upload from before that does not become current."""
+    withdrawn: int | None = None
+    """The number of the version that was current when it last withdrew."""
+    former_names: tuple[tuple[str, int], ...] = ()
+    """Each with the last batch that was paired under it."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class Batch:
     games: int
     players: "array[int]"
     games_by_player: "array[int]"
+    forfeits: tuple[tuple[int, int], ...]
+    """Each player that forfeited, and how many games."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +123,7 @@ class State:
         self.needs_seeds = False
         """Whether a `seeds` line must come before the next batch is paired."""
         self.notices: list[str] = []
-        """Upgrades, changes of seeds, sitting out and voiding, in words, for `verify` to list."""
+        """Upgrades, changes of seeds, sitting out, voiding and changes after the close, for `verify`."""
         self.teams: dict[str, Team] = {}
         self.version_of: list[Version] = []
         self.rating_of: list[Rating] = []
@@ -142,7 +151,14 @@ class State:
         """By receipt."""
         self.rulings: list[events.Ruled] = []
         self.snapshots: list[Snapshot] = []
+        self.extensions: dict[str, datetime] = {}
+        """By team. As with `grants`, the team need not have entered."""
+        self.grants: list[events.UploadsGranted] = []
+        self.renames = 0
+        self.about = ""
+        self.news: list[news.News] = []
         self._names: dict[str, str] = {}
+        """The present name, by the key of each name that a team has had."""
         self._snapshot_stride = 1
         self._take_settings(opened.settings, opened.time)
 
@@ -175,9 +191,29 @@ class State:
     def is_closed(self, now: datetime) -> bool:
         return self.final != "none" or (self.deadline is not None and now > self.deadline)
 
+    def deadline_of(self, team: str) -> datetime | None:
+        """The season's deadline, or the team's extension if that is later."""
+        extension = self.extensions.get(self.present_name(team))
+        return max(self.deadline, extension) if self.deadline and extension else self.deadline
+
+    def extension_after(self, moment: datetime) -> tuple[datetime, str] | None:
+        """The end and the team of the last extension that runs past `moment`. The final waits for it."""
+        running = ((until, name) for name, until in self.extensions.items() if until > moment)
+        struck = {team.name for team in self.teams.values() if team.struck is not None}
+        return max(((until, name) for until, name in running if name not in struck), default=None)
+
     def find(self, name: str) -> Team | None:
-        """The team of this name, in whatever letter case."""
+        """The team that has or had this name, in whatever letter case."""
         return self.teams.get(self._names.get(same_name_key(name), ""))
+
+    def present_name(self, name: str) -> str:
+        """A name is never given to a second team, so an old one still says who is meant."""
+        return self._names.get(same_name_key(name), name)
+
+    def name_in(self, batch: int, player: int) -> str:
+        """The name that the player has in the files of this batch."""
+        team = self.teams[self.version_of[player].team]
+        return next((name for name, last in team.former_names if batch <= last), team.name)
 
     def field(self) -> list[Version]:
         """The versions that are on the ladder."""
@@ -217,8 +253,9 @@ class State:
             return f"{quote(team.name)} is a house bot. Choose another name."
         if team and team.struck is not None:
             return f"{team.name} is struck from the season: {team.struck}"
-        if self.deadline and received > self.deadline:
-            return f"The season closed at {utc_text(self.deadline)}."
+        if (deadline := self.deadline_of(name)) and received > deadline:
+            ended = "The season closed" if deadline == self.deadline else "The team's extension ended"
+            return f"{ended} at {utc_text(deadline)}."
         if self.final != "none":
             return "The final has started."
         if not (team and team.current) and len(self.field()) >= MAX_BOTS - events.MAX_HOUSE:
@@ -230,6 +267,7 @@ class State:
         _require(not isinstance(event, events.Opened), "A season opens only once.")
         if self.rules.kinds is not None and event.kind not in self.rules.kinds:
             raise AgainstTheRules(f"A journal of format {self.methods.format} has no `{event.kind}` lines.")
+        before = news.Before.of(self, event)
         match event:
             case events.Upgraded():
                 self._upgrade(event)
@@ -247,10 +285,19 @@ class State:
             case events.WentBack():
                 self._go_back(event, position)
             case events.Withdrawn():
-                _require(self.final == "none", "The final has started. To remove a team now, strike it.")
-                self._update(
-                    self._team(event.team), current=None, chosen=event.time, order=(position.line, 0)
-                )
+                self._withdraw(event, position)
+            case events.WithdrawalUndone():
+                self._undo_withdrawal(event)
+            case events.Renamed():
+                self._rename(event)
+            case events.Extended():
+                self._extend(event)
+            case events.UploadsGranted():
+                self._note_name(event.team)
+                self.grants.append(event)
+                self._notice_if_closed(event, f"{event.team} was given {count(event.uploads, 'more upload')}")
+            case events.AboutChanged():
+                self.about = event.text
             case events.Ruled():
                 self._update(self._team(event.team), struck=event.why if event.struck else None)
                 self.rulings.append(event)
@@ -270,6 +317,7 @@ class State:
             case events.FinalStarted():
                 _require(self.closed is not None, "The season is not closed.")
                 _require(self.final == "none" and not self.running, "A batch or the final has been started.")
+                _require(not self.extension_after(event.time), "A team's extension has not ended.")
                 _require(event.players == self.finalists(), "The finalists are not the current versions.")
                 _require(event.config == self.announced_final(), "This is not the final that was announced.")
                 _require(
@@ -283,6 +331,7 @@ class State:
             case events.Revealed():
                 _require(self.final == "held", "No final is being held.")
                 self.final = "finished"
+        self.news += list(news.news_of(event, before, self))
         self.position = position
 
     def _upgrade(self, event: events.Upgraded) -> None:
@@ -398,6 +447,11 @@ class State:
             _require(same_anchor, f"The first house bot cannot change. {since}")
         if self.last_entry and not self.rules.trusts_the_clock:
             self.last_entry = min(self.last_entry, event.time)  # the clock may have been ahead then
+        if new.opens and new.closes and new.opens >= new.closes:
+            raise AgainstTheRules(
+                f"Entries would open at {utc_text(new.opens)}, which is not before the deadline of "
+                f"{utc_text(new.closes)}. Move one of them."
+            )
         if new.closes and self.last_entry and new.closes < self.last_entry:
             raise AgainstTheRules(
                 f"An entry of {utc_text(self.last_entry)} has been accepted, so `closes` cannot be before "
@@ -405,6 +459,7 @@ class State:
             )
         self._take_settings(new, event.time)
         if event.reopens:
+            self._notice_if_closed(event, "entries were opened again")
             self.closed = None
         self.settings = new
 
@@ -415,7 +470,7 @@ class State:
         _require(event.receipt not in self.dropped, DROPPED)
         _require(event.entrant.sha256 is not None, "An entry has no hash.")
         version = self._version(event.entrant, event.received, house=False)
-        self.last_entry = max(self.last_entry or event.received, event.received)
+        self._note_entry(event.received)
         if not self.games_of[version.player]:
             self.milliseconds_of[version.player] = max(
                 self.milliseconds_of[version.player], event.milliseconds
@@ -431,6 +486,80 @@ class State:
         if event.received >= team.chosen if self.rules.trusts_the_clock else order >= team.order:
             self._update(team, current=version, chosen=event.received, order=order)
 
+    def _note_entry(self, received: datetime) -> None:
+        """An entry under an extension does not keep the season's own deadline from being moved."""
+        in_time = min(received, self.deadline or received)
+        self.last_entry = max(self.last_entry or in_time, in_time)
+
+    def _notice_if_closed(self, event: events.Event, what: str) -> None:
+        if self.is_closed(event.time):
+            self.notices.append(f"{what} after the close ({utc_text(event.time)})")
+
+    def _note_name(self, name: str) -> None:
+        """For a team that the organiser does something for, and that may not have entered."""
+        _require(self.final == "none", "The final has started, so the field stays as it is.")
+        is_its_own = self._names.setdefault(same_name_key(name), name) == name
+        _require(is_its_own, f"The name {quote(name)} is taken.")
+        if name in self.teams:
+            self._team(name)
+
+    def _withdraw(self, event: events.Withdrawn, position: LineEnd) -> None:
+        _require(self.final == "none", "The final has started. To remove a team now, strike it.")
+        team = self._team(event.team)
+        number = team.current.number if team.current else team.withdrawn
+        self._update(team, current=None, chosen=event.time, order=(position.line, 0), withdrawn=number)
+        self._notice_if_closed(event, f"{team.name} was withdrawn")
+
+    def _undo_withdrawal(self, event: events.WithdrawalUndone) -> None:
+        team = self._team(event.team)
+        _require(self.final == "none", "The final has started, so the field stays as it is.")
+        if team.current or team.withdrawn is None:
+            raise AgainstTheRules(f"{team.name} is not withdrawn.")
+        _require(len(self.field()) < MAX_BOTS - events.MAX_HOUSE, "The ladder is full.")
+        self._update(team, current=team.versions[team.withdrawn - 1])
+        self._notice_if_closed(event, f"the withdrawal of {team.name} was undone")
+
+    def _extend(self, event: events.Extended) -> None:
+        self._note_name(team := event.team)
+        if event.until:
+            self.extensions[team] = event.until
+            self._notice_if_closed(event, f"{team} was given an extension until {utc_text(event.until)}")
+        else:
+            _require(self.extensions.pop(team, None) is not None, f"{team} has no extension.")
+            self._notice_if_closed(event, f"the extension of {team} was ended")
+
+    def _rename(self, event: events.Renamed) -> None:
+        old, new = event.team, event.name
+        self._note_name(old)
+        _require(self._names.setdefault(same_name_key(new), old) == old, f"The name {quote(new)} is taken.")
+        self._notice_if_closed(event, f"{old} was renamed to {new}")
+
+        self.renames += 1
+
+        def renamed(name: str) -> str:
+            return new if name == old else name
+
+        self._names = {key: renamed(name) for key, name in self._names.items()}
+        self.extensions = {renamed(name): until for name, until in self.extensions.items()}
+        self.grants = [structs.replace(each, team=renamed(each.team)) for each in self.grants]
+        self.rulings = [structs.replace(each, team=renamed(each.team)) for each in self.rulings]
+        self.news = [each._replace(team=renamed(each.team)) for each in self.news]
+        self.snapshots = [
+            replace(each, ratings={renamed(name): rating for name, rating in each.ratings.items()})
+            for each in self.snapshots
+        ]
+        self.teams = {renamed(name): team for name, team in self.teams.items()}
+        if team := self.teams.get(new):
+            for each in team.versions:
+                self.version_of[each.player] = replace(each, entrant=structs.replace(each.entrant, name=new))
+            self.teams[new] = replace(
+                team,
+                name=new,
+                versions=tuple(self.version_of[each.player] for each in team.versions),
+                current=team.current and self.version_of[team.current.player],
+                former_names=(*team.former_names, (old, self.batches + bool(self.running))),
+            )
+
     def _go_back(self, event: events.WentBack, position: LineEnd) -> None:
         team = self._team(event.team)
         if problem := self.entry_problem(team.name, event.time):
@@ -441,7 +570,7 @@ class State:
         )
         version = team.versions[event.version - 1]
         self._update(team, current=version, chosen=event.time, order=(position.line, 0))
-        self.last_entry = max(self.last_entry or event.time, event.time)
+        self._note_entry(event.time)
 
     def _start_batch(self, event: events.BatchStarted) -> None:
         _require(self.closed is None and not self.paused, "The season is closed or paused.")
@@ -473,12 +602,13 @@ class State:
             # The estimate rises at once but falls slowly, so one quick batch does not hide a slow bot.
             before = self.milliseconds_of[player] if self.games_of[player] else 0
             self.milliseconds_of[player] = max(taken, (3 * before + taken) // 4)
-        for player, count in seats.items():
-            self.games_of[player] += count * size
+        for player, seated in seats.items():
+            self.games_of[player] += seated * size
             self.last_batch_of[player] = event.number
-        games = array("i", [count * size for count in seats.values()])
+        games = array("i", [seated * size for seated in seats.values()])
+        players, forfeits = array("i", seats), _forfeits(tables, event.places)
         self.finished.append(
-            Batch(event.number, event.time, event.seed, len(tables) * size, array("i", seats), games)
+            Batch(event.number, event.time, event.seed, len(tables) * size, players, games, forfeits)
         )
         self.games += len(tables) * size
         self._rate(event.figures)
@@ -499,6 +629,14 @@ class State:
             if not is_sound or player >= len(self.rating_of) or not low <= rating <= high:
                 raise AgainstTheRules(f"These cannot be the figures of player {player}.")
             self.rating_of[player] = Rating(rating, low, high)
+
+
+def _forfeits(tables: tuple[tuple[int, ...], ...], places: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
+    mark, found = str(FORFEIT), Counter[int]()
+    for table, words in zip(tables, places, strict=True):
+        for word in words.split() if mark in words else ():
+            found.update(player for player, place in zip(table, word, strict=False) if place == mark)
+    return tuple(found.items())
 
 
 def _identity(entrant: StoredEntrant, house: bool = True) -> tuple[object, ...]:

@@ -10,5 +10,6 @@ if TYPE_CHECKING:
     from .folders import Folders
     from .invitations import invite
     from .serving import Options, Started, serve
+    from .team_list import invited_teams
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -23,8 +23,10 @@ from windcity_arena.season import (
     now,
     queued_uploads,
     standings,
+    struck_twins,
     utc_text,
 )
+from windcity_arena.server import invited_teams
 from windcity_arena.tournament import read_results
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
@@ -96,7 +98,7 @@ def enter(folder: Path, entry: Path, team: str, as_json: bool) -> None:
     ENTRY is a file, folder or archive. If it is refused, the team's current version plays on.
     """
     with _changing(folder) as season:
-        team = season.team_name(team)
+        team = season.team_name(team, invited_teams(folder))
         if not entry.exists():
             raise InputError(f"{entry}: there is no such file or folder. Check the path.")
         if problem := season.state().entry_problem(team, now()):
@@ -107,6 +109,9 @@ def enter(folder: Path, entry: Path, team: str, as_json: bool) -> None:
             say_json({"team": verdict.team, "status": status, "why": verdict.why, "sha256": verdict.sha256})
         else:
             say(verdict.report.rstrip())
+        for twin in struck_twins(season.state()):
+            if (twin.version.team, twin.version.sha256) == (verdict.team, verdict.sha256):
+                warn(str(twin))
     if not verdict.accepted:
         playing = [version for version in season.state().playing() if version.team == team]
         stays = f" Version {playing[0].number} plays on." if playing else ""
@@ -189,11 +194,54 @@ def play(folder: Path, batches: int | None, workers: int | None, cluster: str | 
 @command.command()
 @folder_argument
 @click.argument("team")
-def withdraw(folder: Path, team: str) -> None:
+@click.option("--undo", is_flag=True, help="Put its version back. This works until the final starts.")
+def withdraw(folder: Path, team: str, undo: bool) -> None:
     """Takes a team off the ladder, until it enters again."""
     with _changing(folder) as season:
-        season.withdraw(team)
-        say(f"{season.team_name(team)} is withdrawn. Its games still count for the others' ratings.")
+        season.withdraw(team, undo)
+        done = "is back" if undo else "is withdrawn. Its games still count for the others' ratings"
+        say(f"{season.state().present_name(team)} {done}.")
+
+
+@command.command()
+@folder_argument
+@click.argument("team")
+@click.argument("new")
+def rename(folder: Path, team: str, new: str) -> None:
+    """Gives a team a new name. It keeps its versions, games and token."""
+    with _changing(folder) as season:
+        old = season.state().present_name(team)
+        say(f"{old} is now called {season.rename(team, new, invited_teams(folder))}.")
+
+
+@command.command()
+@folder_argument
+@click.argument("team")
+@click.option("--until", metavar="TIME", help='Such as "2027-02-03 18:00 Europe/Amsterdam".')
+@click.option("--undo", is_flag=True, help="End the team's extension.")
+@click.option("--new", is_flag=True, help="The team has not entered, and has no account on the server.")
+def extend(folder: Path, team: str, until: str | None, undo: bool, new: bool) -> None:
+    """Gives one team a later deadline. The final waits for it."""
+    if undo == (until is not None):
+        raise click.UsageError("Give either --until TIME or --undo.")
+    with _changing(folder) as season:
+        invited = invited_teams(folder)
+        invited += [season.team_name(team, invited)] if new else []
+        name = season.extend(team, until, invited)
+        if end := season.state().extensions.get(name):
+            say(f"{name} may enter until {utc_text(end)}. The final waits for that.")
+        else:
+            say(f"{name} has the same deadline as the others again.")
+
+
+@command.command()
+@folder_argument
+@click.argument("text")
+def announce(folder: Path, text: str) -> None:
+    """Adds TEXT to the news on the front page. It stays in the public journal."""
+    with _changing(folder) as season:
+        season.announce(text)
+        say("It is in the news.")
 
 
 @command.command()

@@ -70,14 +70,16 @@ def _replay_address(key: str) -> str:
 
 
 def _addresses(state: State) -> dict[str, str]:
-    return {name: f"teams/{slug(number, name)}.html" for number, name in enumerate(state.teams, 1)}
+    """A team's page keeps its address when the team is renamed, since replays link to it."""
+    first = {name: state.name_in(0, team.versions[0].player) for name, team in state.teams.items()}
+    return {name: f"teams/{slug(number, first[name])}.html" for number, name in enumerate(first, 1)}
 
 
 class _Site:
     def __init__(self, folder: Path, state: State) -> None:
         self._folder, self._state = folder, state
         self._addresses = _addresses(state)
-        self._stores: dict[int, GameStore] = {}
+        self._stores: dict[int | str, GameStore] = {}
         self._front: list[SeasonGame] = []
         self._by_team: dict[str, list[SeasonGame]] = defaultdict(list)
         for game in self._recent_games():
@@ -112,7 +114,7 @@ class _Site:
         return set(map(_replay_address, self._replayed))
 
     def _replay(self, game: SeasonGame) -> bytes:
-        folder, slot = inside(self._folder, batch_name(game.batch)), Slot.parse(game.id)
+        folder, slot = inside(self._folder, batch_name(int(game.batch))), Slot.parse(game.id)
         if slot is None:
             raise CheckFailed(f"{folder / 'games.csv'}: it is damaged. `windcity verify` tells more.")
         if game.batch not in self._stores:

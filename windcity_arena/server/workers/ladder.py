@@ -103,7 +103,9 @@ class Ladder:
 
     def _may_an_upload_be_unchecked(self) -> bool:
         """An upload that came just in time may still be on its way from the listener to the queue."""
-        deadline, is_being_stored = self._season.state().deadline, any(self._folders.scratch.iterdir())
-        grace = timedelta(seconds=120 if is_being_stored else 3)
+        state, is_being_stored = self._season.state(), any(self._folders.scratch.iterdir())
+        deadline, grace = state.deadline, timedelta(seconds=120 if is_being_stored else 3)
+        if state.extension_after(datetime.now(UTC) - grace):
+            return True
         is_just_closed = deadline is not None and timedelta() <= datetime.now(UTC) - deadline < grace
         return is_just_closed or queued_uploads(self._folders.season) > 0
