@@ -1,6 +1,7 @@
 """Compiles the engine with mypyc where that is possible. Everything else is in pyproject.toml.
 
-An editable install, a machine without a C compiler, and WINDCITY_COMPILE=0 get it as plain Python.
+An editable install, a machine without a C compiler, a mypy that refuses the code, and WINDCITY_COMPILE=0 get
+it as plain Python.
 """
 
 import os
@@ -42,9 +43,13 @@ def extensions() -> list:
     # The build environment has none of our dependencies, so mypy must not look beyond the engine.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", "--no-site-packages"]
     sources = [f"windcity_arena/{name}.py" for name in COMPILED]
-    return mypycify(
-        [*flags, *sources], opt_level="3", debug_level="0", group_name="windcity_arena.game.engine"
-    )
+    try:
+        return mypycify(
+            [*flags, *sources], opt_level="3", debug_level="0", group_name="windcity_arena.game.engine"
+        )
+    except (Exception, SystemExit) as error:  # a newer mypy may object to code that this one accepts
+        print(f"The engine stays plain Python: mypyc refused it ({error!r}).", file=sys.stderr)
+        return []
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": OptionalBuild})

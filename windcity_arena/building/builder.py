@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import platform
 import shlex
 import shutil
 import time
@@ -25,8 +24,21 @@ from windcity_arena.base import (
 from windcity_arena.building import cache
 from windcity_arena.building.cache import BuildRecord
 from windcity_arena.building.recipes import RUNTIMES, Command, lone_file_name
-from windcity_arena.building.toolchains import MissingTool, Toolchain, find_tool, find_toolchain, tool_name
-from windcity_arena.building.workspace import GO_CACHE, copy_source, prepare, readable_paths
+from windcity_arena.building.toolchains import (
+    MissingTool,
+    Toolchain,
+    find_tool,
+    find_toolchain,
+    processor,
+    tool_name,
+)
+from windcity_arena.building.workspace import (
+    GO_CACHE,
+    copy_source,
+    needs_package_file,
+    prepare,
+    readable_paths,
+)
 from windcity_arena.referee import find_program, with_interpreter
 from windcity_arena.sandbox import FILES, SCRATCH, BuildLimits, BuildOutcome, run_build
 
@@ -38,8 +50,8 @@ _GO_LIBRARY_LIMITS = BuildLimits(cpu=1200)  # the library is trusted, and a slow
 
 
 def needs_building(entrant: Entrant) -> bool:
-    """Also true of a program that only has to be copied: a lone script, or one that lost its `x` bit."""
-    if entrant.build or os.path.isfile(entrant.source):
+    """Also true of a program that only has to be copied: a lone script, or one that lacks something."""
+    if entrant.build or os.path.isfile(entrant.source) or needs_package_file(entrant):
         return True
     program = find_program(with_interpreter(entrant.command, entrant.source), entrant.source)
     return bool(program and Path(program).is_relative_to(entrant.source) and not os.access(program, os.X_OK))
@@ -105,7 +117,7 @@ class Builder:
                 shutil.copytree(go_cache, root / SCRATCH / GO_CACHE)
 
         source = Path(entrant.source)
-        contents = entrant.sha256, source.is_file() and source.suffix.lower()
+        contents = entrant.sha256, source.is_file() and source.suffix.lower(), needs_package_file(entrant)
         return self._build(entrant.name, contents, entrant.build, toolchain, fill)
 
     def _go_library(self, toolchain: Toolchain) -> Path | None:
@@ -143,7 +155,7 @@ class Builder:
             asdict(toolchain),
             asdict(self._limits),
             self._confined,
-            platform.machine(),
+            processor(),
         ]
         root = cache.cache_folder() / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
         if (record := cache.read_record(root)) and cache.mark_used(root):

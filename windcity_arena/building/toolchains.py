@@ -7,9 +7,11 @@ this file are run for that, and never in an entry's folder, where a `rust-toolch
 
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -60,14 +62,23 @@ _BY_SUFFIX = {
     ".go": ["go"],
     ".java": ["javac", "java"],
     ".js": ["node"],
+    ".ts": ["tsc", "node"],
 }
-_COMPANIONS = {"cargo": ["rustc", "cc"], "rustc": ["cc"], "javac": ["java"]}
+_COMPANIONS = {
+    "cargo": ["rustc", "cc"],
+    "rustc": ["cc"],
+    "javac": ["java"],
+    "cmake": ["make"],
+    "tsc": ["node"],
+}
 _PACKAGES = {
     **dict.fromkeys(("cc", "c++", "gcc", "g++", "make"), "build-essential"),
     **dict.fromkeys(("java", "javac", "jar"), "default-jdk-headless"),
     **dict.fromkeys(("cargo", "rustc"), "cargo"),
     "go": "golang-go",
     "node": "nodejs",
+    "cmake": "cmake",
+    "tsc": "node-typescript",
 }
 LANGUAGES = {
     "C": "cc",
@@ -140,7 +151,7 @@ def _finder(name: str) -> Callable[[str, str], Tool] | None:
     if _C_COMPILERS.fullmatch(name):
         return _c_compiler
     finders = {"cargo": _rust, "rustc": _rust, "go": _go, "java": _jdk, "javac": _jdk, "jar": _jdk}
-    return (finders | {"node": _node}).get(name)
+    return (finders | {"node": _node, "tsc": _typescript}).get(name)
 
 
 def _ask(*command: str, stderr: bool = False) -> str:
@@ -199,6 +210,11 @@ def _go(name: str, program: str) -> Tool:
     return Tool(_in_bin(home, "go"), version, (home, *_parts(home, "src pkg/include")))
 
 
+def go_release(version: str) -> str:
+    """`1.19` for `go1.19.8`, as a go.mod names it."""
+    return ".".join(re.findall(r"\d+", version)[:2])
+
+
 def _jdk(name: str, program: str) -> Tool:
     if name == "java" and shutil.which("javac"):  # classes must run on the Java that compiled them
         program = find_tool("javac").path
@@ -221,6 +237,15 @@ def _node(name: str, program: str) -> Tool:
     return Tool(program, f"node {_ask(program, '--version')}", _parts(home, "lib"))
 
 
+def _typescript(name: str, program: str) -> Tool:
+    """npm and Debian both link to the `bin/tsc` of its package."""
+    home = _refuse_shim(program).parent.parent
+    version = re.findall(r'"version": *"(.+)"', (home / "package.json").read_text(errors="replace"))[0]
+    return Tool(
+        program, f"tsc {version}", (str(home.parent if home.parent.name == "node_modules" else home),)
+    )
+
+
 def _is_script(program: str) -> bool:
     with open(program, "rb") as file:
         return file.read(2) == b"#!"
@@ -231,5 +256,15 @@ def _other(name: str, program: str) -> Tool:
     real = _refuse_shim(program)
     with open(real, "rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    installed = _parts(real.parent.parent, "lib libexec") if real.parent.name == "bin" else ()
+    home = real.parent.parent
+    modules = " ".join(f"share/{folder.name}" for folder in home.glob("share/cmake*") if name == "cmake")
+    installed = _parts(home, f"lib libexec {modules}") if real.parent.name == "bin" else ()
     return Tool(program, f"{name} {digest[:12]}", installed)
+
+
+@cache
+def processor() -> str:
+    """Tells kinds of processor apart. With `-march=native`, what one has built can crash on another."""
+    info = Path("/proc/cpuinfo").read_text(errors="replace") if sys.platform == "linux" else ""
+    features = re.findall(r"(?m)^(?:flags|Features|isa)\s*:(.*)", info)
+    return " ".join([platform.machine(), *sorted({word for line in features for word in line.split()})])

@@ -10,10 +10,12 @@ from pathlib import Path
 from windcity_arena.base import Entrant, copy_checked, decode
 from windcity_arena.building.cargo import restore_vendoring
 from windcity_arena.building.recipes import PROJECT_FILES, SOURCE_SUFFIXES, Command, lone_file_name
-from windcity_arena.building.toolchains import Toolchain, tool_name
+from windcity_arena.building.toolchains import Toolchain, go_release, tool_name
+from windcity_arena.referee import NODE, with_interpreter
 from windcity_arena.sandbox import CORES, FILES, SCRATCH, BuildLimits, BuildTask, build_paths
 
 GO_CACHE = "go-cache"
+PACKAGE_FILE = "package.json"
 
 
 def readable_paths(toolchain: Toolchain) -> list[str]:
@@ -33,6 +35,17 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
             _save_as_utf8(file)
         # make, Cargo and javac go by dates, and must not trust what the author's own last build left here.
         os.utime(file, (earlier + 60 * is_source,) * 2)
+    if needs_package_file(entrant):
+        (folder / PACKAGE_FILE).write_text("{}")
+
+
+def needs_package_file(entrant: Entrant) -> bool:
+    """Node takes the nearest package.json above a script. An entry without one would get the user's."""
+    if os.path.exists(os.path.join(entrant.source, PACKAGE_FILE)):
+        return False
+    program = with_interpreter(entrant.command, entrant.source)[0]
+    name = os.path.basename(program)
+    return name in NODE and program in (name, shutil.which(name))  # a copy runs on the Node that is on PATH
 
 
 def _save_as_utf8(file: Path) -> None:
@@ -60,6 +73,10 @@ def prepare(
         folders = [str(scratch / "bin"), *folders, "/usr/local/bin", "/usr/bin", "/bin"]
     if "cargo" in toolchain.tools:
         restore_vendoring(root / FILES, scratch / "cargo")
+    readable = readable_paths(toolchain)
+    if "go" in toolchain.tools:
+        readable.append(_write_outer_module(root, toolchain.tools["go"].version))
+    own_workspace = root / FILES / "go.work"
     environment = {
         "PATH": os.pathsep.join(dict.fromkeys(folders)),
         "HOME": str(scratch),
@@ -67,6 +84,13 @@ def prepare(
         "LANG": "C.UTF-8",
         "TZ": "UTC",
         "SOURCE_DATE_EPOCH": "0",  # __DATE__ and __TIME__
+        "OPENSSL_CONF": os.devnull,
+        # These tools look for their settings in each folder above, and the cache lies in the user's home.
+        # For Cargo, this variable is the only way to say where to stop.
+        "__CARGO_TEST_ROOT": str(root),
+        "GIT_CEILING_DIRECTORIES": str(root),
+        "GOWORK": str(own_workspace) if own_workspace.is_file() else "off",
+        "GOENV": "off",
         "CARGO_HOME": str(scratch / "cargo"),
         "CARGO_TARGET_DIR": str(root / FILES / "target"),
         "CARGO_NET_OFFLINE": "true",
@@ -78,7 +102,13 @@ def prepare(
         "GOFLAGS": "-buildvcs=false",
     }
     spelled = [[_path_of(command[0], toolchain), *command[1:]] for command in commands]
-    return BuildTask(str(root), spelled, environment, readable_paths(toolchain), limits, lock)
+    return BuildTask(str(root), spelled, environment, readable, limits, lock)
+
+
+def _write_outer_module(root: Path, version: str) -> str:
+    """For sources without a go.mod, Go finds this one, and so none in the user's home."""
+    (root / "go.mod").write_text(f"module entry\n\ngo {go_release(version)}\n")
+    return str(root / "go.mod")
 
 
 def _path_of(word: str, toolchain: Toolchain) -> str:

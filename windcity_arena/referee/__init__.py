@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .job import Job, Outcome, SeatReport, Usage
     from .play import ATTEMPTS, GameRunner, illegal, new_game, referee
     from .processes.programs import command_spec, environment, find_program, with_interpreter
+    from .processes.runtimes import NODE
     from .processes.seats import ProcessSeat
     from .processes.watch import TICK, Watch
     from .seat import Seat

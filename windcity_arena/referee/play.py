@@ -11,6 +11,7 @@ from windcity_arena.referee.isolation import Isolation
 from windcity_arena.referee.job import Job, Outcome, SeatReport
 from windcity_arena.referee.processes.child import ChildSpec, NoChild
 from windcity_arena.referee.processes.programs import command_spec, python_spec
+from windcity_arena.referee.processes.runtimes import within_limits
 from windcity_arena.referee.processes.seats import CommandSeat, ProcessSeat, PythonSeat
 from windcity_arena.referee.processes.starting import Processes
 from windcity_arena.referee.processes.watch import Watch
@@ -65,7 +66,7 @@ class GameRunner:
         unbuilt: dict[int, Fault] = {}
         for seat, entrant in apart.items():
             try:
-                specs[seat] = self._spec(entrant)
+                specs[seat] = self._spec(entrant, job.limits)
             except Fault as fault:
                 unbuilt[seat] = fault
         code = {seat: self._processes.precompiled(entrant, job.limits) for seat, entrant in apart.items()}
@@ -93,8 +94,9 @@ class GameRunner:
                 seats[seat] = inline_seat(bots[seat], seat, job.seed, job.limits, echo=self._echo is not None)
             yield [seats[seat] for seat in sorted(seats)]
 
-    def _spec(self, entrant: Entrant) -> ChildSpec:
-        return command_spec(entrant.name, self.program(entrant)) if entrant.command else python_spec(entrant)
+    def _spec(self, entrant: Entrant, limits: Limits) -> ChildSpec:
+        spec = command_spec(entrant.name, self.program(entrant)) if entrant.command else python_spec(entrant)
+        return within_limits(spec, entrant, limits)
 
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
         """The bots that a child finds in a plugin, and the libraries that they load. May raise a `Fault`."""

@@ -78,6 +78,15 @@ def limit_resources(open_files: int, file_size: int | None = None) -> None:
         file.write("1000")
 
 
+def limit_stack(size: int) -> None:
+    """Lets the stack grow to `size` bytes, as far as the hard limit allows. 0 changes nothing."""
+    if size:
+        hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        resource.setrlimit(
+            resource.RLIMIT_STACK, (size if hard == resource.RLIM_INFINITY else min(size, hard), hard)
+        )
+
+
 def die_with_parent(parent: int) -> None:
     _checked(_prctl(_PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0), "prctl")
     if os.getppid() != parent:  # it died before we asked

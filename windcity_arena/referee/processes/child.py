@@ -19,6 +19,8 @@ class ChildSpec(NamedTuple):
     preload: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
     environment: tuple[tuple[str, str], ...] = ()
+    stack: int = 0
+    """The bytes to which its stack may grow. With 0 it inherits the limit."""
 
     @property
     def working_folder(self) -> str:

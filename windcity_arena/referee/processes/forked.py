@@ -213,7 +213,8 @@ class ForkedChild(Child):
             else b""
         )
         try:
-            socket.send_fds(self._control, [command + b"\n" + program], [] if ruleset is None else [ruleset])
+            message = b"%d\n%b\n%b" % (spec.stack, command, program)
+            socket.send_fds(self._control, [message], [] if ruleset is None else [ruleset])
         except ConnectionError:
             raise self._launcher.failure() from None
 

@@ -40,7 +40,7 @@ class FreshChild(Child):
             variables |= more
             apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         else:
-            apart = {"start_new_session": True, "preexec_fn": _tie_to_this_process()}
+            apart = {"start_new_session": True, "preexec_fn": _before_start(spec.stack)}
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -146,12 +146,18 @@ def _killer(process: subprocess.Popen[bytes]) -> Callable[[], None]:
     return partial(os.killpg, process.pid, signal.SIGKILL)
 
 
-def _tie_to_this_process() -> Callable[[], None] | None:
+def _before_start(stack: int) -> Callable[[], None] | None:
     if sys.platform != "linux":
         return None
-    from windcity_arena.sandbox import die_with_parent
+    from windcity_arena.sandbox import die_with_parent, limit_stack
 
-    return partial(die_with_parent, os.getpid())
+    parent = os.getpid()
+
+    def prepare() -> None:
+        die_with_parent(parent)
+        limit_stack(stack)
+
+    return prepare
 
 
 def _start(work: Callable[[], None]) -> threading.Thread:

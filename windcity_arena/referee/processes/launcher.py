@@ -20,6 +20,7 @@ from windcity_arena.referee.processes import preload
 from windcity_arena.sandbox import (
     adapt_libraries,
     die_with_parent,
+    limit_stack,
     make_anonymous_mappings_private,
     prepare_launcher,
     restrict,
@@ -117,10 +118,11 @@ def _run_child(launcher: int, control: int, questions: int, replies: int, output
     # Without the Python wrapper, which is slow in a new child.
     channel = socket.SocketType(_UNIX, _PACKETS, 0, control)
     message, rulesets, _, _ = channel.recvmsg(MAX_MESSAGE, _ONE_DESCRIPTOR)
-    command, _, program = message.partition(b"\n")
     if not message:  # a spare that was never needed
         os._exit(0)
+    stack, command, program = message.split(b"\n", 2)
     try:
+        limit_stack(int(stack))
         if program:
             ruleset = int.from_bytes(rulesets[0][2], sys.byteorder)
             restrict(ruleset, program)

@@ -55,7 +55,8 @@ def command_spec(name: str, program: Program) -> ChildSpec:
         raise ArenaError(f"{name} needs the program {quote(command[0])}. Install it here.")
     if not os.access(path, os.X_OK):
         raise ArenaError(f"{path} may not be executed. Use `chmod +x`, on a disk that is not `noexec`.")
-    variables = tuple(program.environment.items())
+    # Node does not start if it may not read OpenSSL's settings, and each build of it keeps those elsewhere.
+    variables = (("OPENSSL_CONF", os.devnull), *program.environment.items())
     return ChildSpec(program.folder, (path, *command[1:]), (), tuple(program.readable), variables)
 
 

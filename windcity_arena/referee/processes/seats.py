@@ -18,6 +18,7 @@ from windcity_arena.game import (
     numbered_options,
 )
 from windcity_arena.referee.processes.replies import BotReply, optional
+from windcity_arena.referee.processes.runtimes import with_full_heap
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import NoteKeeper, Seat
 from windcity_arena.sdk import Greeting, encode_message
@@ -110,6 +111,7 @@ class CommandSeat(ProcessSeat):
         super().__init__(watch, seat)
         self._wants_only_news, self._wants_previews = False, True
         self._history: list[msgspec.Raw] = []
+        self._edition = entrant.edition
         hello = {
             "type": "hello",
             "seat": seat,
@@ -120,6 +122,12 @@ class CommandSeat(ProcessSeat):
             "ruleset": msgspec.Raw(game.ruleset.json),
         }
         watch.child.send(_encode(hello) + b"\n")
+
+    def ask(self, game: Game, decision: Decision) -> Any:
+        try:
+            return super().ask(game, decision)
+        except Fault as fault:
+            raise fault if self._edition == 1 else with_full_heap(fault, self.close()) from None
 
     def _agree(self, reply: BotReply) -> None:
         self._wants_only_news = optional(reply.history) == "new"

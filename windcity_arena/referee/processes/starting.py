@@ -10,6 +10,7 @@ from windcity_arena.game import Game
 from windcity_arena.referee.isolation import forks
 from windcity_arena.referee.processes.child import Child, ChildSpec
 from windcity_arena.referee.processes.programs import python_spec
+from windcity_arena.referee.processes.runtimes import within_limits
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.sandbox import Capture
 from windcity_arena.sdk import Greeting, encode_message
@@ -70,7 +71,7 @@ class Processes:
     @contextlib.contextmanager
     def _helper(self, task: str, plugin: Entrant, limits: Limits) -> Iterator[Watch]:
         """A child that has been given a task of `sdk.host` outside any game."""
-        with self.start({-1: python_spec(plugin)}, None) as [child]:
+        with self.start({-1: within_limits(python_spec(plugin), plugin, limits)}, None) as [child]:
             watch = Watch(child, limits, [])
             child.send(encode_message((task, *Greeting(plugin.kind, plugin.source, edition=plugin.edition))))
             yield watch
