@@ -6,6 +6,7 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .about import clean_about
+    from .carrying_over import carry_versions, start_from
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
     from .events import SITTING_OUT

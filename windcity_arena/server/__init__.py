@@ -7,6 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .address import Address, is_loopback, parse_address
     from .backup import back_up
+    from .carrying_over import carry_accounts
     from .folders import Folders
     from .invitations import invite
     from .serving import Options, Started, serve

@@ -20,13 +20,15 @@ from windcity_arena.season import (
     Season,
     SeasonSpectator,
     State,
+    carry_versions,
     now,
     queued_uploads,
     standings,
+    start_from,
     struck_twins,
     utc_text,
 )
-from windcity_arena.server import invited_teams
+from windcity_arena.server import carry_accounts, invited_teams
 from windcity_arena.tournament import read_results
 
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
@@ -77,14 +79,37 @@ def _changing(folder: Path) -> Iterator[Season]:
 @command.command()
 @folder_argument
 @click.option("--config", type=PATH, help=f"Copy this file as the season's {SETTINGS}.")
-def init(folder: Path, config: Path | None) -> None:
+@click.option(
+    "--from",
+    "old",
+    type=PATH,
+    metavar="OLD",
+    help="Carry over this season's teams, tokens and current versions.",
+)
+def init(folder: Path, config: Path | None, old: Path | None) -> None:
     """Makes a season, and prints its commitment."""
-    state = Season.create(folder, config, warn).state()
+    season = Season.create(folder, config, warn) if old is None else _carry_over(old, folder, config)
+    state = season.state()
     say(f"{state.settings.name} is in {folder}. Its settings are in {folder / SETTINGS}.")
     say(f"Commitment: {state.commitment}")
     say(f"Publish the commitment, which fixes every seed. Keep {SECRET} private, and keep a copy of it.")
     say(f"\nNext: windcity season enter {shell(folder)} BOT --team NAME")
     say(f"      windcity season play {shell(folder)}")
+
+
+def _carry_over(old: Path, folder: Path, config: Path | None) -> Season:
+    with as_bad_input():
+        earlier = Season(old, warn)
+        if waiting := queued_uploads(old):
+            warn(f"{old} has {count(waiting, 'upload')} not yet checked. Only checked ones are carried over.")
+        season = start_from(earlier, folder, config, carry_accounts, warn)
+        for verdict in carry_versions(earlier, season):
+            if verdict.accepted:
+                say(f"{verdict.team} is carried over.")
+            else:
+                say(f"{verdict.team} is left behind: {verdict.why}", fg="yellow")
+        season.update_site()
+    return season
 
 
 @command.command()
