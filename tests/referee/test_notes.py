@@ -2,10 +2,12 @@
 
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
 from windcity_arena.base import Note
+from windcity_arena.referee import GameRunner
 from windcity_arena.referee.seat import MAX_NOTES_SIZE
 
 FIRST = """
@@ -111,3 +113,25 @@ def test_a_command_bots_note(sandbox, arena, command_job, sent, kept):
     folder = arena.write("bot/first.py", FIRST).parent
     report = sandbox.play(command_job(folder, sys.executable, "-S", "first.py")).seats[0]
     assert (report.detail, [(note.text, note.cells) for note in report.notes]) == ("", kept)
+
+
+OWN_NOTES = {
+    "mixin": "class Memo:\n    def note(self, x): return x\n"
+    "class B(Bot, Memo):\n    def n(self): return self.note(7)",
+    "field": "@dataclasses.dataclass\nclass B(Bot):\n    note: int\n    other: int\n"
+    "    def n(self): return self.note",
+    "attribute": "class B(Bot):\n    def n(self):\n        self.note = 7\n        return self.note",
+    "on first use": "class B(Bot):\n    def n(self): return getattr(self, 'note', 7)",
+}
+
+
+@pytest.mark.parametrize("kind", OWN_NOTES)
+def test_a_bot_of_release_1_keeps_a_note_of_its_own(arena, make_job, kind):
+    start = "    def start(self, view, options): return options[self.n()]"
+    source = f"import dataclasses\nfrom windcity_arena import Bot\n{OWN_NOTES[kind]}\n{start}\n"
+    job = make_job(arena.write("old.py", source))
+    old = replace(job.entrants[0], edition=1, options={"note": 7, "other": 0} if kind == "field" else {})
+    with GameRunner("process") as runner:
+        outcome = runner.play(replace(job, entrants=(old, *job.entrants[1:])))
+    assert outcome.seats[0].forfeit is None
+    assert json.loads(outcome.log.splitlines()[1])["cell"] == [7, 0]

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from .placing import BotsFolder, bots_folder
     from .profiling import Profile, profile_bot
     from .programs import program_entrant
-    from .source_hints import has_hook
+    from .source_hints import has_hook, left_out_of_notebook
     from .store import EntryStore, keep_sealed, seal_of, sealed_file, unsealed
     from .submitting import Submission, submit
 else:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from windcity_arena.base import MB, count, shorten
 from windcity_arena.entries.checking import BORROWED, PATIENCE, START_UP, FaultFound, Report
-from windcity_arena.entries.source_hints import hidden_files_named
+from windcity_arena.entries.layout import NOTEBOOK
+from windcity_arena.entries.source_hints import hidden_files_named, left_out_of_notebook
 from windcity_arena.entries.steering import STEERED_BY
 from windcity_arena.game import KINDS
 
@@ -64,6 +65,11 @@ def warnings(report: Report) -> Iterator[str]:
     tracebacks = [fault.detail for fault in report.faults if fault.reason == "crash"]
     if report.entrant.kind == "file" and any(name in text for text in tracebacks for name in missing):
         yield "A one-file bot sees no file beside it. For modules or data, make it a folder's bot.py."
+    if report.entrant.source.lower().endswith(NOTEBOOK) and any(f.kind == START_UP for f in report.faults):
+        yield (
+            "A notebook's cells run at the start of every game. Give the tag `skip` to those that the bot "
+            "does not need, and put the results of long training in the code or in a file beside it."
+        )
     if report.faults:
         return
     if report.peak.idle > _NOTICEABLE_IDLE:
@@ -118,6 +124,8 @@ def summary_lines(report: Report) -> list[str]:
     ]
     if report.terms.limits.game_idle is None:
         lines[-1] += f", idle {report.peak.idle:.1f} s a game"
+    if left_out := left_out_of_notebook(report.entrant):
+        lines.append(left_out)
     if report.repeatable:
         lines.append("Repeatable  two runs of a seed are the same")
     for index, row in enumerate([] if report.faults else strength(report)):

@@ -25,7 +25,7 @@ from windcity_arena.entries.hand_in import (
     under,
 )
 from windcity_arena.entries.layout import NOTEBOOK, PYTHON_FILE
-from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
+from windcity_arena.sdk import MAX_NOTEBOOK, read_notebook
 
 _CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)[ \t]*\(([^()]{0,500})\)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*import[ \t]+([^\n#;]{1,500})", re.MULTILINE)
@@ -118,6 +118,8 @@ class PythonBots:
 
     def __init__(self, files: Files, searched: list[str]) -> None:
         self._files = files
+        self._left_out: dict[str, str] = {}
+        self._refusals: dict[str, InputError] = {}
         self.sources = {
             name: PythonSource(self._code(name)) for name in searched if suffix(name) in (".py", NOTEBOOK)
         }
@@ -127,7 +129,12 @@ class PythonBots:
         if suffix(name) != NOTEBOOK:
             return source_text(self._files[name])
         try:
-            return notebook_source(read_bytes(self._files[name], MAX_NOTEBOOK), name)
+            data = read_bytes(self._files[name], MAX_NOTEBOOK)
+            try:
+                source, self._left_out[name] = read_notebook(data, name)
+            except InputError as refusal:  # it must still count as a bot, or another file would play for it
+                source, self._refusals[name] = read_notebook(data, name, edition=1).source, refusal
+            return source
         except (InputError, SyntaxError):
             return ""  # if it is all that there is, the check says what is wrong with it
 
@@ -180,8 +187,10 @@ class PythonBots:
         if len(files) == 1:
             return Candidate(main, {LONE: self._files[main]}, main)
         if suffix(main) == NOTEBOOK:
+            if main in self._refusals:
+                raise self._refusals[main]
             del files[name]
-            note = f"The code of {name} plays as {PYTHON_FILE}."
+            note = f"The code of {name} plays as {PYTHON_FILE}. {self._left_out[main]}".strip()
             return Candidate(main, files, folder, {PYTHON_FILE: self.sources[main].text}, note=note)
         # As under `python agent.py`, the file is the main module, and can also be imported by its own name.
         files[PYTHON_FILE] = files.pop(name) if name.lower() == PYTHON_FILE else files[name]

@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from windcity_arena.base import Entrant, InputError, decode, entry_files, read_bytes
+from windcity_arena.entries.layout import NOTEBOOK
 from windcity_arena.entries.loading import Offer
 from windcity_arena.game import KINDS
-from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
+from windcity_arena.sdk import MAX_NOTEBOOK, read_notebook
 
 _MOST_BYTES = 4 * 2**20
 _FRAME = re.compile(r'^ *File "(.*)", line (\d{1,9})', re.MULTILINE)
@@ -21,7 +22,7 @@ def _python_files(entrant: Entrant) -> Iterator[tuple[Path, str]]:
             if path.suffix.lower() == ".py":
                 yield path, decode(read_bytes(path, _MOST_BYTES), str(path))
             elif entrant.kind == "file":
-                yield path, notebook_source(read_bytes(path, MAX_NOTEBOOK), str(path))
+                yield path, read_notebook(read_bytes(path, MAX_NOTEBOOK), str(path), entrant.edition).source
         except (InputError, SyntaxError):
             continue
 
@@ -66,6 +67,17 @@ def hidden_files_named(entrant: Entrant) -> list[str]:
     names = sorted(os.listdir(entrant.source)) if entrant.kind == "folder" else []
     source = "\n".join(text for _, text in _python_files(entrant))
     return [name for name in names if name[0] == "." and re.search(f"['\"/]{re.escape(name)}['\"/]", source)]
+
+
+def left_out_of_notebook(entrant: Entrant) -> str:
+    """A sentence that lists the cells that do not run; empty if all do, or if the entry is no notebook."""
+    path = Path(entrant.source)
+    if entrant.kind != "file" or path.suffix.lower() != NOTEBOOK:
+        return ""
+    try:
+        return read_notebook(read_bytes(path, MAX_NOTEBOOK), str(path), entrant.edition).left_out
+    except (InputError, SyntaxError):
+        return ""
 
 
 def has_hook(entrant: Entrant) -> bool:

@@ -90,7 +90,11 @@ class InlineSeat(Seat):
         options = deepcopy(entrant.options)  # a change to them must not reach the bot's next game
         try:
             self.bot, self.usage.startup = self._call(
-                lambda: create(load_bot(entrant.kind, entrant.source, entrant.bot), own_seed, options)
+                lambda: create(
+                    load_bot(entrant.kind, entrant.source, entrant.bot, edition=entrant.edition),
+                    own_seed,
+                    options,
+                )
             )
         except Fault as fault:
             self.fault = fault.during_start_up()

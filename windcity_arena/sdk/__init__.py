@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from .import_hooks import after_import
     from .libraries import BUILTIN, EXPERT, MODULES, PRELOADABLE
     from .loader import MAX_BOTS_IN_A_PLUGIN, load_bot, load_bots, main_file, plugin_name, preload_plugin
-    from .notebook import MAX_NOTEBOOK, notebook_source
+    from .notebooks.cells import MAX_NOTEBOOK
+    from .notebooks.reader import read_notebook
     from .notes import MAX_TEXT, as_cells, has_note, take_note
     from .own_modules import FILE_MODULE, OwnModules
     from .profiler import MARK

@@ -1,5 +1,6 @@
 """The class that every bot extends."""
 
+import os
 import random
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -20,6 +21,13 @@ class Bot:
         bot = super().__new__(cls)
         bot.rng = random.Random(0)  # for a bot made by hand; `create` seeds it properly
         return bot
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """A `note` from a mixin comes before ours, even if the mixin is listed after `Bot`."""
+        super().__init_subclass__(**kwargs)
+        owners = [base for base in cls.__mro__ if "note" in vars(base)]
+        if len(owners) > 1 and owners[0] is Bot:
+            cls.note = vars(owners[1])["note"]  # type: ignore[method-assign]
 
     def __init__(self) -> None:
         """A config's `options` arrive as keyword arguments."""
@@ -55,6 +63,21 @@ class Bot:
     def note(self, text: object, cells: Iterable[Sequence[int]] = ()) -> None:
         """Remarks on the decision being made, and marks `cells`. Replays and `debug` show the note."""
         add_note(self, text, cells)
+
+
+def free_the_name_note(source: str) -> None:
+    """Takes `note` off `Bot` in this process, if the entry at `source` assigns a `note` and calls none.
+
+    Release 1.0 had no `Bot.note`, so a stored bot may have a dataclass field of that name, or test for it.
+    """
+    paths = [os.path.join(folder, name) for folder, _, names in os.walk(source) for name in names]
+    text = b""
+    for path in [path for path in paths if path.endswith(".py")] if paths else [source]:
+        with open(path, "rb") as file:
+            text += file.read()
+    is_assigned = any(mark in text for mark in (b"note:", b"note =", b"note=", b'"note"', b"'note'"))
+    if is_assigned and b".note(" not in text:
+        del Bot.note
 
 
 def create(bot_class: type[Bot], seed: int, options: dict[str, Any]) -> Bot:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, NoReturn
 from windcity_arena.base import EDITION, printable
 from windcity_arena.game import Observer, View, board_for, ruleset_from_json
 from windcity_arena.sdk.answers import as_data, as_offered, describe_failure
-from windcity_arena.sdk.bot import create
+from windcity_arena.sdk.bot import create, free_the_name_note
 from windcity_arena.sdk.bytecode import precompile
 from windcity_arena.sdk.describe import describe_bots
 from windcity_arena.sdk.libraries import in_use, may_load_more
@@ -62,6 +62,8 @@ def serve(questions: int, replies: int) -> None:
             seed_globals(greeting.seed)
             if greeting.kind in ("file", "folder"):
                 OwnModules(greeting.kind, greeting.source).enter()
+                if greeting.edition == 1:
+                    free_the_name_note(greeting.source)
             (play if task == "play" else _describe)(greeting, messages, replies)
         os.read(questions, 1)  # stay until ended, so that the referee can still read the clocks
     except BaseException as error:
@@ -72,7 +74,7 @@ def _describe(greeting: Greeting, messages: Iterator[Any], replies: int) -> None
     """Lists the bots. If it is then asked again, it makes each one, to see which libraries that loads."""
     source = greeting.source
     try:
-        bots = load_bots(greeting.kind, source)
+        bots = load_bots(greeting.kind, source, edition=greeting.edition)
     except NoBots:
         return _reply(replies, {"answer": {"bots": []}})
     listing = {"bots": describe_bots(bots), "preload": in_use(source), "may_load_more": may_load_more(source)}
@@ -90,7 +92,7 @@ def play(greeting: Greeting, questions: Iterator[Any], replies: int) -> None:
     seen = observer.seen
     if greeting.allow_builtin is not None:
         _watch_builtins(greeting.allow_builtin, greeting.source, replies)
-    bot_class = load_bot(greeting.kind, greeting.source, greeting.bot, greeting.precompiled)
+    bot_class = load_bot(greeting.kind, greeting.source, greeting.bot, greeting.precompiled, greeting.edition)
     bot = create(bot_class, greeting.seed, json.loads(greeting.options) if greeting.options else {})
     os.write(replies, b'{"ready":true}\n')
     for kind, numbers, time_left, events in questions:

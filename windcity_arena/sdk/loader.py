@@ -11,7 +11,7 @@ from types import ModuleType
 
 import pluggy
 
-from windcity_arena.base import name_problem, quote, suggest
+from windcity_arena.base import EDITION, InputError, name_problem, quote, suggest
 from windcity_arena.sdk.bot import Bot
 from windcity_arena.sdk.bytecode import code_of
 from windcity_arena.sdk.hooks import PROJECT, BotHooks
@@ -51,10 +51,12 @@ def preload_plugin(module: str) -> None:
     _preloaded[module] = load_bots("installed", module)
 
 
-def load_bots(kind: str, source: str, precompiled: bytes = b"") -> dict[str, type[Bot]]:
+def load_bots(
+    kind: str, source: str, precompiled: bytes = b"", edition: int = EDITION
+) -> dict[str, type[Bot]]:
     if source in _preloaded:
         return _preloaded[source]
-    plugin = _import(kind, source, precompiled)
+    plugin = _import(kind, source, precompiled, edition)
     offers = _ask_hook(plugin)
     if offers is None:
         return {plugin_name(kind, source): _only_bot(plugin, source)}
@@ -89,8 +91,10 @@ def _is_hook(value: object) -> bool:
     return not isinstance(value, type) and isroutine(value) and hasattr(value, f"{PROJECT}_impl")
 
 
-def load_bot(kind: str, source: str, name: str, precompiled: bytes = b"") -> type[Bot]:
-    bots = load_bots(kind, source, precompiled)
+def load_bot(
+    kind: str, source: str, name: str, precompiled: bytes = b"", edition: int = EDITION
+) -> type[Bot]:
+    bots = load_bots(kind, source, precompiled, edition)
     if not name and len(bots) == 1:
         [name] = bots
     if name not in bots:
@@ -102,12 +106,12 @@ def main_file(kind: str, source: str) -> str:
     return os.path.join(source, "bot.py") if kind == "folder" else source
 
 
-def _import(kind: str, source: str, precompiled: bytes) -> object:
+def _import(kind: str, source: str, precompiled: bytes, edition: int) -> object:
     if kind == "folder" and sys.path[:1] != [source]:  # else its `OwnModules` are in place, as in a seat
         sys.path.insert(0, source)
         os.chdir(source)
     if kind in ("file", "folder"):
-        return _import_file(kind, source, precompiled)
+        return _import_file(kind, source, precompiled, edition)
     module, _, attributes = source.partition(":")
     plugin: object = importlib.import_module(module)
     for attribute in filter(None, attributes.split(".")):
@@ -115,7 +119,7 @@ def _import(kind: str, source: str, precompiled: bytes) -> object:
     return plugin
 
 
-def _import_file(kind: str, source: str, precompiled: bytes) -> ModuleType:
+def _import_file(kind: str, source: str, precompiled: bytes, edition: int) -> ModuleType:
     name, path = module_name(kind, source), main_file(kind, source)
     package = [source] if kind == "folder" else None
     spec = spec_from_file_location(
@@ -123,7 +127,11 @@ def _import_file(kind: str, source: str, precompiled: bytes) -> ModuleType:
     )
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
-    exec(code_of(path, precompiled), module.__dict__)
+    try:
+        code = code_of(path, precompiled, edition)
+    except InputError as error:  # from a notebook; the message says all, and a traceback would hide it
+        raise PluginError(str(error)) from None
+    exec(code, module.__dict__)
     return module
 
 

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from windcity_arena.base import InputError, decode, entry_files, hash_entry
 from windcity_arena.entries import NOTEBOOK
 from windcity_arena.game import KINDS
-from windcity_arena.sdk import MAX_NOTEBOOK, notebook_source
+from windcity_arena.sdk import MAX_NOTEBOOK, read_notebook
 
 _MOST_SOURCE_BYTES = 2**20  # a larger file is taken as data
 _PROSE = re.compile(r"(readme|licen[cs]e|authors|report|notes)(\.txt)?|.*\.(md|rst|pdf|docx?|odt)", re.I)
@@ -103,7 +103,7 @@ def _python_tree(name: str, data: bytes) -> ast.Module | None:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(notebook_source(data, name) if is_notebook else data)
+            tree = ast.parse(read_notebook(data, name).source if is_notebook else data)
     except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     for hook in tree.body:

@@ -18,6 +18,7 @@ from windcity_arena.entries import (
     fault_headline,
     fault_lines,
     has_hook,
+    left_out_of_notebook,
     program_entrant,
     strength,
     summary_lines,
@@ -121,6 +122,7 @@ class CheckPrinter:
             "idle": report.peak.idle,
             "repeatable": report.repeatable,
             "misspelt": report.misspelt,
+            "left_out": left_out_of_notebook(report.entrant) or None,
             "strength": [row._asdict() for row in strength(report)],
             "warnings": list(warnings(report)),
         }

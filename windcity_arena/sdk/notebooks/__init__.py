@@ -1,0 +1,1 @@
+"""Reads the bot out of a Jupyter notebook, as one Python module."""
