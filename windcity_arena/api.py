@@ -13,11 +13,12 @@ from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import Results
 from windcity_arena.season import is_season, season_around
 from windcity_arena.tournament import (
+    AllMarked,
     Config,
     Spectator,
     config_for_run,
     hand_in_isolation,
-    make_plan,
+    plan_run,
     read_results,
     resolve_terms,
     run,
@@ -44,6 +45,7 @@ def run_tournament(
 ) -> Results:
     """Does what `windcity run` does, resuming included. `config` is a YAML file, or a dict with its keys.
 
+    If a benchmark has no entry left to mark, the results are those of its first run.
     Raises `InputError` for bad input, and `ArenaError` if the machine fails; then call it again to resume.
     """
     spectator = spectator or Spectator()
@@ -52,7 +54,12 @@ def run_tournament(
     reporters = find_reporters(
         ReportOptions(parsed.site if report is None else report, parsed.bot_output, workers)
     )
-    plan = make_plan(parsed, None if seed is None else str(seed), spectator.warn, folder=folder)
+    given = {"has_out": out is not None, "has_bots": bool(bots)}
+    plan = plan_run(
+        parsed, folder, None if seed is None else str(seed), spectator.warn, spectator.tell, **given
+    )
+    if isinstance(plan, AllMarked):
+        return read_results(plan.folder, workers=workers)
     executor = open_executor(plan.draft.isolation, workers, cluster, plan.entrants, spectator.warn)
     with closing(executor):
         return run(

@@ -82,7 +82,10 @@ def test_a_struck_team_is_told_why_and_a_reference_gets_nothing(formats, tmp_pat
     folder = write(formats("struck"), tmp_path, "bob")["bob"]
     assert "Copied &lt;b&gt;code" in (folder / "index.html").read_text("utf-8")
     teams = tournament_feedback(formats("benchmark"))
-    assert [list(team.figures)[-1] for team in teams] == ["Mark against random"] * 5
+    assert [list(team.figures)[-1] for team in teams] == ["Points against random"] * 5
+    assert {(team.rank, team.standing[:5], "Rating" in team.figures) for team in teams} == {
+        (None, "Mark ", False)
+    }
 
 
 def test_an_unfinished_run_gives_away_no_seed(swiss, tmp_path):

@@ -39,6 +39,7 @@ from windcity_arena.tournament import (
     Progress,
     competitors_of,
     new_ruling,
+    note_shown,
     read_results,
     results_of,
     walk_logs,
@@ -98,12 +99,12 @@ class Folder(ABC, Generic[Standings]):
 
     def write_feedback(self, out: Path, progress: Progress | None = None) -> dict[str, Path]:
         """Returns each team's folder, by the team's name."""
-        self._refuse_own_place(out, "Give another --out.")
+        self.refuse_own_place(out, "Give another --out.")
         return write_feedback(out, self.feedback(progress), progress)
 
     def export(self, target: Path, progress: Progress | None = None) -> None:
         """Copies the public files to a new folder or `.zip` file."""
-        self._refuse_own_place(target, "Give another target.")
+        self.refuse_own_place(target, "Give another target.")
         try:
             write_export(self.public_files(progress), target)
         except OSError as error:
@@ -112,7 +113,7 @@ class Folder(ABC, Generic[Standings]):
                 "Put that right, and run the same command again."
             ) from error
 
-    def _refuse_own_place(self, place: Path, cure: str) -> None:
+    def refuse_own_place(self, place: Path, cure: str) -> None:
         home, wanted = self.path.resolve(), place.resolve()
         if wanted.is_relative_to(home) and (
             wanted == home or wanted.relative_to(home).parts[0].lower() in self.subfolders
@@ -186,6 +187,15 @@ class TournamentFolder(Folder[Results]):
         if not (self.path / OUTPUT).is_dir():
             self.warn(f"{self.path} has no {OUTPUT}/, so the feedback has no times, tracebacks or output.")
         return tournament_feedback(results)
+
+    def write_feedback(self, out: Path, progress: Progress | None = None) -> dict[str, Path]:
+        folders = super().write_feedback(out, progress)
+        note_shown(self.path)
+        return folders
+
+    def export(self, target: Path, progress: Progress | None = None) -> None:
+        super().export(target, progress)
+        note_shown(self.path)
 
     def public_files(self, progress: Progress | None = None) -> Iterator[LargeFile]:
         if not self._is_finished():

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
         composed,
         count,
         fold,
+        name_list,
         name_problem,
         printable,
         quote,

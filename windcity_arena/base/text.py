@@ -60,6 +60,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def name_list(names: Iterable[str], joint: str = ", ") -> str:
+    """With quotation marks around a name such as `Adams, Amy`, which would otherwise read as two."""
+    return joint.join(f'"{name}"' if re.search(r"[,;:&]| and ", name) else name for name in names)
+
+
 MAX_NAME = 100
 
 

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
         StoredStage,
         read_manifest,
     )
-    from .marks import Mark, mark
+    from .marks import Mark, Share, mark, share_of
     from .model import PlayedGroup, PlayedRound, PlayedStage, Results
     from .output import OUTPUT_PER_BOT, PRINTED_PER_BOT, OutputWriter, read_details
     from .output_zip import drop_output, read_output_file, zip_output, zipped_sizes

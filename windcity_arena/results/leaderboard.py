@@ -30,6 +30,10 @@ class Standing(TypedDict):
     buchholz: NotRequired[float]
     ranked_by: NotRequired[str]
     """The figure that decides its rank, where that is not `points`."""
+    mark: NotRequired[float]
+    """In a benchmark: its mean points a game, from 0 to 1. The next two are the 95% interval."""
+    mark_low: NotRequired[float]
+    mark_high: NotRequired[float]
 
 
 @dataclass(frozen=True)

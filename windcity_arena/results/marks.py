@@ -1,10 +1,9 @@
-"""A benchmark's marks: each entrant's mean points against each reference bot."""
+"""A benchmark's marks: each entrant's mean points against the reference bots."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import groupby
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from windcity_arena.base import PARTS, GameRecord
 from windcity_arena.ratings import Z_95, student_factor
@@ -21,18 +20,33 @@ class Mark(TypedDict):
     high: float
 
 
+class Share(NamedTuple):
+    """A bot's mean points a game, from 0 to 1, with the 95% interval."""
+
+    points: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.points:.3f} ({self.low:.2f} to {self.high:.2f})"
+
+
 def mark(bot: str, reference: str, games: Iterable[GameRecord]) -> Mark:
-    """From the games of the two. Deals are independent, where the games of one deal are not."""
-    deals: Counter[float] = Counter()
-    played = parts = 0
-    for _, deal in groupby(games, key=lambda game: game.slot.unit):
-        won = [game.parts(game.bots.index(bot)) for game in deal]
-        deals[sum(won) / (PARTS * len(won))] += 1
-        played, parts = played + len(won), parts + sum(won)
-    points = parts / (PARTS * played)
-    low, high = _interval(deals)
+    """From the games of the two."""
+    played = list(games)
+    points, low, high = share_of(bot, played)
+    return Mark(bot=bot, reference=reference, games=len(played), points=points, low=low, high=high)
+
+
+def share_of(bot: str, games: Iterable[GameRecord]) -> Share:
+    """Deals are independent, where the games of one deal are not, even against different references."""
+    won: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for game in games:
+        won[game.slot.round, game.slot.deal].append(game.parts(game.bots.index(bot)))
+    points = sum(map(sum, won.values())) / (PARTS * sum(map(len, won.values())))
+    low, high = _interval(Counter(sum(deal) / (PARTS * len(deal)) for deal in won.values()))
     low, high = math.floor(min(low, points) * 1e4) / 1e4, math.ceil(max(high, points) * 1e4) / 1e4
-    return Mark(bot=bot, reference=reference, games=played, points=round(points, 4), low=low, high=high)
+    return Share(round(points, 4), low, high)
 
 
 def _interval(deals: Counter[float]) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from windcity_arena.results.times import TimeSummary, summarise_times
 
 if TYPE_CHECKING:
     from windcity_arena.ratings import Ratings
-    from windcity_arena.results.marks import Mark
+    from windcity_arena.results.marks import Mark, Share
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ class Results:
     rulings: list[Ruling] = field(default_factory=list)
     marks: "list[Mark]" = field(default_factory=list)
     """The rows of a benchmark's `marks.csv`."""
+    mark_of: "Mapping[str, Share]" = field(default_factory=dict)
+    """Each entrant's mark in a benchmark: its points against all the references together."""
     references: tuple[str, ...] = ()
     """A benchmark's reference bots. Like struck bots, they have no row in `standings`."""
 

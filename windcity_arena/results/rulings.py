@@ -49,7 +49,7 @@ def read_rulings(folder: Path, bots: Collection[str]) -> list[Ruling]:
             raise CheckFailed(f"{path}, line {number}: this is no ruling ({quote(str(error))}).") from None
         struck ^= {ruling.bot}
         is_in_turn = (ruling.bot in struck) == (ruling.action == "strike")
-        if ruling.bot not in bots or not is_in_turn or len(struck) == len(bots):
+        if ruling.bot not in bots or not is_in_turn:
             raise CheckFailed(f"{path}, line {number}: this ruling cannot be made on {quote(ruling.bot)}.")
         rulings.append(ruling)
     return rulings

@@ -49,7 +49,7 @@ def _third_tables(results: Results) -> _Files:
     tables = _first_tables(results, notes) | {"leaderboard.csv": _for_excel(results.standings)}
     if not "".join(results.manifest.bots).isascii():  # it can be too large to look through first
         tables["games.csv"] = csv_rows(results.iter_rows(), start="\ufeff")
-    if results.marks:
+    if results.references:
         tables[MARKS] = _for_excel(results.marks)
     return tables
 
@@ -104,7 +104,7 @@ def markdown_text(text: str) -> str:
 
 def _markdown(results: Results, notes: Sequence[str]) -> str:
     title = markdown_text(results.ranking.title or "")
-    rows = [cells(standing, title) for standing in results.standings]
+    rows = [cells(standing, title) for standing in results.standings] or [{"Bot": ""}]
     for row in rows:
         row.update({key: markdown_text(row[key]) for key in ("Bot", title) if key in row})
     rule = [":--" if heading == "Bot" else "--:" for heading in rows[0]]
@@ -117,7 +117,10 @@ def cells(standing: Standing, ranked_by: str = "Ranked by") -> dict[str, str]:
     row = {"Rank": str(standing["rank"]), "Bot": standing["bot"]}
     if "ranked_by" in standing:
         row[ranked_by] = standing["ranked_by"]
-    row["Points"] = f"{standing['points']:.3f}"
+    if "mark" in standing:  # `points` adds up the references, and would read as a second mark
+        row["Its interval"] = f"{standing['mark_low']:.2f} to {standing['mark_high']:.2f}"
+    else:
+        row["Points"] = f"{standing['points']:.3f}"
     if "buchholz" in standing:
         row |= {"Byes": str(standing["byes"]), "Buchholz": f"{standing['buchholz']:.2f}"}
     return row | {

@@ -28,6 +28,7 @@ DEMO = Path(__file__).with_name("demo.yaml")
 _KEYS = (
     *("name", "format", "stages", "table_size", "deals", "same_deals", "seed", "secret", "beacon"),
     *("ruleset", "limits", "isolation", "allow_builtin", "check_sizes", "compress", "store", "report"),
+    "grading",  # only `grade` and `feedback` read it
 )
 
 

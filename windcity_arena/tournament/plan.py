@@ -34,6 +34,7 @@ from windcity_arena.tournament.groups import (
     make_groups,
     references_of,
 )
+from windcity_arena.tournament.marking import MarkingNote
 from windcity_arena.tournament.methods import newest_methods
 from windcity_arena.tournament.resuming import find_originals, refuse_change
 from windcity_arena.tournament.run_folder import unfinished_manifest
@@ -56,6 +57,8 @@ class RunPlan:
     """Without a commitment, since a seed that is left to chance may be waiting in an unfinished folder."""
     seed: str | None
     secret: str | None
+    note: MarkingNote | None = None
+    """For a benchmark."""
 
 
 def make_plan(
@@ -68,11 +71,12 @@ def make_plan(
     tables: Sequence[Sequence[str]] = (),
     shared_entrants: bool = False,
     secret: str | None = None,
+    absent: Collection[str] = (),
 ) -> RunPlan:
     """If `folder` holds an unfinished run, the field is that run's.
 
     `entrants` stand in for the config's `bots`, `tables` of their names for its format, and `secret` for the
-    text of its secret's file.
+    text of its secret's file. `absent` are bots of the config that the unfinished run may lack.
     """
     for warning in config.warnings:
         warn(warning)
@@ -83,7 +87,7 @@ def make_plan(
         catalogue = Catalogue(runner, config.base, config.limits, warn)
         if folder and stored:
             specs = config.bots + config.references
-            originals = find_originals(folder, stored, specs, catalogue, config.base, warn)
+            originals = find_originals(folder, stored, specs, catalogue, config.base, warn, absent)
             field, references = _stored_field(folder, stored, originals), list(references_of(stored))
             if len(references) < len(config.references):
                 refuse_change(folder, ["the references differ"])

@@ -28,7 +28,7 @@ from windcity_arena.tournament.schedule import GroupRound, Schedule
 
 if TYPE_CHECKING:
     from windcity_arena.ratings import Ratings
-    from windcity_arena.results import Mark
+    from windcity_arena.results import Mark, Share
 
 _STAGED_RULE = "Ranked by the stage reached, then the place in it. Between groups, points per match decide."
 
@@ -54,6 +54,10 @@ def results_of(
         rows = standings(ranks, _totals(manifest, stages), ratings, figures=ranking.figures)
     else:
         rows, ranking = played[0].groups[0].standings, played[0].groups[0].ranking
+    marks, mark_of = _marks(schedule, struck)
+    is_marked = not manifest.config.stages and all(row["bot"] in mark_of for row in rows)
+    for row in rows if is_marked and manifest.methods.tables >= 3 else ():
+        row["mark"], row["mark_low"], row["mark_high"] = mark_of[row["bot"]]
     return Results(
         folder=folder,
         manifest=manifest,
@@ -65,7 +69,8 @@ def results_of(
         ranking=ranking,
         stages=played if manifest.config.stages else [],
         rulings=list(rulings),
-        marks=_marks(schedule, struck),
+        marks=marks,
+        mark_of=mark_of,
         references=references_of(manifest),
     )
 
@@ -155,16 +160,20 @@ def _totals(manifest: Manifest, stages: Sequence[Sequence[_Ranked]]) -> Tallies:
     return totals
 
 
-def _marks(schedule: Schedule, struck: Collection[str]) -> "list[Mark]":
+def _marks(schedule: Schedule, struck: Collection[str]) -> "tuple[list[Mark], dict[str, Share]]":
+    """A benchmark's rows for each entrant and reference, and each entrant's mark."""
     references = references_of(schedule.manifest)
     if not references:
-        return []
-    from windcity_arena.results import mark
+        return [], {}
+    from windcity_arena.results import mark, share_of
 
     matches: dict[tuple[str, str], list[MatchGames]] = {}
+    by_bot: dict[str, list[MatchGames]] = {}
     for part in schedule.parts:
         for table in part.tables if part.group is schedule.stages[0][0] else ():
             bot, reference, *others = sorted(set(table.bots), key=references.__contains__)
             if table.played and not others and bot not in (*references, *struck) and reference in references:
                 matches.setdefault((bot, reference), []).append(table)
-    return [mark(*pair, chain.from_iterable(tables)) for pair, tables in matches.items()]
+                by_bot.setdefault(bot, []).append(table)
+    rows = [mark(*pair, chain.from_iterable(tables)) for pair, tables in matches.items()]
+    return rows, {bot: share_of(bot, chain.from_iterable(tables)) for bot, tables in by_bot.items()}

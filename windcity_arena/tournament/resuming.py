@@ -5,7 +5,7 @@ that now asks for another tournament is refused.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -52,9 +52,18 @@ def _terms(manifest: Manifest) -> dict[str, Any]:
 
 
 def find_originals(
-    folder: Path, stored: Manifest, specs: Sequence[BotSpec], catalogue: Catalogue, base: Path, warn: Warn
+    folder: Path,
+    stored: Manifest,
+    specs: Sequence[BotSpec],
+    catalogue: Catalogue,
+    base: Path,
+    warn: Warn,
+    absent: Collection[str],
 ) -> list[Entrant]:
-    """What the config's bots are now. Warns of each entry that has changed, and refuses a changed list."""
+    """What the config's bots are now. Warns of each entry that has changed, and refuses a changed list.
+
+    The run was meant to lack those that are `absent`.
+    """
     listed: list[Entrant] = []
     swept: list[Entrant] = []  # from a folder of entries, where teams come and go
     unsettled: set[str] = set()  # entries that have changed or do not load, whose bots' names are in doubt
@@ -92,7 +101,7 @@ def find_originals(
             warnings.append(f"{old.name} has changed in {new.source} since the run began. {_PLAYS_ON}")
     renamed = unsettled & {_entry_name(old) for old in stored.entrants if old.has_files}
     for name, new in now.items():
-        if name not in stored.bots and _entry_name(new) not in renamed:
+        if name not in stored.bots and name not in absent and _entry_name(new) not in renamed:
             if new in listed:
                 changes.append(f"the bot {name} is new")
             else:

@@ -31,6 +31,7 @@ from windcity_arena.tournament import checksums, run_folder
 from windcity_arena.tournament.entrant_copies import EntrantCopies
 from windcity_arena.tournament.exposure import refuse_exposure
 from windcity_arena.tournament.groups import references_of
+from windcity_arena.tournament.marking import write_note
 from windcity_arena.tournament.methods import refuse_unknown
 from windcity_arena.tournament.plan import RunPlan
 from windcity_arena.tournament.ranking import results_of
@@ -47,6 +48,9 @@ class Spectator:
         import warnings
 
         warnings.warn(message, stacklevel=2)
+
+    def tell(self, message: str) -> None:
+        """Hears a remark that is no warning."""
 
     def started(self, folder: Path, manifest: Manifest, games: int, resumed: bool) -> None:
         pass
@@ -72,7 +76,8 @@ def run(
     `played` has games of this schedule that the caller has played already. They are stored as they are.
     """
     refuse_exposure(plan, folder)
-    if plan.secret and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
+    is_continued = plan.note is not None and plan.note.continues is not None
+    if plan.secret and not is_continued and (earlier := run_folder.revealing_sibling(folder, plan.secret)):
         cure = "Make a new one for each tournament."
         if references_of(plan.draft):
             cure = "It is fair for marking a late entry only if you have not yet published that folder."
@@ -111,6 +116,8 @@ def _begin(folder: Path, plan: RunPlan) -> tuple[Manifest, str]:
     seed = fresh_secret() if plan.seed is None else plan.seed
     run_folder.clear_scratch(folder, keep=None)
     run_folder.write_seed(folder, seed)
+    if plan.note:
+        write_note(folder, plan.note)
     shutil.rmtree(folder / ENTRANTS, ignore_errors=True)  # of a start that was killed before its manifest
     return structs.replace(plan.draft, commitment=commit(plan.draft, seed)), seed
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from windcity_arena.base import InputError, Node, composed, quote, suggest
 from windcity_arena.results import MAX_REASON, Manifest, Ruling, struck_by
-from windcity_arena.tournament.groups import competitors_of
+from windcity_arena.tournament.groups import competitors_of, references_of
 
 
 def new_ruling(manifest: Manifest, earlier: Sequence[Ruling], typed: str, why: str, undo: bool) -> Ruling:
@@ -25,7 +25,7 @@ def new_ruling(manifest: Manifest, earlier: Sequence[Ruling], typed: str, why: s
             f"{bot} is struck already ({quote(struck[bot])}). To give another reason, use "
             "--undo first. If the leaderboard still has it, run `windcity report`."
         )
-    if not undo and len(struck) + 1 == len(bots):
+    if not undo and len(struck) + 1 == len(bots) and not references_of(manifest):
         raise InputError(f"{bot} is the last bot left, and a leaderboard needs one.")
     now = datetime.now(UTC).isoformat(timespec="seconds")
     return Ruling(action="undo" if undo else "strike", bot=bot, why=reason, time=now)

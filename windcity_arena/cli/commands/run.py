@@ -1,6 +1,7 @@
 import signal
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,13 +10,13 @@ from windcity_arena.api import run_tournament
 from windcity_arena.base import InputError
 from windcity_arena.cli.common import PATH, json_option, workers_option
 from windcity_arena.cli.terminal.forecast import describe_run, show_forecast
-from windcity_arena.cli.terminal.output import progress, say, shell, warn
+from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
 from windcity_arena.cli.working_folder import is_in_a_subfolder
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import GAMES, MARKS, REPORT, Manifest
-from windcity_arena.tournament import Config, Spectator, config_for_run, make_plan
+from windcity_arena.tournament import AllMarked, RunPlan, Spectator, config_for_run, plan_run
 
 
 class _Terminal(Spectator):
@@ -26,6 +27,9 @@ class _Terminal(Spectator):
 
     def warn(self, message: str) -> None:
         warn(message)
+
+    def tell(self, message: str) -> None:
+        say(message)
 
     def started(self, folder: Path, manifest: Manifest, games: int, resumed: bool) -> None:
         self.folder, self._games = folder, games
@@ -80,15 +84,21 @@ def command(
 ) -> None:
     """Plays the tournament in CONFIG. Without one, it plays this arena's, or outside an arena the demo.
 
-    Run again on an unfinished folder, it resumes. A finished one is never overwritten.
+    Run again on an unfinished folder, it resumes. A finished one is never overwritten. A finished benchmark,
+    run again without --out or --bots, marks only the entries that are new or changed.
 
     \b
     Example:
       windcity run configs/swiss.yaml --out results/winter
     """
     if dry_run:
-        terms, folder = config_for_run(config, out, isolation, bots)
-        return _dry_run(terms, folder, workers or default_workers(), seed, report, cluster, as_json)
+        parsed, folder = config_for_run(config, out, isolation, bots)
+        tell, given = partial(say, err=as_json), {"has_out": out is not None, "has_bots": bool(bots)}
+        start = time.monotonic() - time.process_time()  # the arena's own start counts too
+        plan = plan_run(parsed, folder, seed, warn, tell, **given, may_resume=False)
+        if isinstance(plan, AllMarked):
+            return say_json({"games": 0, "seconds": 0, "bytes": 0}) if as_json else None
+        return _dry_run(plan, folder, workers or default_workers(), start, report, cluster, as_json)
     if as_json:
         raise InputError(
             "--json goes with --dry-run. For a run's standings, use `windcity leaderboard --json`."
@@ -115,10 +125,13 @@ def command(
             if terminal.folder:
                 say(f"The games so far are in {terminal.folder}. Run the same command to resume.", err=True)
             raise
+    if terminal.folder is None:  # every entry had its mark
+        return
     show_standings(results)
     say(f"\nLeaderboard  {results.folder / 'leaderboard.md'} (and .json, .csv)")
     if results.marks:
         say(f"Marks        {results.folder / MARKS}")
+        say(f"Grades       windcity grade {shell(results.folder)}")
     say(f"Logs         {results.folder / GAMES}")
     if (site := results.folder / REPORT / "index.html").exists():
         say(f"Site         {site}")
@@ -126,18 +139,16 @@ def command(
 
 
 def _dry_run(
-    config: Config,
+    plan: RunPlan,
     folder: Path,
     workers: int,
-    seed: str | None,
+    start: float,
     report: bool | None,
     cluster: str | None,
     as_json: bool,
 ) -> None:
     from windcity_arena.report import estimate
 
-    start = time.monotonic() - time.process_time()  # the arena's own start counts too
-    plan = make_plan(config, seed, warn)
-    site = config.site if report is None else report
+    site = plan.config.site if report is None else report
     found = estimate(plan, folder, workers, site, time.monotonic() - start)
     show_forecast(plan.draft, found, cluster, as_json)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from windcity_arena.base import Slot, count, printable, shorten
+from windcity_arena.base import Slot, count, name_list, printable, shorten
 from windcity_arena.cli.terminal.drawing import tell
 from windcity_arena.cli.terminal.output import console, say, show_table
 from windcity_arena.game import tie_break_words
@@ -22,7 +22,8 @@ def show_standings(results: Results) -> None:
     for phase in read_phases(results):
         _show_phase(results, phase)
     say(f"\n{results.name}", bold=True)
-    _show_rows(results, results.standings[:SHOWN], results.ranking)
+    if results.standings:  # a benchmark's only entrant may be struck
+        _show_rows(results, results.standings[:SHOWN], results.ranking)
     if len(results.standings) > SHOWN:
         say(f"... and {len(results.standings) - SHOWN:,} more in leaderboard.md")
     tell(results.played_under)
@@ -90,7 +91,7 @@ def _show_knockout_round(played: PlayedRound) -> None:
 
 def _names(bots: Sequence[str]) -> str:
     rest = len(bots) - _MOST_LISTED
-    return ", ".join(bots[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+    return name_list(bots[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _show_options(results: Results) -> None:
@@ -105,7 +106,7 @@ def _show_marks(results: Results) -> None:
         (mark["bot"], mark["reference"]): f"{mark['points']:.3f} ({mark['low']:.2f} to {mark['high']:.2f})"
         for mark in results.marks
     }
-    say("\nMarks: points a game against each reference, with a 95% interval", bold=True)
+    say("\nPoints a game against each reference, with a 95% interval", bold=True)
     bots = [row["bot"] for row in results.standings[:SHOWN]]
     rows = ([bot, *(marks.get((bot, reference), "") for reference in results.references)] for bot in bots)
     show_table(["Bot", *results.references], rows, left=["Bot"])

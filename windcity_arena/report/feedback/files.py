@@ -111,6 +111,7 @@ class TeamFiles:
             for each, detail in self._forfeits
         ]
         head = {"format": 1, "bot": team.name, "rank": team.rank, "standing": team.standing}
+        head |= {"grade": team.grade, "remarks": team.remarks, "report": team.report}
         return head | {"figures": team.figures, "times": team.times, "faults": faults}
 
 

@@ -8,7 +8,7 @@ from humanize import ordinal
 
 from windcity_arena.base import GameRecord
 from windcity_arena.game import game_title
-from windcity_arena.results import GameStore, MatchGames, Results, Standing, StoredLimits, TimeSummary
+from windcity_arena.results import GameStore, MatchGames, Results, Share, Standing, StoredLimits, TimeSummary
 
 _SUMMED_TIMES = ("games", "decisions", "cpu", "idle")
 
@@ -57,6 +57,9 @@ class Feedback:
     rank: int | None = None
     times: TimeSummary | None = None
     tables: list[tuple[Source, MatchGames]] = field(default_factory=list)
+    grade: float | None = None
+    report: str = ""
+    """Of the check that refused its hand-in."""
 
     @classmethod
     def of_struck(cls, contest: str, name: str, why: str, remarks: Iterable[str] = ()) -> Self:
@@ -82,14 +85,32 @@ def add_games(teams: Mapping[str, Feedback], results: Results, part: str = "") -
 
 def tournament_feedback(results: Results) -> list[Feedback]:
     """For every entrant, disqualified ones too, but not for a benchmark's references."""
-    teams = {row["bot"]: _ranked_team(results, row) for row in results.standings}
+    describe = _marked_team if results.references and not results.stages else _ranked_team
+    teams = {row["bot"]: describe(results, row) for row in results.standings}
     for bot, why in results.struck.items():
         teams[bot] = Feedback.of_struck(results.name, bot, why)
     for mark in results.marks:
-        interval = f"{mark['points']:.3f} ({mark['low']:.2f} to {mark['high']:.2f})"
-        teams[mark["bot"]].figures[f"Mark against {mark['reference']}"] = interval
+        share = Share(mark["points"], mark["low"], mark["high"])
+        teams[mark["bot"]].figures[f"Points against {mark['reference']}"] = str(share)
     add_games(teams, results)
     return list(teams.values())
+
+
+def _marked_team(results: Results, row: Standing) -> Feedback:
+    """Nothing in it depends on the classmates, so it has no rank and no rating."""
+    mark, so_far = results.mark_of.get(row["bot"]), "" if results.finished else " so far"
+    standing = f"Mark {mark.points:.3f}{so_far}" if mark else "No mark yet"
+    remark = "The mark is its share of the points against the reference bots, with a 95% interval."
+    figures = {"Mark": str(mark)} if mark else {}
+    return Feedback(results.name, row["bot"], standing, figures | _counts(row), [remark])
+
+
+def _counts(row: Standing) -> dict[str, str]:
+    return {
+        "Wins": f"{row['wins']:,} of {row['games']:,}",
+        "Mean score": f"{row['mean_score']:.1f}",
+        "Forfeits": f"{row['forfeits']:,}",
+    }
 
 
 def _ranked_team(results: Results, row: Standing) -> Feedback:
@@ -98,9 +119,7 @@ def _ranked_team(results: Results, row: Standing) -> Feedback:
     figures |= {
         "Points": f"{row['points']:.3f}",
         "Rating": f"{row['rating']:.0f} ({row['rating_low']:.0f} to {row['rating_high']:.0f})",
-        "Wins": f"{row['wins']:,} of {row['games']:,}",
-        "Mean score": f"{row['mean_score']:.1f}",
-        "Forfeits": f"{row['forfeits']:,}",
+        **_counts(row),
     }
     standing = f"{ordinal(row['rank'])} of {len(results.standings):,}{'' if results.finished else ' so far'}"
     return Feedback(results.name, row["bot"], standing, figures, [ranking.rule], row["rank"])

@@ -119,7 +119,8 @@ class Pages:
 
 
 def _axis(rows: Sequence[Standing]) -> Axis:
-    return Axis(min(row["rating_low"] for row in rows) - 5, max(row["rating_high"] for row in rows) + 5)
+    ends = [end for row in rows for end in (row["rating_low"], row["rating_high"])] or [1500]
+    return Axis(min(ends) - 5, max(ends) + 5)
 
 
 class Downloads:

@@ -57,6 +57,8 @@ def contenders(results: Results, published: Collection[str] | None = None) -> li
 
     Where another machine's rounding could tip a comparison, a `published` list is believed.
     """
+    if not results.standings:
+        return []
     leader, *others = (row["bot"] for row in results.standings)
     leads = {bot: lead(results.ratings, leader, bot) for bot in others}
     return [
