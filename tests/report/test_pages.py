@@ -156,24 +156,25 @@ def test_every_leaderboard_shows_what_decides_it_and_each_format_its_own(visit, 
         results = formats(name)
         page.goto(front(results))
         assert page.inner_text(".rule-of-rank") == results.ranking.rule
-        assert page.locator("#leaderboard td.decides").all_text_contents() == [
+        figures = page.eval_on_selector_all(
+            "#leaderboard td.decides", "all => all.map(td => td.firstChild.data)"
+        )
+        assert figures == [
             results.ranking.figures.get(row["bot"], f"{row['points']:.3f}") for row in results.standings
         ]
         if name == "gauntlet":
             assert page.inner_text("#leaderboard th:has(.tag)") == "cy challenger"
         elif name == "halving":
-            through = page.eval_on_selector_all(
-                ".cuts td:nth-child(4)", "all => all.map(td => td.children.length)"
-            )
-            assert through == [len(played.through) for played in results.rounds]
-            assert sum(int(row[2]) for row in table(page, ".cuts")) == len(results.games)
+            rounds = page.locator(".round-standings").all()
+            through = [set(each.locator("th:has(.good) .bot").all_text_contents()) for each in rounds]
+            assert through == [*(set(played.through) for played in results.rounds[:-1]), set()]
         elif name == "benchmark":
             marks = {row[0]: float(row[1].split()[0]) for row in table(page, "#marks")}
             assert marks == pytest.approx({mark["bot"]: mark["points"] for mark in results.marks}, abs=0.001)
         elif name == "stages":
             through = page.locator("#stage1 th:has(.good) .bot").all_text_contents()
             assert through == [bot for group in results.stages[0].groups for bot in group.through]
-            assert sorted(page.locator("#stage2 .bracket .bot").all_text_contents()) == sorted(through)
+            assert sorted(page.locator("#stage2 .bracket .match .bot").all_text_contents()) == sorted(through)
         elif name == "struck":
             rulings = page.locator("#rulings li").all_text_contents()
             assert [ruling.split(" (")[0] for ruling in rulings][1:] == [
@@ -219,7 +220,7 @@ def test_hostile_text_stays_text_and_fits_a_phone_on_every_page(visit, tournamen
     for path in report.rglob("*.html"):
         page.goto(f"{path.as_uri()}#game={results.games[0].slot.id}&turn=2")
         page.locator("h1").wait_for()
-        assert page.locator("main img, main script, [onload], [onerror]").count() == 0, path
+        assert page.locator("main img:not([src^=data]), main script, [onload], [onerror]").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
         assert path.name == "rules.html" or hostile[1] in page.text_content("main"), path
     assert len({path.name.lower() for path in (report / "bots").iterdir()}) == 5

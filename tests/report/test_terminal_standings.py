@@ -36,17 +36,21 @@ def test_the_figure_that_decides_is_shown_even_in_80_columns(shown, monkeypatch,
 
 def test_each_format_tells_what_led_to_the_leaderboard(shown):
     results, text = shown("knockout")
-    assert text.count("(through)") == 4
+    assert text.count("(through)") == 3
+    assert re.findall(r"^(?:Round \d|Semi-final|Final)$", text, re.M) == ["Round 1", "Semi-final", "Final"]
     assert f"Sat out, and went through: {', '.join(results.rounds[0].sat_out)}" in text
     assert text.count("decided by") == sum(len(played.tie_breaks) for played in results.rounds)
     assert "cy (challenger)" in shown("gauntlet")[1]
     results, text = shown("halving")
-    assert re.findall(r"Through: (.*)\.", text) == [", ".join(played.through) for played in results.rounds]
+    through = [set(names.split(", ")) for names in re.findall(r"Through: (.*?)\.", " ".join(text.split()))]
+    assert through == [set(played.through) for played in results.rounds[:-1]]
     results, text = shown("stages")
     assert re.findall(r"Group .* Through: (\w+)\.", text) == [
         group.through[0] for group in results.stages[0].groups
     ]
-    assert text.count("The tie was decided by the lots") == 1
+    assert text.count("The tie was decided by the lots") == sum(
+        group.tie_break == "the draw" for group in results.stages[0].groups
+    )
     results, text = shown("benchmark")
     assert all(f"{mark['points']:.3f} ({mark['low']:.2f} to" in text for mark in results.marks)
     text = shown("struck")[1]

@@ -44,7 +44,8 @@ def test_the_beaten_finalist_wins_a_knockout(made_up, ranks):
     )
     assert [ranks(results)[bot] for bot in (final, second, first)] == [1, 2, 4]
     assert results.standings[0]["ranked_by"] == "winner"
-    assert [column(results, "ranked_by")[bot] for bot in (second, first)] == ["won round 2", "won round 1"]
+    figures = [column(results, "ranked_by")[bot] for bot in (second, first)]
+    assert figures == ["semi-final, walkover", "round 1, walkover"]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from windcity_arena.results import Match, PlayedRound, PlayedStage, Results
-from windcity_arena.tournament import format_of
+from windcity_arena.tournament import Table, format_of, stage_tables, tables_after
 
 MAX_BRACKET_ROWS = 32
+MAX_CUTS = 20
 
 
 @dataclass(eq=False)
@@ -31,8 +32,7 @@ class Cut(NamedTuple):
 
     played: PlayedRound
     games: int
-    through: tuple[str, ...]
-    out: list[str]
+    tables: list[Table]
 
 
 class Phase(NamedTuple):
@@ -42,6 +42,11 @@ class Phase(NamedTuple):
     rounds: list[PlayedRound]
     bracket: Bracket | None
     cuts: list[Cut]
+    """The last `MAX_CUTS`."""
+    tables: list[Table]
+    """A stage's groups as they were played, unless it is a bracket."""
+    seeding: tuple[str, ...]
+    """Empty in the first stage, whose order is drawn."""
 
 
 def read_phases(results: Results) -> list[Phase]:
@@ -49,12 +54,12 @@ def read_phases(results: Results) -> list[Phase]:
     stages: list[PlayedStage | None] = [*results.stages] or [None]
     for number, stage in enumerate(stages):
         rounds = [played for played in results.rounds if played.stage == number]
+        seeding = results.draws[number] if number else ()
         if format_of(results.manifest.stages[number]).is_bracket:
-            phases.append(Phase(stage, rounds, _bracket(rounds), []))
+            phases.append(Phase(stage, rounds, _bracket(rounds), [], [], seeding))
         else:
-            phases.append(
-                Phase(stage, rounds, None, [_cut(each) for each in rounds if each.through is not None])
-            )
+            tables = stage_tables(results, number) if stage else []
+            phases.append(Phase(stage, rounds, None, _cuts(results, rounds), tables, seeding))
     return phases
 
 
@@ -74,9 +79,11 @@ def _bracket(rounds: list[PlayedRound]) -> Bracket | None:
     return Bracket(fitting, ends) if ends else None
 
 
-def _cut(played: PlayedRound) -> Cut:
-    through = played.through or ()
-    seated = dict.fromkeys([*(bot for match in played.matches for bot in match.bots), *played.sat_out])
-    games = sum(sum(match.games) // len(match.bots) for match in played.matches)
-    staying = set(through)
-    return Cut(played, games, through, [bot for bot in seated if bot not in staying])
+def _cuts(results: Results, rounds: list[PlayedRound]) -> list[Cut]:
+    cutting = [played for played in rounds if played.through is not None][-MAX_CUTS:]
+    tables = tables_after(results, {played.number for played in cutting})
+    return [Cut(played, games_in(played), tables[played.number]) for played in cutting]
+
+
+def games_in(played: PlayedRound) -> int:
+    return sum(sum(match.games) // len(match.bots) for match in played.matches)

@@ -18,6 +18,8 @@ class ReportOptions:
     bot_output: bool = False
     """Whether what bots printed may be published."""
     workers: int = 1
+    contest: str | None = None
+    """The name of the season whose final this is."""
 
 
 def write_tables(results: Results) -> None:
@@ -30,7 +32,7 @@ def windcity_reporters(options: ReportOptions) -> dict[str, Reporter]:
     def site(results: Results) -> None:
         from windcity_arena.report.site.build import write_site
 
-        write_site(results, bot_output=options.bot_output, workers=options.workers)
+        write_site(results, bot_output=options.bot_output, workers=options.workers, contest=options.contest)
 
     def tables(results: Results) -> None:
         if results.finished:  # unlike a site, these files cannot say that they are provisional

@@ -1,6 +1,8 @@
 """The templates, and the CSS and JavaScript that go with them. Seasons and the server build on these."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,8 @@ _BUNDLES = {
     "site.js": ("dom.js", "place.js", "sort.js", "search.js"),
     "replay.js": ("dom.js", "frames.js", "board.js", *_VIEWER),
     "poster.js": ("dom.js", "frames.js", "board.js", "games.js", "poster.js"),
+    "show.css": ("show.css",),
+    "show.js": ("dom.js", "show.js"),
 }
 
 
@@ -48,6 +52,7 @@ def configure(jinja: Environment) -> Environment:
     jinja.undefined = StrictUndefined
     jinja.finalize = _harmless
     jinja.filters |= {"fixed": format, "counted": count, "ordinal": ordinal, "zipped": zip}
+    jinja.filters["when"] = _when
     jinja.globals["icon"] = "data:image/svg+xml," + quote(_static("icon.svg").strip())
     # Some browsers give each local file an origin of its own, so such a page also needs `file:`.
     jinja.globals["policy"] = POLICY.replace("-src 'self';", "-src 'self' file:;")
@@ -55,9 +60,9 @@ def configure(jinja: Environment) -> Environment:
     return jinja
 
 
-def assets() -> dict[str, bytes]:
+def assets(with_show: bool = False) -> dict[str, bytes]:
     """The files that pages expect in `assets/`, by name."""
-    return {name: bundle(name).encode() for name in _BUNDLES}
+    return {name: bundle(name).encode() for name in _BUNDLES if with_show or not name.startswith("show.")}
 
 
 def bot_index(bots: Mapping[str, str]) -> bytes:
@@ -74,6 +79,15 @@ def bundle(name: str) -> str:
 
 def _static(name: str) -> str:
     return (_HERE / "static" / name).read_text(encoding="utf-8")
+
+
+def _when(time: datetime | str) -> str:
+    """`1 February 2027, 18:00 UTC`. A ruling's time is stored as text, and may be no time at all."""
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(time) if isinstance(time, str) else time
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return f"{moment.day} {moment:%B %Y, %H:%M} UTC"
+    return str(time)
 
 
 def _harmless(value: object) -> object:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         output_name,
         publishing,
     )
-    from .leaderboard import Ranking, Standing, lead, places, standings
+    from .leaderboard import Ranking, Standing, lead, places, standings, written
     from .manifest import (
         GIVEN_TABLES,
         MANIFEST_FORMAT,

@@ -3,12 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from windcity_arena.results.tally import Tallies
 
 if TYPE_CHECKING:
     from windcity_arena.ratings import Ratings
+
+_DECIMALS = {"mean score": 1, "Buchholz": 2}
+_MOST_MORE_DECIMALS = 5
 
 
 class Standing(TypedDict):
@@ -46,6 +50,26 @@ class Ranking:
     """The heading of `figures`; None if the rank goes by the `points` column."""
     figures: Mapping[str, str] = field(default_factory=dict)
     """By bot."""
+    measures: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By bot, the figures that order it among those that got as far, by title. The first counts most."""
+
+
+def written(rows: Sequence[Mapping[str, Fraction | float]]) -> list[dict[str, str]]:
+    """The figures of rows that are in rank order, with as many decimals as it takes to show that order."""
+    decimals = {title: _DECIMALS.get(title, 3) for row in rows for title in row}
+
+    def text(row: Mapping[str, Fraction | float], title: str) -> str:
+        return f"{float(row[title]):.{decimals[title]}f}"
+
+    deciding = [
+        (title, above, below)
+        for above, below in pairwise(rows)
+        if (title := next((each for each in above if above[each] != below.get(each, above[each])), None))
+    ]
+    for _ in range(_MOST_MORE_DECIMALS):
+        for title in {title for title, above, below in deciding if text(above, title) == text(below, title)}:
+            decimals[title] += 1
+    return [{title: text(row, title) for title in row} for row in rows]
 
 
 def places(merits: Mapping[str, Sequence[Any]]) -> dict[str, int]:

@@ -33,6 +33,12 @@ class PlayedRound:
     """Who went through without playing."""
     tie_breaks: Mapping[int, str] = field(default_factory=dict)
     """By table: what decided a match that was level on points, such as `mean score`."""
+    name: str = ""
+    """What its format calls it, such as `semi-final`, if anything."""
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize() or f"Round {self.number}"
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class Results:
     """Each entrant's mark in a benchmark: its points against all the references together."""
     references: tuple[str, ...] = ()
     """A benchmark's reference bots. Like struck bots, they have no row in `standings`."""
+    draws: list[tuple[str, ...]] = field(default_factory=list)
+    """For each stage that has begun, its bots in the order of the draw or, after the first, the seeding."""
 
     @property
     def struck(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Plans the final, and keeps its rulings in step with the season's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,15 @@ from windcity_arena.base import InputError, Warn
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import Isolation
 from windcity_arena.report import ReportOptions, find_reporters, publish
-from windcity_arena.results import Manifest, publishing, read_manifest, read_rulings, struck_by, write_rulings
+from windcity_arena.results import (
+    Manifest,
+    Results,
+    publishing,
+    read_manifest,
+    read_rulings,
+    struck_by,
+    write_rulings,
+)
 from windcity_arena.season import events, seeds
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.final_config import final_config
@@ -39,6 +48,10 @@ def plan_final(
     return make_plan(config, None, warn, entrants=entrants, secret=seeds.final_secret(journal.secret()))
 
 
+def final_reporters(state: State, workers: int) -> list[tuple[str, Callable[[Results], object]]]:
+    return find_reporters(ReportOptions(workers=workers, contest=state.settings.name))
+
+
 def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:
     """The reason for each. A leaderboard cannot be empty, so if all are struck, the first one stays on it."""
     names = competitors_of(manifest)
@@ -46,22 +59,25 @@ def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:
     return dict(list(struck.items())[1:]) if len(struck) == len(names) else struck
 
 
-def follow_rulings(journal: Journal, warn: Warn) -> None:
-    """Strikes from a final that has been played those that the season has struck, and only those."""
+def follow_rulings(journal: Journal, warn: Warn, afresh: bool = False) -> None:
+    """Strikes from a final that has been played those that the season has struck, and only those.
+
+    With `afresh`, its tables and site are written again even if it has no rulings.
+    """
     with journal.lock("final"):  # a reveal must not move its folder meanwhile
         state = journal.state()
         if state.final in ("held", "finished"):
-            _follow_rulings(final_folder(journal.folder, state), state, warn)
+            _follow_rulings(final_folder(journal.folder, state), state, warn, afresh)
 
 
-def _follow_rulings(home: Path, state: State, warn: Warn) -> None:
+def _follow_rulings(home: Path, state: State, warn: Warn, afresh: bool) -> None:
     if not home.is_dir():
         raise InputError(f"{home}: the final is not there. Put it back, or restore a backup.")
     with publishing(home):
         manifest = read_manifest(home)
         rulings, wanted = read_rulings(home, competitors_of(manifest)), struck_finalists(state, manifest)
         standing = struck_by(rulings)
-        if not rulings and not wanted:
+        if not (rulings or wanted or afresh):
             return
         reasons = {ruling.team: ruling.why for ruling in state.rulings}
         for name in [*sorted(standing.keys() - wanted.keys()), *sorted(wanted.keys() - standing.keys())]:
@@ -70,4 +86,4 @@ def _follow_rulings(home: Path, state: State, warn: Warn) -> None:
         if standing.keys() != wanted.keys():
             write_rulings(home, rulings)
         # Publish even if the rulings were up to date: the last call may have been killed just before this.
-        publish(read_results(home), find_reporters(ReportOptions(workers=default_workers())), warn)
+        publish(read_results(home), final_reporters(state, default_workers()), warn)

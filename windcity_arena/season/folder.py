@@ -13,6 +13,7 @@ from windcity_arena.report import Feedback, add_games
 from windcity_arena.results import ENTRANTS, REPORT, inside
 from windcity_arena.season.audit import audit_season
 from windcity_arena.season.export import exported_files
+from windcity_arena.season.final import follow_rulings
 from windcity_arena.season.layout import BATCHES, FINAL, HELD, LEADERBOARD, QUEUE, batch_name
 from windcity_arena.season.leaderboard import LadderRow, leaderboard_json, standings, version_rows
 from windcity_arena.season.state import State
@@ -54,6 +55,8 @@ class SeasonFolder(Folder[State]):
             self.warn(
                 "A season's site never shows what bots printed. `windcity feedback` gives each team its own."
             )
+        if (self.path / FINAL).exists() or (self.path / HELD).exists():
+            follow_rulings(self._season.journal, self.warn, afresh=True)
         self._season.update_site(afresh=True)
 
     def strike(self, bot: str, why: str, undo: bool = False) -> tuple[State, Struck]:

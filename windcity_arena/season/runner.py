@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from windcity_arena.base import ArenaError, CheckFailed, FaultRecord, FolderBusy, InputError, count, quote
 from windcity_arena.execution import default_workers
 from windcity_arena.game import listing
-from windcity_arena.report import ReportOptions, find_reporters, publish, write_tables
+from windcity_arena.report import publish, write_tables
 from windcity_arena.results import Results
 from windcity_arena.season import batches, events, final, matchmaking, seeds
 from windcity_arena.season.deadline import utc_text
@@ -304,7 +304,7 @@ class Runner:
             if self._journal.state().final == "none":
                 self._season.apply_settings()
             self._refuse_open(self._close_if_due())
-            reporters = find_reporters(ReportOptions(workers=self._workers.count))
+            reporters = final.final_reporters(self._journal.state(), self._workers.count)
             with self._journal.lock("playing"):
                 state = self._start_final(beacon, wait, hold)
                 assert state.final_started

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ from windcity_arena.results import (
     standings,
     struck_by,
     without,
+    written,
 )
 from windcity_arena.tournament.formats.base import Format
 from windcity_arena.tournament.groups import Group, Merit, format_errors, references_of
@@ -72,6 +74,7 @@ def results_of(
         marks=marks,
         mark_of=mark_of,
         references=references_of(manifest),
+        draws=schedule.draws,
     )
 
 
@@ -84,6 +87,8 @@ class _Ranked:
         ruled = _ruled_tallies(schedule, group, struck) if any(bot in struck for bot in group.bots) else None
         self.tallies = group.tallies if ruled is None else ruled
         self.ranks = group.ranks(ruled, struck)
+        with format_errors(group.terms.format):
+            self.measures = {bot: group.format.measures(bot, self.tallies) for bot in self.ranks}
 
     def played(self, ratings: "Ratings") -> PlayedGroup:
         group, ranking = self.group, self._ranking()
@@ -101,7 +106,13 @@ class _Ranked:
         title = format_.rank_column or (None if format_.ranks_by or is_plain else "Merit")
         with format_errors(self.group.terms.format):
             figures = {bot: format_.rank_figure(bot, self.tallies) for bot in self.ranks} if title else {}
-        return Ranking(rule, title, figures)
+        return Ranking(rule, title, figures, _written(self.ranks, self.measures))
+
+
+def _written(
+    ranks: Mapping[str, int], measures: Mapping[str, Mapping[str, Fraction]]
+) -> dict[str, dict[str, str]]:
+    return dict(zip(ranks, written([measures[bot] for bot in ranks]), strict=True))
 
 
 def _ruled_tallies(schedule: Schedule, group: Group, struck: Collection[str]) -> Tallies:
@@ -132,14 +143,16 @@ def _add_ruled_round(schedule: Schedule, part: GroupRound, tallies: Tallies, str
 def _across_stages(stages: Sequence[Sequence[_Ranked]]) -> tuple[Mapping[str, int], Ranking]:
     merits: dict[str, Merit] = {}
     figures: dict[str, str] = {}
+    measures: dict[str, Mapping[str, Fraction]] = {}
     absent: set[str] = set()
     for number, groups in enumerate(stages):
         for ranked in groups:
             group = ranked.group
             for bot, place in ranked.ranks.items():
                 tally = ranked.tallies[bot]
-                between = (tally.points_per_match, tally.mean_score) if len(groups) > 1 else ()
-                merits[bot] = (number, -place, *between)
+                between = {"points per match": tally.points_per_match, "mean score": tally.mean_score}
+                merits[bot] = (number, -place, *(between.values() if len(groups) > 1 else ()))
+                measures[bot] = between if len(groups) > 1 else ranked.measures[bot]
                 where = f" in group {group.name}" if group.name else ""
                 figures[bot] = f"{group.terms.name}: place {place}{where}"
                 if group.is_absent(bot) and (number == 0 or bot in absent):
@@ -147,7 +160,8 @@ def _across_stages(stages: Sequence[Sequence[_Ranked]]) -> tuple[Mapping[str, in
                 else:
                     absent.discard(bot)
     rule = _STAGED_RULE + " A bot that forfeited every game ranks last." * bool(absent)
-    return places(merits | dict.fromkeys(absent, (-1,))), Ranking(rule, "Reached", figures)
+    ranks = places(merits | dict.fromkeys(absent, (-1,)))
+    return ranks, Ranking(rule, "Reached", figures, _written(ranks, measures))
 
 
 def _totals(manifest: Manifest, stages: Sequence[Sequence[_Ranked]]) -> Tallies:

@@ -99,6 +99,7 @@ class Schedule:
         if self.total > MAX_GAMES:
             raise InputError(f"The manifest describes more than the limit of {MAX_GAMES:,} games.")
         self.stages: list[list[Group]] = []
+        self.draws: list[tuple[str, ...]] = []
         self.rounds: list[PlayedRound] = []
         self.parts: list[GroupRound] = []
         self._games = 0
@@ -109,7 +110,8 @@ class Schedule:
         for stage in range(len(self.manifest.stages)):
             if self.stages:
                 bots = advance(self.stages[-1])
-            self.stages.append(make_groups(self.manifest, stage, list(bots)))
+            self.draws.append(tuple(bots))
+            self.stages.append(make_groups(self.manifest, stage, self.draws[-1]))
             number = 1
             while parts := self._pair(number):
                 tables = [table for part in parts for table in part.tables]
@@ -184,6 +186,8 @@ class Schedule:
                     sat_out += [bot for bot in still_in if group.tallies[bot].last_round < part.number]
                     tie_breaks |= {m.table: why for m in part.matches if (why := group.format.tie_break(m))}
         self.parts += parts
+        with format_errors(group.terms.format):
+            name = group.format.round_name(part.number) if len(self.stages[-1]) == 1 else ""
         self.rounds.append(
             PlayedRound(
                 number=len(self.rounds) + 1,
@@ -193,6 +197,7 @@ class Schedule:
                 through=tuple(through) or None,
                 sat_out=tuple(sat_out),
                 tie_breaks=tie_breaks,
+                name=name,
             )
         )
 

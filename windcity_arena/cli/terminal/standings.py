@@ -11,6 +11,7 @@ from windcity_arena.cli.terminal.output import console, say, show_table
 from windcity_arena.game import tie_break_words
 from windcity_arena.report import Phase, bot_labels, option_words, read_phases
 from windcity_arena.results import LEGEND, OUTPUT, PlayedRound, Ranking, Results, Standing, cells, output_name
+from windcity_arena.tournament import Table
 
 SHOWN = 100
 _MOST_LISTED = 16
@@ -60,27 +61,38 @@ def _styled(title: str, row: dict[str, str]) -> Text:
 def _show_phase(results: Results, phase: Phase) -> None:
     if phase.stage:
         say(f"\n{phase.stage.terms.name} ({phase.stage.terms.format})", bold=True)
-        for group in phase.stage.groups[:_MOST_LISTED] if not phase.bracket else ():
-            order = _names([row["bot"] for row in group.standings])
-            through = f" Through: {_names(group.through)}." if group.through else ""
-            if group.tie_break:
-                through += f" The tie was {tie_break_words(group.tie_break)}."
-            tell(f"{f'Group {group.name}' if group.name else 'In order'}: {order}.{through}")
+        for table in phase.tables[:_MOST_LISTED]:
+            tell(_table_words(results, table))
     elif phase.bracket or phase.cuts:
         say()
     for played in phase.bracket.rounds if phase.bracket else ():
-        _show_knockout_round(played)
+        _show_knockout_round(results, played)
     for cut in phase.cuts[-_MOST_LISTED:]:
-        size = f"{count(len(cut.through) + len(cut.out), 'bot')}, {count(cut.games, 'game')}"
-        tell(f"Round {cut.played.number} ({size}). Through: {_names(cut.through)}.")
+        tables = " ".join(_table_words(results, table) for table in cut.tables[:_MOST_LISTED])
+        tell(f"{cut.played.title} ({count(cut.games, 'game')}). {tables}")
 
 
-def _show_knockout_round(played: PlayedRound) -> None:
-    say(f"Round {played.number}")
+def _table_words(results: Results, table: Table) -> str:
+    names = [_labelled(results, line.bot) for line in table.lines]
+    words = f"{f'Group {table.group}' if table.group else 'In order'}: {_names(names)}."
+    if through := [line.bot for line in table.lines if line.is_through]:
+        words += f" Through: {_names(through)}."
+    return words + (f" The tie was {tie_break_words(table.tie_break)}." if table.tie_break else "")
+
+
+def _labelled(results: Results, bot: str) -> str:
+    return f"{bot} (disqualified later)" if bot in results.struck else bot
+
+
+def _show_knockout_round(results: Results, played: PlayedRound) -> None:
+    say(played.title)
     for match in played.matches[:_MOST_LISTED]:
         through = [bot in (played.through or ()) for bot in match.bots]
         seats = sorted(zip(through, match.points, match.bots, strict=True), reverse=True)
-        table = ", ".join(f"{bot} {float(points):.2f}{' (through)' * won}" for won, points, bot in seats)
+        table = ", ".join(
+            f"{_labelled(results, bot)} {float(points):.2f}{' (through)' * (won and played.name != 'final')}"
+            for won, points, bot in seats
+        )
         tie_break = played.tie_breaks.get(match.table)
         tell(f"  {table}{f'; {tie_break_words(tie_break)}' if tie_break else ''}")
     if len(played.matches) > _MOST_LISTED:

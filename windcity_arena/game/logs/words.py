@@ -39,8 +39,10 @@ TellForfeit = Callable[[Forfeit, Sequence[str]], str]
 """As `forfeit_words`. One that gives no text keeps a forfeit secret."""
 
 
-def game_title(slot: Slot) -> str:
-    return f"Round {slot.round}, table {slot.table}, deal {slot.deal}, game {slot.rotation}"
+def game_title(slot: Slot, round_title: str = "") -> str:
+    return (
+        f"{round_title or f'Round {slot.round}'}, table {slot.table}, deal {slot.deal}, game {slot.rotation}"
+    )
 
 
 def tie_break_words(tie_break: str) -> str:

@@ -18,7 +18,7 @@ from windcity_arena.report.site.bot_pages import BotFacts, bot_pages
 from windcity_arena.report.site.careers import read_careers
 from windcity_arena.report.site.packs import GAMES_PER_PACK
 from windcity_arena.report.site.pages import Downloads, Pages
-from windcity_arena.report.site.record import RECORD, SiteRecord, builder, contenders
+from windcity_arena.report.site.record import RECORD, SiteRecord, builder, contenders, stored_record
 from windcity_arena.report.site.replays import FoundForfeit, ReplaySettings, make_pack
 from windcity_arena.report.site.sitemap import Sitemap, most_forfeits
 from windcity_arena.report.site.style import Style
@@ -30,18 +30,28 @@ from windcity_arena.results import REPORT, Results
 _GAMES_PER_WORKER = 500
 
 
-def write_site(results: Results, *, bot_output: bool = False, workers: int = 1) -> Path:
+def write_site(
+    results: Results, *, bot_output: bool = False, workers: int = 1, contest: str | None = None
+) -> Path:
     """Replaces the folder's `report/` whole, and returns its front page. The caller holds the lock."""
-    with closing(Site(results, bot_output, workers).files()) as files:
+    with closing(Site(results, bot_output, workers, contest=contest).files()) as files:
         replace_folder(results.folder / REPORT, files)
     return results.folder / REPORT / "index.html"
 
 
 class Site:
-    """To check a published site, give its record as `published`. That fills in for a missing `output/`."""
+    """To check a published site, give its record as `published`. That fills in for a missing `output/`.
+
+    `contest` names the season whose final this is. A site that is built again keeps it.
+    """
 
     def __init__(
-        self, results: Results, bot_output: bool, workers: int, published: SiteRecord | None = None
+        self,
+        results: Results,
+        bot_output: bool,
+        workers: int,
+        published: SiteRecord | None = None,
+        contest: str | None = None,
     ) -> None:
         self.unconfirmed: set[str] = set()
         """What was taken from the published site, and so is not checked."""
@@ -49,13 +59,16 @@ class Site:
         self._workers = workers
         self._published = published
         self._careers, self._duels = read_careers(results, most_forfeits(results))
-        self.sitemap = Sitemap(results, (game for each in self._careers.values() for game in each.notable))
+        contest = contest or (published or stored_record(results.folder)).contest
+        notable = (game for each in self._careers.values() for game in each.notable)
+        self.sitemap = Sitemap(results, notable, contest)
         self._styles = defaultdict[str, Style](Style)
         self._forfeits: dict[tuple[Slot, int], ListedForfeit] = {}
         self._record = SiteRecord(
             builder=builder(),
             finished=results.finished,
             bot_output=bot_output,
+            contest=contest,
             contenders=contenders(results, published.contenders if published else None),
             times=results.times(),
         )
@@ -65,7 +78,9 @@ class Site:
 
     def files(self) -> Generator[tuple[str, bytes], None, None]:
         """Each file's address and contents, one at a time. The same results give the same bytes."""
-        for name, data in (assets() | {"bots.js": bot_index(self._ranked_pages())}).items():
+        for name, data in (
+            assets(self.sitemap.has_show) | {"bots.js": bot_index(self._ranked_pages())}
+        ).items():
             yield f"assets/{name}", data
         yield from self._replays()
         downloads = Downloads(self._results)
@@ -98,11 +113,14 @@ class Site:
     def _games(self) -> Iterator[tuple[Slot, Extras]]:
         site = self.sitemap
         for index, game in enumerate(site.games):
-            pages, title = [site.bots[bot] for bot in game.bots], game_title(game.slot)
+            pages, title = [site.bots[bot] for bot in game.bots], self._title(game.slot)
             yield (
                 game.slot,
                 Extras(title=title, pages=pages, listing=site.listing(index), show_seed=site.finished),
             )
+
+    def _title(self, slot: Slot) -> str:
+        return game_title(slot, self._results.rounds[slot.round - 1].title)
 
     def _list_forfeits(self, forfeits: list[FoundForfeit]) -> None:
         for slot, turn, (seat, reason, decision), cause in forfeits:
@@ -112,5 +130,5 @@ class Site:
             if cause:
                 self._record.causes[key] = cause
             self._forfeits[slot, seat] = ListedForfeit(
-                game_title(slot), f"replay.html#game={slot.id}", seat, turn, decision, reason, cause or ""
+                self._title(slot), f"replay.html#game={slot.id}", seat, turn, decision, reason, cause or ""
             )

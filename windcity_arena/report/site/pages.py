@@ -2,10 +2,9 @@
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
-from windcity_arena.base import GameRecord
 from windcity_arena.game import END_WORDS, FAULT_WORDS, tie_break_words
 from windcity_arena.report.addresses import paginate
 from windcity_arena.report.axis import Axis
@@ -16,9 +15,11 @@ from windcity_arena.report.site.careers import Career, HeadToHead
 from windcity_arena.report.site.race import read_race
 from windcity_arena.report.site.record import builder
 from windcity_arena.report.site.seats import seat_advantage
+from windcity_arena.report.site.show import read_slides
 from windcity_arena.report.site.sitemap import Sitemap
 from windcity_arena.report.templating import render, rule_figures
 from windcity_arena.results import LEADERBOARD_JSON, MANIFEST, MARKS, Mark, Results, Standing, render_tables
+from windcity_arena.tournament import competitors_of, format_of
 
 Page = tuple[str, bytes]
 
@@ -53,6 +54,9 @@ class Pages:
             "tie_break_words": tie_break_words,
             "played_rounds": {played.number: played for played in results.rounds},
             "has_byes": any(played.byes for played in results.rounds),
+            "has_walkovers": [format_of(terms).walkovers for terms in results.manifest.stages],
+            "explained": _explained(results),
+            "walked_over": _walked_over(results),
         }
 
     def page(self, address: str, template: str, **values: Any) -> Page:
@@ -62,6 +66,9 @@ class Pages:
         yield self._front(contenders, downloads)
         yield self.page("replay.html", "replay.html", packs=self.site.packs)
         yield self.page("rules.html", "rules.html", figures=rule_figures(self.results.manifest.ruleset()))
+        if self.site.has_show:
+            bots = len(competitors_of(self.results.manifest))
+            yield self.page("show.html", "show.html", slides=read_slides(self.results), bot_count=bots)
         yield from self._leaderboard()
         yield from self._tables()
         yield from self._games()
@@ -77,7 +84,7 @@ class Pages:
             rows=rows,
             axis=_axis(rows),
             contenders=contenders,
-            poster=self._poster(),
+            poster=self.site.poster,
             phases=read_phases(results),
             grid={bot: self.duels.of(bot, grid) for bot in grid},
             race=read_race(results),
@@ -91,10 +98,6 @@ class Pages:
             downloads=downloads,
             command=f"windcity verify . --commitment {shlex.quote(manifest.commitment)}",
         )
-
-    def _poster(self) -> GameRecord | None:
-        """The leader's best game."""
-        return next((career.best[0].game for career in self.careers.values() if career.best), None)
 
     def _leaderboard(self) -> Iterator[Page]:
         standings = self.results.standings
@@ -116,6 +119,32 @@ class Pages:
             yield self.page(
                 pager.address(pager.number), "games.html", pager=pager, tables=tables, end_words=END_WORDS
             )
+
+
+def _explained(results: Results) -> set[str]:
+    """The bots whose place the leaderboard's columns do not show, so that their row needs its measures."""
+    ranking, rows = results.ranking, results.standings
+    if results.stages or format_of(results.manifest.stages[0]).is_bracket:
+        return {row["bot"] for row in rows}
+
+    def columns(row: Standing) -> tuple[str, ...]:
+        first = ranking.figures.get(row["bot"]) or f"{row['points']:.3f}"
+        return first, f"{row.get('buchholz', 0):.2f}"
+
+    # The mean score has a column too, but on a narrow screen it is out of sight.
+    pairs = (pair for pair in pairwise(rows) if pair[0]["rank"] != pair[1]["rank"])
+    return {row["bot"] for pair in pairs if columns(pair[0]) == columns(pair[1]) for row in pair}
+
+
+def _walked_over(results: Results) -> set[str]:
+    """The bots whose last match was in a bracket, and against disqualified bots alone."""
+    struck, last = results.struck, {}
+    for played in results.rounds if struck else ():
+        is_bracket = format_of(results.manifest.stages[played.stage]).is_bracket
+        for match in played.matches:
+            left = [bot for bot in match.bots if bot not in struck]
+            last |= dict.fromkeys(left, is_bracket and len(left) == 1)
+    return {bot for bot, is_walkover in last.items() if is_walkover}
 
 
 def _axis(rows: Sequence[Standing]) -> Axis:

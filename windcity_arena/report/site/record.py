@@ -25,6 +25,8 @@ class SiteRecord(msgspec.Struct, kw_only=True):
     builder: str
     finished: bool
     bot_output: bool
+    contest: str | None = None
+    """The name of the season whose final this is."""
     contenders: list[str] = []
     """The bots that the leader is not clearly stronger than. On the border, that depends on rounding."""
     times: dict[str, TimeSummary] = {}
@@ -33,13 +35,17 @@ class SiteRecord(msgspec.Struct, kw_only=True):
     """Why each forfeit happened, by `GAME-seatN`."""
 
 
-def shows_bot_output(results_folder: Path) -> bool:
-    """Whether the folder's site has what bots printed, so that a rebuild can keep it that way."""
+def stored_record(results_folder: Path) -> SiteRecord:
+    """That of the folder's site, so that a rebuild can keep its choices. Without a site it is blank."""
     try:
         stored = read_published(results_folder / REPORT, RECORD, MAX_RECORD_BYTES) or b""
-        return msgspec.json.decode(stored, type=SiteRecord).bot_output
+        return msgspec.json.decode(stored, type=SiteRecord)
     except (CheckFailed, *JSON_ERRORS):
-        return False
+        return SiteRecord(builder="", finished=False, bot_output=False)
+
+
+def shows_bot_output(results_folder: Path) -> bool:
+    return stored_record(results_folder).bot_output
 
 
 @cache

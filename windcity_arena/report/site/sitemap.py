@@ -11,6 +11,7 @@ from zlib import crc32
 
 from windcity_arena.base import GameRecord, Slot
 from windcity_arena.report.addresses import page_of, slug
+from windcity_arena.report.site.highlight import game_to_watch
 from windcity_arena.report.site.packs import GAMES_PER_PACK
 from windcity_arena.results import Match, Results
 
@@ -29,7 +30,10 @@ def most_forfeits(results: Results) -> int:
 
 
 class Sitemap:
-    def __init__(self, results: Results, notable: Iterable[GameRecord]) -> None:
+    def __init__(self, results: Results, notable: Iterable[GameRecord], contest: str | None = None) -> None:
+        self.contest = contest
+        self.has_show = results.finished and bool(results.games and results.standings)
+        self.poster = game_to_watch(results)
         self.name = results.name
         self.finished = results.finished
         self.version = results.manifest.version
@@ -38,12 +42,14 @@ class Sitemap:
             ("Tables", "tables/1.html"),
             ("Games", "games/1.html"),
             ("Rules", "rules.html"),
+            *[("Round by round", "show.html")] * self.has_show,
         ]
         self.slugs = {bot: slug(number, bot) for number, bot in enumerate(results.manifest.bots, 1)}
         self.bots = {bot: f"bots/{name}.html" for bot, name in self.slugs.items()}
         self.match_count = sum(len(played.matches) for played in results.rounds)
         self.matches = list(deque((m for played in results.rounds for m in played.matches), MAX_TABLES))
         chosen = [*heapq.nsmallest(MAX_REPLAYS, results.games, key=_priority), *notable]
+        chosen += [self.poster] if self.poster else []
         by_slot = {game.slot: game for game in chosen}
         self._slots = sorted(by_slot)
         self.games = [by_slot[slot] for slot in self._slots]

@@ -17,6 +17,7 @@ withStorage((storage) => {
 
 addEventListener("DOMContentLoaded", () => {
   const button = document.getElementById("theme");
+  if (!button) return;
   button.hidden = false;
   button.addEventListener("click", () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

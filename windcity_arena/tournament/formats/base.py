@@ -122,6 +122,16 @@ class Format(ABC):
         """A bot's merit as people read it."""
         return ", ".join(f"{float(part):.4g}" for part in self.merit(bot, tallies))
 
+    def measures(self, bot: str, tallies: Tallies) -> Mapping[str, Fraction]:
+        """The parts of `merit` that order bots that got equally far, by title, for tables of standings."""
+        if type(self).merit is not Format.merit:
+            return {}
+        return {"points": tallies[bot].points, "mean score": tallies[bot].mean_score}
+
+    def round_name(self, number: int) -> str:
+        """Such as `semi-final`, or empty for a round that goes by its number."""
+        return ""
+
     def still_in(self, tallies: Tallies) -> Sequence[str] | None:
         """Between rounds, the bots that can still win; None if the format puts nobody out."""
         return None
@@ -143,6 +153,9 @@ class RankedPerMatch(Format):
 
     def rank_figure(self, bot: str, tallies: Tallies) -> str:
         return f"{float(tallies[bot].points_per_match):.3f}"
+
+    def measures(self, bot: str, tallies: Tallies) -> Mapping[str, Fraction]:
+        return {"points per match": tallies[bot].points_per_match, "mean score": tallies[bot].mean_score}
 
 
 def even_sizes(bots: int, table_size: int) -> list[int]:

@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from windcity_arena.results import Tallies, Tally
+from windcity_arena.results import Tallies, Tally, written
 from windcity_arena.tournament.formats._balanced import balanced, fewest_matches
 from windcity_arena.tournament.formats._random import PortableRandom
 from windcity_arena.tournament.formats.base import Field, Format, Round, SettingError
@@ -85,19 +85,25 @@ class _FirstHalving(Format):
     def rank_figure(self, bot: str, tallies: Tallies) -> str:
         return f"round {tallies[bot].last_round}, {float(tallies[bot].points_per_game):.3f} a game"
 
+    def measures(self, bot: str, tallies: Tallies) -> Mapping[str, Fraction]:
+        return {"points per game": tallies[bot].points_per_game, "mean score": tallies[bot].mean_score}
+
 
 class Halving(_FirstHalving):
     """Version 2 pairs as version 1 does, but the draw no longer decides a rank.
 
     A cut can fall between bots whose results are the same in every match, as those of identical bots are.
-    The one that the draw puts out then shares the rank of the one that went on.
+    The one that the draw puts out then shares the rank of the one that went on. And bots of
+    different ranks never have the same figure.
     """
 
     version = 2
+    ranks_by = "the round reached, then points per game in all its rounds, then mean score"
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
         self._cached: tuple[Tallies, int, dict[str, str]] | None = None
+        self._figures: dict[str, str] = {}
 
     @classmethod
     def at_version(cls, version: int) -> type[Format] | None:
@@ -108,14 +114,27 @@ class Halving(_FirstHalving):
 
     def rank_figure(self, bot: str, tallies: Tallies) -> str:
         stand_in = self._stand_in(bot, tallies)
-        if stand_in == bot:
-            return super().rank_figure(bot, tallies)
-        return f"round {tallies[bot].last_round}, level with {stand_in}"
+        if stand_in != bot:
+            return f"round {tallies[bot].last_round}, level with {stand_in}"
+        self._figures = self._figures or self._all_figures(tallies)
+        return self._figures[bot]
+
+    def _all_figures(self, tallies: Tallies) -> dict[str, str]:
+        """A figure has the mean score only where that decides."""
+        bots = sorted(tallies, key=lambda bot: _record(tallies[bot]), reverse=True)
+        records = {_record(tally) for tally in tallies.values()}
+        level = Counter(record[:2] for record in records)
+        figures = {}
+        for bot, texts in zip(bots, written([self.measures(bot, tallies) for bot in bots]), strict=True):
+            figures[bot] = f"round {tallies[bot].last_round}, {texts['points per game']} a game"
+            if level[_record(tallies[bot])[:2]] > 1:
+                figures[bot] += f", mean score {texts['mean score']}"
+        return figures
 
     def _stand_in(self, bot: str, tallies: Tallies) -> str:
         games = sum([tally.games for tally in tallies.values()])
         if self._cached is None or self._cached[0] is not tallies or self._cached[1] != games:
-            self._cached = tallies, games, _stand_ins(tallies)
+            self._cached, self._figures = (tallies, games, _stand_ins(tallies)), {}
         return self._cached[2].get(bot, bot)
 
 

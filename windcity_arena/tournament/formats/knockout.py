@@ -1,5 +1,6 @@
 """Single elimination."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import islice
 
@@ -7,7 +8,7 @@ from windcity_arena.results import Match, Tallies
 from windcity_arena.tournament.formats.base import Field, Format, Round, even_sizes, snake
 
 
-class Knockout(Format):
+class _FirstKnockout(Format):
     """The winner of each table goes on, until one is left."""
 
     ranks_by = "the round reached, then points and mean score in the last match"
@@ -66,6 +67,17 @@ class Knockout(Format):
             return "winner" if is_in else "final"
         return f"won round {round_}" if is_in and round_ else f"round {max(round_, 1)}"
 
+    def measures(self, bot: str, tallies: Tallies) -> Mapping[str, Fraction]:
+        """Those of its last match. A walkover has none."""
+        last = tallies[bot].matches[-1] if tallies[bot].matches else None
+        if last is None or len(last.bots) == 1:
+            return {}
+        place = last.bots.index(bot)
+        return {"points": last.points[place], "mean score": last.mean_scores[place]}
+
+    def round_name(self, number: int) -> str:
+        return {self._rounds: "final", self._rounds - 1: "semi-final"}.get(number, "")
+
     def _sizes(self, left: int) -> list[int]:
         if self.field.table_size > 2:
             return even_sizes(left, self.field.table_size)
@@ -80,3 +92,24 @@ class Knockout(Format):
     def _winner(self, match: Match) -> str:
         earlier = (-self._drawn[bot] for bot in match.bots)
         return max(zip(match.points, match.mean_scores, earlier, match.bots, strict=True))[-1]
+
+
+class Knockout(_FirstKnockout):
+    """Version 2 pairs and ranks as version 1 does. Its figures name the semi-final, and a walkover."""
+
+    version = 2
+
+    @classmethod
+    def at_version(cls, version: int) -> type[Format] | None:
+        return _FirstKnockout if version == 1 else super().at_version(version)
+
+    def rank_figure(self, bot: str, tallies: Tallies) -> str:
+        is_in, round_, *_ = self.merit(bot, tallies)
+        number = max(int(round_), 1)
+        reached = self.round_name(number) or f"round {number}"
+        if not (is_in and round_):
+            return reached
+        if round_ == self._rounds:
+            return "winner"
+        is_walkover = len(tallies[bot].matches[-1].bots) == 1
+        return f"{reached}, {'walkover' if is_walkover else 'first at its table'}"

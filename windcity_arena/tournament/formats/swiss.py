@@ -50,3 +50,7 @@ class Swiss(Format):
 
     def merit(self, bot: str, tallies: Tallies) -> tuple[Fraction | int, ...]:
         return tallies[bot].points, tallies.buchholz(bot), tallies[bot].mean_score
+
+    def measures(self, bot: str, tallies: Tallies) -> Mapping[str, Fraction]:
+        tally = tallies[bot]
+        return {"points": tally.points, "Buchholz": tallies.buchholz(bot), "mean score": tally.mean_score}
