@@ -58,6 +58,7 @@ TOPICS = {
     "lab": {
         "sequential": Benchmark("sequential.error_rates", "The errors and length of `compare`'s test"),
         "luck": Benchmark("luck.luck", "The variance that the luck correction removes"),
+        "luck-cost": Benchmark("luck.cost", "The CPU time of `compare`, with the correction and without"),
         "tuning": Benchmark("tuning.simulated", "`tune` and other searches, on simulated games"),
         "tuning-real": Benchmark("tuning.real", "`tune` and random search, on a real bot"),
     },

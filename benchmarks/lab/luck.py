@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import fmean, pvariance, quantiles, stdev
 
-from benchmarks.measuring import ROOT
+from benchmarks.measuring import ROOT, Ratio, alternating, windcity
 from windcity_arena import load_ruleset
 from windcity_arena.base import Limits
 from windcity_arena.execution import local_executor
@@ -25,23 +25,19 @@ SEARCH = {"bot": "search", "options": {"rollouts": 12}}
 WEIGHTED = str(ROOT / "benchmarks/made_up/weighted.py")
 TIMID = {"bot": WEIGHTED, "name": "timid", "options": {"care": 2, "thrift": 1.5, "north": 0.2}}
 CAREFUL, SURVEYOR = (str(ROOT / "bots" / name) for name in ("careful.py", "surveyor"))
-ROWS = [
-    (ruleset, table)
-    for table in (
-        [SEARCH, "greedy"],
-        [SEARCH, "greedy", "greedy", "greedy"],
-        [CAREFUL, SURVEYOR],
-        [CAREFUL, SURVEYOR, WEIGHTED, TIMID],
-        [WEIGHTED, TIMID],
-        ["expert", "search"],
-    )
-    for ruleset in ("contest", "classic")
+TABLES = [
+    [SEARCH, "greedy"],
+    [SEARCH, "greedy", "greedy", "greedy"],
+    [CAREFUL, SURVEYOR],
+    [CAREFUL, SURVEYOR, WEIGHTED, TIMID],
+    [WEIGHTED, TIMID],
+    ["expert", "search"],
 ]
 
 
-def played(ruleset, bots, games):
+def played(bots, games):
     """For each deal, the raw difference and the luck."""
-    terms = Terms(load_ruleset(ruleset), Limits(), "none")
+    terms = Terms(load_ruleset(), Limits(), "none")
     with contenders(bots, terms, print) as offers, closing(local_executor("none", 1)) as executor:
         table = with_distinct_names([offer.entrant for offer in offers])
         pair = table[0].name, table[1].name
@@ -86,8 +82,19 @@ def row(deals, runs):
     }
 
 
+def cost(size):
+    for bots in size.rows([("greedy", "random"), (CAREFUL, SURVEYOR)]):
+        command = "compare", *bots, "--games", size(200, 4), "--seed", "cost"
+        runs = (
+            lambda flags=flags, command=command: windcity(*command, *flags).cpu for flags in ([], ["--raw"])
+        )
+        corrected, raw = alternating(size(3, 1), *runs)
+        names = " ".join(Path(bot).stem for bot in bots)
+        yield Ratio(f"`compare {names}`, CPU time", corrected, "With `--raw`", raw, "s")
+
+
 def luck(size):
-    for ruleset, bots in size.rows(ROWS):
+    for bots in size.rows(TABLES):
         names = [Path(bot if isinstance(bot, str) else bot.get("name", bot["bot"])).stem for bot in bots]
-        deals = played(ruleset, bots, size(400, 12))
-        yield {"Table": ", ".join(names), "Ruleset": ruleset} | row(deals, size(400, 2))
+        deals = played(bots, size(400, 12))
+        yield {"Table": ", ".join(names)} | row(deals, size(400, 2))

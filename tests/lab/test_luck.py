@@ -32,14 +32,14 @@ def test_the_mean_is_over_just_the_cards_that_could_come_and_knows_nothing_of_th
     game.play_out(random.Random(1))
     deck = [card for lap in range(3) for card in deal_lap("s", lap, board_for(rules, 3))]
     log = log_of(game)
-    seen = list(draws(log, 0, 2))
+    seen = list(draws(log, 0, 2, every_draw=True))
     assert len(seen) == game.turn > 5
     for turn, (card, leads) in enumerate(seen):
         assert card == deck[turn]
         assert [set(each) for each in leads] == [set(deck[turn : turn // 4 * 4 + 4])] * 4
     first = next(index for index in range(len(log.lines)) if log.event(index)["type"] == "draw")
     log.lines[first] = log.lines[first].replace(f'"card":{deck[0]}', f'"card":{deck[1]}')
-    assert next(draws(log, 0, 2)) == (deck[1], seen[0][1])
+    assert next(draws(log, 0, 2, every_draw=True)) == (deck[1], seen[0][1])
 
 
 def test_a_turns_insurance_counts_only_if_the_mover_had_nothing_to_renew():
@@ -59,11 +59,24 @@ def test_a_turns_insurance_counts_only_if_the_mover_had_nothing_to_renew():
             turns[-1][1].add(line["type"])
         table.record(line)
     differs = [
-        leads[1] != blind for (_, leads), (blind, _) in zip(draws(log_of(game), 0, 1), turns, strict=True)
+        leads[1] != blind
+        for (_, leads), (blind, _) in zip(draws(log_of(game), 0, 1, every_draw=True), turns, strict=True)
     ]
     assert differs == [seen == {"insure"} for _, seen in turns]
     assert {"insure"} in [seen for _, seen in turns]
     assert {"renew", "insure"} in [seen for _, seen in turns]
+
+
+def test_draws_are_left_out_only_by_what_was_known_before_them():
+    game = Game(2, "s", "contest")
+    game.play_out(random.Random(1))
+    table, wanted = Replay(game.ruleset, 2, game.first_stations), []
+    for line in game.events[:-1]:
+        if line["type"] == "draw" and table.stone // 12 >= 3 and abs(table.scores[0] - table.scores[1]) < 50:
+            wanted.append(line["card"])
+        table.record(line)
+    assert [card for card, _ in draws(log_of(game), 0, 1)] == wanted
+    assert 0 < len(wanted) < game.turn
 
 
 @given(st.lists(st.floats(-1, 1), min_size=1, max_size=25), st.floats(-MOST_LUCK, MOST_LUCK))

@@ -60,14 +60,13 @@ def compare_bots(
     test has its answer. Raises `InputError` for bad input, and `ArenaError` if the machine fails.
     """
     listener, workers = listener or Listener(), _workers(workers)
-    terms = _terms(
-        config, ruleset, isolation, listener.warn, CURRENT if out is None else defaults_in(Path(out))
-    )
+    defaults = CURRENT if out is None else defaults_in(Path(out))
+    terms = _terms(config, ruleset, isolation, listener.warn, defaults)
     others = other_seats(table_size, _several(fill), terms)
     corrected = games is not None if corrected is None else corrected
     deals = _deals(games, max_games, 2 + len(others), listener)
     reads_logs = corrected or games is not None or out is not None
-    method = Method(deals, games is None, corrected, reads_logs, margin, alpha, beta)
+    method = Method(deals, games is None, corrected, reads_logs, margin, alpha, beta, defaults is RELEASE_1)
     seed = _seed(seed)
     with contenders([first, second, *others], terms, listener.warn) as offers:
         one, other, *rest = (offer.entrant for offer in offers)
@@ -123,7 +122,9 @@ def tune_bot(
         # A tuning that release 1 began goes on under that release's defaults.
         old_terms = _terms(config, ruleset, terms.isolation, lambda _: None, RELEASE_1)
         old_others = player.others[: len(_several(fill)) if table_size is None else None]
-        tuner = Tuner(replace(player, terms=old_terms, others=old_others), ranges, games, corrected)
+        tuner = Tuner(
+            replace(player, terms=old_terms, others=old_others), ranges, games, corrected, every_draw=True
+        )
         folder = folder_of(tuner)
         if not folder or stored_settings(folder) != json.loads(json.dumps(tuner.settings())):
             tuner = Tuner(player, ranges, games, corrected)

@@ -37,6 +37,8 @@ class Method:
     margin: float = DEFAULT_MARGIN
     alpha: float = 0.05
     beta: float = 0.05
+    every_draw: bool = False
+    """Whether even the draws that can hardly matter are corrected, as in what release 1 stored."""
 
     def __post_init__(self) -> None:
         SequentialTest(self.margin, self.alpha, self.beta)  # refuses impossible settings before any game
@@ -60,7 +62,7 @@ def _analyse(pair: tuple[str, str], method: Method, deal: Deal) -> _Analysis:
         books[0].update(by_seat[first])
         books[1].update(by_seat[second])
         if method.corrected:
-            lucks.append(game_luck(log, first, second))
+            lucks.append(game_luck(log, first, second, method.every_draw))
     return _Analysis(deal, mean_luck(lucks), books)
 
 
@@ -241,7 +243,9 @@ class Comparer:
         """Takes deals until they run out or the test has its answer."""
         running = RunningComparison([bot.name for bot in self.table], self.method)
         analyse = partial(_analyse, (running.names[0], running.names[1]), self.method)
-        with closing(parallel_map(analyse, deals, self.workers if self.method.corrected else 1)) as analyses:
+        # The correction needs fewer processes than the games do, and each costs time to start.
+        workers = max(1, self.workers // 2) if self.method.corrected else 1
+        with closing(parallel_map(analyse, deals, workers)) as analyses:
             for deal in analyses:
                 running.add(deal)
                 if outcomes is not None:

@@ -6,8 +6,8 @@ good value function it follows the result closely, so the variance falls. What a
 its holder plays it, so there is a function for each kind of mover in `builtin.expert.forecasts`.
 
 Anything that is settled before a draw may scale that draw's luck, and the mean stays zero. That is used
-twice: to keep a game's luck within `MOST_LUCK`, and to weigh the functions by how well they fitted earlier
-deals.
+three times: to leave out draws that can hardly matter, to keep a game's luck within `MOST_LUCK`, and to weigh
+the functions by how well they fitted earlier deals.
 """
 
 import math
@@ -16,24 +16,25 @@ from itertools import takewhile
 from statistics import fmean
 from typing import Any
 
-from windcity_arena.game import Cell, Log, Replay, View
+from windcity_arena.game import Cell, Log, Replay, Ruleset, View
 
 MOST_LUCK = 1.5
 LIMIT = 1 + MOST_LUCK
 """No corrected difference is further from 0."""
 
+_DECIDED = 5  # a lead of this many plain houses is seldom lost
 _FIRST_WEIGHTS = (0.2, 0.3, 0.15, 0.15)
 _RIDGE = 0.5  # how much the first weights count, as a sum of squared luck: about two deals
 _SWEEPS = 8
 
 Luck = Sequence[float]
-"""By each value function."""
+"""One figure for each value function."""
 Leads = dict[int, float]
 """For each card that could come, one seat's value less another's."""
 
 
-def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, list[Leads]]]:
-    """Each card drawn, with the leads by each value function. They know no forfeits, so it ends at one."""
+def draws(log: Log, first: int, second: int, every_draw: bool = False) -> Iterator[tuple[int, list[Leads]]]:
+    """Each card drawn that may matter, with the leads by each value function. It stops at a forfeit."""
     from windcity_arena.builtin.valuation import draw_forecasts
 
     table = Replay(log.ruleset, len(log.header.bots), log.header.stations)
@@ -41,7 +42,7 @@ def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, list[Leads]]
     for index, line in enumerate(lines):
         if line["type"] == "fault":
             return
-        if line["type"] == "draw":
+        if line["type"] == "draw" and (every_draw or _may_matter(table, log.ruleset, first, second)):
             view = table.view(line["seat"])
             leads = [
                 {card: points[first] - points[second] for card, points in values.items()}
@@ -51,10 +52,16 @@ def draws(log: Log, first: int, second: int) -> Iterator[tuple[int, list[Leads]]
         table.record(line)
 
 
-def _insured_blindly(before_draw: View, turn: Iterable[Mapping[str, Any]]) -> list[Cell]:
-    """The houses that rivals insure in this turn, if that can tell nothing of the card.
+def _may_matter(table: Replay, ruleset: Ruleset, first: int, second: int) -> bool:
+    """Valuing a draw is slow, and gains little while the storm is far out at sea or one bot is far ahead."""
+    scores, is_near = table.scores, table.stone // table.width >= ruleset.board.sea_rows - 1
+    return is_near and abs(scores[first] - scores[second]) < _DECIDED * max(ruleset.house_value.plain, 1)
 
-    They see neither card nor plan. But they do see the mover renew, which it does knowing both.
+
+def _insured_blindly(before_draw: View, turn: Iterable[Mapping[str, Any]]) -> list[Cell]:
+    """The houses that rivals insure in this turn, provided that their choice cannot depend on the card.
+
+    Rivals see neither card nor plan. But they see the mover renew, and a renewal can give the card away.
     """
     if any(house.insured and house.owner == before_draw.mover for house in before_draw.houses.values()):
         return []
@@ -62,10 +69,10 @@ def _insured_blindly(before_draw: View, turn: Iterable[Mapping[str, Any]]) -> li
     return [Cell(*cell) for line in lines if line["type"] == "insure" for cell in line["cells"]]
 
 
-def game_luck(log: Log, first: int, second: int) -> Luck:
+def game_luck(log: Log, first: int, second: int, every_draw: bool = False) -> Luck:
     """How many points the cards gave the seat `first`, less what they gave `second`."""
     luck = [0.0] * len(_FIRST_WEIGHTS)
-    for card, leads in draws(log, first, second):
+    for card, leads in draws(log, first, second, every_draw):
         luck = [so_far + bounded_luck(each, so_far)[card] for so_far, each in zip(luck, leads, strict=True)]
     return luck
 

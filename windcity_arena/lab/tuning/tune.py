@@ -78,10 +78,19 @@ def check_option_names(offer: Offer, ranges: Sequence[Range], warn: Warn) -> Non
 class Tuner:
     """One tuning, with `games` for the search and the final comparison together."""
 
-    def __init__(self, player: TrialPlayer, ranges: Sequence[Range], games: int, corrected: bool) -> None:
+    def __init__(
+        self,
+        player: TrialPlayer,
+        ranges: Sequence[Range],
+        games: int,
+        corrected: bool,
+        every_draw: bool = False,
+    ) -> None:
         self._player, self._ranges, self._games = player, ranges, games
         size = 2 + len(player.others)
-        self._method = Method(max(2, games // _MEASURED // size), sequential=False, corrected=corrected)
+        self._method = Method(
+            max(2, games // _MEASURED // size), sequential=False, corrected=corrected, every_draw=every_draw
+        )
         self._trials = (games - self._method.deals * size) // player.games_a_trial
         if self._trials < _FEWEST_TRIALS:
             raise InputError(f"--games: {games} are too few to tune with. A few thousand are usual.")
