@@ -23,7 +23,16 @@ if TYPE_CHECKING:
         project_recipe,
     )
     from .runner import EntryRunner
-    from .toolchains import LANGUAGES, MissingTool, Toolchain, find_tool, find_toolchain, languages, tool_name
+    from .toolchains import (
+        LANGUAGES,
+        MissingTool,
+        Toolchain,
+        find_tool,
+        find_toolchain,
+        is_language_tool,
+        languages,
+        tool_name,
+    )
     from .workspace import readable_paths
 else:
     __getattr__, __dir__ = lazy_face(__name__)

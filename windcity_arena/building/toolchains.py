@@ -101,6 +101,11 @@ def languages() -> dict[str, str | None]:
     return found
 
 
+def is_language_tool(name: str) -> bool:
+    """Whether one of `LANGUAGES` needs this program."""
+    return name in _PACKAGES
+
+
 def find_toolchain(commands: Sequence[Sequence[str]], files: Iterable[str]) -> Toolchain:
     """The tools that `commands` name, and those that they may call for an entry with these `files`."""
     names = [name for command in commands if (name := tool_name(command[0]))]

@@ -43,7 +43,7 @@ from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, without_s
 from windcity_arena.entries.leftovers import wanted_files
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import file_stem, team_name
-from windcity_arena.entries.programs import infer_command_file
+from windcity_arena.entries.programs import MissingToolchain, infer_command_file
 from windcity_arena.entries.store import EntryStore, new_salt
 from windcity_arena.referee import Terms, find_program
 
@@ -112,7 +112,7 @@ def enter(
         home, sha256, entrant, report = Path(scratch).resolve(), None, None, None
         lines: list[str] = []
         warned: list[str] = []
-        shown_as = ""
+        shown_as, missing = "", None
         try:
             team = team if known else team_name(team)
             staged = stage_entry(hand_in, STORED_STEM, home)
@@ -123,6 +123,7 @@ def enter(
             report = None if sha256 in known else check_bot(offer, terms, tick=tick, lenient=lenient)
         except InputError as error:
             why = str(error)
+            missing = error.program if isinstance(error, MissingToolchain) else None
             lines.append(f"Refused: {why}")
         else:
             lines += report_lines(report) if report else ["The same entry has passed the check before."]
@@ -143,7 +144,7 @@ def enter(
     why, *warned = (shorten(" ".join(tidy(text).split()), 500) for text in (why, *warned))
     seconds = report.seconds / report.games if report else 0.0
     text = tidy("\n".join(lines)) + "\n"
-    return Verdict(team, entrant is not None, why, text, sha256, entrant, seconds, tuple(warned))
+    return Verdict(team, entrant is not None, why, text, sha256, entrant, seconds, tuple(warned), missing)
 
 
 def stage_entry(source: Path, name: str | None, home: Path) -> Staged:

@@ -30,6 +30,10 @@ _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<"}
 class MissingToolchain(InputError):
     """The entry may be sound, but this machine lacks a program that builds or runs it."""
 
+    def __init__(self, message: str, program: str = "") -> None:
+        super().__init__(message)
+        self.program = program
+
 
 def is_program(path: Path) -> bool:
     """Whether `program_entrant` takes this path. It goes by the names of files alone."""
@@ -93,9 +97,14 @@ def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
         cure = "Install it; a version manager's shim does not count."
         if os.path.dirname(needed[0]) and not os.path.isabs(needed[0]):
             cure = f"If it is compiled from source, add `build` to {COMMAND_FILE}."
-        raise node.error(
+        error = node.error(
             f"the program {quote(needed[0])} is neither on PATH nor in {folder}. "
             + ("Put commas between the command's words." if " " in needed[0] else cure)
+        )
+        raise (
+            MissingToolchain(str(error), needed[0])
+            if tool_name(needed[0]) and " " not in needed[0]
+            else error
         )
     program = find_program(command, str(source)) or ""
     is_own = not os.path.isabs(command[0]) and program == os.path.abspath(source / command[0])
@@ -178,7 +187,7 @@ def _from_source(path: Path, recipe: Recipe, place: str) -> Entrant:
         if tool_name(recipe.command[0]) in RUNTIMES:
             find_tool(os.path.basename(recipe.command[0]))
     except MissingTool as error:
-        raise MissingToolchain(f"{place}: {error}") from None
+        raise MissingToolchain(f"{place}: {error}", error.name) from None
     return Entrant(
         os.path.basename(os.path.abspath(path)) if path.is_dir() else path.stem,
         "command",

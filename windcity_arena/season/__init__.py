@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .carrying_over import carry_versions, start_from
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
-    from .events import SITTING_OUT
+    from .events import SITTING_OUT, Settings
     from .folder import SeasonFolder
     from .games import SeasonGame, finished_folder, games_of_final, ladder_forfeits, open_game
     from .holding import final_folder

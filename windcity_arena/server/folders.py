@@ -7,6 +7,9 @@ from pathlib import Path
 from windcity_arena.base import MAX_FILES, MB
 from windcity_arena.season import QUEUE
 
+POSTPONED = ".postponed"
+"""A file in the folder of a queued upload whose check the machine has failed."""
+
 
 @dataclass(frozen=True)
 class Folders:

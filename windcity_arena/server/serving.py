@@ -81,7 +81,8 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         from windcity_arena.server.visit import Contest
         from windcity_arena.server.workers.checkers import Checkers
         from windcity_arena.server.workers.ladder import Ladder
-        from windcity_arena.server.workers.settings_watch import SettingsWatch
+        from windcity_arena.server.workers.rechecks import RecheckWatch
+        from windcity_arena.server.workers.watch import Watch
 
         workers, link = options.workers or default_workers(), None
         with explaining_database_errors(folders):
@@ -93,10 +94,12 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
             ladder = Ladder(season, folders, workers, options.cluster)
         tempfile.tempdir = str(folders.scratch)  # for large bodies, since /tmp may be in memory
         is_given = options.address is not None
-        contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder)
+        rechecks = RecheckWatch(season, workers)
+        contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder, rechecks)
         gate = partial(judge_large_body, contest)
         application = _application(contest)
-        for supervisor in (checkers, ladder, SettingsWatch(season)):
+        settings = Watch(season.apply_settings_or_warn, "The settings cannot be read")
+        for supervisor in (checkers, ladder, rechecks, settings):
             stack.callback(supervisor.close)
             supervisor.start()
         announce(Started(state.settings.name, state.commitment, address, listening, link))

@@ -17,7 +17,7 @@ from pathlib import Path
 from django.db import transaction
 
 from windcity_arena.base import printable, sync
-from windcity_arena.season import Season
+from windcity_arena.season import DROPPED, Season
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Account, Upload
 from windcity_arena.server.refusals import Refused
@@ -28,7 +28,9 @@ _MAX_NAME_BYTES = 200
 
 
 def times_in_last_day(account: Account, now: datetime) -> list[datetime]:
+    """Without those that wait for a program that the machine lacks, or that the organiser dropped."""
     recent = Upload.objects.filter(account=account, received__gt=now - timedelta(days=1))
+    recent = recent.exclude(status=Upload.QUEUED, report__gt="").exclude(report=f"{DROPPED}\n")
     return list(recent.values_list("received", flat=True))
 
 
@@ -57,6 +59,7 @@ def add(
     if refused := refusal(season, account, received):
         raise refused
     upload = Upload(receipt=secrets.token_hex(8), account=account, file_name=_usable(name), received=received)
+    upload.line = season.state().position.line
     staged, queued = Path(tempfile.mkdtemp(dir=folders.scratch)), folders.queue / upload.receipt
     try:
         with open(staged / upload.file_name, "wb") as file:
@@ -82,6 +85,10 @@ def file_of(folders: Folders, upload: Upload) -> Path:
     return folders.queue / upload.receipt / upload.file_name
 
 
+def explain_wait(upload: Upload, report: str) -> None:
+    Upload.objects.filter(pk=upload.pk).update(report=report)
+
+
 def finish(folders: Folders, upload: Upload, accepted: bool, report: str, sha256: str | None) -> None:
     status = Upload.ACCEPTED if accepted else Upload.REFUSED
     Upload.objects.filter(pk=upload.pk).update(status=status, report=report, sha256=sha256)
@@ -91,7 +98,7 @@ def finish(folders: Folders, upload: Upload, accepted: bool, report: str, sha256
 def queued() -> list[Upload]:
     """The earliest first."""
     waiting = Upload.objects.filter(status=Upload.QUEUED).select_related("account")
-    return list(waiting.order_by("received", "pk"))
+    return list(waiting.order_by("pk"))
 
 
 def remove_leftovers(folders: Folders) -> None:

@@ -18,13 +18,14 @@ from django.middleware.csrf import get_token
 from jinja2 import Environment
 
 from windcity_arena.base import MB
-from windcity_arena.season import Season, State, environment, utc_text
+from windcity_arena.season import Season, State, environment, last_finding, utc_text
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
 from windcity_arena.server.models import Account
 from windcity_arena.server.workers.checkers import Checkers
 from windcity_arena.server.workers.ladder import Ladder
+from windcity_arena.server.workers.rechecks import RecheckWatch
 from windcity_arena.version import __version__
 
 CONTEST = "windcity.contest"
@@ -41,6 +42,7 @@ class Contest:
     max_upload: int
     checkers: Checkers
     ladder: Ladder
+    rechecks: RecheckWatch
 
 
 @cachetools.cached(
@@ -131,6 +133,7 @@ class Visit:
             "is_closed": state.is_closed(self.received),
             "link": self.link,
             "cached": lambda *key, caller: cached((*key, state.head), caller),
+            "finding": partial(last_finding, self.contest.season.folder, state),
             "now": self.received,
             "request": request,
             "account": self.account,

@@ -58,6 +58,7 @@ def command(
       windcity serve contest
     """
     require_server_extra()
+    from windcity_arena.building import languages
     from windcity_arena.server import Options, serve
 
     def announce(started: "Started") -> None:
@@ -66,6 +67,11 @@ def command(
             say(f"Listening on  {started.listening}")
         say(f"Commitment    {started.commitment}")
         say(f"Settings      {folder / 'season.yaml'}")
+        found = languages()
+        missing = ", ".join(name for name, toolchain in found.items() if not toolchain)
+        say(f"Languages     {', '.join(['Python', *filter(found.get, found)])}")
+        if missing:
+            say(f"Not on PATH   {missing}. An upload in one of them waits; `windcity doctor` tells more.")
         if started.organiser_link:
             say(f"Organiser     {started.organiser_link} (this link signs you in, once)")
         else:

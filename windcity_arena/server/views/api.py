@@ -40,10 +40,13 @@ def description(visit: Visit) -> HttpResponse:
 
 def health(visit: Visit) -> HttpResponse:
     contest = visit.contest
-    contest.season.state()
+    failures = set(map(visit.state.failure, visit.state.field())) if visit.state.final == "none" else set()
     Setting.read("address")
     is_well = contest.folders.disk().has_room_for_games() and not (
-        contest.ladder.trouble or contest.checkers.setbacks or contest.season.apply_settings_or_warn()
+        failures & {"copy", "machine"}
+        or contest.ladder.trouble
+        or contest.checkers.setbacks
+        or contest.season.apply_settings_or_warn()
     )
     return JsonResponse({"status": "ok" if is_well else "degraded"})
 

@@ -16,7 +16,7 @@ from windcity_arena.results import REPORT
 from windcity_arena.season import FINAL, assets, contest_config
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit
-from windcity_arena.starters import LANGUAGES, starter_files
+from windcity_arena.starters import LANGUAGES, missing_toolchain, starter_files
 
 _STARTER = "my_bot"
 
@@ -40,7 +40,7 @@ def final_site(visit: Visit, name: str) -> HttpResponseBase:
 
 
 def starter(visit: Visit, language: str) -> HttpResponse:
-    if language not in LANGUAGES:
+    if language not in LANGUAGES or missing_toolchain(language):
         raise not_found("starter")
     files = starter_files(language, _STARTER)
     content = b"".join(zipped((f"{_STARTER}/{name}", data) for name, data in files.items()))

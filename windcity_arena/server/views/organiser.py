@@ -103,6 +103,8 @@ def steer(visit: Visit) -> HttpResponse:
             season.move_deadline(closes)
             ladder.call_off_final()
             done = f"The deadline is moved to {utc_text(closes)}." if closes else "There is no deadline now."
+        case "void":
+            done = f"Batch {season.void_batch(visit.field('why')):,} is voided. The journal says so."
         case "close":
             season.close()
             done = "Entries are closed."

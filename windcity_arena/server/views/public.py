@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 
 from django.http import HttpResponse
 
@@ -95,8 +94,7 @@ def rules(visit: Visit) -> HttpResponse:
 def how_to_enter(visit: Visit) -> HttpResponse:
     return visit.page(
         "enter",
-        languages=LANGUAGES,
-        unusable=_languages_without_tools(),
+        languages={key: title for key, title in LANGUAGES.items() if not missing_toolchain(key)},
         address=visit.address,
         can_join=bool(accounts.join_code()),
     )
@@ -104,11 +102,6 @@ def how_to_enter(visit: Visit) -> HttpResponse:
 
 def audit(visit: Visit) -> HttpResponse:
     return visit.page("audit")
-
-
-@cache
-def _languages_without_tools() -> list[str]:
-    return [title for language, title in LANGUAGES.items() if missing_toolchain(language)]
 
 
 def _team(visit: Visit, name: str) -> Team:

@@ -7,13 +7,16 @@ If the machine fails a check, that is not the team's fault: the upload stays que
 
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 
+from windcity_arena.base import ArenaError, quote
+from windcity_arena.building import is_language_tool
 from windcity_arena.execution import ProcessPool
 from windcity_arena.season import DROPPED, Season
 from windcity_arena.server import log, uploads
-from windcity_arena.server.folders import Folders
+from windcity_arena.server.folders import POSTPONED, Folders
 from windcity_arena.server.models import Upload
 from windcity_arena.server.workers import tasks
 
@@ -21,6 +24,10 @@ SLOW_SECONDS = 15
 SLOW_CHECKS = 8
 """How many slow checks can run beside the others."""
 _LONGEST_RETRY = 60
+_WAITS = (
+    "The organiser has been told. This upload stays in the queue, and counts from when it was received. "
+    "While it waits, it is not one of your day's uploads."
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,8 @@ class Checkers:
         with self._changed:
             if upload.receipt in self.running or upload.receipt not in self._waiting:
                 return 0
-            return len(self.running.keys() | takewhile(upload.receipt.__ne__, self._waiting))
+            ahead = set(takewhile(upload.receipt.__ne__, self._waiting)) - self.setbacks.keys()
+            return len(self.running.keys() | ahead)
 
     def drop(self, upload: Upload) -> bool:
         """Refuses an upload unchecked. False if its check is running or done."""
@@ -126,9 +134,17 @@ class Checkers:
 
     def _check(self, upload: Upload, pool: ProcessPool) -> None:
         team, file = upload.account.name, uploads.file_of(self._folders, upload)
-        hand_in = tasks.HandIn(self._folders.season, file, team, upload.received, upload.receipt)
+        order = None if upload.line is None else (upload.line, upload.pk)
+        hand_in = tasks.HandIn(self._folders.season, file, team, upload.received, upload.receipt, order)
         [verdict] = pool.map(tasks.check, [hand_in])
-        uploads.finish(self._folders, upload, verdict.accepted, verdict.report, verdict.sha256)
+        report = verdict.report
+        if verdict.missing:  # its report would tell the team to install that
+            lacks = f"The contest's server does not have the program {quote(verdict.missing)}"
+            if is_language_tool(verdict.missing) or self._season.has_needed(verdict.missing):
+                uploads.explain_wait(upload, f"{lacks} at present. {_WAITS}\n")
+                raise ArenaError(verdict.why)
+            report = f"Refused: {lacks}. Use one of the languages that it offers, or ask the organiser.\n"
+        uploads.finish(self._folders, upload, verdict.accepted, report, verdict.sha256)
         log.logger.info(
             "%s: upload %s is %s", team, upload.receipt, "accepted" if verdict.accepted else "refused"
         )
@@ -142,5 +158,7 @@ class Checkers:
         attempts, cause = earlier.attempts + 1 if earlier else 1, log.describe(error)
         wait = min(2**attempts, _LONGEST_RETRY)
         self.setbacks[upload.receipt] = Setback(cause, attempts, time.monotonic() + wait)
+        with suppress(OSError):
+            (self._folders.queue / upload.receipt / POSTPONED).touch()
         if earlier is None or earlier.cause != cause:
             log.failure(f"Upload {upload.receipt} could not be checked, and will be tried again", error)

@@ -10,8 +10,9 @@ from typing import NamedTuple, Self
 
 from windcity_arena.entries import Verdict
 from windcity_arena.sandbox import pass_on_niceness
-from windcity_arena.season import Runner, Season, queued_uploads
+from windcity_arena.season import QUEUE, Runner, Season, queued_uploads
 from windcity_arena.server import log
+from windcity_arena.server.folders import POSTPONED
 from windcity_arena.tournament import Spectator
 
 _NICENESS = 7  # pages come first, but games must not starve on a machine that has other work
@@ -24,11 +25,12 @@ class HandIn(NamedTuple):
     team: str
     received: datetime
     receipt: str
+    order: tuple[int, int] | None
 
 
 def check(hand_in: HandIn) -> Verdict:
     season = _season(hand_in.season)
-    return season.enter(hand_in.file, hand_in.team, received=hand_in.received, receipt=hand_in.receipt)
+    return season.enter(hand_in.file, hand_in.team, hand_in.received, hand_in.receipt, hand_in.order)
 
 
 class LadderPlayer(Spectator):
@@ -52,8 +54,10 @@ class LadderPlayer(Spectator):
 
     def game_done(self, played: bool) -> None:
         """While uploads wait for a free checker, the batch under way slows to a trickle."""
-        if played and not self._cluster and queued_uploads(self._folder) > self._workers:
-            time.sleep(_PAUSE_FOR_CHECKS)
+        if played and not self._cluster and (queued := queued_uploads(self._folder)) > self._workers:
+            postponed = len(list((self._folder / QUEUE).glob(f"*/{POSTPONED}")))
+            if queued - postponed > self._workers:
+                time.sleep(_PAUSE_FOR_CHECKS)
 
     def _opened(self) -> Runner:
         if self._runner is None:

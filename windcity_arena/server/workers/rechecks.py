@@ -1,0 +1,48 @@
+"""Checks entries again as soon as the settings or the machine change, whatever the ladder is doing."""
+
+import threading
+from concurrent.futures import Future
+
+import cachetools
+import msgspec
+
+from windcity_arena.season import Rechecks, Season, Settings
+from windcity_arena.server import log
+from windcity_arena.server.workers.watch import Watch
+
+_PREVIEW_SECONDS = 20
+"""How long a page waits for a preview. A proxy gives up after a minute."""
+
+
+class RecheckWatch(Watch):
+    """The checks themselves run in worker processes."""
+
+    def __init__(self, season: Season, workers: int) -> None:
+        super().__init__(
+            Rechecks(season, workers, log.logger.warning).poll, "Entries cannot be checked again"
+        )
+        self._season = season
+        self._workers = workers
+        self._previews: cachetools.TTLCache[bytes, Future[dict[str, str]]] = cachetools.TTLCache(16, 3600)
+        self._lock = threading.Lock()
+
+    def put_out_by(self, settings: Settings) -> dict[str, str] | None:
+        """As `Season.put_out_by`, or None if the checks take long. They then go on, so ask again."""
+        key = msgspec.json.encode(settings)
+        with self._lock:
+            if (preview := self._previews.get(key)) is None:
+                preview = self._previews[key] = Future()
+                threading.Thread(target=self._preview, args=[settings, preview], daemon=True).start()
+        try:
+            preview.exception(_PREVIEW_SECONDS)
+        except TimeoutError:
+            return None
+        with self._lock:
+            self._previews.pop(key, None)
+        return preview.result()
+
+    def _preview(self, settings: Settings, preview: Future[dict[str, str]]) -> None:
+        try:
+            preview.set_result(self._season.put_out_by(settings, self._workers))
+        except Exception as error:
+            preview.set_exception(error)
