@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .screening.copies import Identical
     from .screening.likeness import Alike, PlaysAs
     from .screening.screening import Screening, screen
-    from .screening.starters import Starter, untouched_starter
+    from .screening.starters import Starter, own_source, untouched_starter
     from .verify import Audit, audit_folder, check_copy, has_entrants
 else:
     __getattr__, __dir__ = lazy_face(__name__)

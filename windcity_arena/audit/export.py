@@ -74,7 +74,7 @@ def zipped(files: Iterable[File]) -> Iterator[bytes]:
     archive = ZipStream(compress_type=ZIP_DEFLATED)
     for name, content in files:
         add = archive.add if isinstance(content, bytes) else archive.add_path
-        add(content, name, compress_type=ZIP_STORED if name.endswith(".gz") else None)
+        add(content, name, compress_type=ZIP_STORED if name.endswith((".gz", ".zip")) else None)
         yield from archive.all_files()
     yield from archive.footer()
 

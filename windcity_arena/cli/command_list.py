@@ -11,6 +11,7 @@ COMMANDS = {
         "init": "Set up an arena: bots/, configs/ and results/.",
         "submit": "Check a bot and enter it in an arena.",
         "intake": "Enter a whole class from a course's download.",
+        "grade": "Turn a benchmark's marks into a course's grades.",
         "secret": "Commit to a secret before entries close.",
         "balance": "Measure how a ruleset plays.",
         "doctor": "Show what this machine can enforce.",

@@ -1,7 +1,7 @@
 """Options and set-up that several commands share."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,6 +33,18 @@ ruleset_option = click.option(
 isolation_option = click.option(
     "--isolation", type=click.Choice(ISOLATIONS, case_sensitive=False), help="[default: auto]"
 )
+
+
+def grading_options(command: Callable[..., None]) -> Callable[..., None]:
+    roster = click.option(
+        "--roster", type=PATH, metavar="CSV", help="A course's students.  [default: the one given to intake]"
+    )
+    config = click.option(
+        "--config",
+        type=PATH,
+        help="Where a course's `grading` and bots are.  [default: the one that was run]",
+    )
+    return config(roster(command))
 
 
 @contextmanager

@@ -54,8 +54,8 @@ def plan_run(
         config = replace(config, secret=None, beacon=None)
     if may_resume and unfinished_manifest(folder):
         return _resumed(config, read_run(folder), seed, warn)
-    path = config.path and os.path.relpath(config.path.resolve(), folder.resolve())
-    plan = replace(make_plan(config, seed, warn), note=MarkingNote(path and str(path), has_bots))
+    path = os.path.relpath(config.path.resolve(), folder.resolve()) if config.path else None
+    plan = replace(make_plan(config, seed, warn), note=MarkingNote(path, has_bots))
     if has_out or has_bots or config.is_staged or config.path is None:
         return plan
     beside = runs_in(folder.parent.glob(f"{glob.escape(config.path.stem)}*"))

@@ -90,12 +90,13 @@ class CopyScreen:
     def __init__(self, entries: Mapping[str, StoredEntry], public: Sequence[Entrant], found: Copies) -> None:
         self._entries = {team: entry for team, entry in entries.items() if has_entrants(entry.home)}
         self._public = public
+        self._files: dict[str, Path] = {}
         self._found = found
         if missing := len(entries) - len(self._entries):
             found.unchecked.append(f"copies among {missing} entries: the folder came without their files")
 
     def compare_files(self) -> None:
-        files = {
+        files = self._files = {
             team: check_copy(entry.home, team, entry.entrant.source, entry.entrant.sha256)
             for team, entry in self._entries.items()
         }
@@ -141,7 +142,8 @@ class CopyScreen:
             one, other = pair.bots
             if twin[one] != twin[other]:
                 found.alike += [
-                    replace(pair, bots=list(two)) for two in product(teams_of[one], teams_of[other])
+                    replace(pair, bots=list(two), files=[str(self._files[team]) for team in two])
+                    for two in product(teams_of[one], teams_of[other])
                 ]
 
     def _ask(

@@ -11,6 +11,7 @@ seldom hit on all the same rules. So a pair's distance is its share of different
 where that share is largest, and it must be far below the field's norm.
 """
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,8 @@ class Alike:
     """The median, over the rest of the field, of the distance from a bot to the one most like it."""
     by_kind: dict[str, tuple[int, int]]
     """For each kind of decision: `same` and `decisions`."""
+    files: list[str] = dataclasses.field(default_factory=list)
+    """Each bot's stored copy."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ It is if each of its source files is one of a starter's, up to names, comments a
 runs what a starter's runs. Reports, tests and whatever a build left behind make no difference.
 """
 
+import json
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -13,6 +15,7 @@ import yaml
 
 from windcity_arena.audit.screening.fingerprints import is_source, source_fingerprint
 from windcity_arena.base import InputError, entry_files, read_yaml
+from windcity_arena.entries import NOTEBOOK, source_text, suffix
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, starter_files
 
 _BOT_YAML = "bot.yaml"
@@ -78,6 +81,28 @@ def untouched_starter(entry: Path) -> Starter | None:
         elif PurePosixPath(name).name.lower() == _BOT_YAML and _command_in(path) not in commands:
             return None
     return found
+
+
+def own_source(entry: Path) -> list[str]:
+    """The lines of the code that its author wrote, for a person to read. A starter's helpers are left out."""
+    lines = []
+    for name, path in sorted(entry_files(entry).items()):
+        file = name or entry.name
+        if (
+            not is_source(file)
+            or _NOT_THE_BOT.fullmatch(file)
+            or source_fingerprint(file, path.read_bytes()) in _known()[1]
+        ):
+            continue
+        text = source_text(path)
+        if suffix(file) == NOTEBOOK:
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                cells = json.loads(path.read_bytes())["cells"]
+                text = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+        lines += [f"== {name}"] * bool(name) + [
+            line.expandtabs(4) for line in text.split("\n") if line.strip()
+        ]
+    return lines
 
 
 def _command_in(path: Path) -> str:

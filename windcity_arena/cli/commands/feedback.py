@@ -3,28 +3,51 @@ from pathlib import Path
 import click
 
 from windcity_arena.api import open_folder
-from windcity_arena.base import count
-from windcity_arena.cli.common import PATH, as_bad_input, workers_option
+from windcity_arena.base import InputError, count
+from windcity_arena.cli.common import PATH, as_bad_input, grading_options, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
+from windcity_arena.course import open_course, write_class_feedback
+from windcity_arena.tournament import runs_in
 
 
 @click.command("feedback")
-@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("folders", metavar="DIR...", type=PATH, nargs=-1, required=True)
 @click.option("--out", type=PATH, required=True, metavar="OUT", help="The folder for the teams' folders.")
+@grading_options
 @workers_option
-def command(folder: Path, out: Path, workers: int | None) -> None:
+def command(
+    folders: tuple[Path, ...], out: Path, config: Path | None, roster: Path | None, workers: int | None
+) -> None:
     """Writes a private folder for each team of a tournament or a season.
 
     OUT/<bot>/index.html has its rank, games, replays, times, faults with their tracebacks, and its own
     output. It has nothing private of a rival's, so send each team its own folder.
 
+    For a benchmark it has the mark and the grade in place of the rank, and takes what `grade` takes. Refused
+    and missing students get a folder too, and everyone a zip file, named as Canvas or Moodle takes it back.
+
     \b
     Example:
       windcity feedback results/winter --out feedback
     """
+    is_course = any(run.manifest.seed and not run.manifest.config.stages for run in runs_in(folders))
+    if not is_course and (config or roster or len(folders) > 1):
+        raise InputError(f"{folders[0]}: this is no finished benchmark. Give just one folder, and --out.")
+    upload, by_hand = None, list[Path]()
     with as_bad_input(), progress("Feedback") as update:
-        folders = open_folder(folder, warn, workers).write_feedback(out, update)
-    for team, path in folders.items():
+        if is_course:
+            course = open_course(folders, config, roster, warn, workers, update)
+            written, upload, by_hand = write_class_feedback(course, out, warn, update)
+        else:
+            written = open_folder(folders[0], warn, workers).write_feedback(out, update)
+    for team, path in written.items():
         if path.name != team:
             say(f"The folder of {team} is {path.name}, since its name will not do as a folder's.")
-    say(f"Wrote the feedback of {count(len(folders), 'team')} in {out}. Send each team its own folder only.")
+    say(f"Wrote the feedback of {count(len(written), 'team')} in {out}. Send each team its own folder only.")
+    if upload:
+        say(f"Upload {upload} to the course site, which gives each student their own zip file.")
+    if upload and by_hand:
+        say(
+            "The site has no place for these, so send them yourself:\n"
+            + "\n".join(f"  {each}" for each in by_hand)
+        )

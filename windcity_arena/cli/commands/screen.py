@@ -4,12 +4,15 @@ from pathlib import Path
 import click
 
 from windcity_arena.api import open_folder
-from windcity_arena.audit import screen
+from windcity_arena.audit import check_copy
+from windcity_arena.base import InputError, quote, suggest
 from windcity_arena.cli import common
-from windcity_arena.cli.terminal.output import progress, say_json, warn
-from windcity_arena.cli.terminal.screening import show_screening
-from windcity_arena.referee import Isolation, sandbox_obstacle
-from windcity_arena.tournament import read_results
+from windcity_arena.cli.terminal.output import say_json, warn
+from windcity_arena.cli.terminal.screening import run_screen, show_screening
+from windcity_arena.cli.terminal.side_by_side import show_side_by_side
+from windcity_arena.entries import same_name_key
+from windcity_arena.results import read_manifest
+from windcity_arena.tournament import class_runs, read_results, runs_in
 
 
 @click.command("screen")
@@ -20,11 +23,17 @@ from windcity_arena.tournament import read_results
     multiple=True,
     help="A bot whose code everyone was given, besides the starters and the built-in bots; repeatable.",
 )
+@click.option("--pair", nargs=2, metavar="BOT BOT", help="Only show these two entries' code side by side.")
 @click.option("--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for a folder that you trust.")
 @common.workers_option
 @common.json_option
 def command(
-    folder: Path, public: tuple[str, ...], no_sandbox: bool, workers: int | None, as_json: bool
+    folder: Path,
+    public: tuple[str, ...],
+    pair: tuple[str, str] | None,
+    no_sandbox: bool,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
     """Lists signs of copying and collusion in a tournament or a season. They are evidence, not a verdict.
 
@@ -35,15 +44,32 @@ def command(
     Example:
       windcity screen results/cup
     """
-    obstacle = None if no_sandbox else sandbox_obstacle()
-    isolation: Isolation | None = None if obstacle else "process" if no_sandbox else "sandbox"
-    with common.as_bad_input(), progress("Screening") as update:
-        parts = (read_results(part, workers=workers) for part in open_folder(folder, warn).parts())
-        found = screen(parts, public, isolation, workers, warn, update)
-    if obstacle:
-        why = f"there is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox"
-        found.unchecked.append(f"how the bots answer: {why}")
+    with common.as_bad_input():
+        # A late entry may be a copy of one in the class's first run.
+        parts = (
+            [run.folder for run in class_runs(folder)]
+            if runs_in([folder])
+            else open_folder(folder, warn).parts()
+        )
+        if pair:
+            show_side_by_side(list(pair), [str(_stored_copy(parts, bot)) for bot in pair])
+            return
+        found = run_screen(
+            (read_results(part, workers=workers) for part in parts), public, no_sandbox, workers
+        )
     if as_json:
         say_json(asdict(found))
     else:
         show_screening(found)
+
+
+def _stored_copy(parts: list[Path], bot: str) -> Path:
+    """Of the bot's last version that played."""
+    names: set[str] = set()
+    for part in reversed(parts):
+        manifest = read_manifest(part)
+        for entrant in (each for each in manifest.entrants if each.has_files):
+            if same_name_key(entrant.name) == same_name_key(bot):
+                return check_copy(manifest.entrants_home(part), entrant.name, entrant.source, entrant.sha256)
+            names.add(entrant.name)
+    raise InputError(f"--pair: no entry is called {quote(bot)}. {suggest(bot, sorted(names))}")
