@@ -1,6 +1,8 @@
 """pdb opens in the author's own code, on the view that the bot had."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
 
@@ -73,4 +75,60 @@ def test_notes_are_shown_at_their_decision(arena, isolation):
     arena.bot("chatty", body)
     arena("play", "chatty", "random", "--seed", "s", "--log", "game.jsonl", "--isolation", "none")
     shown = arena("debug", "game.jsonl", "--seat", 0, "--isolation", isolation).stdout
-    assert "Set-up, `start` (line 2): note: the far corner [marks (11, 0)]" in shown
+    assert "Set-up, `start` (line 2): note: the far corner [marks (12, 0)]" in shown
+
+
+NATIVE = r"""
+#include <stdio.h>
+#include <string.h>
+
+static char line[1 << 16];
+
+void stumble(void) { *(volatile int *)0 = 1; }
+
+int main(void) {
+    fgets(line, sizeof line, stdin);
+    fputs(line, stderr);
+    puts("{\"ready\": true, \"history\": \"new\", \"previews\": false}");
+    fflush(stdout);
+    while (fgets(line, sizeof line, stdin)) {
+        fputs(line, stderr);
+        if (strstr(line, "\"kind\":\"place\"")) stumble();
+        puts("{\"answer\": [3, 0], \"note\": \"my lucky column\"}");
+        fflush(stdout);
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def crashed(new_arena):
+    arena = new_arena()
+    arena.write("bots/native.c", NATIVE)
+    arena.played = arena("play", "bots/native.c", "random", "--seed", "s", "--log", "game.jsonl")
+    arena.debug = "debug", "game.jsonl", "--bot", "bots/native.c"
+    return arena
+
+
+@pytest.mark.needs("cc")
+def test_a_native_bots_input_is_what_it_was_sent_and_brings_its_crash_back(crashed):
+    assert "windcity debug LOG --seat 0 --input input.txt" in crashed.played.stderr
+    said = crashed(*crashed.debug, "--input", "input.txt").stdout
+    sent = [json.loads(line) for line in crashed.played.stderr.splitlines() if line.startswith('{"type"')]
+    written = list(map(json.loads, (crashed.folder / "input.txt").read_text().splitlines()))
+    for line in sent[1:] + written[1:]:
+        del line["view"]["time_left"]
+    assert [line.get("kind") for line in written] == [None, "start", "place"]
+    assert written == sent
+    [gdb] = [line for line in said.splitlines() if line.startswith("  gdb")]
+    if shutil.which("gdb"):
+        shown = subprocess.run(gdb, shell=True, input="quit\ny\n", capture_output=True, text=True).stdout
+        assert "SIGSEGV" in shown
+    assert "not overwritten" in crashed(*crashed.debug, "--input", "game.jsonl", status=2).stderr
+
+
+@pytest.mark.needs("cc")
+def test_a_native_bots_answer_and_note_are_shown_for_a_turn(crashed):
+    shown = crashed(*crashed.debug, "--turn", 0, "--kind", "start").stdout
+    assert "note: my lucky column" in shown
+    assert "the bot answers [3, 0], as in the log" in shown

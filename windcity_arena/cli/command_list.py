@@ -28,8 +28,8 @@ COMMANDS = {
         "play": "Play one game; `human` takes a seat yourself.",
         "compare": "Find out whether one bot is stronger, and by how much.",
         "tune": "Search a bot's numeric options.",
-        "review": "Find a seat's costliest decisions in a log.",
-        "debug": "Run a bot on a log's decisions, in pdb.",
+        "review": "Find a seat's costliest decisions, in a log or many.",
+        "debug": "Run a bot on a log's decisions, for pdb or gdb.",
         "bots": "List the bots that can be named.",
     },
     "Auditing": {

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .cluster.executor import ClusterExecutor
     from .cores import default_workers
     from .environment import current_versions, describe_environment, differences
-    from .executors import Executor, Key, local_executor
+    from .executors import Executor, Key, LocalExecutor, local_executor
     from .fingerprint import Machine
     from .pool import MAX_WORKERS, ProcessPool, parallel_map
 else:

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from .doctor import diagnose
     from .estimate import Estimate
     from .log_bots import Origin
-    from .log_debugger import LogDebugger, Stop, own_steps
+    from .log_debugger import LogDebugger, Stop, command_input, own_steps
     from .lookup import find_bot
-    from .reviewing.mistakes import LEAST_COST, CostlyDecision, review
+    from .reviewing.judging import LEAST_COST, BotJudge, ExpertJudge, Judge
+    from .reviewing.logs import seat_of, seats_to_review
+    from .reviewing.mistakes import CostlyDecision, KindCost, Reviewer
     from .tuning.plot import PLOT
     from .tuning.ranges import Number, parse_ranges
     from .tuning.tune import DEFAULT_GAMES, Tuning

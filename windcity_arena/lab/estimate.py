@@ -18,15 +18,15 @@ class Estimate(NamedTuple):
         return self.low, self.high
 
 
-def mean_difference(differences: Sequence[float]) -> Estimate:
-    """The mean with Student's 95% interval, which is cut to what is possible: -1 to 1."""
+def mean_difference(differences: Sequence[float], limit: float = 1.0) -> Estimate:
+    """The mean with Student's 95% interval, cut to what is possible: from `-limit` to `limit`."""
     size = len(differences)
     mean = fmean(differences) if size else 0.0
     if size < 2:
-        return Estimate(mean, -1.0, 1.0)
+        return Estimate(mean, -limit, limit)
     variance = math.fsum((value - mean) ** 2 for value in differences) / (size - 1)
     half = t_quantile(size - 1) * math.sqrt(variance / size)
-    return Estimate(*(max(-1.0, min(1.0, value)) for value in (mean, mean - half, mean + half)))
+    return Estimate(*(max(-limit, min(limit, value)) for value in (mean, mean - half, mean + half)))
 
 
 def mean_over_deals(differences: Sequence[float]) -> Estimate:

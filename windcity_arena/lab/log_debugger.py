@@ -2,15 +2,23 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from windcity_arena.base import Entrant, Fault, Limits, Note, count
-from windcity_arena.building import EntryRunner
-from windcity_arena.game import IllegalMove, Log, Step, steps
+from windcity_arena.game import Game, IllegalMove, Log, Step, steps
 from windcity_arena.lab.pdb_tools import Debugger, Quit, Stuck, own_frames, watchdog
-from windcity_arena.referee import InlineSeat, Isolation, Job, Seat, illegal, new_game
+from windcity_arena.referee import (
+    CommandLines,
+    CommandSeat,
+    GameRunner,
+    InlineSeat,
+    Job,
+    Seat,
+    illegal,
+    new_game,
+)
 from windcity_arena.sdk import Bot
 
 _SHORTEST_WATCHDOG = 2.0  # seconds; a debugger slows a bot down
@@ -18,7 +26,7 @@ _SHORTEST_WATCHDOG = 2.0  # seconds; a debugger slows a bot down
 
 @dataclass(frozen=True)
 class Stop:
-    """The decisions before which pdb opens."""
+    """The decisions to look at: pdb opens before each, or where it cannot, the answers are shown."""
 
     turn: int
     kind: str | None = None
@@ -29,6 +37,33 @@ class Stop:
 
 def own_steps(log: Log, seat: int) -> Iterator[Step]:
     return (step for step in steps(log) if step.decision.seat == seat)
+
+
+@contextmanager
+def started_seat(runner: GameRunner, log: Log, seat: int, bot: Entrant, limits: Limits) -> Iterator[Seat]:
+    """The bot, started as it would be in that seat of the log's game."""
+    job = Job((bot,) * len(log.header.bots), log.header.seed, log.ruleset, limits)
+    others = {other: Seat() for other in range(len(log.header.bots)) if other != seat}
+    with runner.seats(job, new_game(job), others) as seats:
+        try:
+            yield seats[seat]
+        finally:
+            seats[seat].close()
+
+
+def command_input(runner: GameRunner, log: Log, seat: int, bot: Entrant, limits: Limits) -> list[bytes]:
+    """The lines that a command bot in this seat is sent.
+
+    If `bot` is one, it is started, since its reply to the greeting can ask for shorter questions.
+    """
+    lines = CommandLines(seat)
+    if bot.command:
+        with started_seat(runner, log, seat, bot, limits) as started:
+            assert isinstance(started, CommandSeat)
+            lines = started.lines
+    greeting = lines.greeting(Game(len(log.header.bots), log.header.seed, log.ruleset), bot.options)
+    time_left = limits.move + limits.bank
+    return [greeting, *(lines.question(each.game, each.decision, time_left) for each in own_steps(log, seat))]
 
 
 class LogDebugger:
@@ -43,18 +78,10 @@ class LogDebugger:
         self._limits = limits
         self._say = say
 
-    def in_own_process(self, isolation: Isolation, echo: Callable[[str], None]) -> None:
+    def in_own_process(self, runner: GameRunner, stop: Stop | None) -> None:
         """Under the limits, and so without pdb."""
-        header = self._log.header
-        job = Job((self._entrant,) * len(header.bots), header.seed, self._log.ruleset, self._limits)
-        others = {seat: Seat() for seat in range(len(header.bots)) if seat != self._seat}
-        with (
-            EntryRunner(isolation, lambda _, text: echo(text)) as runner,
-            runner.seats(job, new_game(job), others) as seats,
-        ):
-            seat = seats[self._seat]
-            self._follow(seat, lambda step: seat.ask(step.game, step.decision), None)
-            seat.close()
+        with started_seat(runner, self._log, self._seat, self._entrant, self._limits) as seat:
+            self._follow(seat, lambda step: seat.ask(step.game, step.decision), stop)
 
     def in_this_process(self, stop: Stop | None) -> None:
         """Without a `stop`, pdb opens at the fault."""
@@ -70,7 +97,7 @@ class LogDebugger:
 
     def _ask_with_pdb(self, seat: InlineSeat, step: Step, stop: Stop | None) -> Any:
         kind = step.decision.kind
-        # An exception is best seen after the event; of the other faults nothing is left by then.
+        # After a crash, pdb opens on its traceback. Other faults leave none, so it stops before those.
         stops = seat.bot is not None and (stop.covers(step) if stop else step.fault not in (None, "crash"))
         if stops and getattr(getattr(seat.bot, kind), "__func__", None) is getattr(Bot, kind):
             self._say(f"{_place(step)}: the bot has no `{kind}` of its own to stop in.")
@@ -104,7 +131,8 @@ class LogDebugger:
             if kind == "order" and turn == other_plan and not (step.fault or (stop and stop.covers(step))):
                 continue  # a bot may have settled on its order as it planned
             try:
-                answer = _as_logged(step, self._showing_notes(seat, ask, step))
+                is_shown = stop is None or stop.covers(step)
+                answer = as_logged(step, self._showing_notes(seat, ask, step) if is_shown else ask(step))
             except Fault as fault:
                 verdict = (
                     "as in the log" if fault.reason == step.fault else "which the log does not have here"
@@ -117,6 +145,8 @@ class LogDebugger:
                 other_plan = turn if kind == "plan" else other_plan
                 logged = f"the fault `{step.fault}`" if step.fault else step.answer
                 self._say(f"{_place(step)}: the log has {logged}, but the bot answers {answer}.")
+            elif stop and stop.covers(step):
+                self._say(f"{_place(step)}: the bot answers {answer}, as in the log.")
         self._say(f"No fault in {count(asked, 'decision')}; {different} not as in the log.")
         return None
 
@@ -139,7 +169,7 @@ def _place(step: Step) -> str:
     return f"{when}, `{step.decision.kind}` (line {step.line})"
 
 
-def _as_logged(step: Step, answer: Any) -> Any:
+def as_logged(step: Step, answer: Any) -> Any:
     """A legal answer in the one form that a log gives it."""
     try:
         step.game.copy().apply(answer)

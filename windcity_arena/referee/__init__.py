@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from .job import Job, Outcome, SeatReport, Usage
     from .play import ATTEMPTS, GameRunner, illegal, new_game, referee
     from .processes.programs import command_spec, environment, find_program, with_interpreter
+    from .processes.protocol import CommandLines
     from .processes.runtimes import NODE
-    from .processes.seats import ProcessSeat
+    from .processes.seats import CommandSeat, ProcessSeat
     from .processes.watch import TICK, Watch
     from .seat import Seat
     from .terms import Terms

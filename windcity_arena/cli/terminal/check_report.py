@@ -86,7 +86,8 @@ class CheckPrinter:
         play = ["windcity play", *bots, "--seed", quote_word(trial.seed)]
         play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
         can_replay = fault.reason != BORROWED  # only a check watches for that
-        has_pdb = can_replay and self.offer_pdb and not self.report.entrant.command
+        is_command = bool(self.report.entrant.command)
+        has_pdb = can_replay and self.offer_pdb and not is_command
         return {
             "reason": fault.reason,
             "decision": fault.kind,
@@ -103,6 +104,7 @@ class CheckPrinter:
             "log": str(log),
             "command": " ".join([*(debug if fault.steered else play), *terms]) if can_replay else None,
             "debug": " ".join([*debug, *config]) if has_pdb else None,
+            "input": " ".join([*debug, *config, "--input input.txt"]) if is_command else None,
         }
 
     def as_json(self) -> dict[str, Any]:
@@ -139,6 +141,8 @@ class CheckPrinter:
                 say(f"  Bring it back:  {commands['command']}")
             if commands["debug"]:
                 say(f"  Open it in pdb: {commands['debug']}")
+            if commands["input"]:
+                say(f"  Write its input: {commands['input']}")
 
 
 def show_profile(profile: Profile) -> None:

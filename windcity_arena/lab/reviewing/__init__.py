@@ -1,1 +1,1 @@
-"""Finds a seat's costliest decisions in a log, judging only by what that seat could know."""
+"""Finds a seat's costliest decisions in one log or many, judging only by what that seat could know."""

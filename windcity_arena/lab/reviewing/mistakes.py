@@ -1,17 +1,21 @@
 """A review's findings, as data and in words."""
 
-from contextlib import closing
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from windcity_arena.execution import parallel_map
-from windcity_arena.game import Cell, Log
-from windcity_arena.lab.estimate import Estimate
-from windcity_arena.lab.reviewing.judging import measure, propose
-from windcity_arena.lab.reviewing.moments import Moment, moments
+from windcity_arena.execution import LocalExecutor
+from windcity_arena.game import KINDS, Cell, Log
+from windcity_arena.lab.estimate import Estimate, mean_difference
+from windcity_arena.lab.reviewing.judging import LEAST_COST, Judge, Proposal
+from windcity_arena.lab.reviewing.moments import Moment
+from windcity_arena.referee import GameRunner
 from windcity_arena.report import Mistake
 
-LEAST_COST = 0.01
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+_MOST_COST_OF_A_GAME = 10.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class CostlyDecision:
             "sure": self.sure,
             "fault": moment.fault,
             "line": moment.line,
+            "log": moment.source,
+            "seat": moment.view.seat,
         }
 
     def played_words(self) -> str:
@@ -69,17 +75,74 @@ class CostlyDecision:
         return f"{(' + ' if kind == 'plan' else ', then ').join(moves)} {list(answer)}"
 
 
-def review(log: Log, seat: int, most: int, samples: int, workers: int | None) -> list[CostlyDecision]:
-    """Up to `most` of the seat's costliest decisions, the worst first. The log must have been refereed."""
-    decisions = list(moments(log, seat))
-    proposals = zip(decisions, map(propose, decisions), strict=True)
-    ranked = sorted(proposals, key=lambda each: -each[1].gain)
-    # A few more than are shown, since the play-outs may clear some of the net's suspects.
-    suspects = [(moment, better) for moment, (better, gain) in ranked if gain >= LEAST_COST][
-        : most + most // 2
-    ]
-    tasks = [(moment, better, samples) for moment, better in suspects]
-    with closing(parallel_map(measure, tasks, workers)) as costs:
-        found = [CostlyDecision(*suspect, cost) for suspect, cost in zip(suspects, costs, strict=True)]
-    found.sort(key=lambda each: -each.cost.value)
-    return [each for each in found if each.cost.value >= LEAST_COST][:most]
+@dataclass(frozen=True)
+class KindCost:
+    """What one kind of decision cost a bot over many games."""
+
+    kind: str
+    questioned: int
+    """How often the judge would have answered otherwise."""
+    total: float
+    per_game: Estimate
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "questioned": self.questioned,
+            "total": round(self.total, 4),
+            "cost": round(self.per_game.value, 4),
+            "interval": [round(bound, 4) for bound in self.per_game.interval],
+        }
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """Its logs must have been refereed. `progress` hears how many of a step's tasks are done."""
+
+    judge: Judge
+    executor: LocalExecutor
+    most: int
+    samples: int
+    progress: Callable[[int, int], None]
+
+    def one_game(self, log: Log, seat: int) -> list[CostlyDecision]:
+        """Up to `most` of the seat's costliest decisions, the worst first."""
+        [proposals] = self._map(self.judge.propose, [(log, seat)])
+        if all(each.gain is not None for each in proposals):
+            proposals = self._likeliest(proposals)
+        return self._costliest(proposals)
+
+    def many_games(self, seats: Sequence[tuple[Log, int]]) -> tuple[list[KindCost], list[CostlyDecision]]:
+        """The cost of each kind of decision, and the costliest decisions of all. The worst come first."""
+        by_game = self._map(self.judge.propose, seats)
+        proposals = [(game, each) for game, found in enumerate(by_game) for each in found]
+        # A sum needs few samples of each decision. They differ from those that then measure the costliest.
+        few = range(self.samples, self.samples + max(2, self.samples // 4))
+        costs = self._map(self.judge.measure, [(each, few) for _, each in proposals])
+        sums = {kind: [0.0] * len(seats) for kind in KINDS}
+        for (game, each), cost in zip(proposals, costs, strict=True):
+            sums[each.moment.decision.kind][game] += cost.value
+        counts = Counter(each.moment.decision.kind for _, each in proposals)
+        kinds = [
+            KindCost(kind, counts[kind], sum(sums[kind]), mean_difference(sums[kind], _MOST_COST_OF_A_GAME))
+            for kind in KINDS
+        ]
+        measured = [each._replace(gain=cost.value) for (_, each), cost in zip(proposals, costs, strict=True)]
+        return sorted(kinds, key=lambda each: -each.total), self._costliest(self._likeliest(measured))
+
+    def _likeliest(self, proposals: list[Proposal]) -> list[Proposal]:
+        """A few more than are shown, since the play-outs may clear some of them."""
+        return sorted(proposals, key=lambda each: -(each.gain or 0))[: self.most + self.most // 2]
+
+    def _costliest(self, proposals: list[Proposal]) -> list[CostlyDecision]:
+        costs = self._map(self.judge.measure, [(each, range(self.samples)) for each in proposals])
+        found = [CostlyDecision(p.moment, p.better, cost) for p, cost in zip(proposals, costs, strict=True)]
+        found.sort(key=lambda each: -each.cost.value)
+        return [each for each in found if each.cost.value >= LEAST_COST][: self.most]
+
+    def _map(self, task: Callable[[GameRunner, Item], Value], items: Sequence[Item]) -> list[Value]:
+        done: dict[int, Value] = {}
+        for index, value in self.executor.map(task, enumerate(items)):
+            done[index] = value
+            self.progress(len(done), len(items))
+        return [done[index] for index in range(len(items))]

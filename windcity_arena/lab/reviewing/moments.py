@@ -9,6 +9,9 @@ from windcity_arena.game import Cell, Decision, Log, Replay, View, steps
 
 @dataclass(frozen=True)
 class Moment:
+    source: str
+    """The log's path."""
+    seed: str
     line: int
     decision: Decision
     view: View
@@ -29,11 +32,21 @@ def moments(log: Log, seat: int) -> Iterator[Moment]:
         table.record(line)
     for game, decision, answer, fault, number in steps(log):
         if decision.seat == seat:
-            played = None if fault else _as_option(decision.kind, answer)
-            yield Moment(number, decision, game.view(seat), played, fault, before_draw.get(game.turn))
+            played = None if fault else as_option(decision.kind, answer)
+            yield Moment(
+                log.source,
+                game.seed,
+                number,
+                decision,
+                game.view(seat),
+                played,
+                fault,
+                before_draw.get(game.turn),
+            )
 
 
-def _as_option(kind: str, answer: Any) -> Any:
+def as_option(kind: str, answer: Any) -> Any:
+    """An answer from a log, in the form in which a bot is offered it."""
     if kind in ("plan", "order"):
         return tuple(answer)
     return tuple(Cell(*cell) for cell in answer) if kind in ("renew", "insure") else Cell(*answer)

@@ -84,6 +84,19 @@ def with_output(fault: Fault, standard_output: bytes, printed: str) -> Fault:
     return Fault(fault.reason, detail, fault.limit)
 
 
+def with_debugging_advice(fault: Fault, seat: int) -> Fault:
+    """A program that a signal ends leaves no traceback, so the fault says how to get one."""
+    if fault.reason != "crash" or "died of signal" not in fault.detail:
+        return fault
+    advice = (
+        "To see where, write out its input from the game's log, and feed that to a build with "
+        "`-g -fsanitize=address,undefined` or to gdb:\n"
+        f"  windcity debug LOG --seat {seat} --input input.txt\n"
+        "  gdb -ex 'run < input.txt' -ex backtrace ./PROGRAM"
+    )
+    return Fault(fault.reason, f"{fault.detail.rstrip()}\n{advice}", fault.limit, fault.in_start_up)
+
+
 def flush_advice(unfinished: bytes) -> str:
     """For a command bot that has idled. Most often it waits for input, with its reply still in a buffer."""
     if not unfinished.strip():

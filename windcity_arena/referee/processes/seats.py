@@ -1,6 +1,5 @@
-"""Seats whose bots have a process of their own. Every message that a bot is sent is made here."""
+"""Seats whose bots have a process of their own."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,21 +9,17 @@ from windcity_arena.base import Entrant, Fault
 from windcity_arena.game import (
     Decision,
     Game,
-    View,
     board_for,
     bot_seed,
-    events_since,
     news_for,
     numbered_options,
 )
-from windcity_arena.referee.processes.replies import BotReply, optional
+from windcity_arena.referee.processes.protocol import CommandLines
+from windcity_arena.referee.processes.replies import BotReply, optional, with_debugging_advice
 from windcity_arena.referee.processes.runtimes import with_full_heap
 from windcity_arena.referee.processes.watch import Watch
 from windcity_arena.referee.seat import NoteKeeper, Seat
 from windcity_arena.sdk import Greeting, encode_message
-
-PROTOCOL = 1
-"""The version of the command protocol in docs/author/protocol.md."""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -105,72 +100,24 @@ class PythonSeat(ProcessSeat):
 
 
 class CommandSeat(ProcessSeat):
-    """Speaks the public protocol of docs/author/protocol.md."""
+    """Speaks the public protocol."""
 
     def __init__(self, watch: Watch, entrant: Entrant, game: Game, seat: int) -> None:
         super().__init__(watch, seat)
-        self._wants_only_news, self._wants_previews = False, True
-        self._history: list[msgspec.Raw] = []
+        self.lines = CommandLines(seat)
         self._edition = entrant.edition
-        hello = {
-            "type": "hello",
-            "seat": seat,
-            "players": game.players,
-            "seed": bot_seed(game.seed, seat),
-            "options": entrant.options,
-            "protocol": PROTOCOL,
-            "ruleset": msgspec.Raw(game.ruleset.json),
-        }
-        watch.child.send(_encode(hello) + b"\n")
+        watch.child.send(self.lines.greeting(game, entrant.options))
 
     def ask(self, game: Game, decision: Decision) -> Any:
         try:
             return super().ask(game, decision)
         except Fault as fault:
-            raise fault if self._edition == 1 else with_full_heap(fault, self.close()) from None
+            explained = fault if self._edition == 1 else with_full_heap(fault, self.close())
+            raise with_debugging_advice(explained, self._seat) from None
 
     def _agree(self, reply: BotReply) -> None:
-        self._wants_only_news = optional(reply.history) == "new"
-        self._wants_previews = optional(reply.previews) is not False
+        self.lines.only_news = optional(reply.history) == "new"
+        self.lines.with_previews = optional(reply.previews) is not False
 
     def _question(self, game: Game, decision: Decision) -> bytes:
-        view = game.view(self._seat, self.watch.time_left)
-        board, events = board_for(game.ruleset, game.players), events_since(game, self._events_sent)
-        self._events_sent += len(events)
-        news = [event.seen_by(self._seat).as_dict(board) for event in events]
-        if self._wants_only_news:
-            fields = _view_fields(view, news)
-        else:
-            self._history += (msgspec.Raw(_encode(line)) for line in news)
-            fields = _view_fields(view, self._history) | {"ruleset": msgspec.Raw(game.ruleset.json)}
-        question = {
-            "type": "decision",
-            "kind": decision.kind,
-            "options": decision.options,
-            "view": fields
-            | {"all_money": view.all_money, "cards_left": [card.id for card in view.cards_left]},
-            "previews": _previews(view, decision) if self._wants_previews else [],
-        }
-        return _encode(question) + b"\n"
-
-
-def _previews(view: View, decision: Decision) -> list[dict[str, Any]]:
-    """Each way in which the mover can still play its card, so that a bot needs no rules of movement."""
-    card = view.card
-    if card is None or decision.kind == "build":
-        return []
-    return [
-        {"plan": plan, "price": card.price(plan), "order": order, **view.preview(order)._asdict()}
-        for plan in (decision.options if view.plan is None else [view.plan])
-        for order in view.orders(plan)
-    ]
-
-
-def _view_fields(view: View, history: Sequence[object]) -> dict[str, Any]:
-    plain = "seat players turn mover bankrupt money card plan stone stations bank rows reach"
-    return {
-        **{name: getattr(view, name) for name in plain.split()},
-        "history": history,
-        "time_left": view.time_left,
-        "houses": [{"cell": cell, **house._asdict()} for cell, house in view.houses.items()],
-    }
+        return self.lines.question(game, decision, self.watch.time_left)
