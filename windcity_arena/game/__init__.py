@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         ending_words,
         forfeit_words,
         game_title,
+        houses_words,
         listing,
         offer_words,
         seat_ending_words,

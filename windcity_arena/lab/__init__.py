@@ -7,6 +7,7 @@ from windcity_arena.faces import lazy_face
 if TYPE_CHECKING:
     from .api import DEFAULT_MAX_GAMES, compare_bots, tune_bot
     from .balance import LADDER, Balance, Measurement, TableBalance, measure_balance
+    from .browser_play.live_game import Abandoned, LiveGame, read_answer
     from .compare import Listener, RunningComparison
     from .comparison import Breakdown, Comparison
     from .doctor import diagnose

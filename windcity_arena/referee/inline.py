@@ -29,8 +29,13 @@ from windcity_arena.sdk import (
 )
 
 
+def is_plain_builtin(entrant: Entrant) -> bool:
+    """Whether it is one of our bots, with no options. Only those can play in several threads at once."""
+    return entrant.kind == "builtin" and entrant.source == BUILTIN and not entrant.options
+
+
 def inline_seat(entrant: Entrant, seat: int, seed: str, limits: Limits, echo: bool) -> Seat:
-    if entrant.kind == "builtin" and entrant.source == BUILTIN and not entrant.options:
+    if is_plain_builtin(entrant):
         return BuiltinSeat(entrant, seat, seed, limits)
     return InlineSeat(entrant, seat, seed, limits, None if echo else Capture())
 

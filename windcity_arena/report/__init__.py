@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from .site.build import Site
     from .site.check import PublishedSite, SiteCheck, check_site
     from .site.record import shows_bot_output
-    from .templating import POLICY, assets, bot_index, configure, rule_figures
+    from .templating import POLICY, assets, bot_index, configure, play_assets, rule_figures
     from .viewer.extras import Extras, Mistake, SeatOutput
-    from .viewer.page import game_script, viewer_html
-    from .viewer.storyboard import encode_script, storyboard
+    from .viewer.page import game_script, play_html, viewer_html
+    from .viewer.storyboard import encode_script, storyboard, storyboard_so_far
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -34,6 +34,10 @@ _BUNDLES = {
     "show.css": ("show.css",),
     "show.js": ("dom.js", "show.js"),
 }
+_PLAY_BUNDLES = {
+    "play.js": ("dom.js", "frames.js", "board.js", "names.js", "asking.js", "play.js"),
+    "play.css": ("play.css",),
+}
 
 
 def render(template: str, **values: Any) -> str:
@@ -65,6 +69,11 @@ def assets(with_show: bool = False) -> dict[str, bytes]:
     return {name: bundle(name).encode() for name in _BUNDLES if with_show or not name.startswith("show.")}
 
 
+def play_assets() -> dict[str, bytes]:
+    """What templates/play.html needs as well. A static site has no such page."""
+    return {name: bundle(name).encode() for name in _PLAY_BUNDLES}
+
+
 def bot_index(bots: Mapping[str, str]) -> bytes:
     """`assets/bots.js`, which search.html needs: each bot's name, with its page's address from the top."""
     rows = [(printable(name), address) for name, address in bots.items()]
@@ -73,7 +82,7 @@ def bot_index(bots: Mapping[str, str]) -> bytes:
 
 @cache
 def bundle(name: str) -> str:
-    text = "\n".join(_static(part) for part in _BUNDLES[name])
+    text = "\n".join(_static(part) for part in (_BUNDLES | _PLAY_BUNDLES)[name])
     return f'"use strict";\n{{\n{text}}}\n' if name.endswith(".js") else text
 
 

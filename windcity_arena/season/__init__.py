@@ -6,6 +6,7 @@ from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
     from .about import clean_about
+    from .batches import playing_entrants
     from .carrying_over import carry_versions, start_from
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .layout import (
         ABOUT,
         BACKUP_MARK,
+        BATCHES,
         FINAL,
         LEADERBOARD,
         QUEUE,

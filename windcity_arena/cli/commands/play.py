@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from windcity_arena.base import CheckFailed, Entrant, InputError
+from windcity_arena.base import CheckFailed, InputError
 from windcity_arena.building import EntryRunner
 from windcity_arena.cli import common
 from windcity_arena.cli.files import prepare_file, write_file
@@ -10,12 +10,10 @@ from windcity_arena.cli.terminal import story
 from windcity_arena.cli.terminal.output import say, shell, warn
 from windcity_arena.entries import bot_from_argument
 from windcity_arena.game import gzipped, parse_log
-from windcity_arena.referee import Job, Outcome, Terms
+from windcity_arena.referee import HUMAN, Job, Outcome, Terms
 from windcity_arena.report import write_notes
 from windcity_arena.results import read_log
 from windcity_arena.tournament import resolve_terms
-
-_HUMAN = Entrant("human", "builtin", "")
 
 
 @click.command("play")
@@ -24,6 +22,7 @@ _HUMAN = Entrant("human", "builtin", "")
 @click.option(
     "--log", type=common.PATH, metavar="FILE", help="Write the game's log; gzipped if it ends in .gz."
 )
+@click.option("--browser", is_flag=True, help="Play the `human` seat in a browser.")
 @common.ruleset_option
 @common.isolation_option
 @common.config_option
@@ -31,6 +30,7 @@ def command(
     bots: tuple[str, ...],
     seed: str | None,
     log: Path | None,
+    browser: bool,
     ruleset: str | None,
     isolation: str | None,
     config: Path | None,
@@ -44,20 +44,22 @@ def command(
     \b
     Example:
       windcity play bots/thrifty.py greedy --seed demo --log game.jsonl
-      windcity play human expert
+      windcity play human expert --browser
     """
     terms = resolve_terms(config, warn, ruleset=ruleset, isolation=isolation)
     seed = common.seed_or_fresh(seed)
     terms.require_table(len(bots))
     if log is not None:
         prepare_file(log, "--log", "a log from `play`", _is_a_lone_log)
-    people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == _HUMAN.name]
+    people = [seat for seat, bot in enumerate(bots) if bot.strip().lower() == HUMAN.name]
+    if browser and len(people) != 1:
+        raise InputError("--browser is for one person. Put `human` in exactly one bot's place.")
     others = [bot for seat, bot in enumerate(bots) if seat not in people]
     with common.local_catalogue(terms) as catalogue:
         offers = iter([catalogue.one(bot_from_argument(bot)) for bot in others])
-    entrants = tuple(_HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
+    entrants = tuple(HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
     job = Job(entrants, seed, terms.ruleset, terms.limits)
-    outcome = _play_with_people(job, terms, people) if people else _play(job, terms)
+    outcome = _play_with_people(job, terms, people, browser) if people else _play(job, terms)
     played = parse_log(outcome.log, "the game")
     if log is not None:
         write_file(log, gzipped(outcome.log) if log.suffix.lower() == ".gz" else outcome.log)
@@ -73,11 +75,12 @@ def _play(job: Job, terms: Terms) -> Outcome:
         return runner.play(job)
 
 
-def _play_with_people(job: Job, terms: Terms, people: list[int]) -> Outcome:
+def _play_with_people(job: Job, terms: Terms, people: list[int], browser: bool) -> Outcome:
+    from windcity_arena.cli.human.browser import play_in_browser
     from windcity_arena.cli.human.seat import play_with_people
 
     with EntryRunner(terms.isolation) as runner:  # no echo, since a bot may print its card
-        outcome = play_with_people(runner, job, people)
+        outcome = play_in_browser(runner, job, *people) if browser else play_with_people(runner, job, people)
     for seat, report in enumerate(outcome.seats):
         if report.printed:
             say(f"{job.entrants[seat].name} (seat {seat}) printed:\n{report.printed.rstrip()}", err=True)

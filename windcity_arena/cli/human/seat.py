@@ -1,14 +1,11 @@
 """Seats for people at the terminal. All that they are shown comes from their seat's view."""
 
-import contextlib
 import sys
-import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import click
 
-from windcity_arena.base import ArenaError
 from windcity_arena.builtin.greedy import Greedy
 from windcity_arena.cli.human.questions import CellQuestion, Question, Slip, question_for
 from windcity_arena.cli.human.screens import screen_for, show_help
@@ -16,7 +13,7 @@ from windcity_arena.cli.terminal.drawing import cell_text, seat_names, show_boar
 from windcity_arena.cli.terminal.output import say
 from windcity_arena.cli.terminal.story import last_move
 from windcity_arena.game import Cell, Decision, Game, View, bot_seed, follow_turns, turn_words
-from windcity_arena.referee import TICK, GameRunner, Job, Outcome, ProcessSeat, Seat, Watch, new_game, referee
+from windcity_arena.referee import GameRunner, Job, Outcome, Seat, new_game, referee, watching
 from windcity_arena.sdk import create
 
 _LONGEST_LINE = 4096
@@ -31,7 +28,7 @@ def play_with_people(runner: GameRunner, job: Job, people: Collection[int]) -> O
         seat: HumanSeat(keyboard, names, bot_seed(job.seed, seat), game.first_stations) for seat in people
     }
     with runner.seats(job, game, taken) as seats:
-        keyboard.watches = [seat.watch for seat in seats if isinstance(seat, ProcessSeat)]
+        keyboard.seats = seats
         show_help(game.view(0))
         outcome = referee(job, seats, game)
     behind = min(taken, key=lambda seat: taken[seat].told)
@@ -44,7 +41,7 @@ class Keyboard:
     """The one terminal that all the people at the table share."""
 
     def __init__(self) -> None:
-        self.watches: Sequence[Watch] = ()
+        self.seats: Sequence[Seat] = ()
         self._holder: str | None = None
         self._live = bool(sys.stdin and sys.stdin.isatty())
         if hasattr(sys.stdin, "reconfigure"):
@@ -61,7 +58,7 @@ class Keyboard:
         """A line in lower case. Raises `click.Abort` at `quit` or the end of the input."""
         say(prompt, nl=False, bold=True)
         try:
-            with self._bots_watched():
+            with watching(self.seats):
                 line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
         except KeyboardInterrupt:
             say()
@@ -76,28 +73,6 @@ class Keyboard:
             )
             raise click.Abort
         return text
-
-    @contextlib.contextmanager
-    def _bots_watched(self) -> Iterator[None]:
-        """A bot's threads can run while a person thinks, and this thread is blocked until they answer."""
-        answered = threading.Event()
-
-        def look() -> None:
-            with contextlib.suppress(ArenaError):  # the referee meets it again as it goes on
-                while not answered.wait(TICK):
-                    for watch in self.watches:
-                        watch.look_in()
-
-        with contextlib.ExitStack() as stack:
-            for watch in self.watches:
-                stack.enter_context(watch.excused())
-            thread = threading.Thread(target=look, daemon=True)
-            thread.start()
-            try:
-                yield
-            finally:
-                answered.set()
-                thread.join()
 
 
 class HumanSeat(Seat):

@@ -100,6 +100,7 @@ class Board {
 
   show(step) {
     cancelAnimationFrame(this.animation);
+    this.step = step;
     const frame = this.frames[step];
     const squares = squaresAt(this.game, this.frames, step);
     const before = frame.revealed ? squaresAt(this.game, this.frames, step - 1) : squares;
@@ -129,6 +130,20 @@ class Board {
     // A slide starts on a house and ends under the stone, so its mark lies above both.
     if (slide) this.slides.append(use("slide", { transform }));
     else if (ends) this.trail.append(svg("path", { class: "tip", d: "M0-8 7 4H-7z", transform }));
+  }
+
+  // Draws, over the step that is shown, a path that the stone may take and the houses that it would destroy.
+  foresee(path, lost) {
+    this.show(this.step);
+    const { width } = this.rules;
+    path.forEach((to, index) => {
+      const from = path[index - 1] ?? this.frames[this.step].stone;
+      const sideways = (from + 1) % width === to % width ? "east" : "west";
+      const does = to - from === width ? "north" : from - to === width ? "south" : sideways;
+      this.track({ from, to, does, ends: index === path.length - 1 });
+    });
+    for (const cell of lost) this.set(cell, this.drawn.get(cell).square, true);
+    if (path.length) this.slides.append(use("stone", { class: "foreseen", transform: `translate(${this.middle(path.at(-1))})` }));
   }
 
   // Outlines the cells that notes and reviews point to.

@@ -3,8 +3,8 @@
 from base64 import b64encode
 from hashlib import sha256
 
-from windcity_arena.game import Log, Turn, read_turns, recheck
-from windcity_arena.report.templating import bundle, render
+from windcity_arena.game import Log, Ruleset, Turn, read_turns, recheck
+from windcity_arena.report.templating import bundle, render, rule_figures
 from windcity_arena.report.viewer.extras import Extras
 from windcity_arena.report.viewer.storyboard import encode_script, storyboard
 
@@ -24,6 +24,12 @@ def viewer_html(log: Log, extras: Extras = _NO_EXTRAS) -> str:
 def game_script(log: Log, extras: Extras = _NO_EXTRAS, turns: list[Turn] | None = None) -> bytes:
     """`replays/ID.js`, which `replay.html#game=ID` loads. Pass the log's `turns` if they are at hand."""
     return b"windcityGame(%b);\n" % encode_script(storyboard(log, turns or list(read_turns(log)), extras))
+
+
+def play_html(ruleset: Ruleset, root: str, state_address: str) -> str:
+    """The page on which a person plays. Its assets are under `root`."""
+    figures = rule_figures(ruleset)
+    return render("play.html", site=None, root=root, figures=figures, state_address=state_address)
 
 
 def _policy_hash(code: str) -> str:

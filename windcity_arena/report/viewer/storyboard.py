@@ -23,12 +23,15 @@ from windcity_arena.game import (
     Log,
     Snapshot,
     Turn,
+    View,
     board_for,
     ending_words,
+    follow_turns,
     forfeit_words,
     offer_words,
     seat_ending_words,
     storm_words,
+    turn_words,
 )
 from windcity_arena.report.templating import rule_figures
 from windcity_arena.report.viewer.extras import Extras, Mistake, Remark, SeatOutput
@@ -70,7 +73,7 @@ class DrawnTurn(msgspec.Struct, array_like=True):
 def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any]:
     """`turns` are all those of `log`."""
     board = board_for(log.ruleset, len(log.header.bots))
-    setup, last = turns[0], turns[-1]
+    last = turns[-1]
     assert last.result is not None
     faults = [
         (turn.number, forfeit.seat, forfeit_words(forfeit, _SEATS), forfeit.decision)
@@ -78,17 +81,10 @@ def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any
         for forfeit in turn.forfeits
     ]
     forfeited, seats = [seat for _, seat, *_ in faults], _SEATS[: board.players]
-    origins = [turn.move.origin for turn in turns if turn.move]
-    return {
+    return _board_and_turns(board, log.header.stations, turns) | {
         "title": printable(extras.title or log.header.id or ""),
         "bots": [printable(bot) for bot in log.header.bots],
         "seed": printable(log.header.seed) if extras.show_seed else "",
-        "rules": _rules(board),
-        "stone": board.numbers[origins[0]],
-        "stations": [row * board.width + column for column, row in log.header.stations],
-        "setup": _half_turn(board, setup.after, offer_words(setup, _SEATS, _mark), setup.placed, []),
-        "turns": [_drawn(board, turn) for turn in turns[1:]],
-        "reach": {cell.row: _reach(board, cell.row) for cell in origins},
         "faults": faults,
         "ruined": last.after.bankrupt_in,
         "end": END_WORDS[last.result.end],
@@ -103,6 +99,44 @@ def storyboard(log: Log, turns: Sequence[Turn], extras: Extras) -> dict[str, Any
         "seat": extras.seat,
         "private": {seat: _shown(output) for seat, output in sorted(extras.private.items())},
         "mistakes": [_readable(mistake) for mistake in extras.mistakes],
+    }
+
+
+def storyboard_so_far(view: View, stations: Sequence[Sequence[int]]) -> dict[str, Any]:
+    """A game that may be under way, as one seat knows it: the whole turns, and then the table `now`."""
+    board = board_for(view.ruleset, view.players)
+    turns = list(follow_turns(view.ruleset, view.players, stations, view.history))
+    last = turns[-1]
+    whole = turns[:-1] if last.number and not last.settlement else turns
+    before = whole[-1].after.view
+    gone = [cell for cell in (*before.houses, *before.stations) if cell not in (*view.houses, *view.stations)]
+    changed: dict[Cell, House | None] = {**dict.fromkeys(gone), **view.houses}
+    words = "" if last is whole[-1] else turn_words(last, _SEATS)
+    stone = view.stone or Cell(0, 0)
+    script = _board_and_turns(board, stations, whole)
+    script["reach"] |= {stone.row: _reach(board, stone.row)} if stone.row < board.rows else {}
+    return script | {
+        "now": _half_turn(board, last.after, words, changed, []),
+        "turn": view.turn,
+        "hasStone": view.stone is not None,
+        "stoneNow": stone.row * board.width + stone.column,
+        "card": [(action.do, action.steps, action.price) for action in view.card.actions]
+        if view.card
+        else [],
+    }
+
+
+def _board_and_turns(
+    board: Board, stations: Sequence[Sequence[int]], turns: Sequence[Turn]
+) -> dict[str, Any]:
+    setup, origins = turns[0], [turn.move.origin for turn in turns if turn.move]
+    return {
+        "rules": _rules(board),
+        "stone": board.numbers[origins[0]] if origins else 0,
+        "stations": [row * board.width + column for column, row in stations],
+        "setup": _half_turn(board, setup.after, offer_words(setup, _SEATS, _mark), setup.placed, []),
+        "turns": [_drawn(board, turn) for turn in turns[1:]],
+        "reach": {cell.row: _reach(board, cell.row) for cell in origins},
     }
 
 

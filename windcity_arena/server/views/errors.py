@@ -20,7 +20,7 @@ def is_api(request: HttpRequest) -> bool:
 
 def answer_refusal(visit: Visit, refused: Refused) -> HttpResponse:
     response: HttpResponse
-    if is_api(visit.request):
+    if is_api(visit.request) or visit.request.headers.get("Accept") == "application/json":
         response = JsonResponse({"error": refused.message}, status=refused.status)
     else:
         response = visit.page("refusal", refused.status, refused=refused)
