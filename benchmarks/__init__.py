@@ -42,6 +42,7 @@ TOPICS = {
         "site": Benchmark("site.sites", "The site of a large tournament"),
         "season": Benchmark("season.pauses", "The pause between the batches of a long season"),
         "deadline": Benchmark("deadline.deadline", "The server while every team uploads"),
+        "play": Benchmark("play.moves", "A person's move in /play, while the ladder plays"),
     },
     "ranking": {
         "coverage": Benchmark("coverage.coverage", "How often a rating's interval holds the truth"),

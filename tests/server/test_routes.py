@@ -23,6 +23,13 @@ ROUTES = {
     "rules": [("GET", "rules", ROLES, 200)],
     "enter": [("GET", "enter", ROLES, 200)],
     "audit": [("GET", "audit", ROLES, 200)],
+    "play": [("GET", "play", ROLES, 200), ("POST", "play", ROLES, 404)],
+    "play/<str:key>": [("GET", "play/guess", ROLES, 404)],
+    "play/<str:key>/state": [
+        ("GET", "play/guess/state", ROLES, 404),
+        ("POST", "play/guess/state", ROLES, 404),
+    ],
+    "play/<str:key>/replay": [("GET", "play/guess/replay", ROLES, 404)],
     "final/<path:name>": [("GET", "final/index.html", ROLES, 404)],
     "assets/<str:name>": [("GET", "assets/server.css", ROLES, 200)],
     "starters/<str:language>.zip": [("GET", "starters/python.zip", ROLES, 200)],

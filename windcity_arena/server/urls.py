@@ -1,7 +1,7 @@
 """Every route, with who may use it."""
 
 from windcity_arena.server.routing import Role, Route
-from windcity_arena.server.views import api, downloads, errors, organiser, public, sign_in, team
+from windcity_arena.server.views import api, downloads, errors, organiser, play, public, sign_in, team
 
 ROUTES = [
     Route("", Role.ANYONE, public.front),
@@ -11,6 +11,10 @@ ROUTES = [
     Route("rules", Role.ANYONE, public.rules),
     Route("enter", Role.ANYONE, public.how_to_enter),
     Route("audit", Role.ANYONE, public.audit),
+    Route("play", Role.ANYONE, play.choose_rival, play.start),
+    Route("play/<str:key>", Role.ANYONE, play.table),
+    Route("play/<str:key>/state", Role.ANYONE, play.state, play.answer),
+    Route("play/<str:key>/replay", Role.ANYONE, play.replay),
     Route("final/<path:name>", Role.ANYONE, downloads.final_site),
     Route("assets/<str:name>", Role.ANYONE, downloads.asset),
     Route("starters/<str:language>.zip", Role.ANYONE, downloads.starter),

@@ -22,6 +22,7 @@ from windcity_arena.season import Season, State, environment, last_finding, utc_
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
+from windcity_arena.server.live_games import LiveGames
 from windcity_arena.server.models import Account
 from windcity_arena.server.workers.checkers import Checkers
 from windcity_arena.server.workers.ladder import Ladder
@@ -43,6 +44,9 @@ class Contest:
     checkers: Checkers
     ladder: Ladder
     rechecks: RecheckWatch
+
+    def __post_init__(self) -> None:
+        self.live_games = LiveGames(self.season)
 
 
 @cachetools.cached(
@@ -128,6 +132,7 @@ class Visit:
         shared = {
             "frame": "server/frame.html",
             "root": self.root,
+            "play_address": f"{self.root}play",
             "site": {"name": state.settings.name, "version": __version__},
             "state": state,
             "is_closed": state.is_closed(self.received),

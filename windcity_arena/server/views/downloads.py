@@ -12,6 +12,7 @@ from django.utils._os import safe_join
 from django.utils.cache import get_conditional_response
 
 from windcity_arena.audit import zipped
+from windcity_arena.report import play_assets
 from windcity_arena.results import REPORT
 from windcity_arena.season import FINAL, assets, contest_config
 from windcity_arena.server.refusals import not_found
@@ -66,5 +67,6 @@ def _assets() -> dict[str, tuple[bytes, str]]:
     """Each file, with its ETag."""
     own = {path.name: path.read_bytes() for path in (Path(__file__).parents[1] / "static").iterdir()}
     return {
-        name: (data, f'"{hashlib.sha256(data).hexdigest()[:16]}"') for name, data in (assets() | own).items()
+        name: (data, f'"{hashlib.sha256(data).hexdigest()[:16]}"')
+        for name, data in (assets() | play_assets() | own).items()
     }

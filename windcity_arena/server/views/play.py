@@ -12,11 +12,10 @@ from windcity_arena.season import Team
 from windcity_arena.server.refusals import RateLimit, Refused, not_found
 from windcity_arena.server.visit import Visit
 
-_NEW_GAMES = RateLimit(
-    "100/10 minutes", "Too many games were started from your address."
-)  # it may be a class's
+# For each address. A whole class may share one.
+_NEW_GAMES = RateLimit("100/10 minutes", "Too many games were started from your address.")
 _WAITING = threading.Semaphore(3)
-"""How many of the listener's threads may wait for a bot. Other requests are answered at once, and ask again."""
+"""So many of the listener's threads may wait for a bot. Any other page has to ask again."""
 
 
 def choose_rival(visit: Visit) -> HttpResponse:
