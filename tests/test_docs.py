@@ -1,14 +1,18 @@
 """The guides are followed as they are written, and every link leads somewhere."""
 
+import csv
 import os
 import re
 import runpy
 import subprocess
 import sys
+import zipfile
 from importlib import import_module
 from pathlib import Path
 
+import numpy
 import pytest
+import yaml
 
 from windcity_arena.faces import face_of
 
@@ -51,13 +55,28 @@ def test_the_organisers_guide_works(arena):
     shown = follow((ROOT / "docs/organiser/organising.md").read_text(), arena.folder)
     assert "the seed follows from the secret" in shown
     teams = {"gale", "squall", "zephyr", "bora"}
-    assert {row["rank"] for row in arena.standings("contest/results/course")} == {1}
-    assert {path.name for path in (arena.folder / "contest/feedback").iterdir() if path.is_dir()} == teams
     assert {row["bot"] for row in arena.standings("contest/results/winter")} == teams ^ {
         "squall",
         "greedy",
         "random",
     }
+
+
+@pytest.mark.sandbox
+@pytest.mark.slow
+def test_the_guide_to_a_course_works(arena):
+    follow((ROOT / "docs/organiser/course.md").read_text(), arena.folder)
+    runs = [arena.standings(f"course/results/{name}") for name in ("course", "course-2")]
+    assert [sorted(row["bot"] for row in run) for run in runs] == [["Adams, Amy", "Chen, Li"], ["Silva, Sam"]]
+    with open(arena.folder / "course/grades.csv", newline="") as file:
+        grades = {row[0]: float(row[-1]) for row in list(csv.reader(file))[2:]}
+    scale = yaml.safe_load((arena.folder / "course/configs/course.yaml").read_text())["grading"]["scale"]
+    due = {
+        row["bot"]: numpy.interp(row["mark"], list(scale), list(scale.values())) for row in runs[0] + runs[1]
+    }
+    due |= {"Silva, Sam": max(0, due["Silva, Sam"] - 2), "Diaz, Dan": 0}
+    assert grades == pytest.approx(due, abs=0.01)
+    assert len(zipfile.ZipFile(arena.folder / "course/feedback/upload-to-canvas.zip").namelist()) == 3
 
 
 def test_the_readmes_first_bot_plays(arena):
