@@ -55,7 +55,7 @@ def test_a_bad_hand_in_is_refused_with_its_cause_and_no_local_path(arena, store,
     assert (verdict.accepted, verdict.entrant) == (False, None)
     assert why in verdict.why
     assert str(arena.folder) not in verdict.report
-    assert "windcity-entry-" not in verdict.report
+    assert "windcity-scratch-" not in verdict.report
     assert not store.folder.exists()
 
 

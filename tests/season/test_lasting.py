@@ -70,9 +70,13 @@ def test_a_kill_before_any_write_that_matters_loses_nothing(season):
     for copy in killed:
         again = Season(copy)
         assert not audit_season(copy).problems, copy
-        again.resume()  # any writer settles whether a line that lacks only its end counts
+        again.pause()  # any writer settles whether a line that lacks only its end counts
+        assert not audit_season(copy).problems, copy
+        again.resume()
         again.play(4 - again.state().batches, workers=1)
         assert logs_of(copy) == expected, copy
+        again.update_site()
+        assert not [*copy.glob("report/**/.*")], copy
     assert not audit_season(killed[len(killed) // 2]).problems
 
 
@@ -187,3 +191,45 @@ def test_a_batch_is_on_the_disk_before_the_journal_says_that_it_is_finished(seas
     needed = [path for path in batch.rglob("*") if "output" not in path.relative_to(batch).parts]
     assert batch / "games.csv" in needed
     assert set(map(str, [*needed, batch, batch.parent])) <= set(synced)
+
+
+@pytest.mark.parametrize("then", ["play", "final"])
+def test_a_batch_line_that_lacks_only_its_end_counts(season, then):
+    journal = season.folder / "journal.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-1])
+    again = Season(season.folder)
+    assert again.state().running
+    if then == "play":
+        assert again.play(1, workers=1) == 1
+    else:
+        again.close()
+        again.final(workers=1)
+    assert again.state().batches == 3 + (then == "play")
+
+
+def test_a_site_update_that_was_cut_short_verifies_whatever_comes_next(season, monkeypatch):
+    from windcity_arena.season.site import build
+
+    def killed_at_the_front_page(path, data):
+        if path.name == "index.html":
+            raise KeyboardInterrupt
+        write(path, data)
+
+    write = build.write_if_changed
+    monkeypatch.setattr(build, "write_if_changed", killed_at_the_front_page)
+    with pytest.raises(KeyboardInterrupt):
+        season.play(1, workers=1)
+    monkeypatch.undo()
+    season.go_back("Gale", 1)
+    audit = audit_season(season.folder, workers=1)
+    assert (audit.problems, audit.left_out) == ([], [])
+
+    page = next(season.folder.glob("report/teams/*ale.html"))
+    page.write_text(page.read_text().replace("Version 2", "Version 9"))
+    assert "other contents" in audit_season(season.folder, workers=1).problems[0]
+
+    for replay in list(season.folder.glob("report/replays/b4-*")):
+        replay.rename(replay.with_name(f".{replay.name}.partial"))
+    season.update_site()
+    assert not [*season.folder.glob("report/**/.*")]
+    assert not audit_season(season.folder, workers=1).problems

@@ -5,16 +5,15 @@ Never listed are the entries' source, what bots printed or noted, and anything t
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 import msgspec
 from zipstream import ZipStream  # type: ignore[import-untyped]
 
-from windcity_arena.base import FolderBusy, InputError, Slot, locked, write_whole
+from windcity_arena.base import InputError, Slot, scratch_folder, write_whole
 from windcity_arena.report import Site
 from windcity_arena.results import (
     GAMES,
@@ -86,7 +85,7 @@ def write_export(files: Iterable[LargeFile], target: Path) -> None:
         raise _taken(target)
     place = target.resolve()
     place.parent.mkdir(parents=True, exist_ok=True)
-    with _staging(place.parent) as copy:
+    with scratch_folder(place.parent, ".windcity-export-") as copy:
         (copy / ".gitattributes").write_bytes(_GIT_ATTRIBUTES)
         for name, content in files:
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
@@ -106,25 +105,6 @@ def write_export(files: Iterable[LargeFile], target: Path) -> None:
 
 def _taken(target: Path) -> InputError:
     return InputError(f"{target}: it exists already, and nothing is overwritten. Give a new name.")
-
-
-@contextmanager
-def _staging(parent: Path) -> Iterator[Path]:
-    """An empty folder of this export's own. Those that killed exports left in `parent` are removed.
-
-    An export makes `copy` only once it holds its lock. So a `copy` whose lock is free has been abandoned.
-    """
-    for abandoned in parent.glob(".windcity-export-*/copy"):
-        with suppress(FolderBusy, OSError), locked(abandoned.parent, wait=False):
-            shutil.rmtree(abandoned.parent)
-    with (
-        tempfile.TemporaryDirectory(
-            prefix=".windcity-export-", dir=parent, ignore_cleanup_errors=True
-        ) as own,
-        locked(Path(own)),
-    ):
-        Path(own, "copy").mkdir()
-        yield Path(own, "copy")
 
 
 def _zip_folder(folder: Path, top: str) -> Path:

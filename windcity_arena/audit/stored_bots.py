@@ -3,14 +3,23 @@
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from windcity_arena.audit.verify import check_copy, has_entrants
-from windcity_arena.base import MB, CheckFailed, Entrant, InputError, Limits, Warn, quote, shorten
+from windcity_arena.base import (
+    MB,
+    CheckFailed,
+    Entrant,
+    InputError,
+    Limits,
+    Warn,
+    quote,
+    scratch_folder,
+    shorten,
+)
 from windcity_arena.building import toolchain_here
 from windcity_arena.entries import EntryStore, installed_plugins
 from windcity_arena.referee import find_program
@@ -42,8 +51,8 @@ class StoredBots:
 
     @contextmanager
     def ready(self) -> Iterator["StoredBots"]:
-        with tempfile.TemporaryDirectory(prefix="windcity-") as home:
-            self._store = EntryStore(Path(home))
+        with scratch_folder() as home:
+            self._store = EntryStore(home)
             yield self
 
     def entrant(self, name: str, log: str = "a log") -> Entrant:

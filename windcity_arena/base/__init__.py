@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     )
     from .game_record import PARTS, GameRecord, Slot, parts_won
     from .node import Node, cut_by_comments
+    from .scratch import remove_abandoned, scratch_folder
     from .text import (
         MAX_NAME,
         composed,

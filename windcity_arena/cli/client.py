@@ -3,7 +3,6 @@
 import os
 import re
 import ssl
-import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 import httpx
 import msgspec
 
-from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, printable, shorten
+from windcity_arena.base import MB, ArenaError, CheckFailed, InputError, printable, scratch_folder, shorten
 from windcity_arena.cli.terminal.output import warn
 from windcity_arena.entries import wanted_files
 from windcity_arena.server import is_loopback, parse_address
@@ -75,8 +74,8 @@ class Server:
 
     def send_bot(self, route: str, kind: type[Answer], source: Path, team: Team, **fields: object) -> Answer:
         """Sends a file as it is, and a folder as a zip."""
-        with tempfile.TemporaryDirectory(prefix="windcity-upload-") as scratch:
-            file = _zipped(source, Path(scratch)) if source.is_dir() else source
+        with scratch_folder() as scratch:
+            file = _zipped(source, scratch) if source.is_dir() else source
             if not file.is_file():
                 raise InputError(f"{source}: this is not a file or a folder. Give one.")
             if file.stat().st_size > team.max_upload_bytes:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from windcity_arena.base import (
     is_litter,
     quote,
     read_bytes,
+    scratch_folder,
 )
 from windcity_arena.building import PROJECT_FILES
 from windcity_arena.course import gradescope
@@ -93,7 +93,7 @@ class Download(ABC):
 
     def _read(self, item: str) -> bytes:
         """A file in the top folder that the course site wrote."""
-        with tempfile.TemporaryDirectory(prefix="windcity-intake-") as scratch:
+        with scratch_folder() as scratch:
             self._copy(item, Path(scratch, "copy"), Allowance(size=_MAX_METADATA))
             return read_bytes(Path(scratch, "copy", item), _MAX_METADATA)
 

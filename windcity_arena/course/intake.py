@@ -4,14 +4,22 @@ import errno
 import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from windcity_arena.audit import untouched_starter
-from windcity_arena.base import ArenaError, InputError, Warn, hash_entry, printable, quote, write_whole
+from windcity_arena.base import (
+    ArenaError,
+    InputError,
+    Warn,
+    hash_entry,
+    printable,
+    quote,
+    scratch_folder,
+    write_whole,
+)
 from windcity_arena.course.download import Download, open_download
 from windcity_arena.course.records import (
     TeamRecord,
@@ -98,11 +106,11 @@ class Intake:
             raise InputError(f"{self.bots} lies inside the download. Name an arena elsewhere with --to.")
         with (
             open_download(path) as download,
-            tempfile.TemporaryDirectory(prefix="windcity-intake-", ignore_cleanup_errors=True) as scratch,
+            scratch_folder() as scratch,
             inspection_runner(self.terms.isolation) as runner,
         ):
             teams = sort_into_teams(download.uploads(self.warn), self.roster, self.warn)
-            run = _Run(self, download, teams, Path(scratch), Loader(runner, self.terms.limits), tick)
+            run = _Run(self, download, teams, scratch, Loader(runner, self.terms.limits), tick)
             for number, verdict in run_checks(run_check, run.checks()):
                 run.finish(number, verdict)
         outcomes = run.outcomes + (run.missing(self.roster) if self.roster else [])

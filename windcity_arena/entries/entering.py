@@ -14,7 +14,6 @@ import os
 import posixpath
 import re
 import sys
-import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,6 +27,7 @@ from windcity_arena.base import (
     make_executable,
     printable,
     quote,
+    scratch_folder,
     shorten,
 )
 from windcity_arena.entries.archives import Allowance, is_archive, unpack
@@ -108,8 +108,8 @@ def enter(
     `OSError` means trouble with this machine. With `lenient`, a bot that forfeits only some of its games is
     accepted, with a warning for each fault.
     """
-    with tempfile.TemporaryDirectory(prefix="windcity-entry-", ignore_cleanup_errors=True) as scratch:
-        home, sha256, entrant, report = Path(scratch).resolve(), None, None, None
+    with scratch_folder() as home:
+        sha256, entrant, report = None, None, None
         lines: list[str] = []
         warned: list[str] = []
         shown_as, missing = "", None

@@ -1,14 +1,13 @@
 """Finds where a Python bot's time goes, in a few games under the same isolation as its check."""
 
 import re
-import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
-from windcity_arena.base import Entrant, copy_checked
+from windcity_arena.base import Entrant, copy_checked, scratch_folder
 from windcity_arena.entries.loading import builtin_entrant, inspection_runner
 from windcity_arena.referee import Job, Terms, new_game, referee
 from windcity_arena.sdk import MARK
@@ -54,10 +53,10 @@ def profile_bot(entrant: Entrant, terms: Terms, seed: str) -> Profile:
     profile, deadline = Profile(0, 0, 0.0, []), time.monotonic() + _PATIENCE
     functions: dict[tuple[str, str, int], FunctionTime] = {}
     with (
-        tempfile.TemporaryDirectory(prefix="windcity-profile-", ignore_cleanup_errors=True) as scratch,
+        scratch_folder() as scratch,
         inspection_runner(terms.isolation) as runner,
     ):
-        wrapped = _wrapped(entrant, Path(scratch).resolve())
+        wrapped = _wrapped(entrant, scratch)
         while profile.games < GAMES and time.monotonic() < deadline:
             size = terms.sizes[profile.games % len(terms.sizes)]
             table = (wrapped, *[builtin_entrant("greedy")] * (size - 1))

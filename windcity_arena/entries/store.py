@@ -7,8 +7,6 @@ their *seal*, a salted hash, and the store keeps the text beside the entry's fil
 import hashlib
 import os
 import secrets
-import shutil
-import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,11 +20,14 @@ from windcity_arena.base import (
     copy_checked,
     hash_entry,
     read_bytes,
+    remove_abandoned,
+    scratch_folder,
     sync,
     sync_tree,
     write_whole,
 )
 
+_INCOMING = ".incoming-"
 _MAX_SEALED_BYTES = 32 * 2**20
 
 
@@ -52,10 +53,13 @@ class EntryStore:
         keep_sealed(stored)
         return stored
 
+    def tidy(self) -> None:
+        """Removes the half-made copies that killed processes left."""
+        remove_abandoned(self.folder, _INCOMING)
+
     def _copy(self, entrant: Entrant, original: Path, target: Path) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".incoming-", dir=self.folder))
-        try:
+        with scratch_folder(self.folder, _INCOMING) as scratch:
             copy = scratch / target.name
             copy_checked(original, copy, entrant.sha256, executable=bool(entrant.command))
             sync_tree(copy)
@@ -67,8 +71,6 @@ class EntryStore:
                     raise
             sync(target.parent)
             sync(self.folder)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
 
 
 class _Sealed(msgspec.Struct):

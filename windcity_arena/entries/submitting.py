@@ -1,13 +1,12 @@
 """Enters one hand-in into an arena's bots/, as `windcity submit` does."""
 
 import re
-import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.base import InputError
+from windcity_arena.base import InputError, scratch_folder
 from windcity_arena.entries.checking import Report, Tick, check_bot
 from windcity_arena.entries.entering import Staged, load_entry, stage_entry
 from windcity_arena.entries.layout import entry_stem, read_receipt, without_suffix
@@ -46,9 +45,8 @@ class Submitted:
 
 def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
     """Unlike a team's entry, this one may offer several bots. No other entry of the arena is imported."""
-    home = Path(tempfile.mkdtemp(prefix="windcity-submit-")).resolve()
-    terms, keep_home = submission.terms, False
-    try:
+    terms = submission.terms
+    with scratch_folder() as home:
         name = submission.name and without_py(submission.name.strip())
         staged = stage_entry(submission.source, name, home)
         with inspection_runner(terms.isolation) as runner:
@@ -62,13 +60,11 @@ def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
             entry = None if reports[-1].faults else arrival.target
             replaced = arrival.enter(offers) if entry else None
         lasting = staged.origin if staged.origin and staged.origin.exists() else entry
-        keep_home = lasting is None  # the commands that bring a fault back need the unpacked files
+        if lasting is None:  # the commands that bring a fault back need the unpacked files
+            lasting = staged.path.rename(Path(tempfile.mkdtemp(prefix="windcity-submit-"), staged.path.name))
         for report in reports:
-            _point_at(report, str(staged.path), str((lasting or staged.path).absolute()))
+            _point_at(report, str(staged.path), str(lasting.absolute()))
         return Submitted(reports, staged.notes, entry, replaced)
-    finally:
-        if not keep_home:
-            shutil.rmtree(home, ignore_errors=True)
 
 
 class _Arrival:

@@ -1,7 +1,6 @@
 """Finds the bots that a comparison or a tuning names, which may be earlier versions from git."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,7 +9,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import MAX_NAME, InputError, Node, Warn, count
+from windcity_arena.base import MAX_NAME, InputError, Node, Warn, count, scratch_folder
 from windcity_arena.entries import BotSpec, Catalogue, Offer, bot_from_argument, inspection_runner, read_bot
 from windcity_arena.lab.git_versions import check_out
 from windcity_arena.lab.table import cannot_play
@@ -37,7 +36,7 @@ def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Term
 @contextmanager
 def contenders(arguments: Sequence[BotArgument], terms: Terms, warn: Warn) -> Iterator[list[Offer]]:
     """One bot that loads for each argument. Versions from git exist until the block ends."""
-    with tempfile.TemporaryDirectory(prefix="windcity-") as scratch:
+    with scratch_folder() as scratch:
         with inspection_runner(terms.isolation) as runner:
             catalogue = Catalogue(runner, Path(), terms.limits, warn)
             offers = [

@@ -1,12 +1,11 @@
 """`run --dry-run`: counts a tournament's games, and estimates its time and disk from a small sample."""
 
-import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-from windcity_arena.base import entry_files
+from windcity_arena.base import entry_files, scratch_folder
 from windcity_arena.entries import builtin_entrant
 from windcity_arena.execution import default_workers, local_executor
 from windcity_arena.game import gzipped
@@ -85,8 +84,8 @@ def _rest(plan: RunPlan, sample: Sample, games: int, site: bool, cores: int) -> 
     )
     table = [entrant.name for entrant in stand_ins]
     model = make_plan(config, fresh_secret(), lambda _: None, entrants=stand_ins, tables=[table])
-    with tempfile.TemporaryDirectory(prefix="windcity-") as home:
-        results = run(model, Path(home), local_executor("none", 1), write_tables, Spectator())
+    with scratch_folder() as home:
+        results = run(model, home, local_executor("none", 1), write_tables, Spectator())
         played = len(results.games)
         size_now = _size(results.folder / OUTPUT) + _size(results.folder / "games.csv")
         seconds, total = 0.0, len(plan.draft.encode()) + size_now * games / played

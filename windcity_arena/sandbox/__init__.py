@@ -28,7 +28,14 @@ if TYPE_CHECKING:
     from .builds.task import CORES, FILES, SCRATCH, BuildLimits, BuildOutcome, BuildTask
     from .capture import Capture
     from .kernel import die_with_parent, limit_stack, restrict
-    from .paths import build_paths, libraries, library_folders, packages_elsewhere, readable_through
+    from .paths import (
+        build_paths,
+        forget_libraries,
+        libraries,
+        library_folders,
+        packages_elsewhere,
+        readable_through,
+    )
     from .proc import (
         THREAD_BYTES,
         cpu_seconds,

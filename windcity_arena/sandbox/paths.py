@@ -6,6 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from functools import cache
+from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -109,6 +110,13 @@ def packages_elsewhere() -> dict[str, str]:
             if file and not any(Path(file).is_relative_to(folder) for folder in library_folders()):
                 files[name] = os.path.abspath(file)
     return files
+
+
+def forget_libraries() -> None:
+    """For a process that has run since before a package was installed or removed."""
+    invalidate_caches()
+    for remembered in (libraries, library_folders, packages_elsewhere):
+        remembered.cache_clear()
 
 
 def _is_editable(url: Path) -> bool:

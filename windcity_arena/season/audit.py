@@ -33,12 +33,14 @@ from windcity_arena.season.journal import Journal, advance
 from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, LOCKS, batch_name
 from windcity_arena.season.leaderboard import leaderboard
 from windcity_arena.season.rating import Rater
-from windcity_arena.season.site.build import SITE_MARK, site_files
+from windcity_arena.season.site.build import SITE_MARK, site_files, unfinished_updates
 from windcity_arena.season.state import State
 from windcity_arena.tournament import Progress
 from windcity_arena.version import __version__
 
 _WORTH_A_POOL = 1_000
+_MOST_BEGUN = 20
+"""How many unfinished updates of the site are made again."""
 
 
 def audit_season(
@@ -95,6 +97,7 @@ class _Published:
         lock = folder / LOCKS / "site"
         with locked(lock) if lock.is_dir() else nullcontext():
             self.site = PublishedSite(folder)
+            self.begun_heads = unfinished_updates(folder)[-_MOST_BEGUN:]
         mark = SITE_MARK.search(self.site.front_page)
         self.site_release, self.site_head = mark.groups() if mark else ("", "")
         self.state = journal.state()
@@ -129,7 +132,7 @@ def _replay(
     """Checks the pairings, games and ratings line by line. Returns each line's number, by its hash."""
     path, last, rater = folder / JOURNAL, published.state, Rater()
     state: State | None = None
-    heads, boards, site_state = {}, [], None
+    heads, boards, site_state, begun = {}, [], None, [last]
     pairings, games, ratings = Audit(), Audit(), Audit()
     for event, position in read_events(path):
         where = f"{path}, line {position.line}"
@@ -159,6 +162,8 @@ def _replay(
             boards.append(leaderboard(state))
         if published.site_head == position.head:
             site_state = state.copy()
+        if position.head in published.begun_heads:
+            begun.append(state.copy())
         if position == last.position or pairings.has_seen_enough or games.has_seen_enough:
             break
     for part, claim in (
@@ -172,15 +177,20 @@ def _replay(
         with audit.checking(f"{LEADERBOARD} follows from the journal"):
             _check_leaderboard(audit, folder / LEADERBOARD, published.leaderboard, boards)
         if not games.problems:  # the site is made from the games
-            audit.add_site(_check_site(folder, published, site_state))
+            audit.add_site(_check_site(folder, published, site_state, begun))
     return heads
 
 
-def _check_site(folder: Path, published: _Published, shown: State | None) -> SiteCheck:
-    """`shown` is the state at the line that the site says it was made from, if the journal has that line."""
+def _check_site(folder: Path, published: _Published, shown: State | None, begun: list[State]) -> SiteCheck:
+    """`shown` is the state at the line that the site says it was made from, if the journal has that line.
+
+    `begun` are the states for which an update may have been cut short.
+    """
     site, last = published.site, published.state
     if site.is_empty:
         return SiteCheck()
+    if published.begun_heads and not site.front_page:
+        return site.not_checked("its first update was cut short")
     if shown is None:
         return site.wrong("index.html", "it was not made from this journal")
     if published.site_release != __version__:
@@ -188,7 +198,8 @@ def _check_site(folder: Path, published: _Published, shown: State | None) -> Sit
     if shown.final == "finished" and shown.rulings != last.rulings:
         return site.not_checked("it shows the final as it stood before a ruling")
     claim = f"the site's pages and replays follow from the journal's line {shown.position.line:,}"
-    return site.compare(site_files(folder, shown), claim, newer=lambda: site_files(folder, last))
+    newer = (file for state in begun for file in site_files(folder, state))
+    return site.compare(site_files(folder, shown), claim, newer=newer)
 
 
 def _check_leaderboard(audit: Audit, path: Path, text: str | None, boards: list[dict[str, Any]]) -> None:

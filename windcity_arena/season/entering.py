@@ -15,6 +15,7 @@ from windcity_arena.base import ArenaError, FolderBusy, InputError
 from windcity_arena.entries import EntryStore, Verdict, enter
 from windcity_arena.execution import Machine
 from windcity_arena.results import ENTRANTS, StoredEntrant, make_private
+from windcity_arena.sandbox import forget_libraries
 from windcity_arena.season import events
 from windcity_arena.season.checks import check_terms, conditions
 from windcity_arena.season.journal import Journal, machine_trouble, now
@@ -56,6 +57,7 @@ def enter_version(
         known = {version.sha256: version for version in (found.versions if found else ()) if version.sha256}
         order = order or _order_by_the_clock(state, found, received)
         make_private(season.folder / ENTRANTS)
+        forget_libraries()  # a server's checker runs for weeks
         verdict = enter(
             hand_in,
             team,

@@ -17,11 +17,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from windcity_arena.base import ArenaError, CheckFailed, FaultRecord, FolderBusy, InputError, count, quote
+from windcity_arena.base import (
+    ArenaError,
+    CheckFailed,
+    FaultRecord,
+    FolderBusy,
+    InputError,
+    count,
+    quote,
+    remove_abandoned,
+)
+from windcity_arena.entries import EntryStore
 from windcity_arena.execution import default_workers
 from windcity_arena.game import listing
 from windcity_arena.report import publish, write_tables
-from windcity_arena.results import Results
+from windcity_arena.results import ENTRANTS, Results
+from windcity_arena.sandbox import forget_libraries
 from windcity_arena.season import batches, events, final, matchmaking, seeds
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.entering import checks_under_way, has_fresh_upload, queued_uploads
@@ -81,6 +92,8 @@ class Runner:
         self._season.apply_settings_or_warn()
         try:
             with machine_trouble(self._folder):
+                remove_abandoned()
+                EntryStore(self._folder / ENTRANTS).tidy()
                 self._exits.enter_context(self._journal.lock("ladder", wait=False))
         except FolderBusy:
             raise InputError(
@@ -215,8 +228,10 @@ class Runner:
 
     def _recheck(self, versions: list[Version], thorough: bool = False) -> State:
         state, present = self._rechecks.run(versions, thorough), self._rechecks.environments
-        if any(present[player] != before for player, before in self._environments.items()):
+        is_changed = any(present[player] != before for player, before in self._environments.items())
+        if is_changed or not {*present.values()} <= {*self._environments.values()}:
             self._workers.close()  # they hold on to libraries and builds
+            forget_libraries()
         self._environments = dict(present)
         return state
 
@@ -236,7 +251,8 @@ class Runner:
     def _run(
         self, plan: RunPlan, folder: Path, players: list[Version], publish: Callable[[Results], None]
     ) -> Results:
-        numbers = {version.team: version.player for version in players}
+        # By the plan's names, since a team may have been renamed after its batch began.
+        numbers = {bot.name: version.player for bot, version in zip(plan.entrants, players, strict=False)}
 
         def vouch(bot: str, fault: FaultRecord) -> None:
             if bot in numbers:  # a benchmark's reference is no player

@@ -11,7 +11,6 @@ import io
 import os
 import sqlite3
 import tarfile
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -19,7 +18,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from windcity_arena.base import ArenaError, InputError, sync
+from windcity_arena.base import ArenaError, InputError, scratch_folder, sync
 from windcity_arena.season import BACKUP_MARK, Season, is_private
 from windcity_arena.server.folders import Folders
 
@@ -38,9 +37,9 @@ def back_up(season: Season, folders: Folders, target: Path) -> None:
             f"{target} lies in the contest's folder, and would be lost with it. Put it elsewhere."
         )
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as scratch, ExitStack() as opened:
+    with scratch_folder(target.parent, ".backup-") as scratch, ExitStack() as opened:
         partial = Path(scratch, "partial")
-        own = list(_database_and_queue(folders, Path(scratch), opened))
+        own = list(_database_and_queue(folders, scratch, opened))
         with open(partial, "wb") as file:
             with tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as archive:
                 for name, content in chain([(BACKUP_MARK, _MARK_TEXT)], own, season.all_files()):

@@ -1,7 +1,6 @@
 """Looks for copies among the stored entries: first in their files, and then in their answers."""
 
 import json
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,7 +14,7 @@ from windcity_arena.audit.screening.probes import Answer, Probe, answers
 from windcity_arena.audit.screening.starters import untouched_starter
 from windcity_arena.audit.stored_bots import StoredBots, safe_limits
 from windcity_arena.audit.verify import check_copy, has_entrants
-from windcity_arena.base import ArenaError, Entrant, InputError, Limits, Warn
+from windcity_arena.base import ArenaError, Entrant, InputError, Limits, Warn, scratch_folder
 from windcity_arena.builtin import windcity_bots
 from windcity_arena.entries import BUILTIN, Catalogue, bot_from_argument, inspection_runner
 from windcity_arena.execution import local_executor
@@ -74,7 +73,7 @@ class Copies:
 @contextmanager
 def public_bots(named: Sequence[str], isolation: Isolation, warn: Warn) -> Iterator[list[Entrant]]:
     """The bots whose code everyone has: the built-in ones, the Python starter, and those `named`."""
-    with tempfile.TemporaryDirectory(prefix="windcity-") as scratch:
+    with scratch_folder() as scratch:
         starter = Path(scratch, f"{_STARTER}.py")
         starter.write_text(python_starter(_STARTER), encoding="utf-8")
         with inspection_runner(isolation) as runner:

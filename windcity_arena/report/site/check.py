@@ -1,7 +1,7 @@
 """Checks a published site, a tournament's or a season's, by building it again and comparing every file."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -53,17 +53,17 @@ class PublishedSite:
         return b""
 
     def compare(
-        self, files: Files, claim: str, own_folders: tuple[str, ...] = (), newer: Callable[[], Files] = list
+        self, files: Files, claim: str, own_folders: tuple[str, ...] = (), newer: Files = ()
     ) -> SiteCheck:
         """Checks that the site consists of `files`. If it does, `claim` is what has been shown.
 
-        Others may add files, but not in `own_folders`. A file may also be as in the `newer` site, because
+        Others may add files, but not in `own_folders`. A file may also be one of the `newer` ones, because
         an update that was killed has written some files already.
         """
         expected, found = _digests(files), self._digests
         differing = {name for name in expected.keys() | found.keys() if found.get(name) != expected.get(name)}
         if differing:
-            differing -= {name for name, digest in _digests(newer()).items() if found.get(name) == digest}
+            differing -= {name for name, data in newer if found.get(name) == _digest(data)}
         wrong, added = [], []
         for name in sorted(differing):
             if name in expected:

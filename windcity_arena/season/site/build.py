@@ -28,6 +28,8 @@ from windcity_arena.version import __version__
 
 SITE_MARK = re.compile(r'<meta name="journal" content="(\S+) ([0-9a-f]{64})">')
 """In the front page: the release that made the site, and the journal's head at that time."""
+_BEGUN = ".begun"
+"""In the site, while updates are unfinished: the journal's head for each, one a line."""
 MAX_PAGE_BYTES = 32 * 2**20
 _RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
 _GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 1
@@ -54,6 +56,10 @@ def update_site(folder: Path, state: State) -> None:
     site = _Site(folder, state)
     home = inside(folder, f"{REPORT}/replays")
     home.mkdir(parents=True, exist_ok=True)
+    heads = dict.fromkeys([*unfinished_updates(folder), state.head])
+    write_whole(folder / REPORT / _BEGUN, "\n".join(heads).encode())
+    for torn in list((folder / REPORT).rglob(".*.partial")):
+        torn.unlink()
     present = {f"replays/{name}" for name in os.listdir(home)}
     front = read_published(folder / REPORT, "index.html", MAX_PAGE_BYTES) or b""
     mark = SITE_MARK.search(front.decode(errors="replace"))
@@ -63,6 +69,12 @@ def update_site(folder: Path, state: State) -> None:
         write_if_changed(inside(folder, f"{REPORT}/{address}"), data)
     for address in present - site.replay_addresses():
         (folder / REPORT / address).unlink()
+    (folder / REPORT / _BEGUN).unlink()
+
+
+def unfinished_updates(folder: Path) -> list[str]:
+    """The heads for which updates were cut short. Some of the site's files may be from each of them."""
+    return (read_published(folder / REPORT, _BEGUN, MAX_PAGE_BYTES) or b"").decode(errors="replace").split()
 
 
 def _replay_address(key: str) -> str:
