@@ -18,18 +18,26 @@ public class Bot extends WindCity {
 
     // A beach house counts double, and the storm comes from the south.
     Cell place(View view, List<Cell> options) {
-        return best(options, cell -> (cell.row() == ruleset.seaRows() ? 1000 : cell.row()) + random.nextDouble());
+        Cell best = null;
+        double most = -1;
+        for (Cell cell : options) {
+            double merit = (cell.row() == ruleset.seaRows() ? 1000 : cell.row()) + random.nextDouble();
+            if (merit > most) {
+                best = cell;
+                most = merit;
+            }
+        }
+        return best;
     }
 
-    // view.previews() has every way to play the card, and what each would do.
     List<Integer> plan(View view, List<List<Integer>> options) {
-        Preview move = best(view.previews(), preview -> worth(view, preview));
+        Preview move = bestMove(view);
         note("Worth " + Math.round(worth(view, move)), move.path()); // shown in the replay
         return move.plan();
     }
 
     List<Integer> order(View view, List<List<Integer>> options) {
-        return best(view.previews(), preview -> worth(view, preview)).order();
+        return bestMove(view).order();
     }
 
     List<Cell> renew(View view, List<Cell> options) {
@@ -51,6 +59,15 @@ public class Bot extends WindCity {
 
     Cell build(View view, List<Cell> options) {
         return options.get(options.size() - 1); // the northmost
+    }
+
+    /** view.previews() has every way to play the card, and what each would do. */
+    Preview bestMove(View view) {
+        Preview best = view.previews().get(0);
+        for (Preview move : view.previews()) {
+            if (worth(view, move) > worth(view, best)) best = move;
+        }
+        return best;
     }
 
     /** What a move gains on the average rival, in money. */
