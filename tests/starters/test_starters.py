@@ -44,7 +44,7 @@ def play(runner, bot, ruleset, players, seat):
 
 
 # A few games that `random` would do as well in once in 16 times. The benchmark `languages` plays more.
-TABLES = [("classic", 2, 0), ("classic", 4, 3), ("contest", 2, 1), ("contest", 5, 2)]
+TABLES = [("classic", 2, 0), ("standard", 4, 3), ("standard", 2, 1), ("contest", 5, 2)]
 
 
 @pytest.mark.parametrize("language", needing_tools(*TOOLS))
@@ -53,8 +53,8 @@ def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language
     outcomes = {table: play(runner, bot, *table) for table in TABLES}
     rivals_ahead = [outcome.result.places[seat] - 1 for (_, _, seat), outcome in outcomes.items()]
     assert sum(rivals_ahead) <= 1
-    outcome = outcomes["contest", 2, 1]
-    assert play(runner, bot, "contest", 2, 1).log == outcome.log
+    outcome = outcomes["standard", 2, 1]
+    assert play(runner, bot, "standard", 2, 1).log == outcome.log
     assert all(note.text.startswith("Worth ") for note in outcome.seats[1].notes)
     assert any(note.cells for note in outcome.seats[1].notes)
 
@@ -63,5 +63,5 @@ def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language
 @pytest.mark.slow
 def test_a_searching_starter_plays_on_the_c_engine(runner, tmp_path, language):
     bot = starter(tmp_path, language, search=True)
-    for ruleset, players, seat in (("classic", 2, 0), ("contest", 3, 1)):
+    for ruleset, players, seat in (("classic", 2, 0), ("standard", 3, 1)):
         assert play(runner, bot, ruleset, players, seat).result.places[seat] == 1

@@ -1,6 +1,7 @@
 // A Wind City bot that tries each option in samples of the game, and plays on for a few turns to judge it.
 // This is the file to edit. windcity.hpp speaks to the referee, and windcity_engine.h has the rules.
 #include <algorithm>
+#include <cmath>
 
 #include "windcity.hpp"
 #define WINDCITY_ENGINE_IMPLEMENTATION
@@ -9,7 +10,7 @@
 using namespace windcity;
 
 const int SAMPLES = 40;  // for each option. A count and not a time, so that a seed repeats a game
-const int ROUNDS = 2;    // how far to play on
+const int ROUNDS = 1;    // how far to play on
 
 struct MyBot : Bot {
     wc_rules* rules = nullptr;
@@ -28,10 +29,12 @@ struct MyBot : Bot {
 
     Cell start(const View&, const Cells& options) override { return options[random.below(options.size())]; }
 
-    // A beach house counts double, and the storm comes from the south.
-    Cell place(const View&, const Cells& options) override {
+    // A beach house counts double. The others go north, but not many in a row, since one move can sweep it.
+    Cell place(const View& view, const Cells& options) override {
         return best(options, [&](Cell cell) {
-            return (cell.row == ruleset.sea_rows ? 1000 : cell.row) + random.fraction();
+            int merit = cell.row == ruleset.sea_rows ? 1000 : cell.row;
+            for (const House& house : view.houses) merit -= 3 * (house.owner == view.seat && house.cell.row == cell.row);
+            return merit + random.fraction();
         });
     }
 
@@ -73,7 +76,7 @@ struct MyBot : Bot {
         first_seed = random.next();
     }
 
-    // The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+    // The mean outlook after an answer. Every answer meets the same samples, so that luck cancels out.
     template <class Answer>
     double value(Answer answer) {
         double total = 0;
@@ -81,17 +84,18 @@ struct MyBot : Bot {
             wc_sample(game, seen, first_seed + sample);
             if (answer()) return -1e18;  // it costs more than we have
             wc_play_out(game, ROUNDS * wc_players(rules));
-            total += lead(wc_seat(seen));
+            total += outlook(wc_seat(seen));
         }
         return total / samples;
     }
 
-    // Over all rivals together, in money. At the end of the game, the places count too.
-    double lead(int seat) const {
-        double total = 0;
+    // For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
+    double outlook(int seat) const {
+        double total = 0, clear = 2 * ruleset.house_value.plain + 1;  // a lead that counts as half a win
         for (int rival = 0; rival < wc_players(rules); rival++) {
-            total += double(wc_score(game, seat) - wc_score(game, rival));
-            if (wc_end(game)) total += 2 * ruleset.house_value.plain * (wc_place(game, rival) - wc_place(game, seat));
+            double lead = double(wc_score(game, seat) - wc_score(game, rival));
+            if (wc_end(game)) total += std::clamp(wc_place(game, rival) - wc_place(game, seat), -1, 1);
+            else total += lead / (std::abs(lead) + clear);
         }
         return total;
     }

@@ -6,7 +6,7 @@ import "math"
 
 const (
 	samples = 40 // for each option. A count and not a time, so that a seed repeats a game
-	rounds  = 2  // how far to play on
+	rounds  = 1  // how far to play on
 )
 
 type MyBot struct {
@@ -20,13 +20,19 @@ func (*MyBot) Start(view *View, options []Cell) Cell {
 	return options[view.Random.Intn(len(options))]
 }
 
-// A beach house counts double, and the storm comes from the south.
+// A beach house counts double. The others go north, but not many in a row, since one move can sweep it.
 func (*MyBot) Place(view *View, options []Cell) Cell {
 	return Best(options, func(cell Cell) float64 {
+		merit := float64(cell.Row()) + view.Random.Float64()
 		if cell.Row() == view.Ruleset.Board.SeaRows {
-			return 1000 + view.Random.Float64()
+			merit += 1000
 		}
-		return float64(cell.Row()) + view.Random.Float64()
+		for _, house := range view.Houses {
+			if house.Owner == view.Seat && house.Cell.Row() == cell.Row() {
+				merit -= 3
+			}
+		}
+		return merit
 	})
 }
 
@@ -73,26 +79,29 @@ func (bot *MyBot) lookAt(view *View) []int32 {
 	return bot.seen.Options()
 }
 
-// The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+// The mean outlook after an answer. Every answer meets the same samples, so that luck cancels out.
 func (bot *MyBot) value(view *View, answer func() bool) float64 {
-	total, count := 0, uint64(view.Setting("samples", samples)) // an option that bot.yaml declares
+	total, count := 0.0, uint64(view.Setting("samples", samples)) // an option that bot.yaml declares
 	for sample := uint64(0); sample < count; sample++ {
 		bot.game.SampleFrom(bot.seen, bot.firstSeed+sample)
 		if !answer() {
 			return math.Inf(-1) // it costs more than we have
 		}
 		bot.game.PlayOut(rounds * view.Players)
-		total += lead(bot.game, view)
+		total += outlook(bot.game, view)
 	}
-	return float64(total) / float64(count)
+	return total / float64(count)
 }
 
-// Over all rivals together, in money. At the end of the game, the places count too.
-func lead(game Game, view *View) (total int) {
+// For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
+func outlook(game Game, view *View) (total float64) {
+	clear := float64(2*view.Ruleset.HouseValue.Plain + 1) // a lead that counts as half a win
 	for rival := 0; rival < view.Players; rival++ {
-		total += game.Score(view.Seat) - game.Score(rival)
 		if game.Kind() == KindOver {
-			total += 2 * view.Ruleset.HouseValue.Plain * (game.Place(rival) - game.Place(view.Seat))
+			total += math.Max(-1, math.Min(1, float64(game.Place(rival)-game.Place(view.Seat))))
+		} else {
+			lead := float64(game.Score(view.Seat) - game.Score(rival))
+			total += lead / (math.Abs(lead) + clear)
 		}
 	}
 	return total

@@ -12,7 +12,7 @@ use windcity::*;
 /// For each option. A count and not a time, so that a seed repeats a game.
 const SAMPLES: u64 = 40;
 /// How far to play on.
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 1;
 
 struct MyBot {
     rules: Rules,
@@ -34,10 +34,13 @@ impl Bot for MyBot {
         options[self.random.below(options.len())]
     }
 
-    // A beach house counts double, and the storm comes from the south.
+    // A beach house counts double. The others go north, but not many in a row, since one move can sweep it.
     fn place(&mut self, view: &View, options: &[Cell]) -> Cell {
-        let merit = |cell: &Cell| if cell.row == view.ruleset.sea_rows { 1000 } else { cell.row };
-        *best(options, |cell| merit(cell) as f64 + self.random.fraction())
+        *best(options, |cell| {
+            let own = view.houses.iter().filter(|(home, house)| house.owner == view.seat && home.row == cell.row);
+            let merit = if cell.row == view.ruleset.sea_rows { 1000 } else { cell.row };
+            merit as f64 - 3.0 * own.count() as f64 + self.random.fraction()
+        })
     }
 
     fn plan(&mut self, view: &View, options: &[Actions]) -> Actions {
@@ -84,23 +87,29 @@ impl MyBot {
     }
 }
 
-/// The mean lead after an answer. Every answer meets the same samples, so that luck cancels out.
+/// The mean outlook after an answer. Every answer meets the same samples, so that luck cancels out.
 fn value(view: &View, seen: &Game, first_seed: u64, samples: u64, answer: impl Fn(&mut Game) -> bool) -> f64 {
-    let mut total = 0;
+    let mut total = 0.0;
     for sample in 0..samples {
         let mut game = seen.sample(first_seed.wrapping_add(sample));
         if !answer(&mut game) {
             return f64::MIN; // it costs more than we have
         }
         game.play_out((ROUNDS * view.players) as i32);
-        total += lead(&game, view);
+        total += outlook(&game, view);
     }
-    total as f64 / samples as f64
+    total / samples as f64
 }
 
-/// Over all rivals together, in money. At the end of the game, the places count too.
-fn lead(game: &Game, view: &View) -> i64 {
-    let stake = if game.kind() == Kind::Over { 2 * view.ruleset.house_value.plain } else { 0 };
-    let standing = |seat| game.score(seat) - stake * game.place(seat);
-    (0..view.players).map(|rival| standing(view.seat) - standing(rival)).sum()
+/// For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
+fn outlook(game: &Game, view: &View) -> f64 {
+    let clear = (2 * view.ruleset.house_value.plain + 1) as f64; // a lead that counts as half a win
+    let against = |rival| {
+        let lead = (game.score(view.seat) - game.score(rival)) as f64;
+        match game.kind() {
+            Kind::Over => (game.place(rival) - game.place(view.seat)).signum() as f64,
+            _ => lead / (lead.abs() + clear),
+        }
+    };
+    (0..view.players).map(against).sum()
 }
