@@ -203,6 +203,7 @@ def server(new_arena):
     try:
         server.start("--max-upload", "2")
         server.ann, server.rival = server.team("Ann"), server.team(HOSTILE)
+        server.ann.post("me/details", members="Ann", contact="ann@example.org", accept="yes")
         server.ann.entry = server.ann.enter(bot_source("ann"))
         server.rival.entry = server.rival.enter(bot_source("rival"))
 

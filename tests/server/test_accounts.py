@@ -1,6 +1,5 @@
 """Invitations, links, tokens and sign-up."""
 
-import base64
 import json
 import re
 import sqlite3
@@ -70,16 +69,7 @@ def test_a_team_that_makes_a_new_token_stays_signed_in(server):
     assert server.visitor(token).api("team").json()["team"] == team.name
 
 
-def test_a_roster_invites_only_the_teams_that_are_new(server):
-    roster = "team;email\r\nann;a@example.org\r\n=Zoë;z@example.org\r\n".encode("utf-8-sig")
-    page = server.organiser.post("organiser/invite", files={"roster": ("class.csv", roster)})
-    link, token = server.secrets_in(page)
-    table = base64.b64decode(re.search(r"text/csv.*base64,([^\"]+)", page.text)[1]).decode()
-    assert table == f"team,link,token\n'=Zoë,{link},{token}\n"
-    assert server.ann.api("team").status_code == 200
-
-
-@pytest.mark.parametrize("name", ["DICE", "greedy", "x" * 101, "a\x1b[2Jb"])
+@pytest.mark.parametrize("name", ["DICE", "greedy", "lnnocent", "Organiser", "x" * 101, "a\x1b[2Jb"])
 def test_one_unusable_name_invites_nobody(server, name):
     assert server.organiser.post("organiser/invite", teams=f"Innocent\n{name}").status_code == 400
     assert "Innocent" not in server.organiser.get("organiser").text
@@ -101,8 +91,17 @@ def test_sign_up_needs_the_code_and_a_free_name_and_cannot_be_guessed_at(server)
     try:
         code = re.search(r'id="code"[^>]*>([^<]+)', server.organiser.get("organiser").text)[1]
         newcomer = server.visitor()
-        assert "already" in newcomer.post("join", team=" ANN ", code=code).text
-        page = newcomer.post("join", team="Joiners", code=code.upper().replace("-", " "))
+        details = {"members": "Jo Iner", "contact": "jo@example.org", "accept": "yes"}
+        for mistake, words in (
+            ({"team": " ANN "}, "ask a teammate for its token, or for a link from the team&#39;s page. Or"),
+            ({"team": "\u0410nn"}, "looks too much like"),
+            ({"accept": ""}, "To take part, accept the rules"),
+            ({"contact": ""}, "Say how the organiser can reach you"),
+        ):
+            assert words in newcomer.post("join", code=code, **details | {"team": "Joiners"} | mistake).text
+        page = newcomer.post("join", team="Joiners", code=code.upper().replace("-", " "), **details)
+        managed = server.organiser.get("organiser/team?name=Joiners").text
+        assert all(words in managed for words in ("Jo Iner", "jo@example.org", "They accepted the rules"))
         assert (
             server.visitor(re.search(r">(wc_[\w-]+)<", page.text)[1]).api("team").json()["team"] == "Joiners"
         )

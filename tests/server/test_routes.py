@@ -20,6 +20,7 @@ ROUTES = {
     "team": [("GET", "team?name=ann", ROLES, 200), ("GET", "team?name={rival}", ROLES, 200)],
     "games": [("GET", "games", ROLES, 200), ("GET", "games?team={rival}", ROLES, 200)],
     "replay/<str:batch>/<str:game>": [("GET", "{replay}", ROLES, 200)],
+    "news": [("GET", "news", ROLES, 200)],
     "rules": [("GET", "rules", ROLES, 200)],
     "enter": [("GET", "enter", ROLES, 200)],
     "audit": [("GET", "audit", ROLES, 200)],
@@ -42,12 +43,25 @@ ROUTES = {
     "me": [("GET", "me", TEAMS, 200)],
     "me/upload": [("POST", "me/upload", TEAMS, 400)],
     "me/go-back": [("POST", "me/go-back", TEAMS, 400)],
+    "me/forfeits": [("GET", "me/forfeits", TEAMS, 200)],
+    "me/details": [("POST", "me/details", TEAMS, 400)],
+    "me/link": [("POST", "me/link", TEAMS, 200)],
     "me/token": [("POST", "me/token", TEAMS, None)],  # not tried by those who may: it would end their token
     "entries/<str:receipt>": [("GET", "entries/{entry}", [ANN], 200)],
     "organiser": [("GET", "organiser", [ORGANISER], 200)],
+    "organiser/settings": [
+        ("GET", "organiser/settings", [ORGANISER], 200),
+        ("POST", "organiser/settings", [ORGANISER], 303),
+    ],
+    "organiser/announce": [("POST", "organiser/announce", [ORGANISER], 400)],
     "organiser/team": [
         ("GET", "organiser/team?name={rival}", [ORGANISER], 200),
         ("POST", "organiser/team", [ORGANISER], 404),
+    ],
+    "organiser/source": [("GET", "organiser/source?name={rival}", [ORGANISER], 200)],
+    "organiser/screening": [
+        ("GET", "organiser/screening", [ORGANISER], 200),
+        ("POST", "organiser/screening", [ORGANISER], None),
     ],
     "organiser/invite": [("POST", "organiser/invite", [ORGANISER], 400)],
     "organiser/sign-up": [("POST", "organiser/sign-up", [ORGANISER], 303)],
@@ -57,6 +71,7 @@ ROUTES = {
     "api/entries/<str:receipt>": [("GET", "api/entries/{entry}", [TOKEN], 200)],
     "api/team": [("GET", "api/team", [TOKEN], 200)],
     "api/leaderboard": [("GET", "api/leaderboard", ROLES, 200)],
+    "api/news": [("GET", "api/news", ROLES, 200)],
     "api/openapi.json": [("GET", "api/openapi.json", ROLES, 200)],
     "healthz": [("GET", "healthz", ROLES, 200)],
 }
@@ -118,10 +133,14 @@ def test_each_role_gets_what_is_its_own_and_no_more(server, role):
             assert "<img src=x" not in response.text, route
         seen += everything_in(response)
     assert set(re.findall(r"printed-by-(ann|rival)", seen)) == ({role} if role in TEAMS else set())
+    assert ("source-of-rival" in seen, "ann@example.org" in seen) == (
+        role == ORGANISER,
+        role in (ANN, ORGANISER),
+    )
     secrets = re.findall(r"[0-9a-f]{32,}", (server.folder / "season.secret").read_text())
     assert secrets
     assert [
-        text for text in ("source-of-", server.ann.token, server.rival.token, *secrets) if text in seen
+        text for text in ("source-of-ann", server.ann.token, server.rival.token, *secrets) if text in seen
     ] == []
 
 

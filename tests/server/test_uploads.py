@@ -76,12 +76,12 @@ def test_a_build_cannot_read_the_database_and_its_message_is_shown(server):
 
 
 def test_the_days_limit_holds_for_uploads_that_race(server):
-    token = server.team().token
+    token = server.rival.token  # it has a bot, so its refused uploads count
     with ThreadPoolExecutor(8) as pool:
-        answers = list(pool.map(lambda _: server.visitor(token).upload("", name="empty.txt"), range(8)))
-    assert sorted(answer.status_code for answer in answers) == [202] * 4 + [429] * 4
+        answers = list(pool.map(lambda n: server.visitor(token).upload(str(n), name="notes.txt"), range(8)))
+    assert sorted(answer.status_code for answer in answers) == [202] * 3 + [429] * 5
     refused = next(answer for answer in answers if answer.status_code == 429)
-    assert 86_000 < int(refused.headers["Retry-After"]) <= 86_401
+    assert 80_000 < int(refused.headers["Retry-After"]) <= 86_401
     server.until(lambda: not any((server.folder / "queue").iterdir()))
 
 
@@ -144,7 +144,7 @@ def test_uploads_stop_at_the_deadline_and_go_on_if_it_is_moved(server):
     server.organiser.post("organiser/season", action="close")
     assert team.upload("").status_code == 403
     assert "Entries have closed" in team.get("").text
-    server.organiser.post("organiser/season", action="deadline", closes="2099-01-01 12:00 Europe/Amsterdam")
+    server.organiser.post("organiser/season", action="reopen", closes="2099-01-01 12:00 Europe/Amsterdam")
     assert "2099-01-01 11:00 UTC" in team.get("").text
     team.verdict(team.upload("", name="empty.txt"))
 

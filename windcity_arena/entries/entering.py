@@ -76,6 +76,8 @@ class Verdict:
     """Sentences on what its check found, if it is accepted all the same."""
     missing: str | None = None
     """The program that this machine lacks, if that is why it is refused."""
+    file_name: str = ""
+    """If the bot is one file: what the team calls that."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,9 @@ def enter(
     why, *warned = (shorten(" ".join(tidy(text).split()), 500) for text in (why, *warned))
     seconds = report.seconds / report.games if report else 0.0
     text = tidy("\n".join(lines)) + "\n"
-    return Verdict(team, entrant is not None, why, text, sha256, entrant, seconds, tuple(warned), missing)
+    return Verdict(
+        team, entrant is not None, why, text, sha256, entrant, seconds, tuple(warned), missing, shown_as
+    )
 
 
 def stage_entry(source: Path, name: str | None, home: Path) -> Staged:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
     from .events import SITTING_OUT, Settings
+    from .file_names import file_name
+    from .final_words import describe_final
     from .folder import SeasonFolder
     from .games import SeasonGame, finished_folder, games_of_final, ladder_forfeits, open_game
     from .holding import final_folder
@@ -29,14 +31,13 @@ if TYPE_CHECKING:
     )
     from .leaderboard import PROVISIONAL_WIDTH, VersionFigures, VersionRow, standings
     from .lookalikes import TakenNames
-    from .news import News, headlines
     from .permissions import is_private
     from .rechecks import Rechecks, describe, last_finding
     from .runner import Runner, SeasonSpectator
     from .season import Season
     from .site import assets, environment
     from .site.contest_config import contest_config
-    from .site.views import LadderView, final_standings, team_view
+    from .site.views import FinalPlace, LadderView, final_standings, team_view
     from .state import DROPPED, State, Team
     from .teams import struck_twins
 else:

@@ -18,6 +18,7 @@ from windcity_arena.results import ENTRANTS, StoredEntrant, make_private
 from windcity_arena.sandbox import forget_libraries
 from windcity_arena.season import events
 from windcity_arena.season.checks import check_terms, conditions
+from windcity_arena.season.file_names import keep_file_name
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
 from windcity_arena.season.rechecks import Rechecks, last_finding, reason
@@ -90,6 +91,11 @@ def enter_version(
                     state = journal.record(event)
                 except InputError as error:  # the team was struck, or the deadline moved, during the check
                     return _refused(entrant.name, str(error), verdict.sha256)
+        if verdict.file_name:
+            version = next(
+                each for each in state.teams[entrant.name].versions if each.sha256 == entrant.sha256
+            )
+            keep_file_name(season.folder, version, verdict.file_name)
         report = verdict.report + _outcome(state, entrant.name, verdict.sha256)
         return replace(verdict, team=entrant.name, entrant=entrant, report=report)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from windcity_arena.audit import File, LargeFile, rebuilt_files, stored_files
 from windcity_arena.base import ArenaError
 from windcity_arena.results import ENTRANTS, OUTPUT, REPORT, files_under, inside
+from windcity_arena.season.file_names import NAMES
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.holding import final_folder
 from windcity_arena.season.layout import (
@@ -60,6 +61,7 @@ def _ladder_files(folder: Path, state: State) -> Iterator[File]:
 def private_files(folder: Path, state: State) -> Iterator[File]:
     """What must be added to the public files for the season to go on from them."""
     names = [SECRET, SETTINGS, ABOUT, ".gitignore"]
+    names += _all_under(folder, NAMES)
     for source in sorted({path for version in state.version_of for path in version.entrant.paths}):
         names += _all_under(folder, source)
     for number in range(1, state.batches + 1):

@@ -20,7 +20,7 @@ from windcity_arena.results import (
     read_manifest,
 )
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.season.state import Batch, State, Team
+from windcity_arena.season.state import Batch, State, Team, Version
 
 MOST_SEARCHED = 1_000
 """A filter that must read the games looks at no more batches than this."""
@@ -116,6 +116,13 @@ def ladder_forfeits(state: State, team: Team) -> Counter[int]:
         if player in numbers:
             found[numbers[player]] += games
     return found
+
+
+def version_in(state: State, team: Team, batch: int | str) -> Version:
+    """The one with which the team played that finished batch, or the final."""
+    final = state.final_started.players if state.final_started else ()
+    players = state.finished[batch - 1].players if isinstance(batch, int) else final
+    return next((version for version in team.versions if version.player in players), team.versions[-1])
 
 
 def games_of(folder: Path, state: State, batch: Batch) -> list[SeasonGame]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from windcity_arena.base import MB, count
@@ -11,6 +12,7 @@ from windcity_arena.season.deadline import utc_text
 if TYPE_CHECKING:
     from windcity_arena.season.state import State
 
+_SHOWN, _FOLDED = 5, 30
 _LIMITS = {
     "move": "A decision may now take {} of CPU time.",
     "bank": "The bank of CPU time is now {} a game.",
@@ -176,18 +178,15 @@ def latest_news(state: "State", winners: Sequence[str] = ()) -> list[News]:
     return items
 
 
-def headlines(items: Sequence[News], most: int = 8) -> list[News]:
-    """Of `latest_news`, the few for a front page. Busy teams do not push out what the organiser did."""
-    routine, seen = ("entry", "version", "lead"), set()
-    weighty, others = list[int](), list[int]()
-    for place, item in enumerate(items):
-        subject = item.kind, "" if item.kind == "lead" else item.team
-        if item.kind not in routine:
-            weighty.append(place)
-        elif subject not in seen:
-            seen.add(subject)
-            others.append(place)
-    announced = [place for place in weighty if items[place].kind == "announcement"][:2]
-    pinned = {*announced, *weighty[: most // 2]}
-    rest = sorted({*weighty[:most], *others[:most]} - pinned)[: most - len(pinned)]
-    return [items[place] for place in sorted([*pinned, *rest])]
+def headlines(items: Sequence[News]) -> tuple[list[News], list[News]]:
+    """Of `latest_news`: the few that a front page shows, and the next ones, which it folds away.
+
+    Busy teams do not push out the latest announcement, or the latest of what else the organiser did.
+    """
+    places = range(len(items))
+    announced = (place for place in places if items[place].kind == "announcement")
+    weighty = (place for place in places if items[place].kind not in ("entry", "version", "lead"))
+    shown = {*islice(announced, 1), *islice(weighty, 2)}
+    shown.update(islice((place for place in places if place not in shown), _SHOWN - len(shown)))
+    folded = islice((place for place in places if place not in shown), _FOLDED)
+    return [items[place] for place in sorted(shown)], [items[place] for place in folded]

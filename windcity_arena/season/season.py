@@ -33,7 +33,15 @@ from windcity_arena.season.checks import check_terms, needs_program
 from windcity_arena.season.deadline import read_deadline, utc_text
 from windcity_arena.season.entering import enter_version
 from windcity_arena.season.events import Settings
-from windcity_arena.season.games import GameFilter, SeasonGame, finished_folder, newest_games, open_game
+from windcity_arena.season.file_names import in_own_names
+from windcity_arena.season.games import (
+    GameFilter,
+    SeasonGame,
+    finished_folder,
+    newest_games,
+    open_game,
+    version_in,
+)
 from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import ABOUT, JOURNAL, SETTINGS, is_season
 from windcity_arena.season.leaderboard import LadderRow, VersionRow, leaderboard, standings, version_rows
@@ -165,9 +173,11 @@ class Season:
         folder, found = finished_folder(self.folder, state, batch), state.find(team)
         store, slot = open_game(folder, game)
         bots = store.read(slot).header.bots
-        return read_private(
-            folder, slot, [seat for seat, bot in enumerate(bots) if found and state.find(bot) is found]
-        )
+        seats = [seat for seat, bot in enumerate(bots) if found and state.find(bot) is found]
+        outputs = read_private(folder, slot, seats)
+        if not found or not outputs:
+            return {}
+        return in_own_names(outputs, self.folder, version_in(state, found, batch))
 
     # Entries
 
@@ -264,7 +274,8 @@ class Season:
     def announce(self, text: str) -> None:
         """Adds plain text to the news."""
         text = printable("\n".join(text.strip().expandtabs(1).splitlines()), keep="\n")
-        if not 0 < len(text) <= (most := events.MAX_ANNOUNCEMENT):
+        most = events.MAX_ANNOUNCEMENT
+        if not 0 < len(text) <= most:
             raise InputError(f"An announcement has 1 to {most:,} characters, and this has {len(text):,}.")
         with self.journal.writing():
             self.journal.record(events.Announced(time=now(), text=text))

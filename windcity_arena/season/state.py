@@ -24,7 +24,7 @@ from windcity_arena.season.seeds import preceding
 
 ANCHOR_RATING = 1500
 DROPPED = "The organiser took it out of the queue."
-_FINAL_GAMES_A_TEAM = 200
+FINAL_GAMES_A_TEAM = 200
 """Stored finals are checked against this. To change it, move it to `methods.Rules`."""
 _MOST_SNAPSHOTS = 120
 
@@ -238,7 +238,7 @@ class State:
 
     def announced_final(self) -> dict[str, Any]:
         """The settings' `final`, or the default for so many teams."""
-        games = _FINAL_GAMES_A_TEAM * len(self.finalists())
+        games = FINAL_GAMES_A_TEAM * len(self.finalists())
         return self.settings.final or {"format": "halving", "games": str(games)}
 
     def table_size(self) -> int | None:

@@ -13,6 +13,10 @@ class Account(models.Model):
     epoch = models.IntegerField(default=0)
     """Raising it ends every session that was opened before."""
     last_sign_in = models.DateTimeField(null=True)
+    members = models.TextField(default="")
+    """One a line. This and the contact are for the team and the organiser alone."""
+    contact = models.TextField(default="")
+    accepted_rules = models.DateTimeField(null=True)
 
     @property
     def is_organiser(self) -> bool:
@@ -33,6 +37,8 @@ class Upload(models.Model):
     account = models.ForeignKey(Account, models.PROTECT)
     file_name = models.TextField()
     size = models.BigIntegerField()
+    file_sha256 = models.CharField(max_length=64, default="")
+    """Of the file as it was sent, where `sha256` is of the bot in it."""
     received = models.DateTimeField()
     line = models.IntegerField(null=True)
     """The journal's length when it came. This orders it among the team's choices, whatever the clock does."""

@@ -76,6 +76,28 @@ paths:
                 required: [standings]
                 properties:
                   standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
+  /api/news:
+    get:
+      operationId: news
+      summary: The front page's news, up to 1,000 items.
+      responses:
+        "200":
+          description: The items, the latest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [news]
+                properties:
+                  news:
+                    type: array
+                    items:
+                      type: object
+                      required: [time, kind, text]
+                      properties:
+                        time: {type: string, format: date-time}
+                        kind: {type: string, description: "Such as announcement, entry, version, lead, strike or result."}
+                        text: {type: string, description: Plain text.}
   /api/openapi.json:
     get:
       operationId: description

@@ -8,6 +8,10 @@ import limits
 
 from windcity_arena.base import MB, count
 
+ORGANISERS_WAY_IN = (
+    "The organiser gets a new sign-in link with `windcity invite DIR --organiser` on the server."
+)
+
 
 class Refused(Exception):
     """A view raises it. It becomes a page, or under /api/ the JSON `{"error": message}`."""

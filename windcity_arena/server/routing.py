@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 
 from windcity_arena.base import InputError
 from windcity_arena.server import accounts
-from windcity_arena.server.refusals import Refused
+from windcity_arena.server.refusals import ORGANISERS_WAY_IN, Refused
 from windcity_arena.server.views.errors import answer_refusal, is_api, needs_account
 from windcity_arena.server.visit import Visit
 
@@ -49,7 +49,11 @@ class Route:
         if self.role is Role.TOKEN:
             visit.account = accounts.by_authorization(request.headers.get("Authorization", ""))
         elif not is_api(request):
-            visit.account = accounts.by_session(request.session)
+            behind = accounts.organiser_behind(request.session) if self.role is Role.ORGANISER else None
+            visit.account = behind or accounts.by_session(request.session)
+        needs_names = visit.account or request.method == "POST"
+        if needs_names and accounts.follow_renames(visit.contest.season.state()) and visit.account:
+            visit.account.refresh_from_db()
         if (view := views.get(request.method or "")) is None:
             response = answer_refusal(
                 visit, Refused(HTTPStatus.METHOD_NOT_ALLOWED, "This address does not take that method.")
@@ -69,6 +73,6 @@ class Route:
     def _refuse_other_role(self, visit: Visit) -> None:
         is_organiser = visit.account is not None and visit.account.is_organiser
         if self.role is Role.ORGANISER and not is_organiser:
-            raise Refused(HTTPStatus.FORBIDDEN, "This is for the organiser.")
+            raise Refused(HTTPStatus.FORBIDDEN, f"This is for the organiser. {ORGANISERS_WAY_IN}")
         if self.role in (Role.TEAM, Role.TOKEN) and is_organiser:
             raise Refused(HTTPStatus.FORBIDDEN, "This is for teams, and you are signed in as the organiser.")

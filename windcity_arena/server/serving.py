@@ -102,6 +102,7 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         for supervisor in (checkers, ladder, rechecks, settings):
             stack.callback(supervisor.close)
             supervisor.start()
+        stack.callback(contest.screener.close)
         announce(Started(state.settings.name, state.commitment, address, listening, link))
         sys.setswitchinterval(0.001)  # a slow request must not keep the GIL from quick ones for long
         listener.run(application, socket, address, gate, proxied=is_given)

@@ -4,20 +4,21 @@ The file is written before its row and removed after its verdict, so a queued ro
 whenever the server was killed.
 """
 
-import math
+import hashlib
 import os
 import secrets
 import shutil
 import tempfile
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from http import HTTPStatus
 from pathlib import Path
 
 from django.db import transaction
 
 from windcity_arena.base import printable, sync
-from windcity_arena.season import DROPPED, Season
+from windcity_arena.season import Season
+from windcity_arena.server import allowance
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Account, Upload
 from windcity_arena.server.refusals import Refused
@@ -27,20 +28,10 @@ MAX_QUEUED = 10
 _MAX_NAME_BYTES = 200
 
 
-def times_in_last_day(account: Account, now: datetime) -> list[datetime]:
-    """Without those that wait for a program that the machine lacks, or that the organiser dropped."""
-    recent = Upload.objects.filter(account=account, received__gt=now - timedelta(days=1))
-    recent = recent.exclude(status=Upload.QUEUED, report__gt="").exclude(report=f"{DROPPED}\n")
-    return list(recent.values_list("received", flat=True))
-
-
-def refusal(season: Season, account: Account, now: datetime) -> Refused | None:
-    """Why the team may not upload at this moment, if it may not."""
-    if rule := season.upload_refusal(account.name, now, times_in_last_day(account, now)):
-        if rule.reason != "limit":
-            return Refused(HTTPStatus.FORBIDDEN, rule.message)
-        wait = math.ceil((rule.retry_at - now).total_seconds()) if rule.retry_at else None
-        return Refused(HTTPStatus.TOO_MANY_REQUESTS, rule.message, wait)
+def refusal(season: Season, account: Account, now: datetime, file_sha256: str = "") -> Refused | None:
+    """Why the team may not upload this file, or else a new one, at this moment."""
+    if refused := allowance.refusal(season, account, now, file_sha256):
+        return refused
     if Upload.objects.filter(account=account, status=Upload.QUEUED).count() >= MAX_QUEUED:
         message = f"A team may have {MAX_QUEUED} uploads in the queue. Wait until one is checked."
         return Refused(HTTPStatus.TOO_MANY_REQUESTS, message, 10)
@@ -56,23 +47,26 @@ def add(
     received: datetime,
 ) -> Upload:
     """Once this returns, the upload survives a power cut."""
-    if refused := refusal(season, account, received):
+    refused = refusal(season, account, received)
+    if refused and refused.status == HTTPStatus.FORBIDDEN:  # a limit may not hold for these bytes
         raise refused
     upload = Upload(receipt=secrets.token_hex(8), account=account, file_name=_usable(name), received=received)
     upload.line = season.state().position.line
     staged, queued = Path(tempfile.mkdtemp(dir=folders.scratch)), folders.queue / upload.receipt
     try:
-        with open(staged / upload.file_name, "wb") as file:
+        with open(staged / upload.file_name, "w+b") as file:
             os.fchmod(file.fileno(), 0o600)
             file.writelines(content)
             file.flush()
             os.fsync(file.fileno())
             upload.size = file.tell()
+            file.seek(0)
+            upload.file_sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         sync(staged)
         staged = staged.rename(queued)
         sync(folders.queue)
         with transaction.atomic():
-            if refused := refusal(season, account, received):  # another may have come in the meantime
+            if refused := refusal(season, account, received, upload.file_sha256):
                 raise refused
             upload.save()
     except BaseException:

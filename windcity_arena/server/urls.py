@@ -1,13 +1,26 @@
 """Every route, with who may use it."""
 
 from windcity_arena.server.routing import Role, Route
-from windcity_arena.server.views import api, downloads, errors, organiser, play, public, sign_in, team
+from windcity_arena.server.views import (
+    api,
+    downloads,
+    errors,
+    inviting,
+    managing,
+    organiser,
+    play,
+    public,
+    settings,
+    sign_in,
+    team,
+)
 
 ROUTES = [
     Route("", Role.ANYONE, public.front),
     Route("team", Role.ANYONE, public.team),
     Route("games", Role.ANYONE, public.games),
     Route("replay/<str:batch>/<str:game>", Role.ANYONE, public.replay),
+    Route("news", Role.ANYONE, public.news),
     Route("rules", Role.ANYONE, public.rules),
     Route("enter", Role.ANYONE, public.how_to_enter),
     Route("audit", Role.ANYONE, public.audit),
@@ -27,18 +40,26 @@ ROUTES = [
     Route("me", Role.TEAM, team.home),
     Route("me/upload", Role.TEAM, post=team.upload, takes_upload=True),
     Route("me/go-back", Role.TEAM, post=team.go_back),
+    Route("me/forfeits", Role.TEAM, team.forfeits),
+    Route("me/details", Role.TEAM, post=team.set_details),
+    Route("me/link", Role.TEAM, post=team.link_for_teammate),
     Route("me/token", Role.TEAM, post=team.new_token),
     Route("entries/<str:receipt>", Role.TEAM, team.entry),
     Route("organiser", Role.ORGANISER, organiser.home),
-    Route("organiser/team", Role.ORGANISER, organiser.team, organiser.rule_on_team),
-    Route("organiser/invite", Role.ORGANISER, post=organiser.invite),
-    Route("organiser/sign-up", Role.ORGANISER, post=organiser.sign_up),
+    Route("organiser/settings", Role.ORGANISER, settings.form, settings.save),
+    Route("organiser/announce", Role.ORGANISER, post=organiser.announce),
+    Route("organiser/team", Role.ORGANISER, managing.team, managing.act),
+    Route("organiser/source", Role.ORGANISER, managing.source),
+    Route("organiser/screening", Role.ORGANISER, managing.screening, managing.start_screening),
+    Route("organiser/invite", Role.ORGANISER, post=inviting.invite),
+    Route("organiser/sign-up", Role.ORGANISER, post=inviting.sign_up),
     Route("organiser/season", Role.ORGANISER, post=organiser.steer),
     Route("organiser/drop", Role.ORGANISER, post=organiser.drop),
     Route("api/entries", Role.TOKEN, post=api.upload, takes_upload=True),
     Route("api/entries/<str:receipt>", Role.TOKEN, api.entry),
     Route("api/team", Role.TOKEN, api.team),
     Route("api/leaderboard", Role.ANYONE, api.leaderboard),
+    Route("api/news", Role.ANYONE, api.news),
     Route("api/openapi.json", Role.ANYONE, api.description),
     Route("healthz", Role.ANYONE, api.health),
 ]

@@ -1,8 +1,10 @@
 """What a view works with: one request, and the contest that is being served."""
 
+import re
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, partial
 from http import HTTPStatus
@@ -16,9 +18,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from jinja2 import Environment
+from markupsafe import Markup, escape
 
-from windcity_arena.base import MB
-from windcity_arena.season import Season, State, environment, last_finding, utc_text
+from windcity_arena.base import MB, CheckFailed, InputError, printable
+from windcity_arena.season import (
+    FinalPlace,
+    Season,
+    State,
+    environment,
+    final_standings,
+    last_finding,
+    utc_text,
+)
 from windcity_arena.server.address import Address
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
@@ -27,6 +38,7 @@ from windcity_arena.server.models import Account
 from windcity_arena.server.workers.checkers import Checkers
 from windcity_arena.server.workers.ladder import Ladder
 from windcity_arena.server.workers.rechecks import RecheckWatch
+from windcity_arena.server.workers.screener import Screener
 from windcity_arena.version import __version__
 
 CONTEST = "windcity.contest"
@@ -44,6 +56,7 @@ class Contest:
     checkers: Checkers
     ladder: Ladder
     rechecks: RecheckWatch
+    screener: Screener = field(default_factory=Screener)
 
     def __post_init__(self) -> None:
         self.live_games = LiveGames(self.season)
@@ -69,7 +82,15 @@ def templates() -> Environment:
     jinja.filters["bytes"] = lambda size: humanize.naturalsize(size, binary=True, format="%.4g").replace(
         "iB", "B"
     )
+    jinja.filters["with_code"] = _with_code
+    jinja.filters["as_typed"] = lambda text: escape(printable(text.replace("\r\n", "\n"), keep="\n\t"))
     return jinja
+
+
+def _with_code(message: object) -> Markup:
+    """A message that was written for a terminal has its commands and keys in backticks."""
+    text = str(escape(printable(str(message), keep="\n")))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", text))
 
 
 @dataclass
@@ -98,6 +119,18 @@ class Visit:
     def state(self) -> State:
         return self.contest.season.state()
 
+    @cached_property
+    def final(self) -> list[FinalPlace]:
+        """The final's standings. If their file is damaged, the rest of a page is still of use."""
+        with suppress(CheckFailed, InputError):
+            return final_standings(self.contest.season.folder, self.state)
+        return []
+
+    @property
+    def winners(self) -> list[str]:
+        """For a cache's key: after a strike, the final's files change a moment later than the journal."""
+        return [place.team for place in self.final if place.rank == 1]
+
     @property
     def root(self) -> str:
         return f"{self.contest.address.prefix}/"
@@ -122,6 +155,8 @@ class Visit:
                 return f"{self.root}replay/{what.batch}/{quote(what.id)}"
             case "games":
                 return f"{self.root}games" + (f"?{urlencode({'team': what})}" if what else "")
+            case "news":
+                return f"{self.root}news"
             case "final":
                 return f"{self.root}final/index.html"
         raise ValueError(f"There is no link to a {kind}.")

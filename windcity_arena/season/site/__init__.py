@@ -4,8 +4,8 @@ The templates are in `templates/season/`, and `views.py` has their data. Whoever
 
 - `frame`, the template that surrounds it, with `root` and `site` as `base.html` needs them;
 - `state`, and `is_closed`, which only the server can tell by the clock;
-- `link(kind, what)`, the address of a "team" by its name, a "game", the "games" of a team or of all, or the
-  "final". It gives None where there is no such page;
+- `link(kind, what)`, the address of a "team" by its name, a "game", the "games" of a team or of all, the
+  "news" or the "final". It gives None where there is no such page;
 - `cached`, for `{% call cached(KEY) %}` around a part that follows from the state alone. The server draws
   such a part once for each state, and shows it to everyone.
 """
@@ -19,6 +19,8 @@ from windcity_arena.report import assets as report_assets
 from windcity_arena.report import configure
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import SITTING_OUT
+from windcity_arena.season.news import headlines
+from windcity_arena.season.site.markdown import draw_about
 
 _HERE = Path(__file__).parent
 
@@ -27,7 +29,7 @@ _HERE = Path(__file__).parent
 def environment(*folders: Path) -> Environment:
     """The templates in `folders`, then the season's, then those of a tournament's site."""
     jinja = Environment(loader=FileSystemLoader([*folders, _HERE / "templates"]), auto_reload=False)
-    jinja.filters["moment"] = utc_text
+    jinja.filters |= {"moment": utc_text, "headlines": headlines, "draw_about": draw_about}
     jinja.globals["sitting_out"] = SITTING_OUT
     return configure(jinja)
 

@@ -21,6 +21,7 @@ from windcity_arena.report import (
 from windcity_arena.results import REPORT, GameStore, inside, open_store, read_manifest
 from windcity_arena.season.games import SeasonGame, games_of
 from windcity_arena.season.layout import FINAL, batch_name, write_if_changed
+from windcity_arena.season.news import latest_news
 from windcity_arena.season.site import assets, environment
 from windcity_arena.season.site.views import LadderView, final_standings, team_view
 from windcity_arena.season.state import State
@@ -140,10 +141,11 @@ class _Site:
 
     def pages(self) -> Iterator[tuple[str, bytes]]:
         state, ladder = self._state, LadderView(self._state)
+        final = final_standings(self._folder, state)
         yield from ((f"assets/{name}", data) for name, data in assets().items())
         yield self._page("replay.html", "replay.html")
         for name, address in self._addresses.items():
-            view, games = team_view(state, name, ladder.rows), self._by_team.get(name, [])
+            view, games = team_view(state, name, ladder.rows, final), self._by_team.get(name, [])
             yield self._page(address, "season/team.html", view=view, games=games)
         yield "assets/bots.js", bot_index(self._addresses)
         yield self._page(
@@ -151,7 +153,8 @@ class _Site:
             "season/front.html",
             ladder=ladder,
             games=self._front,
-            final=final_standings(self._folder, state),
+            final=final,
+            read_news=lambda: latest_news(state, [place.team for place in final if place.rank == 1]),
             has_search=len(state.teams) > _TEAMS_WITHOUT_SEARCH,
         )
 

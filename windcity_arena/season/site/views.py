@@ -1,5 +1,6 @@
 """The data that a season's pages show. All but the final's standings comes from a `State`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -97,6 +98,9 @@ class TeamView:
     """The newest first."""
     axis: Axis
     chart: Chart | None
+    place: int | None
+    """In the final, once that is public."""
+    finalists: int
 
 
 def final_standings(folder: Path, state: State) -> list[FinalPlace]:
@@ -113,12 +117,15 @@ def final_standings(folder: Path, state: State) -> list[FinalPlace]:
     return [place for place in places if place.team in state.teams]
 
 
-def team_view(state: State, team: Team | str, rows: list[LadderRow] | None = None) -> TeamView:
+def team_view(
+    state: State, team: Team | str, rows: list[LadderRow] | None = None, final: Sequence[FinalPlace] = ()
+) -> TeamView:
     """Pass the standings as `rows` if they are at hand."""
     team = state.teams[team] if isinstance(team, str) else team
     row = next((row for row in rows or standings(state) if row["bot"] == team.name), None)
     axis = _axis([state.rating_of[version.player] for version in team.versions])
-    return TeamView(team, row, version_rows(state, team)[::-1], axis, _chart(state, team))
+    place = next((place.rank for place in final if place.team == team.name), None)
+    return TeamView(team, row, version_rows(state, team)[::-1], axis, _chart(state, team), place, len(final))
 
 
 def _axis(ratings: list[Rating]) -> Axis:

@@ -52,4 +52,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(model_name="upload", name="line", field=models.IntegerField(null=True)),
+        migrations.AddField(model_name="account", name="members", field=models.TextField(default="")),
+        migrations.AddField(model_name="account", name="contact", field=models.TextField(default="")),
+        migrations.AddField(
+            model_name="account", name="accepted_rules", field=models.DateTimeField(null=True)
+        ),
+        migrations.AddField(
+            model_name="upload", name="file_sha256", field=models.CharField(default="", max_length=64)
+        ),
     )

@@ -65,6 +65,16 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A form that came back with a mistake starts there.
+document.querySelector("[aria-invalid=true], [data-focus]")?.focus();
+
+// A time that is typed without a zone gets this computer's, in plain sight.
+document.addEventListener("change", ({ target }) => {
+  if ("time" in target.dataset && /^\d{4}-\d\d?-\d\d?[ T]\d\d?:\d\d$/.test(target.value.trim())) {
+    target.value = `${target.value.trim()} ${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+  }
+});
+
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.maxBytes) return;
   const size = [...target.files].reduce((sum, file) => sum + file.size, 0);

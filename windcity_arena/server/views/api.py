@@ -10,6 +10,7 @@ import yaml
 from django.http import HttpResponse, JsonResponse
 
 from windcity_arena.server.models import Setting, Upload
+from windcity_arena.server.views.public import MOST_NEWS
 from windcity_arena.server.views.team import own_upload, take_upload
 from windcity_arena.server.visit import Visit, cached
 from windcity_arena.version import __version__
@@ -32,6 +33,15 @@ def team(visit: Visit) -> HttpResponse:
 def leaderboard(visit: Visit) -> HttpResponse:
     text = cached(("leaderboard", visit.state.head), lambda: json.dumps(visit.contest.season.leaderboard()))
     return HttpResponse(text, "application/json")
+
+
+def news(visit: Visit) -> HttpResponse:
+    def as_json() -> str:
+        items = visit.contest.season.news()[:MOST_NEWS]
+        rows = [{"time": item.time.isoformat(), "kind": item.kind, "text": item.text} for item in items]
+        return json.dumps({"news": rows})
+
+    return HttpResponse(cached(("api/news", visit.state.head, *visit.winners), as_json), "application/json")
 
 
 def description(visit: Visit) -> HttpResponse:

@@ -1,21 +1,15 @@
 """The organiser's pages. What affects the contest is done by the season, which writes it in the journal."""
 
-from base64 import b64encode
 from datetime import datetime
-from urllib.parse import urlencode
 
-from django.contrib import messages
 from django.http import HttpResponse
 
 from windcity_arena.base import InputError, Node
-from windcity_arena.course import parse_roster
 from windcity_arena.entries import same_name_key
-from windcity_arena.results import csv_rows
-from windcity_arena.season import read_deadline, team_view, utc_text
+from windcity_arena.season import read_deadline, struck_twins, utc_text
 from windcity_arena.server import accounts, uploads
-from windcity_arena.server.listener import SMALL_BODY
 from windcity_arena.server.models import Account, Upload
-from windcity_arena.server.refusals import not_found
+from windcity_arena.server.views.inviting import MAX_ROSTER
 from windcity_arena.server.visit import Visit
 
 _UPLOADS_SHOWN = 30
@@ -38,55 +32,9 @@ def home(visit: Visit) -> HttpResponse:
         disk=contest.folders.disk(),
         code=accounts.join_code(),
         address=visit.address,
-        max_roster=SMALL_BODY,
+        max_roster=MAX_ROSTER,
+        twins=struck_twins(visit.state),
     )
-
-
-def team(visit: Visit) -> HttpResponse:
-    name = _team_name(visit, visit.request.GET.get("name", ""))
-    latest = Upload.objects.filter(account=accounts.find_team(name)).order_by("-pk")[:_UPLOADS_SHOWN]
-    entered = visit.state.find(name)
-    view = entered and team_view(visit.state, entered)
-    return visit.page("organiser_team", name=name, team=entered, view=view, uploads=latest)
-
-
-def rule_on_team(visit: Visit) -> HttpResponse:
-    season, name = visit.contest.season, _team_name(visit, visit.field("team"))
-    match visit.field("action"):
-        case "token":
-            return _show(visit, accounts.invite_teams(season, visit.address, [], anew=[name]))
-        case "withdraw":
-            season.withdraw(name)
-            done = "is withdrawn from the next batch on"
-        case "strike":
-            season.strike(name, visit.field("why"))
-            done = "is struck"
-        case "reinstate":
-            season.strike(name, visit.field("why"), undo=True)
-            done = "is no longer struck"
-        case _:
-            raise InputError("Use one of the page's buttons.")
-    return visit.go_to(f"organiser/team?{urlencode({'name': name})}", f"{name} {done}.")
-
-
-def invite(visit: Visit) -> HttpResponse:
-    names = [line for line in visit.field("teams").splitlines() if line.strip()]
-    if file := visit.request.FILES.get("roster"):
-        roster = parse_roster(file.read(), file.name or "the roster")
-        names += roster.teams
-        for warning in roster.warnings:
-            messages.warning(visit.request, warning)
-    if not names:
-        raise InputError("Type a team's name, or choose a roster.")
-    return _show(visit, accounts.invite_teams(visit.contest.season, visit.address, names))
-
-
-def sign_up(visit: Visit) -> HttpResponse:
-    if visit.field("action") == "open":
-        accounts.open_sign_up()
-        return visit.go_to("organiser", f"Sign-up is open, with the join code {accounts.join_code()}.")
-    accounts.close_sign_up()
-    return visit.go_to("organiser", "Sign-up is closed.")
 
 
 def steer(visit: Visit) -> HttpResponse:
@@ -98,7 +46,9 @@ def steer(visit: Visit) -> HttpResponse:
         case "resume":
             season.resume()
             done = "The ladder plays on."
-        case "deadline":
+        case "deadline" if visit.state.is_closed(visit.received) and visit.state.final == "none":
+            return visit.page("reopen", closes=_deadline(visit))
+        case "deadline" | "reopen":
             closes = _deadline(visit)
             season.move_deadline(closes)
             ladder.call_off_final()
@@ -117,6 +67,11 @@ def steer(visit: Visit) -> HttpResponse:
     return visit.go_to("organiser", done)
 
 
+def announce(visit: Visit) -> HttpResponse:
+    visit.contest.season.announce(visit.field("text"))
+    return visit.go_to("organiser", "It is in the news.")
+
+
 def drop(visit: Visit) -> HttpResponse:
     upload = Upload.objects.filter(receipt=visit.field("upload")).first()
     if upload and visit.contest.checkers.drop(upload):
@@ -131,19 +86,3 @@ def _deadline(visit: Visit) -> datetime | None:
     if closes <= visit.received:
         raise InputError(f"{utc_text(closes)} has passed. Give a time to come, or press Close entries now.")
     return closes
-
-
-def _team_name(visit: Visit, typed: str) -> str:
-    entered, account = visit.state.find(typed), accounts.find_team(typed)
-    if entered and not entered.house:
-        return entered.name
-    if account:
-        return account.name
-    raise not_found("team")
-
-
-def _show(visit: Visit, invited: accounts.Invited) -> HttpResponse:
-    """Tokens are stored only as hashes, so the CSV file cannot be fetched later. It is in the page."""
-    rows = ({"team": each.team, "link": each.link, "token": each.token} for each in invited.invitations)
-    table = b64encode(b"".join(csv_rows(rows))).decode()
-    return visit.page("invited", invited=invited, csv=table)

@@ -1,17 +1,16 @@
 """The pages that need no account."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from django.http import HttpResponse
 
-from windcity_arena.base import CheckFailed, InputError
+from windcity_arena.base import InputError
 from windcity_arena.game import read_turns
 from windcity_arena.report import Extras, encode_script, rule_figures, storyboard
 from windcity_arena.season import (
     LadderView,
     Team,
-    final_standings,
+    describe_final,
     finished_folder,
     open_game,
     team_view,
@@ -21,38 +20,70 @@ from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit, cached
 from windcity_arena.starters import LANGUAGES, missing_toolchain
 
+MOST_NEWS = 1000
 _GAMES_A_PAGE = 50
 _LAST_PAGE = 200
 """Older games are in the download."""
 
 
 def front(visit: Visit) -> HttpResponse:
-    season, state, final = visit.contest.season, visit.state, []
-    with suppress(CheckFailed, InputError):  # if the final's file is damaged, the rest is still of use
-        final = final_standings(season.folder, state)
+    season = visit.contest.season
+    season.apply_settings_or_warn()
     return visit.page(
-        "front", ladder=LadderView(state), games=season.games(limit=8), final=final, has_search=False
+        "front",
+        ladder=LadderView(visit.state),
+        games=season.games(limit=8),
+        final=visit.final,
+        read_news=season.news,
+        has_search=False,
     )
+
+
+def news(visit: Visit) -> HttpResponse:
+    return visit.page("news", news=visit.contest.season.news()[:MOST_NEWS], winners=visit.winners)
 
 
 def team(visit: Visit) -> HttpResponse:
     found = _team(visit, visit.request.GET.get("name", ""))
-    games = visit.contest.season.games(found.name, limit=10)
-    return visit.page("season/team", view=team_view(visit.state, found.name), games=games)
+    games = visit.contest.season.games(found.name, limit=10, final=True)
+    return visit.page("season/team", view=team_view(visit.state, found.name, final=visit.final), games=games)
 
 
 def games(visit: Visit) -> HttpResponse:
-    query = visit.request.GET
-    name = _team(visit, query["team"]).name if "team" in query else None
-    typed = query.get("page", "1")
-    if not (typed.isdecimal() and len(typed) < 9 and 1 <= (page := int(typed)) <= _LAST_PAGE):
-        raise not_found()
+    query, page = visit.request.GET, page_number(visit)
+    found = _team(visit, query["team"]) if "team" in query else None
+    wanted = {"team": found.name} if found else {}
+    if found:
+        if query.get("rival"):
+            wanted["rival"] = _team(visit, query["rival"]).name
+        if query.get("version"):
+            if query["version"] not in (str(version.number) for version in found.versions):
+                raise not_found("version")
+            wanted["version"] = query["version"]
+        if query.get("result") in ("lost", "forfeited"):
+            wanted["result"] = query["result"]
 
     def read_games() -> tuple[Sequence[object], bool]:
-        found = visit.contest.season.games(name, offset=(page - 1) * _GAMES_A_PAGE, limit=_GAMES_A_PAGE + 1)
-        return found[:_GAMES_A_PAGE], len(found) > _GAMES_A_PAGE and page < _LAST_PAGE
+        listed = visit.contest.season.games(
+            wanted.get("team"),
+            int(wanted["version"]) if "version" in wanted else None,
+            offset=(page - 1) * _GAMES_A_PAGE,
+            limit=_GAMES_A_PAGE + 1,
+            lost=wanted.get("result") == "lost",
+            forfeited=wanted.get("result") == "forfeited",
+            rival=wanted.get("rival"),
+            final=found is not None,
+        )
+        return listed[:_GAMES_A_PAGE], len(listed) > _GAMES_A_PAGE and page < _LAST_PAGE
 
-    return visit.page("games", name=name, page=page, read_games=read_games)
+    return visit.page("games", team=found, wanted=wanted, page=page, read_games=read_games)
+
+
+def page_number(visit: Visit) -> int:
+    typed = visit.request.GET.get("page", "1")
+    if not (typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= _LAST_PAGE):
+        raise not_found()
+    return int(typed)
 
 
 def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
@@ -72,7 +103,7 @@ def _game_script(visit: Visit, batch: int | str, game: str, own: Team | None) ->
     try:
         store, slot = open_game(finished_folder(season.folder, visit.state, batch), game)
         log = store.read(slot)
-        private = season.read_output(batch, game, own.name) if own and own.name in log.header.bots else {}
+        private = season.read_output(batch, game, own.name) if own else {}
     except InputError:
         raise not_found("finished game") from None
     extras = Extras(
@@ -87,7 +118,11 @@ def _game_script(visit: Visit, batch: int | str, game: str, own: Team | None) ->
 def rules(visit: Visit) -> HttpResponse:
     ruleset = visit.state.settings.rules()
     return visit.page(
-        "rules", ruleset=ruleset, figures=rule_figures(ruleset), max_upload=visit.contest.max_upload
+        "rules",
+        final_plan=describe_final(visit.contest.folders.season, visit.state),
+        ruleset=ruleset,
+        figures=rule_figures(ruleset),
+        max_upload=visit.contest.max_upload,
     )
 
 

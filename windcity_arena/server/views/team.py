@@ -4,12 +4,16 @@ from django.http import HttpResponse
 
 from windcity_arena.base import InputError
 from windcity_arena.season import team_view
-from windcity_arena.server import accounts, uploads
+from windcity_arena.server import accounts, allowance, uploads
+from windcity_arena.server.forfeits import count_forfeits, latest_forfeits
 from windcity_arena.server.models import Upload
 from windcity_arena.server.refusals import RateLimit, disk_full, not_found, too_large
+from windcity_arena.server.views.public import page_number
 from windcity_arena.server.visit import Visit
 
 _UPLOADS_SHOWN = 20
+_FORFEITS_SHOWN, _FORFEITS_A_PAGE = 3, 20
+_LINKS = RateLimit("20/hour", "Your team has made too many links.")
 # Each change adds a line to the journal.
 _RETURNS = RateLimit("20/hour", "Your team has changed versions too often.")
 
@@ -20,12 +24,38 @@ def home(visit: Visit) -> HttpResponse:
     return visit.page(
         "me",
         team=team,
-        view=team and team_view(visit.state, team.name),
-        games=contest.season.games(team.name, limit=10) if team else [],
+        view=team and team_view(visit.state, team.name, final=visit.final),
+        games=contest.season.games(team.name, limit=10, final=True) if team else [],
         uploads=[(upload, contest.checkers.place(upload)) for upload in latest],
         refusal=uploads.refusal(contest.season, visit.team, visit.received),
-        recent=len(uploads.times_in_last_day(visit.team, visit.received)),
+        uploads_left=allowance.uploads_left(contest.season, visit.team, visit.received),
+        is_open=not visit.state.entry_problem(visit.team.name, visit.received),
+        forfeit_counts=team and count_forfeits(contest.season, team),
+        forfeits=latest_forfeits(contest.season, team, 0, _FORFEITS_SHOWN) if team else [],
         max_upload=contest.max_upload,
+    )
+
+
+def forfeits(visit: Visit) -> HttpResponse:
+    team, page, most = visit.state.find(visit.team.name), page_number(visit), _FORFEITS_A_PAGE
+    found = latest_forfeits(visit.contest.season, team, (page - 1) * most, most + 1) if team else []
+    return visit.page("forfeits", forfeits=found[:most], page=page, has_more=len(found) > most)
+
+
+def set_details(visit: Visit) -> HttpResponse:
+    if not visit.field("contact"):
+        raise InputError("Say how the organiser can reach you.")
+    accounts.set_details(
+        visit.team, visit.field("members"), visit.field("contact"), bool(visit.field("accept"))
+    )
+    return visit.go_to("me", "Your team's details are saved.")
+
+
+def link_for_teammate(visit: Visit) -> HttpResponse:
+    _LINKS.refuse_if_reached(visit.team.pk)
+    _LINKS.count(visit.team.pk)
+    return visit.page(
+        "teammate", address=accounts.make_link(visit.team, visit.address), days=accounts.LINK_DAYS
     )
 
 

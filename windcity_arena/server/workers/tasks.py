@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from windcity_arena.audit import Screening, screen
 from windcity_arena.entries import Verdict
 from windcity_arena.sandbox import pass_on_niceness
-from windcity_arena.season import QUEUE, Runner, Season, queued_uploads
+from windcity_arena.season import QUEUE, Runner, Season, SeasonFolder, queued_uploads
 from windcity_arena.server import log
 from windcity_arena.server.folders import POSTPONED
-from windcity_arena.tournament import Spectator
+from windcity_arena.tournament import Spectator, read_results
 
 _NICENESS = 7  # pages come first, but games must not starve on a machine that has other work
 _PAUSE_FOR_CHECKS = 0.25
@@ -31,6 +32,12 @@ class HandIn(NamedTuple):
 def check(hand_in: HandIn) -> Verdict:
     season = _season(hand_in.season)
     return season.enter(hand_in.file, hand_in.team, hand_in.received, hand_in.receipt, hand_in.order)
+
+
+def screen_season(folder: Path) -> Screening:
+    season = _season(folder)
+    parts = (read_results(part, workers=1) for part in SeasonFolder(season).parts())
+    return screen(parts, (), season.isolation(), 1, log.logger.warning, lambda done, of: None)
 
 
 class LadderPlayer(Spectator):
