@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from windcity_arena import Game
-from windcity_arena.cli.human.questions import Slip, question_for
+from windcity_arena.cli.human.questions import NotAnAnswer, question_for
 from windcity_arena.cli.human.screens import TallScreen, screen_for
 from windcity_arena.game import recheck
 from windcity_arena.results import read_log
@@ -137,7 +137,7 @@ def test_every_option_can_be_typed_and_its_preview_comes_true(capsys):
                 == decision.options
             )
             answer = rng.choice(decision.options)
-        with pytest.raises(Slip):
+        with pytest.raises(NotAnAnswer):
             question.read("99 99")
         TallScreen(question, "", [], ([], [])).show_options()
         shown = capsys.readouterr().out

@@ -8,7 +8,7 @@ import pytest
 from windcity_arena import InputError
 from windcity_arena.lab import Listener
 from windcity_arena.lab.api import tune_bot
-from windcity_arena.lab.tuning.journal import Journal
+from windcity_arena.lab.tuning.journal import TuningJournal
 from windcity_arena.lab.tuning.ranges import Range, checked_ranges, parse_ranges
 from windcity_arena.lab.tuning.spsa import Spsa
 
@@ -103,5 +103,5 @@ def test_options_that_the_bot_cannot_take_are_refused(arena, options, said):
 def test_a_journal_of_the_first_format_is_read(tmp_path, saved):
     text = '{"format": 1, "seed": "s", "settings": {"games": 9}}\n{"leads": [1.0, -0.5]}\n'
     (tmp_path / "tuning.jsonl").write_bytes(saved(text).encode())
-    journal = Journal(tmp_path, {"games": 9}, None, "fresh")
+    journal = TuningJournal(tmp_path, {"games": 9}, None, "fresh")
     assert (journal.seed, journal.steps) == ("s", [[1, -0.5]])

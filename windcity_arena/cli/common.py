@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -14,6 +15,7 @@ from windcity_arena.execution import MAX_WORKERS
 from windcity_arena.referee import ISOLATIONS, Terms
 from windcity_arena.tournament import resolve_terms
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 workers_option = click.option(
@@ -47,6 +49,35 @@ def grading_options(command: Callable[..., None]) -> Callable[..., None]:
     return config(roster(command))
 
 
+_TABLE_OPTIONS = [
+    click.option(
+        "--table-size",
+        type=click.IntRange(2, 5),
+        help="[default: the config's or the arena's, else 2; or as many as --fill needs]",
+    ),
+    click.option(
+        "--fill",
+        metavar="BOT",
+        multiple=True,
+        help="A bot for the other seats; repeatable.  [default: greedy]",
+    ),
+    click.option("--seed", metavar="S", help="[default: a fresh one]"),
+    workers_option,
+    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."),
+    ruleset_option,
+    config_option,
+    isolation_option,
+    json_option,
+]
+
+
+def table_options(command: Command) -> Command:
+    """Adds the options that `compare` and `tune` share."""
+    for option in reversed(_TABLE_OPTIONS):
+        command = option(command)
+    return command
+
+
 @contextmanager
 def local_catalogue(terms: Terms | None = None) -> Iterator[Catalogue]:
     """The bots that can be named in the working folder. They are loaded under `terms`, or the defaults."""
@@ -60,7 +91,7 @@ def seed_or_fresh(seed: str | None) -> str:
 
 
 def refuse_what_is_no_log(path: Path) -> None:
-    """A good folder must not fail an audit because its archive, or another of its files, was named."""
+    """Says what to name instead, if `path` is a results folder's archive or one of its other files."""
     name = path.name.lower()
     if path.is_file() and name.endswith((".zip", ".tar", ".tar.gz", ".tgz")):
         raise InputError(f"{path}: this is an archive. Unpack it, and give the folder.")
@@ -70,7 +101,7 @@ def refuse_what_is_no_log(path: Path) -> None:
 
 @contextmanager
 def as_bad_input() -> Iterator[None]:
-    """To a command that is not checking it, a wrong log is bad input."""
+    """Reports a damaged log as bad input, for commands whose job is not to audit it."""
     try:
         yield
     except CheckFailed as error:

@@ -47,7 +47,7 @@ def _explain(error: BaseException) -> Failure | None:
     if isinstance(error, ArenaError):
         cure = f" {trouble[1]}" if trouble and trouble[1] not in str(error) else ""
         return Failure(f"Error: {error}{cure}", FAILED)
-    if trouble:  # even if the code that met it took it for a bad file
+    if trouble:  # this comes first, even if it was reported as a bad file
         return Failure(f"Error: {trouble[0]}. {trouble[1]}", FAILED)
     if isinstance(error, InputError):
         return Failure(f"Error: {error}", BAD_INPUT)

@@ -1,4 +1,4 @@
-"""Writing a file that a flag names, without losing one of another kind to a slip."""
+"""Guards for what a command writes: it overwrites no file of another kind, and makes no second arena."""
 
 import os
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from windcity_arena.base import InputError, write_whole
 
 
 def prepare_file(path: Path, flag: str, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
-    """Call it before the work, so that none is wasted."""
+    """Refuses a path that cannot or should not be written. Call it first, so that no work is wasted."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Give {flag} a file's name.")
     if path.is_file() and path.stat().st_size and not is_of_kind(path):
@@ -31,3 +31,14 @@ def write_file(path: Path, data: bytes) -> None:
         path.write_bytes(data)
     else:
         write_whole(path, data)
+
+
+def is_in_a_subfolder() -> bool:
+    """Whether the working folder is an arena's `bots/`, `configs/` or `results/`."""
+    is_part = Path.cwd().name in ("bots", "configs", "results")
+    return is_part and Path("../bots").is_dir() and Path("../configs").is_dir()
+
+
+def refuse_a_second_bots_folder() -> None:
+    if is_in_a_subfolder() and not Path("bots").is_dir():
+        raise InputError(f"This is the arena's {Path.cwd().name}/. Run the command in the arena: `cd ..`.")

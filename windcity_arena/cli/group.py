@@ -44,7 +44,7 @@ class _Commands(click.Group):
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with exiting_on_interrupt():  # loaded now, since a machine in trouble may not be able to later
+        with exiting_on_interrupt():  # imported first: once memory or files have run out, it could not be
             from windcity_arena.cli.failures import explain
         try:
             return super().invoke(ctx)

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from .browser_play.live_game import Abandoned, LiveGame, read_answer
     from .compare import Listener, RunningComparison
     from .comparison import Breakdown, Comparison
+    from .contenders import find_bot
     from .doctor import diagnose
     from .estimate import Estimate
     from .log_bots import Origin
     from .log_debugger import LogDebugger, Stop, command_input, own_steps
-    from .lookup import find_bot
     from .reviewing.judging import LEAST_COST, BotJudge, ExpertJudge, Judge
     from .reviewing.logs import seat_of, seats_to_review
     from .reviewing.mistakes import CostlyDecision, KindCost, Reviewer

@@ -1,4 +1,4 @@
-"""Finds the bots that a comparison or a tuning names, which may be earlier versions from git."""
+"""Finds the bots that an author's command names, which may be earlier versions from git."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,14 +9,33 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from windcity_arena.base import MAX_NAME, InputError, Node, Warn, count, scratch_folder
+from windcity_arena.base import MAX_NAME, InputError, Limits, Node, Warn, count, scratch_folder
 from windcity_arena.entries import BotSpec, Catalogue, Offer, bot_from_argument, inspection_runner, read_bot
 from windcity_arena.lab.git_versions import check_out
 from windcity_arena.lab.table import cannot_play
-from windcity_arena.referee import Terms
+from windcity_arena.referee import Isolation, Terms
+from windcity_arena.tournament import Config, config_entrant
 
 BotArgument = str | PathLike[str] | Mapping[str, Any]
 """As on the command line, or as an item of a config's `bots`."""
+
+
+def find_bot(argument: str, config: Config | None, isolation: Isolation, warn: Warn) -> Offer:
+    """The bot that `check`, `debug` or `submit` is about.
+
+    A path starts at the working folder. A name means the config's own entrant, if it has one.
+    """
+    spec = bot_from_argument(argument)
+    is_name = spec.reference == argument.strip() and not any(mark in argument for mark in "/\\:")
+    limits = config.limits if config else Limits()
+    with inspection_runner(isolation) as runner:
+        if config and is_name:
+            catalogue = Catalogue(runner, config.base, limits, warn)
+            if offer := config_entrant(spec.reference, config, catalogue):
+                return offer
+            if not os.path.exists(spec.reference):
+                return catalogue.one(spec)
+        return Catalogue(runner, Path(), limits, warn).one(spec)
 
 
 def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Terms) -> list[BotArgument]:

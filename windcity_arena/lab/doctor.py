@@ -89,7 +89,7 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
             ("signal", pid, "A bot cannot signal another process"),
             ("spawn", None, "A bot cannot start a process"),
         ):
-            # Without a sandbox, a probe that fails has only met a system that does the thing another way.
+            # Without a sandbox nothing is enforced: a probe can fail only because this system works differently.
             guarded = isolation == "sandbox" or action == "environment"
             refused = guarded and probe.REFUSED in _try(runner, action, target).printed
             protections.append(Protection(action, promise, refused, "" if refused else cure))
@@ -103,7 +103,7 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
             ("sleep", 10, Limits(idle=0.3), "idle", "A sleeping bot is ended"),
             ("hoard", 256 * MB, Limits(memory=128 * MB), "memory", "Memory is limited"),
         ):
-            # By that very limit: a bot that the machine refuses memory also has a fault called `memory`.
+            # The fault must name the limit, since a machine that runs out of memory also gives `memory`.
             forfeit = _try(runner, action, amount, limits).forfeit
             ended = forfeit is not None and forfeit.limit == limit
             blind = memory_obstacle() if limit == "memory" else None

@@ -19,13 +19,13 @@ from windcity_arena.base import (
 _FILE_MODES = {"100644": 0o644, "100755": 0o755}
 
 
-class Version(NamedTuple):
+class CheckedOut(NamedTuple):
     reference: str
     """The copy, as a bot is named on the command line."""
     revision: str
 
 
-def check_out(typed: str, scratch: Path) -> Version | None:
+def check_out(typed: str, scratch: Path) -> CheckedOut | None:
     """Copies that version into `scratch`. None if `typed` names no version, or is itself a path."""
     # The last `@`, but for those within a revision: `HEAD@{1}`, and `@~1`, where `@` stands for HEAD.
     marks = [at for at in range(1, len(typed)) if typed[at] == "@" and typed[at + 1 : at + 2] != "{"]
@@ -35,7 +35,7 @@ def check_out(typed: str, scratch: Path) -> Version | None:
     reference, revision = typed[: marks[-1]].strip(), typed[marks[-1] + 1 :].strip()
     plugin, colon, bot = reference.rpartition(":")
     path, suffix = (plugin, colon + bot) if len(plugin) > 1 else (reference, "")
-    return Version(f"{_copy(_locate(path), revision, scratch)}{suffix}", revision)
+    return CheckedOut(f"{_copy(_locate(path), revision, scratch)}{suffix}", revision)
 
 
 def _locate(typed: str) -> Path:
@@ -64,7 +64,7 @@ def _copy(path: Path, revision: str, scratch: Path) -> Path:
         facts, _, name = os.fsdecode(row).partition("\t")
         mode, _, blob, length = facts.split()
         within = Path(name).relative_to(inner)
-        if not any(map(is_litter, within.parts)):  # which `..` is too
+        if not any(map(is_litter, within.parts)):  # `..` counts as litter, so no path leads outside
             if mode not in _FILE_MODES:
                 raise InputError(f"{name} is a link or a submodule in {revision}. An entry cannot hold one.")
             files.append((scratch / path.name / within, blob, int(length), _FILE_MODES[mode]))

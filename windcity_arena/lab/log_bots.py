@@ -1,4 +1,4 @@
-"""Which bot to run for a seat of a log. A log and its folder may be anyone's, so they never supply code."""
+"""Which bot to run for a seat of a log. The log may be a stranger's, so no code is taken from its folder."""
 
 import os
 from dataclasses import replace
@@ -24,7 +24,7 @@ class Origin:
             self.stored = entrant.with_known_options(self.manifest.entrants_home(self.folder))
 
     def local_bot(self, catalogue: Catalogue, config: Config | None) -> Entrant | None:
-        """The bot of that name here. The name is only ever compared, since it could be a path."""
+        """The author's own bot of that name. The name comes from the log, so it is never used as a path."""
         if config and (offer := config_entrant(self.name, config, catalogue)):
             return offer.entrant
         wanted = fold(_own_name(self.stored) if self.stored else self.name)
@@ -35,7 +35,7 @@ class Origin:
         return entrant.has_files and (inside or was_submitted(entrant))
 
     def with_options(self, entrant: Entrant) -> Entrant:
-        """With the options that it played with, if it is that bot and was given none of its own."""
+        """`entrant` with the options of the logged game, if it is the same bot and was given no options."""
         if self.stored and not entrant.options and fold(_own_name(entrant)) == fold(_own_name(self.stored)):
             return replace(entrant, options=self.stored.options)
         return entrant

@@ -7,7 +7,6 @@ from click.core import ParameterSource
 
 from windcity_arena.base import InputError
 from windcity_arena.cli import common
-from windcity_arena.cli.lab_options import table_options
 from windcity_arena.cli.terminal.comparison import show_breakdown, show_figures, show_times, show_verdict
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, shell
@@ -35,7 +34,7 @@ from windcity_arena.ratings import DEFAULT_MARGIN
     metavar="N",
     help="Stop undecided here.",
 )
-@table_options
+@common.table_options
 def command(
     first: str,
     second: str,

@@ -119,7 +119,7 @@ def _say_how_to_feed(runner: EntryRunner, entrant: Entrant, file: Path, what: st
 
 
 def _hash_as_bots_do(log: Path) -> None:
-    """Starts again with a seat's hash seed, or a bot that walks a set of strings would play another game."""
+    """Restarts Python with the bots' hash seed, on which the order of a set of strings depends."""
     wanted = {"PYTHONHASHSEED": environment()["PYTHONHASHSEED"]}
     # A program that merely calls this command must not be started again.
     is_whole_process = sys.argv[1:2] == ["debug"] and os.name == "posix"

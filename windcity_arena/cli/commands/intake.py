@@ -13,8 +13,8 @@ from windcity_arena.cli.entry_terms import (
     entry_terms,
     no_sandbox_option,
 )
+from windcity_arena.cli.files import refuse_a_second_bots_folder
 from windcity_arena.cli.terminal.output import progress, say, say_json, show_table, warn
-from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.course import Intake, TeamOutcome, kept_roster, read_roster, report_path
 from windcity_arena.entries import bots_folder
 from windcity_arena.execution import MAX_WORKERS, ProcessPool, default_workers

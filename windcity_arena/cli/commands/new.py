@@ -4,8 +4,8 @@ import click
 
 from windcity_arena.base import InputError, fold, quote, suggest
 from windcity_arena.cli.common import local_catalogue
+from windcity_arena.cli.files import refuse_a_second_bots_folder
 from windcity_arena.cli.terminal.output import say, shell, warn
-from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.starters import LANGUAGES, SEARCHING_LANGUAGES, STRATEGY_FILES, missing_toolchain, new_bot
 
 _SPELLINGS = {

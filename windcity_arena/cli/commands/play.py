@@ -88,7 +88,7 @@ def _play_with_people(job: Job, terms: Terms, people: list[int], browser: bool) 
 
 
 def _is_a_lone_log(path: Path) -> bool:
-    """A tournament's log is part of its results."""
+    """Whether it is a log from `play`. A tournament's log must not be overwritten."""
     try:
         return read_log(path).header.id is None
     except (CheckFailed, InputError):

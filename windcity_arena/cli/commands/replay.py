@@ -42,9 +42,7 @@ def command(
     with common.as_bad_input():
         log = read_log(path)
         private = read_notes(log, warn)
-        if (
-            html is None or bot_output
-        ):  # a page gets passed on, so it has a tournament's secrets only if asked
+        if html is None or bot_output:  # pages get shared, so private notes and output go in only on request
             private |= private_beside(log)
         if html is not None:
             return _write_viewer(log, html, Extras(private=private))

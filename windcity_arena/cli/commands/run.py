@@ -9,10 +9,10 @@ import click
 from windcity_arena.api import run_tournament
 from windcity_arena.base import InputError
 from windcity_arena.cli.common import PATH, json_option, workers_option
+from windcity_arena.cli.files import is_in_a_subfolder
 from windcity_arena.cli.terminal.forecast import describe_run, show_forecast
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
 from windcity_arena.cli.terminal.standings import show_standings
-from windcity_arena.cli.working_folder import is_in_a_subfolder
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import ISOLATIONS
 from windcity_arena.results import GAMES, MARKS, REPORT, Manifest

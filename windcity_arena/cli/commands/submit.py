@@ -11,9 +11,9 @@ from windcity_arena.cli.entry_terms import (
     entry_terms,
     no_sandbox_option,
 )
+from windcity_arena.cli.files import refuse_a_second_bots_folder
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument
 from windcity_arena.cli.terminal.output import progress, say, warn
-from windcity_arena.cli.working_folder import refuse_a_second_bots_folder
 from windcity_arena.entries import (
     Submission,
     bots_folder,

@@ -6,13 +6,12 @@ from typing import Any
 import click
 
 from windcity_arena.cli import common
-from windcity_arena.cli.lab_options import table_options
 from windcity_arena.cli.terminal.comparison import show_figures
 from windcity_arena.cli.terminal.lab_progress import LabProgress
 from windcity_arena.cli.terminal.output import say, say_json, show_table
 from windcity_arena.lab import DEFAULT_GAMES, PLOT, Number, Tuning, parse_ranges, tune_bot
 
-_NEAR_THE_EDGE = 0.08  # of a range
+_NEAR_THE_EDGE = 0.08  # a choice within this share of its range from a bound is remarked on
 
 
 @click.command("tune", context_settings={"show_default": True})
@@ -35,7 +34,7 @@ _NEAR_THE_EDGE = 0.08  # of a range
 )
 @click.option("--corrected/--raw", default=True, help="Take the luck of the cards out of that measurement.")
 @click.option("--out", type=common.PATH, help="The search's folder.  [default: results/tune-BOT-HASH]")
-@table_options
+@common.table_options
 def command(
     bot: str,
     options: tuple[str, ...],

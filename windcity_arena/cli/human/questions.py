@@ -11,7 +11,7 @@ from windcity_arena.cli.terminal.drawing import LETTERS, action_text, card_text,
 from windcity_arena.game import Cell, Decision, View
 
 
-class Slip(Exception):
+class NotAnAnswer(Exception):
     """What was typed is no answer. The message says what would be one."""
 
 
@@ -53,7 +53,7 @@ class Question:
         return Choices()
 
     def read(self, text: str) -> Any:
-        """The legal answer, or None if the text wants a `preview` or more `choices`. Raises `Slip`."""
+        """The legal answer, or None if the text wants a `preview` or more `choices`. Raises `NotAnAnswer`."""
         raise NotImplementedError
 
     def typed(self, answer: Any) -> str:
@@ -62,15 +62,15 @@ class Question:
 
     def _numbers(self, text: str) -> list[int]:
         if not re.fullmatch(r"[0-9\s,;()\[\]]+", text) or re.search("[0-9]{9}", text):
-            raise Slip(f"{quote(text)} is not an answer. {self.how}")
+            raise NotAnAnswer(f"{quote(text)} is not an answer. {self.how}")
         if not (numbers := re.findall("[0-9]+", text)):
-            raise Slip(self.how)
+            raise NotAnAnswer(self.how)
         return [int(number) for number in numbers]
 
     def _cells(self, text: str) -> list[Cell]:
         numbers = self._numbers(text)
         if len(numbers) % 2:
-            raise Slip(f"A cell is a column and a row. {self.how}")
+            raise NotAnAnswer(f"A cell is a column and a row. {self.how}")
         return [Cell(*pair) for pair in zip(numbers[::2], numbers[1::2], strict=True)]
 
 
@@ -112,7 +112,7 @@ class CellQuestion(Question):
             text += ",0"
         cell, *later = self._cells(text)
         if cell not in self.options or (later and self.kind != "place"):
-            raise Slip(f"You cannot choose {' '.join(map(cell_text, [cell, *later]))}. {self.how}")
+            raise NotAnAnswer(f"You cannot choose {' '.join(map(cell_text, [cell, *later]))}. {self.how}")
         self.later = later
         return cell
 
@@ -159,9 +159,9 @@ class CoverQuestion(Question):
         chosen = list(self.options if text == "all" else dict.fromkeys(self._cells(text)))
         for cell in chosen:
             if cell not in self._prices:
-                raise Slip(f"{cell_text(cell)} is not in the list. {self.how}")
+                raise NotAnAnswer(f"{cell_text(cell)} is not in the list. {self.how}")
         if (cost := sum(self._prices[cell] for cell in chosen)) > self.view.money:
-            raise Slip(f"That costs {cost}, and you have {self.view.money}. Choose fewer.")
+            raise NotAnAnswer(f"That costs {cost}, and you have {self.view.money}. Choose fewer.")
         return chosen
 
     def typed(self, answer: Sequence[Cell]) -> str:
@@ -240,7 +240,7 @@ class MoveQuestion(Question):
         found = ordered or (planned if self.kind == "plan" and not showing else [])
         if not found:
             what = "order" if planned else self.kind
-            raise Slip(f"{quote(self.typed(actions))} is not a legal {what} here. {self.how}")
+            raise NotAnAnswer(f"{quote(self.typed(actions))} is not a legal {what} here. {self.how}")
         route = found[0]
         if not showing:
             return route.plan if self.kind == "plan" else route.order

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from windcity_arena.builtin.greedy import Greedy
-from windcity_arena.cli.human.questions import CellQuestion, Question, Slip, question_for
+from windcity_arena.cli.human.questions import CellQuestion, NotAnAnswer, Question, question_for
 from windcity_arena.cli.human.screens import screen_for, show_help
 from windcity_arena.cli.terminal.drawing import cell_text, seat_names, show_board, tell
 from windcity_arena.cli.terminal.output import say
@@ -137,7 +137,7 @@ class HumanSeat(Seat):
                     if (answer := question.read(text)) is not None:
                         return answer
                     screen.show_request()
-                except Slip as slip:
+                except NotAnAnswer as slip:
                     screen.show_slip(str(slip))
 
     def catch_up(self, view: View) -> list[str]:

@@ -31,7 +31,7 @@ _PROFILE_ROWS = 15
 
 
 def near(path: str | Path) -> str:
-    """A path from the working folder, if it lies in that."""
+    """The path relative to the working folder, if it lies within that; else the whole path."""
     return os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else str(path)
 
 
@@ -61,7 +61,7 @@ def _has_its_command(entrant: Entrant) -> bool:
 
 @dataclass
 class CheckPrinter:
-    """`bot`, `config` and `ruleset` are as the commands that bring a fault back must name them."""
+    """`bot`, `config` and `ruleset` are the arguments for the commands that it suggests for a fault."""
 
     report: Report
     bot: str
@@ -85,7 +85,7 @@ class CheckPrinter:
         ]
         play = ["windcity play", *bots, "--seed", quote_word(trial.seed)]
         play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
-        can_replay = fault.reason != BORROWED  # only a check watches for that
+        can_replay = fault.reason != BORROWED  # `play` does not enforce `allow_builtin`
         is_command = bool(self.report.entrant.command)
         has_pdb = can_replay and self.offer_pdb and not is_command
         return {

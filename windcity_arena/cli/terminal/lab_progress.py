@@ -13,7 +13,7 @@ from windcity_arena.cli.terminal.output import console, say, warn
 from windcity_arena.lab import Estimate, Listener, RunningComparison
 from windcity_arena.results import Manifest
 
-_LINE_EVERY = 100  # deals of a sequential test
+_LINE_EVERY = 100  # outside a terminal, a sequential test prints a line after this many deals
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_BARS = 0.25
 

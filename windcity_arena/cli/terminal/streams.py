@@ -46,7 +46,7 @@ class _ForgivingFile(io.FileIO):
 def guarded_streams() -> Iterator[None]:
     """The work goes on if an output is closed, full, or no longer read, as in `windcity run | head -2`.
 
-    The exit status is the work's own, but that output lost to a full disk turns success into status 1.
+    The exit status is the work's own, except that output lost to a full disk turns success into status 1.
     """
     _reopen_closed_descriptors()
     before = sys.stdout, sys.stderr

@@ -16,7 +16,8 @@ def seats_to_review(
     """Up to `most` refereed logs. With neither `bot` nor `seat`, it takes the one bot that is in them all."""
     if bot is None and seat is None:
         bot = _common_bot(folder, most)
-    found, names = [], set[str]()
+    found: list[tuple[Log, int]] = []
+    names: set[str] = set()
     for log in _logs_in(folder, warn):
         names.update(log.header.bots)
         if (own := seat_of(log, bot, seat)) is None:

@@ -39,7 +39,7 @@ def stored_settings(folder: Path) -> dict[str, Any] | None:
         return None
 
 
-class Journal:
+class TuningJournal:
     """Opens the journal of a tuning with these `settings`, or begins one with `fresh_seed`."""
 
     def __init__(self, folder: Path, settings: dict[str, Any], seed: str | None, fresh_seed: str) -> None:

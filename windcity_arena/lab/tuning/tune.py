@@ -14,7 +14,7 @@ from windcity_arena.game import digest
 from windcity_arena.lab.compare import Comparer, Listener, Method
 from windcity_arena.lab.comparison import Comparison
 from windcity_arena.lab.table import play_deals, refuse_bots_that_never_start, with_distinct_names
-from windcity_arena.lab.tuning.journal import Journal
+from windcity_arena.lab.tuning.journal import TuningJournal
 from windcity_arena.lab.tuning.plot import PLOT, plot_svg
 from windcity_arena.lab.tuning.ranges import Range
 from windcity_arena.lab.tuning.search import TrialPlayer, with_options
@@ -122,7 +122,7 @@ class Tuner:
         given = with_distinct_names([player.bot, player.rival or player.bot, *player.others])
         refuse_bots_that_never_start(next(play_deals([(1, given)], fresh, player.terms, executor)))
         with _claimed(folder):
-            journal = Journal(folder, self.settings(), seed, fresh) if folder else None
+            journal = TuningJournal(folder, self.settings(), seed, fresh) if folder else None
             seed = journal.seed if journal else seed or fresh
             search = self._search(seed, journal, executor, listener)
             comparison = self._measure(search.choice(), f"{seed}/fresh", executor, workers, listener)
@@ -134,7 +134,9 @@ class Tuner:
         found = comparison.difference, comparison.interval
         return Tuning(player.bot.name, search.choice(), *found, games, seed, path, comparison, folder)
 
-    def _search(self, seed: str, journal: Journal | None, executor: Executor, listener: Listener) -> Spsa:
+    def _search(
+        self, seed: str, journal: TuningJournal | None, executor: Executor, listener: Listener
+    ) -> Spsa:
         player = self._player
         start = [option.position(player.bot.options.get(option.name)) for option in self._ranges]
         search = Spsa(self._ranges, start, self._trials, seed)
