@@ -22,18 +22,18 @@ def played(seed, answer, ruleset="contest"):
     return encode_log(game, ["first", "second"], {})
 
 
-def ruinous(seed):
-    """A game in which seat 1 takes a plan that bankrupts it, in turn 2."""
+def ruinous(turn):
+    """A game in which the mover of this turn takes a plan that bankrupts it."""
     rules = load_ruleset("contest").as_dict()
     north = {"do": "north", "steps": 3, "price": 0}
     rules["deck"] = [{"id": 1, "actions": [north, {"do": "east", "steps": 1, "price": 99}]}]
 
     def answer(game):
         if game.decision.kind == "plan":
-            return (2,) if game.turn == 2 else (1,)
+            return (2,) if game.turn == turn else (1,)
         return Cell(3, 0) if game.decision.kind == "start" else None
 
-    return played(seed, answer, rules)
+    return played("s", answer, rules)
 
 
 THRIFTY = """
@@ -51,12 +51,12 @@ THRIFTY = """
 
 def test_a_folder_is_summed_by_kind_and_an_authors_own_bot_can_judge(arena):
     (arena.folder / "games").mkdir()
-    (arena.folder / "games/a.jsonl").write_bytes(log := ruinous("s"))
+    (arena.folder / "games/a.jsonl").write_bytes(log := ruinous(1))
     (arena.folder / "games/b.jsonl.gz").write_bytes(gzip.compress(log))
     arena.write("games/c.jsonl", "no log")
     arena.bot("thrifty", THRIFTY, f"STATIONS = {list(map(tuple, parse_log(log, '').header.stations))}")
     assert "--bot and one of: first, second" in arena("review", "games", status=2).stderr
-    flags = "--bot", "second", "--judge", "thrifty", "--samples", 2, "--workers", 1
+    flags = "--bot", "first", "--judge", "thrifty", "--samples", 2, "--workers", 1
     done = arena("review", "games", *flags, "--json")
     found = json.loads(done.stdout)
     assert "c.jsonl" in done.stderr
@@ -70,7 +70,7 @@ def test_a_folder_is_summed_by_kind_and_an_authors_own_bot_can_judge(arena):
 
 
 def test_a_plan_that_bankrupts_is_the_costliest_decision_and_is_marked(arena):
-    (arena.folder / "game.jsonl").write_bytes(ruinous("s"))
+    (arena.folder / "game.jsonl").write_bytes(ruinous(2))
     flags = "--top", 2, "--samples", 2, "--workers", 1
     found = json.loads(
         arena("review", "game.jsonl", "--seat", 1, "--json", "--html", "r.html", *flags).stdout

@@ -89,7 +89,7 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
             ("signal", pid, "A bot cannot signal another process"),
             ("spawn", None, "A bot cannot start a process"),
         ):
-            # Without a sandbox nothing is enforced: a probe can fail only because this system works differently.
+            # Without a sandbox, a probe may fail because the system works otherwise. That is no guard.
             guarded = isolation == "sandbox" or action == "environment"
             refused = guarded and probe.REFUSED in _try(runner, action, target).printed
             protections.append(Protection(action, promise, refused, "" if refused else cure))
