@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .entering import queued_uploads
     from .events import SITTING_OUT, Settings
     from .file_names import file_name
+    from .final import final_progress
     from .final_words import describe_final
     from .folder import SeasonFolder
     from .games import SeasonGame, finished_folder, games_of_final, ladder_forfeits, open_game

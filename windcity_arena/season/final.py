@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
-from windcity_arena.base import InputError, Warn
+from windcity_arena.base import CheckFailed, InputError, Warn
 from windcity_arena.execution import default_workers
 from windcity_arena.referee import Isolation
 from windcity_arena.report import ReportOptions, find_reporters, publish
 from windcity_arena.results import (
+    MANIFEST,
+    SCRATCH,
     Manifest,
     Results,
     publishing,
@@ -23,7 +26,15 @@ from windcity_arena.season.final_config import final_config
 from windcity_arena.season.holding import final_folder
 from windcity_arena.season.journal import Journal, now
 from windcity_arena.season.state import State
-from windcity_arena.tournament import RunPlan, competitors_of, make_plan, new_ruling, read_results
+from windcity_arena.tournament import (
+    RunPlan,
+    competitors_of,
+    count_games,
+    games_reached,
+    make_plan,
+    new_ruling,
+    read_results,
+)
 
 
 def final_event(folder: Path, state: State, beacon: str | None, hold: bool = False) -> events.FinalStarted:
@@ -50,6 +61,22 @@ def plan_final(
 
 def final_reporters(state: State, workers: int) -> list[tuple[str, Callable[[Results], object]]]:
     return find_reporters(ReportOptions(workers=workers, contest=state.settings.name))
+
+
+def final_progress(folder: Path, state: State) -> tuple[int, int]:
+    """How many of how many games the running final has played, or (0, 0) before its first."""
+    home = final_folder(folder, state)
+    try:
+        games = _games_in(home, (home / MANIFEST).stat().st_mtime_ns)
+    except (OSError, CheckFailed, InputError):
+        return 0, 0
+    return games_reached(home) if (home / SCRATCH).exists() else games, games
+
+
+@lru_cache(maxsize=4)
+def _games_in(home: Path, changed: int) -> int:
+    """`changed` is only part of the cache's key."""
+    return count_games(read_manifest(home))
 
 
 def struck_finalists(state: State, manifest: Manifest) -> dict[str, str]:

@@ -21,11 +21,14 @@ from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from windcity_arena.base import MB, CheckFailed, InputError, printable
+from windcity_arena.results import REPORT
 from windcity_arena.season import (
+    FINAL,
     FinalPlace,
     Season,
     State,
     environment,
+    final_progress,
     final_standings,
     last_finding,
     utc_text,
@@ -159,6 +162,9 @@ class Visit:
                 return f"{self.root}news"
             case "final":
                 return f"{self.root}final/index.html"
+            case "show":  # a final that 1.1.0 played has no such page
+                page = self.contest.folders.season / FINAL / REPORT / "show.html"
+                return f"{self.root}final/show.html" if page.exists() else ""
         raise ValueError(f"There is no link to a {kind}.")
 
     def page(self, template: str, status: int = HTTPStatus.OK, **values: Any) -> HttpResponse:
@@ -174,6 +180,7 @@ class Visit:
             "link": self.link,
             "cached": lambda *key, caller: cached((*key, state.head), caller),
             "finding": partial(last_finding, self.contest.season.folder, state),
+            "final_progress": partial(final_progress, self.contest.folders.season, state),
             "now": self.received,
             "request": request,
             "account": self.account,

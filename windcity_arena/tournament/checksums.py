@@ -64,5 +64,13 @@ class Checksums:
         self._file.close()
 
 
+def games_reached(folder: Path) -> int:
+    """How far into its schedule an unfinished run has come. Any process can ask, at any time."""
+    try:
+        return (folder / SCRATCH / FILE).stat().st_size // _SIZE
+    except FileNotFoundError:
+        return 0
+
+
 def _checksum(log: bytes) -> bytes:
     return (len(log) << 32 | zlib.crc32(log)).to_bytes(_SIZE)

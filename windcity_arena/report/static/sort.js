@@ -41,4 +41,6 @@ function makeSortable(table, number) {
 
 document.querySelectorAll("table.sortable").forEach(makeSortable);
 // The contest server sends this event from a part of the page that it has just replaced.
-document.addEventListener("replaced", ({ target }) => target.querySelectorAll("table.sortable").forEach(makeSortable));
+document.addEventListener("replaced", ({ target }) => {
+  document.querySelectorAll("table.sortable").forEach((table, number) => target.contains(table) && makeSortable(table, number));
+});

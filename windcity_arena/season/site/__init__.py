@@ -5,7 +5,7 @@ The templates are in `templates/season/`, and `views.py` has their data. Whoever
 - `frame`, the template that surrounds it, with `root` and `site` as `base.html` needs them;
 - `state`, and `is_closed`, which only the server can tell by the clock;
 - `link(kind, what)`, the address of a "team" by its name, a "game", the "games" of a team or of all, the
-  "news" or the "final". It gives None where there is no such page;
+  "news", the "final", or its "show" for a projector. It gives None where there is no such page;
 - `cached`, for `{% call cached(KEY) %}` around a part that follows from the state alone. The server draws
   such a part once for each state, and shows it to everyone.
 """

@@ -35,6 +35,7 @@ MAX_PAGE_BYTES = 32 * 2**20
 _RECENT_BATCHES, _RECENT_GAMES = 20, 10_000
 _GAMES_ON_THE_FRONT, _GAMES_OF_A_TEAM, _REPLAYS_OF_A_TEAM = 10, 10, 1
 _TEAMS_WITHOUT_SEARCH = 20
+_FINAL_PAGES = {"final": "index.html", "show": "show.html"}
 _NAV = [("Ladder", "index.html#ladder"), ("Games", "index.html#games"), ("Audit", "index.html#audit")]
 
 
@@ -176,6 +177,6 @@ class _Site:
             return root + self._addresses[what]
         if kind == "game" and what.key in self._replayed:
             return f"{root}replay.html#game={what.key}"
-        if kind == "final" and (self._folder / FINAL / REPORT / "index.html").exists():
-            return f"{root}../{FINAL}/{REPORT}/index.html"
+        if kind in _FINAL_PAGES and (self._folder / FINAL / REPORT / _FINAL_PAGES[kind]).exists():
+            return f"{root}../{FINAL}/{REPORT}/{_FINAL_PAGES[kind]}"
         return None

@@ -22,7 +22,8 @@ from windcity_arena.season.leaderboard import (
     standings,
     version_rows,
 )
-from windcity_arena.season.state import ANCHOR_RATING, Rating, State, Team
+from windcity_arena.season.site import movement
+from windcity_arena.season.state import ANCHOR_RATING, Rating, Snapshot, State, Team
 
 CHART_WIDTH, CHART_HEIGHT = 1000, 240
 _WIDEST_SHOWN = 150
@@ -56,6 +57,19 @@ class LadderView:
         return {version.team for version in self._state.field() if self._state.sits_out(version)}
 
     @cached_property
+    def contenders(self) -> list[str]:
+        return movement.contenders(self.rows) if self.leaders else []
+
+    @cached_property
+    def earlier(self) -> Snapshot | None:
+        """What `moves` compares with."""
+        return movement.earlier_ladder(self._state)
+
+    @cached_property
+    def moves(self) -> dict[str, int | None]:
+        return movement.places_gained(self._state, self.rows, self.earlier) if self.earlier else {}
+
+    @cached_property
     def withdrawn(self) -> list[str]:
         teams = self._state.teams.values()
         return [team.name for team in teams if not (team.house or team.current) and team.struck is None]
@@ -64,6 +78,8 @@ class LadderView:
 class FinalPlace(msgspec.Struct):
     rank: int
     team: str = msgspec.field(name="bot")
+    points: float = 0
+    ranked_by: str = ""
 
 
 class _FinalLeaderboard(msgspec.Struct):

@@ -21,27 +21,54 @@ function countDown() {
   }
 }
 
-function withoutCountdown(element) {
-  return element.outerHTML.replace(/data-seconds-left="\d+">[^<]*/g, "");
+const edited = new WeakSet();
+document.addEventListener("input", ({ target }) => edited.add(target));
+const hasUnsentInput = (element) => [...element.querySelectorAll("input, textarea, select")].some((field) => edited.has(field));
+
+// Makes `old` like `fresh`, and touches only what differs. So forms, folds and scrolled tables stay as they are.
+function patch(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE || fresh.nodeType !== Node.ELEMENT_NODE) {
+    if (!old.isEqualNode(fresh)) old.replaceWith(fresh);
+  } else if (old.isEqualNode(fresh) || old.served === fresh.outerHTML || old.name === "csrfmiddlewaretoken") {
+    return;
+  } else if (old.tagName !== fresh.tagName || old.childNodes.length !== fresh.childNodes.length || old.matches(".sortable")) {
+    if (hasUnsentInput(old)) return;
+    fresh.served = fresh.outerHTML; // sort.js is about to change it
+    old.replaceWith(fresh);
+    fresh.dispatchEvent(new Event("replaced", { bubbles: true }));
+  } else {
+    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+      if (name === "open" || old.getAttribute(name) === fresh.getAttribute(name)) continue;
+      fresh.hasAttribute(name) ? old.setAttribute(name, fresh.getAttribute(name)) : old.removeAttribute(name);
+    }
+    old.endsAt = old.served = undefined;
+    const children = [...fresh.childNodes];
+    [...old.childNodes].forEach((child, number) => patch(child, children[number]));
+  }
 }
 
-// An element with `data-live="N"` is fetched again every N seconds, and replaced if it has changed.
+// Says what a link or a control is, wherever an update has moved it.
+const identity = (element) =>
+  [element.closest("section")?.id, element.tagName, element.getAttribute("href") ?? element.ariaLabel ?? element.textContent].join();
+
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const wanted = focused !== document.body && identity(focused);
+  change();
+  if (!wanted || identity(document.activeElement) === wanted) return;
+  [...document.querySelectorAll(focused.tagName)].find((each) => identity(each) === wanted)?.focus({ preventScroll: true });
+}
+
+// An element with `data-live="N"` is fetched again every N seconds, and brought up to date.
 async function follow(id) {
-  let element = document.getElementById(id);
-  let shown = null;
-  while (element.dataset.live) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 * element.dataset.live));
-    if (document.hidden || element.querySelector(":focus-visible, details[open]")) continue;
+  const element = () => document.getElementById(id);
+  while (element()?.dataset.live) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * element().dataset.live));
+    if (document.hidden) continue;
     try {
       const text = await (await fetch(location.href)).text();
       const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
-      if (!fresh || withoutCountdown(fresh) === shown) continue;
-      shown = withoutCountdown(fresh);
-      const scrolled = [...element.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
-      element.replaceWith(fresh);
-      element = fresh;
-      element.querySelectorAll(".scroll").forEach((box, number) => (box.scrollLeft = scrolled[number] ?? 0));
-      element.dispatchEvent(new Event("replaced", { bubbles: true }));
+      if (fresh) keepingFocus(() => patch(element(), fresh));
       countDown();
     } catch {
       // The server is restarting, or the network is away. The next round tries again.
@@ -49,7 +76,7 @@ async function follow(id) {
   }
   // What it waited for is done, which changes the rest of the page too. A reload would lose a chosen file.
   const hasFile = [...document.querySelectorAll("[type=file]")].some((input) => input.files.length);
-  if ("thenReload" in element.dataset && !hasFile) location.reload();
+  if (element()?.hasAttribute("data-then-reload") && !hasFile) location.reload();
 }
 
 for (const element of document.querySelectorAll("[data-live]")) follow(element.id);

@@ -1,20 +1,17 @@
-"""Files: styles and scripts, starters, the final's site, and the public part of the season."""
+"""Files: styles and scripts, starters, and the public part of the season."""
 
 import hashlib
 import mimetypes
 from functools import cache
 from pathlib import Path
 
-from django.core.exceptions import SuspiciousFileOperation
-from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.utils._os import safe_join
 from django.utils.cache import get_conditional_response
 
 from windcity_arena.audit import zipped
 from windcity_arena.report import play_assets
-from windcity_arena.results import REPORT
-from windcity_arena.season import FINAL, assets, contest_config
+from windcity_arena.season import assets, contest_config
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit
 from windcity_arena.starters import LANGUAGES, missing_toolchain, starter_files
@@ -29,15 +26,6 @@ def asset(visit: Visit, name: str) -> HttpResponseBase:
     kind = f"{mimetypes.guess_type(name)[0]}; charset=utf-8"
     response = HttpResponse(content, kind, headers={"ETag": tag, "Cache-Control": "max-age=300"})
     return get_conditional_response(visit.request, tag, response=response) or response
-
-
-def final_site(visit: Visit, name: str) -> HttpResponseBase:
-    if visit.state.final != "finished":
-        raise not_found("page until the final has been played")
-    try:
-        return FileResponse(open(safe_join(visit.contest.folders.season / FINAL / REPORT, name), "rb"))
-    except (OSError, ValueError, SuspiciousFileOperation):
-        raise not_found() from None
 
 
 def starter(visit: Visit, language: str) -> HttpResponse:

@@ -9,6 +9,7 @@ from windcity_arena.entries import same_name_key
 from windcity_arena.season import read_deadline, struck_twins, utc_text
 from windcity_arena.server import accounts, uploads
 from windcity_arena.server.models import Account, Upload
+from windcity_arena.server.views import final
 from windcity_arena.server.views.inviting import MAX_ROSTER
 from windcity_arena.server.visit import Visit
 
@@ -59,9 +60,17 @@ def steer(visit: Visit) -> HttpResponse:
             season.close()
             done = "Entries are closed."
         case "final":
-            season.close()
-            ladder.ask_for_final(visit.field("beacon") or None)
-            done = "Entries are closed. The final starts when every upload has been checked."
+            return final.start(visit)
+        case "no-final":
+            ladder.call_off_final()
+            has_started = season.state().final != "none"
+            done = (
+                "The final has started already."
+                if has_started
+                else "The final is called off. Entries stay closed."
+            )
+        case "reveal":
+            return final.reveal(visit)
         case _:
             raise InputError("Use one of the page's buttons.")
     return visit.go_to("organiser", done)

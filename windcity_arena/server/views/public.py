@@ -46,7 +46,8 @@ def news(visit: Visit) -> HttpResponse:
 def team(visit: Visit) -> HttpResponse:
     found = _team(visit, visit.request.GET.get("name", ""))
     games = visit.contest.season.games(found.name, limit=10, final=True)
-    return visit.page("season/team", view=team_view(visit.state, found.name, final=visit.final), games=games)
+    view = team_view(visit.state, found.name, final=visit.final)
+    return visit.page("season/team", view=view, games=games, is_live=True)
 
 
 def games(visit: Visit) -> HttpResponse:

@@ -23,6 +23,7 @@ def home(visit: Visit) -> HttpResponse:
     latest = Upload.objects.filter(account=visit.team).defer("report").order_by("-pk")[:_UPLOADS_SHOWN]
     return visit.page(
         "me",
+        is_live=True,
         team=team,
         view=team and team_view(visit.state, team.name, final=visit.final),
         games=contest.season.games(team.name, limit=10, final=True) if team else [],

@@ -42,9 +42,9 @@ class Ladder:
     def is_final_asked_for(self) -> bool:
         return bool(Setting.read("final"))
 
-    def ask_for_final(self, beacon: str | None) -> None:
+    def ask_for_final(self, beacon: str | None, hold: bool) -> None:
         """It starts when the batch under way is done and the queue is empty, also after a restart."""
-        Setting.write("final", json.dumps({"beacon": beacon}))
+        Setting.write("final", json.dumps({"beacon": beacon, "hold": hold}))
         self.final_trouble = ""
 
     def call_off_final(self) -> None:
@@ -84,15 +84,16 @@ class Ladder:
         if rulings != self._rulings_followed:
             self._rulings_followed = rulings
             self._pool = ProcessPool(1, self._player)
-            [_] = self._pool.map(LadderPlayer.final, [None])
+            [_] = self._pool.map(LadderPlayer.final, [{}])
             self._pool.close()
 
     def _play_final(self, is_started: bool) -> float:
         if not is_started and self._may_an_upload_be_unchecked():
             return 0.5
-        beacon = json.loads(Setting.read("final") or "{}").get("beacon")
+        # A final that has started goes on as the journal says, whoever started it.
+        asked = {} if is_started else json.loads(Setting.read("final") or "{}")
         try:
-            [_] = self._pool.map(LadderPlayer.final, [beacon])
+            [_] = self._pool.map(LadderPlayer.final, [asked])
         except InputError as error:
             if self._season.state().final != "none":
                 raise

@@ -6,7 +6,7 @@ import time
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from windcity_arena.audit import Screening, screen
 from windcity_arena.entries import Verdict
@@ -53,8 +53,8 @@ class LadderPlayer(Spectator):
     def step(self, _: None) -> float:
         return self._opened().step()
 
-    def final(self, beacon: str | None) -> None:
-        self._opened().final(beacon=beacon)
+    def final(self, asked: dict[str, Any]) -> None:
+        self._opened().final(beacon=asked.get("beacon"), hold=asked.get("hold", False))
 
     def warn(self, message: str) -> None:
         log.logger.warning(message)
