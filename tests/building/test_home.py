@@ -1,7 +1,6 @@
 """Settings in the user's home, which holds the cache and often the arena, reach no build and no bot."""
 
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -9,9 +8,9 @@ from windcity_arena import load_ruleset
 from windcity_arena.base import Limits
 from windcity_arena.building import EntryRunner, builder
 from windcity_arena.entries import builtin_entrant
+from windcity_arena.lab.languages import TINY_BOTS
 from windcity_arena.referee import Job
 
-LONE = Path(__file__).parents[1] / "entries/lone"
 HOME = {
     ".cargo/config.toml": '[build]\nrustflags = ["--no-such-flag"]',
     "Cargo.toml": "[workspace]\nmembers = []",
@@ -20,7 +19,7 @@ HOME = {
     "package.json": '{"type": "module"}',
 }
 CRATE = '[package]\nname = "gale"\nversion = "1.0.0"\nedition = "2021"\n'
-GO, JS, RUST = ((LONE / name).read_text() for name in ("gale.go", "gale.js", "gale.rs"))
+GO, JS, RUST = ((TINY_BOTS / name).read_text() for name in ("gale.go", "gale.js", "gale.rs"))
 ENTRIES = {
     "cargo": ("cargo", {"Cargo.toml": CRATE, "src/main.rs": RUST}),
     "go module": ("go", {"go.mod": "module gale\ngo 1.18", "main.go": GO}),

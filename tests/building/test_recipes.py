@@ -91,10 +91,8 @@ def test_a_command_file_is_inferred_for_several_sources(tmp_path, build):
     (folder / "src/seven.h").write_text("int seven();")
     (folder / "src/seven.cc").write_text("int seven() { return 7; }")
     assert not is_program(folder)
-    (folder / "bot.yaml").write_text(infer_command_file(folder))
+    (folder / "bot.yaml").write_text(infer_command_file(folder, "team", "main.cpp"))
     assert subprocess.run(build(program_entrant(folder), False).command).returncode == 7
-    (folder / "other.go").write_text(GO)
-    assert infer_command_file(folder) is None
 
 
 @pytest.mark.needs("go")
@@ -132,7 +130,8 @@ def test_a_build_is_one_command_or_a_list_of_them(entry, typed, commands):
         ({"bot.yaml": "build: sh a\ncommand: ../rival/bot"}, "line 2.*lies outside"),
         ({"bot.yaml": "command: ./gale", "gale.cpp": ""}, "add `build`"),
         ({"bot.yaml": "summary: A bot."}, "`command` is missing"),
-        ({"bot.yaml": "build: make", "go.mod": "module m"}, "`command` is missing"),
+        ({"bot.yaml": "command: ./bot\nflags: -O3"}, "line 2.*without `build` and `command`"),
+        ({"bot.yaml": "flags: -race", "go.mod": "module m", "a.go": GO}, "do not reach `go`"),
         ({"Helper.java": "public class Helper {}"}, "no class with a `main` method"),
         ({"Cargo.toml": "[package", "src/main.rs": ""}, "not valid TOML"),
         ({"Cargo.toml": "package = 3", "src/main.rs": ""}, "need a `name`"),

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -13,12 +12,12 @@ from windcity_arena.course import Intake, parse_roster
 from windcity_arena.entries import entering
 from windcity_arena.entries.checking import Report
 from windcity_arena.entries.layout import entries_in, read_receipt
+from windcity_arena.lab.languages import TINY_BOTS
 from windcity_arena.referee import Terms
 from windcity_arena.starters import python_starter, starter_files
 
 BOT = "from windcity_arena import Bot\n\n\nclass Gale(Bot):\n    pass\n"
 HOOK = "from windcity_arena import hookimpl\n@hookimpl\ndef windcity_bots():\n    return {}\n"
-LONE = Path(__file__).parents[1] / "entries/lone"
 
 
 class Course:
@@ -371,10 +370,15 @@ def test_a_small_class_goes_from_the_download_to_a_verified_leaderboard(arena, s
 
 @pytest.mark.extended
 @pytest.mark.sandbox
-@pytest.mark.needs("cc", "c++", "cargo", "rustc", "go", "javac", "node")
-def test_a_class_of_forty_goes_from_the_download_to_a_verified_leaderboard(arena, sent, python_shapes):
+@pytest.mark.needs("cc", "c++", "cargo", "rustc", "go", "javac", "node", "make", "cmake")
+def test_a_whole_class_goes_from_the_download_to_a_verified_leaderboard(
+    arena, sent, python_shapes, program_shapes
+):
     hand_ins = [tree for tree, _ in python_shapes.values()]
-    hand_ins += [{path.name: path.read_text()} for path in sorted(LONE.iterdir())]
+    hand_ins += [
+        {"project.zip": project.files} for project in program_shapes.values() if shutil.which(project.tool)
+    ]
+    hand_ins += [{path.name: path.read_text()} for path in sorted(TINY_BOTS.iterdir())]
     for language in ("js", "java", "cpp", "rust", "go"):
         files = starter_files(language, "gale")
         hand_ins += [{"project": files, "report.pdf": sent.PDF}, {"project.tar.gz": files}]
@@ -400,4 +404,4 @@ def test_a_class_of_forty_goes_from_the_download_to_a_verified_leaderboard(arena
     names += [f"Team {number}" for number in range(len(names), len(hand_ins))]
     folders = {f"{name}_{n}_assignsubmission_file_": hand_ins[n] for n, name in enumerate(names)}
     rows = play(arena, sent.write(arena.folder, {"course.zip": folders}), refused=[])
-    assert (len(rows), sorted(rows)) == (40, sorted(names))
+    assert (len(rows), sorted(rows)) == (len(hand_ins), sorted(names))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import runpy
 import stat
 import tarfile
 import zipfile
@@ -82,6 +83,13 @@ def few_games(monkeypatch):
 @pytest.fixture(scope="session")
 def sent():
     return Sent
+
+
+@pytest.fixture(scope="session")
+def program_shapes():
+    """By name: the projects in other languages."""
+    projects = runpy.run_path(str(Path(__file__).with_name("projects.py")))["projects"]
+    return projects(lambda files: packed(".zip", files))
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,10 @@
 
 import gzip
 import stat
+import struct
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 from hypothesis import given
@@ -159,3 +161,20 @@ def test_a_rar_file_is_named_as_one(tmp_path):
     (tmp_path / "gale.zip").write_bytes(b"Rar!\x1a\x07\x01")
     with pytest.raises(InputError, match="RAR archives are not read"):
         stage_entry(tmp_path / "gale.zip", None, tmp_path / "home")
+
+
+@pytest.mark.parametrize(
+    ("meant", "stands_for", "name"),
+    [("веса.txt", b"????.txt", "веса.txt"), ("old.txt", b"renamed", "____.txt"), ("../x", b"????.txt", None)],
+)
+def test_a_unicode_path_field_gives_the_name_unless_it_is_stale(tmp_path, meant, stands_for, name):
+    member = zipfile.ZipInfo("????.txt" if stands_for != b"renamed" else "____.txt")
+    field = struct.pack("<BI", 1, zlib.crc32(stands_for)) + meant.encode()
+    member.extra = struct.pack("<HH4xHH", 0xCAFE, 4, 0x7075, len(field)) + field
+    archive = pack(tmp_path / "a.zip", {member: ""})
+    if name is None:
+        with pytest.raises(InputError, match="leads outside"):
+            archives.unpack(archive, tmp_path / "out")
+    else:
+        archives.unpack(archive, tmp_path / "out")
+        assert list(entry_files(tmp_path / "out")) == [name]

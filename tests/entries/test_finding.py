@@ -108,7 +108,7 @@ def test_what_is_ambiguous_or_empty_is_refused_with_the_cause(stage, tree, words
     [
         (
             {"main.cpp": MAIN_C, "board.cpp": "", "board.h": "", "a.out": "", "Makefile": "", "plot.py": ""},
-            ["board.cpp", "board.h", "bot.yaml", "main.cpp"],
+            ["Makefile", "board.cpp", "board.h", "bot.yaml", "main.cpp"],
             '"board.cpp", "main.cpp"',
         ),
         (

@@ -9,6 +9,7 @@ import pytest
 from windcity_arena import ArenaError, InputError, run_tournament
 from windcity_arena.base import hash_entry
 from windcity_arena.entries.layout import Receipt
+from windcity_arena.lab.languages import TINY_BOTS
 from windcity_arena.tournament import run_folder
 
 pytestmark = pytest.mark.sandbox
@@ -18,9 +19,9 @@ PICKY = "def __init__(self, word):\n    assert word == 'hush-' + 'option'"
 
 
 @pytest.fixture
-def program(arena, request):
+def program(arena):
     """A C bot whose bot.yaml has a secret in its build and another in its command."""
-    arena.write("sent/gale/gale.c", (request.path.parent / "lone/gale.c").read_text())
+    arena.write("sent/gale/gale.c", (TINY_BOTS / "gale.c").read_text())
     text = "build: [cc, -DHUSH_BUILD, -o, gale, gale.c]\ncommand: [./gale, hush-command]"
     return arena.write("sent/gale/bot.yaml", text).parent
 

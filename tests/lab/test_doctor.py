@@ -7,9 +7,38 @@ import shutil
 import pytest
 
 from windcity_arena.lab import doctor
+from windcity_arena.lab.languages import play_each_language
 from windcity_arena.referee.processes.forked import Launchers
 
 ESCAPES = {"read", "write", "chmod", "truncate", "inspect", "connect", "signal", "spawn"}
+
+
+@pytest.fixture(autouse=True)
+def few_tools(tmp_path, monkeypatch, request):
+    """Only Node is on PATH, but for the slow test, since `doctor` builds a bot with each compiler."""
+    (tmp_path / "bin").mkdir()
+    if node := shutil.which("node"):
+        (tmp_path / "bin/node").symlink_to(node)
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+
+
+@pytest.mark.slow
+@pytest.mark.sandbox
+@pytest.mark.needs("cc", "c++", "cargo", "go", "javac", "node")
+def test_every_language_plays():
+    toolchains, problems = play_each_language("sandbox")
+    assert (problems, all(toolchains.values())) == ({}, True)
+
+
+def test_a_toolchain_that_tells_its_version_but_cannot_build_gets_no_yes(tmp_path):
+    broken = tmp_path / "bin/cc"
+    broken.write_text(
+        "#!/bin/sh\ncase $1 in --version|-dumpmachine) echo 1.0;; *) echo no headers; exit 1;; esac"
+    )
+    broken.chmod(0o755)
+    toolchains, problems = play_each_language("process")
+    assert (toolchains["C"], "no headers" in problems["C"]) == (None, True)
 
 
 @pytest.mark.sandbox

@@ -1,3 +1,4 @@
+import hashlib
 import subprocess
 
 import pytest
@@ -27,6 +28,7 @@ def repository(arena, monkeypatch):
     arena.bot("mine", "pass")
     arena.write("bots/pair/bot.py", "new")
     commit()
+    arena.commit = commit
     return arena
 
 
@@ -62,3 +64,16 @@ def test_what_git_lacks_is_named(repository, typed, said):
 
 def test_a_file_with_an_at_in_its_name_is_no_version(repository):
     assert check_out(str(repository.bot("mine@HEAD", "pass")), repository.folder / "copy") is None
+
+
+def test_a_git_lfs_pointer_becomes_its_file_or_names_the_cure(repository):
+    oid = hashlib.sha256(b"weights").hexdigest()
+    repository.write(
+        "bots/pair/w.bin", f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize 7\n"
+    )
+    repository.commit()
+    with pytest.raises(InputError, match=r"w\.bin is a Git LFS pointer.*`git lfs fetch origin HEAD`"):
+        check_out("pair@HEAD", repository.folder / "first")
+    repository.write(f".git/lfs/objects/{oid[:2]}/{oid[2:4]}/{oid}", "weights")
+    check_out("pair@HEAD", repository.folder / "second")
+    assert (repository.folder / "second/pair/w.bin").read_text() == "weights"

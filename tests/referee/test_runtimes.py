@@ -1,17 +1,16 @@
 """A runtime's heap and a process's stack fit the limit on memory, but not for what release 1 stored."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from windcity_arena.base import MB
 from windcity_arena.building import EntryRunner
 from windcity_arena.entries import program_entrant
+from windcity_arena.lab.languages import TINY_BOTS
 
 pytestmark = pytest.mark.sandbox
 
-LONE = Path(__file__).parents[1] / "entries/lone"
 needs, slow = pytest.mark.needs, pytest.mark.slow
 
 # For each language: its file, the text before which helpers go, and the text before which they are called.
@@ -43,7 +42,7 @@ RECURSION = {
 def fault_of(arena, command_job):
     def play(language, helpers, edition=2, memory=512):
         name, top, start = PLACES[language]
-        text = (LONE / name).read_text().replace(top, helpers + top).replace(start, f"work();\n{start}")
+        text = (TINY_BOTS / name).read_text().replace(top, helpers + top).replace(start, f"work();\n{start}")
         bot = replace(program_entrant(arena.write(name, text)), edition=edition)
         job = command_job(arena.folder, memory=memory * MB, startup=60)
         with EntryRunner("sandbox") as runner:

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from windcity_arena.base import (
     MB,
     ArenaError,
@@ -22,7 +24,9 @@ from windcity_arena.base import (
     shorten,
 )
 from windcity_arena.building import cache
+from windcity_arena.building.build_files import BUILT_PROGRAM, NoSingleProgram, built_program, programs_in
 from windcity_arena.building.cache import BuildRecord
+from windcity_arena.building.cures import with_cure
 from windcity_arena.building.recipes import RUNTIMES, Command, lone_file_name
 from windcity_arena.building.toolchains import (
     MissingTool,
@@ -96,6 +100,8 @@ class Builder:
             source = Path(entrant.source)
             renamed = lone_file_name(source) if source.is_file() else source.name
             raise Fault("crash", record.failure.replace(f"{renamed}:", f"{source.name}:"))
+        if record.program:
+            return Program(str(root / FILES), (str(root / FILES / record.program), *entrant.command[1:]))
         return _program(entrant, root / FILES)
 
     def require_whole(self, entrant: Entrant) -> None:
@@ -111,14 +117,26 @@ class Builder:
         # Before this build's lock is taken: a process that held two could wait for itself.
         go_cache = self._go_library(toolchain) if "go" in toolchain.tools else None
 
+        finds_program = entrant.command[0] == BUILT_PROGRAM
+
         def fill(root: Path) -> None:
             copy_source(entrant, root / FILES)
+            for stale in programs_in(root / FILES) if finds_program else ():
+                stale.unlink()
             if go_cache:
                 shutil.copytree(go_cache, root / SCRATCH / GO_CACHE)
 
+        def finish(root: Path, record: BuildRecord) -> BuildRecord:
+            if record.failure is not None:
+                return replace(record, failure=with_cure(record.failure, entrant, toolchain))
+            try:
+                return replace(record, program=built_program(root / FILES)) if finds_program else record
+            except NoSingleProgram as error:
+                return BuildRecord(record.toolchain, failure=str(error), retry_at=time.time() + 600)
+
         source = Path(entrant.source)
         contents = entrant.sha256, source.is_file() and source.suffix.lower(), needs_package_file(entrant)
-        return self._build(entrant.name, contents, entrant.build, toolchain, fill)
+        return self._build(entrant.name, (contents, finds_program), entrant.build, toolchain, fill, finish)
 
     def _go_library(self, toolchain: Toolchain) -> Path | None:
         """From 1.20 Go compiles its standard library on first use, which takes far longer than any bot.
@@ -128,6 +146,12 @@ class Builder:
         go = toolchain.tools["go"]
         if any(Path(go.path).parent.parent.glob("pkg/*/fmt.a")):
             return None
+
+        def keep(root: Path, record: BuildRecord) -> BuildRecord:
+            if record.failure is None:
+                (root / SCRATCH / GO_CACHE).rename(root / FILES / GO_CACHE)
+            return record
+
         commands = (("go", "build", *_GO_LIBRARY.split()),)
         root, record = Builder(self._confined, _GO_LIBRARY_LIMITS)._build(
             "Go's library",
@@ -135,7 +159,7 @@ class Builder:
             commands,
             Toolchain({"go": go}),
             lambda root: (root / FILES).mkdir(),
-            GO_CACHE,
+            keep,
         )
         return root / FILES / GO_CACHE if record.failure is None else None
 
@@ -146,9 +170,9 @@ class Builder:
         commands: tuple[Command, ...],
         toolchain: Toolchain,
         fill: Callable[[Path], None],
-        keep: str | None = None,
+        finish: Callable[[Path, BuildRecord], BuildRecord],
     ) -> tuple[Path, BuildRecord]:
-        """`fill` puts the source, which `contents` identifies, in place. `keep` is moved out of scratch."""
+        """`fill` puts the source, which `contents` identifies, in place. `finish` completes the record."""
         key = [
             contents,
             commands,
@@ -173,11 +197,10 @@ class Builder:
                     task = prepare(root, commands, toolchain, self._limits, lock)
                     outcome = run_build(task, self._confined)
                 record = self._judge(name, outcome, commands, toolchain, root)
-                if keep and record.failure is None:
-                    (root / SCRATCH / keep).rename(root / FILES / keep)
+                record = finish(root, record)
                 cache.remove(root / SCRATCH)
                 if record.failure is None:
-                    record = BuildRecord(record.toolchain, cache.seal(root / FILES))
+                    record = replace(record, sizes=cache.seal(root / FILES))
                 else:
                     cache.remove(root / FILES)
                 record = cache.write_record(root, record)
@@ -207,7 +230,8 @@ class Builder:
                 )
         cause = self._limits.explain(outcome.limit) if outcome.limit else _ending(outcome.status)
         command = shorten(shlex.join(commands[outcome.command]), 200)
-        output = outcome.output.replace(f"{root / FILES}{os.sep}", "").replace(str(root / FILES), ".").strip()
+        output = outcome.output.replace(f"{root / FILES}{os.sep}", "").replace(str(root / FILES), ".")
+        output = output.replace(str(root), "..").strip()
         failure = printable(f"the build failed at `{command}`: {cause}.\n{output}".strip(), keep="\n\t")
         # The longer it took to fail, the later it is tried again, so that retries use little time.
         return BuildRecord(toolchain.description, {}, failure, time.time() + 60 + 20 * outcome.seconds)

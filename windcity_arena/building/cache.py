@@ -34,6 +34,8 @@ class BuildRecord(msgspec.Struct, frozen=True):
     failure: str | None = None
     retry_at: float = 0.0
     """When a failure may be tried again, in case the cure was to install something."""
+    program: str | None = None
+    """The file that `BUILT_PROGRAM` stands for, if the entry's command has that."""
     made_at: float = 0.0
     """It tells a build from the one that replaced it."""
 

@@ -1,4 +1,7 @@
-"""How a lone source file, a Cargo or Go project, or a folder of sources is built and started."""
+"""How a lone source file, or a Cargo or Go project, is built and started.
+
+An entry in an arena's bots/ gets these commands anew each time, so a change to them needs a new edition.
+"""
 
 import re
 import tomllib
@@ -17,6 +20,7 @@ MAX_PROJECT_FILE = 4 * 2**20
 
 # The JVM sizes its first heap by the machine's memory, and prints its warnings where the replies go.
 JAVA = ("java", "-XX:+UseSerialGC", "-Xms16m", "-XX:-UsePerfData", "-Xlog:disable")
+JAVAC = ("javac", "-encoding", "UTF-8", "-d", "classes")
 _COMMENTS_AND_STRINGS = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'\\?.\'', re.DOTALL
 )
@@ -33,11 +37,17 @@ class Recipe(NamedTuple):
 def lone_file_name(file: Path) -> str:
     """What a lone file is called while it is built. That follows from its contents, as its hash does."""
     suffix = file.suffix.lower()
-    return f"{_JavaFile(file).public or 'Bot'}.java" if suffix == ".java" else f"bot{suffix}"
+    return f"{JavaFile(file).public or 'Bot'}.java" if suffix == ".java" else f"bot{suffix}"
 
 
 def lone_file_recipe(file: Path) -> Recipe:
-    return _sources_recipe({lone_file_name(file): file})
+    name = lone_file_name(file)
+    if name.endswith(".java"):
+        main = only_one(JavaFile(file).main_classes, "class with a `main` method", file)
+        return Recipe(((*JAVAC, name),), (*JAVA, "-cp", "classes", main))
+    if name.endswith((".js", ".mjs")):
+        return Recipe((), ("node", name))
+    return Recipe((compile_command(file.suffix.lower(), [name]),), ("./bot.out",))
 
 
 def project_recipe(folder: Path) -> Recipe | None:
@@ -50,50 +60,26 @@ def project_recipe(folder: Path) -> Recipe | None:
     return None
 
 
-def folder_recipe(folder: Path) -> Recipe | None:
-    """For a folder of sources in one language, with no file that says how to build them."""
-    files = {name: path for name, path in entry_files(folder).items() if path.suffix in SOURCE_SUFFIXES}
-    languages = {_language(name) for name in files}
-    return _sources_recipe(files) if len(languages) == 1 or languages == {".c", ".cpp"} else None
+def compile_command(language: str, names: Sequence[str], flags: Command = ()) -> Command:
+    """Makes `bot.out` of the files `names`. `language` is the suffix of one that is compiled natively."""
+    files = as_arguments(names)
+    if language == ".rs":
+        return ("rustc", "--edition=2021", "-O", *flags, "-o", "bot.out", *files)
+    if language == ".go":
+        return ("go", "build", *flags, "-o", "bot.out", *files)
+    if language == ".c":
+        return ("cc", "-O2", "-pthread", "-o", "bot.out", *files, *flags, "-lm")
+    return ("c++", "-std=gnu++20", "-O2", "-pthread", "-o", "bot.out", *files, *flags)
 
 
-def _language(name: str) -> str:
-    suffix = PurePosixPath(name).suffix
-    return {".cc": ".cpp", ".cxx": ".cpp", ".mjs": ".js"}.get(suffix, suffix)
+def as_arguments(names: Sequence[str]) -> list[str]:
+    """File names that no compiler takes for options."""
+    return [f"./{name}" if name.startswith(("-", "@")) else name for name in names]
 
 
-def _sources_recipe(files: dict[str, Path]) -> Recipe:
-    languages = {_language(name) for name in files}
-    names = [f"./{name}" if name.startswith(("-", "@")) else name for name in files]
-    if ".java" in languages:
-        classes = [name for path in files.values() for name in _JavaFile(path).main_classes]
-        main = _only(classes, "class with a `main` method", files)
-        javac = ("javac", "-encoding", "UTF-8", "-d", "classes", *names)
-        return Recipe((javac,), (*JAVA, "-cp", "classes", main))
-    if ".js" in languages:
-        return Recipe((), ("node", _main_file(names, files)))
-    build: Command
-    if ".rs" in languages:
-        build = ("rustc", "--edition=2021", "-O", "-o", "bot.out", _main_file(names, files))
-    elif ".go" in languages:
-        build = ("go", "build", "-o", "bot.out", *(name for name in names if not name.endswith("_test.go")))
-    elif ".cpp" in languages:
-        build = ("c++", "-std=gnu++20", "-O2", "-pthread", "-o", "bot.out", *names)
-    else:
-        build = ("cc", "-O2", "-pthread", "-o", "bot.out", *names, "-lm")
-    return Recipe((build,), ("./bot.out",))
-
-
-def _main_file(names: list[str], files: dict[str, Path]) -> str:
-    usual = [name for name in names if PurePosixPath(name).stem.lower() in ("bot", "main", "index")]
-    return _only(usual or names, "file to start from", files)
-
-
-def _only(candidates: Sequence[str], what: str, files: dict[str, Path]) -> str:
+def only_one(candidates: Sequence[str], what: str, place: str | Path) -> str:
     if len(candidates) == 1:
         return candidates[0]
-    first = next(iter(files.values()))
-    place = first if len(files) == 1 else first.parent
     if not candidates:
         raise InputError(f"{place}: there is no {what}. A bot is a whole program: add one.")
     raise InputError(
@@ -102,12 +88,23 @@ def _only(candidates: Sequence[str], what: str, files: dict[str, Path]) -> str:
     )
 
 
+def _bot_among(programs: list[str]) -> list[str]:
+    """Of a project's several programs, the one that is called `bot`, if there is one."""
+    return [name for name in programs if PurePosixPath(str(name)).name == "bot"] or programs
+
+
+def without_comments(source: str, or_strings: bool = False) -> str:
+    """For the languages whose comments and strings are written as in C."""
+    return _COMMENTS_AND_STRINGS.sub(
+        lambda match: " " if or_strings or match[0][0] == "/" else match[0], source
+    )
+
+
 def _code(file: Path) -> str:
-    """A source file without its comments and strings."""
-    return _COMMENTS_AND_STRINGS.sub(" ", decode(read_bytes(file, MAX_BYTES), str(file)))
+    return without_comments(decode(read_bytes(file, MAX_BYTES), str(file)), or_strings=True)
 
 
-class _JavaFile:
+class JavaFile:
     """The name of a file's public class, and the full names of its classes that have a `main`."""
 
     def __init__(self, file: Path) -> None:
@@ -154,7 +151,7 @@ def _cargo_program(folder: Path) -> str:
         members = [path.parent for name, path in entry_files(folder).items() if name.endswith("/Cargo.toml")]
         own = [member for member in members if "vendor" not in member.relative_to(folder).parts]
         names = [name for member in own for name in _cargo_programs(member)]
-    name = _only(names, "program (src/main.rs or [[bin]])", {"": file})
+    name = only_one(_bot_among(names), "program (src/main.rs or [[bin]])", file)
     if not isinstance(name, str) or not re.fullmatch(r"[\w-]{1,200}", name):
         raise InputError(f"{file}: the program has no proper `name`. Use letters, digits, `-` and `_`.")
     return name
@@ -187,4 +184,4 @@ def _go_package(folder: Path) -> str:
     }
     if "." in packages:
         return "."
-    return "./" + _only(sorted(packages), "package `main`", {"": folder / "go.mod"})
+    return "./" + only_one(_bot_among(sorted(packages)), "package `main`", folder / "go.mod")

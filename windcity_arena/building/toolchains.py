@@ -120,6 +120,15 @@ def find_toolchain(commands: Sequence[Sequence[str]], files: Iterable[str]) -> T
     return Toolchain(tools)
 
 
+def has_tool(name: str) -> bool:
+    """Whether this machine has the program, and those that it needs in turn."""
+    try:
+        find_toolchain([[name]], [])
+    except MissingTool:
+        return False
+    return True
+
+
 def tool_name(word: str) -> str | None:
     """The name on PATH that a command's first word stands for; None if it is a file of the entry."""
     folder, name = os.path.split(word)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     )
     from .checking import BORROWED, FaultFound, Report, Tick, check_bot
     from .entering import Verdict, enter
-    from .hand_in import is_paper, source_text, suffix
+    from .hand_in import LFS_POINTER, is_paper, source_text, suffix
     from .layout import (
         ARCHIVE_SUFFIX,
         COMMAND_FILE,
@@ -45,6 +45,6 @@ if TYPE_CHECKING:
     from .programs import program_entrant
     from .source_hints import has_hook, left_out_of_notebook
     from .store import EntryStore, keep_sealed, seal_of, sealed_file, unsealed
-    from .submitting import Submission, submit
+    from .submitting import Submission, as_submitted, submit
 else:
     __getattr__, __dir__ = lazy_face(__name__)

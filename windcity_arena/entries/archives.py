@@ -33,6 +33,7 @@ DAMAGE = (
 """What the standard library raises for a damaged archive."""
 
 _ENCRYPTED, _UTF8 = 0x1, 0x800
+_UNICODE_PATH = 0x7075
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNREAD_FORMATS = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z"}
 _IS_A_LINK = "is a link or a device. Put the real file in its place."
@@ -145,9 +146,22 @@ def _tar_members(file: _Guarded, bounds: Bounds) -> Iterator[Member]:
 def _zip_name(info: zipfile.ZipInfo) -> str:
     name = info.orig_filename
     if not info.flag_bits & _UTF8:
+        raw = name.encode("cp437")
         with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-            name = name.encode("cp437").decode()
+            name = (_unicode_path(info.extra, raw) or raw).decode()
     return name.replace("\\", "/")  # PowerShell writes backslashes
+
+
+def _unicode_path(extra: bytes, raw_name: bytes) -> bytes | None:
+    """WinRAR and Info-ZIP write a name in the local code page, and again in UTF-8 among the extra fields."""
+    at = 0
+    while at + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, at)
+        at += 4 + size
+        # The checksum is of the name that it stands for, which another tool may have changed since.
+        if kind == _UNICODE_PATH and extra[at - size : at][:5] == struct.pack("<BI", 1, zlib.crc32(raw_name)):
+            return extra[at - size + 5 : at]
+    return None
 
 
 def _zip_problem(info: zipfile.ZipInfo) -> str | None:

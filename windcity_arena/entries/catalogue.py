@@ -263,7 +263,8 @@ class Catalogue(Loader):
         offers = [offer for inner in visible_paths(path) for offer in self._fielded(inner)]
         if not offers:
             raise node.error(
-                f"{path} holds no bot: no {PYTHON_FILE}, no {COMMAND_FILE}, and no files that define one."
+                f"{path} holds no bot: no {PYTHON_FILE}, no {COMMAND_FILE}, and no files that define one. "
+                f"For a project in another language, add a {COMMAND_FILE} with just a `summary`."
             )
         return offers
 

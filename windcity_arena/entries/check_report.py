@@ -1,5 +1,7 @@
 """A check's report as plain text: its summary, its warnings and its faults."""
 
+import re
+import shlex
 import textwrap
 from collections.abc import Callable, Iterator
 from math import sqrt
@@ -7,6 +9,7 @@ from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 from windcity_arena.base import MB, count, shorten
+from windcity_arena.building import CURE
 from windcity_arena.entries.checking import BORROWED, PATIENCE, START_UP, FaultFound, Report
 from windcity_arena.entries.layout import NOTEBOOK
 from windcity_arena.entries.source_hints import hidden_files_named, left_out_of_notebook
@@ -126,6 +129,9 @@ def summary_lines(report: Report) -> list[str]:
         lines[-1] += f", idle {report.peak.idle:.1f} s a game"
     if left_out := left_out_of_notebook(report.entrant):
         lines.append(left_out)
+    for index, command in enumerate(report.entrant.build):
+        lines.append(f"{'' if index else 'Built with':10}  {shorten(shlex.join(command), 300)}")
+    lines += [f"Not used    {sentence}" for sentence in report.unused_build_files]
     if report.repeatable:
         lines.append("Repeatable  two runs of a seed are the same")
     for index, row in enumerate([] if report.faults else strength(report)):
@@ -173,12 +179,17 @@ def report_lines(report: Report) -> list[str]:
 
 def fault_cause(fault: FaultFound) -> str:
     """The fault in one line."""
-    lines = fault.detail.splitlines() or [""]
+    detail, _, cure = fault.detail.partition(f"\n{CURE}")
+    lines = detail.splitlines() or [""]
     # A traceback ends with its cause, a compiler says `error`, and the referee starts with the cause.
     if fault.reason == BORROWED:
         telling = lines[0]
     elif "Traceback" in fault.detail or (fault.line and fault.reason == "crash"):
         telling = lines[-1]
     else:
-        telling = next((line for line in lines if "error" in line.lower()), lines[0])
+        telling = next(
+            (line for line in lines if re.search("(?i)(?<!-W)error|undefined ref", line)), lines[0]
+        )
+    if cure:
+        telling = f"{shorten(telling.strip(), 150).rstrip('.')}. {cure}"
     return f"{fault_headline(fault)}: {telling.strip()}"

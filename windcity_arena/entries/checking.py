@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from windcity_arena.base import PARTS, Entrant, Fault, defaults, parts_won
-from windcity_arena.building import EntryRunner
+from windcity_arena.building import EntryRunner, lone_file_name, unused_build_files
+from windcity_arena.entries.cures import crash_with_cure
 from windcity_arena.entries.loading import Offer, builtin_entrant
 from windcity_arena.entries.source_hints import misspelt_methods, own_line
 from windcity_arena.entries.steering import STEERED_BY, SteeredSeat
@@ -93,6 +95,9 @@ class Report:
     borrowed: str = ""
     """If the terms have no `allow_builtin`: a sentence on what it uses beyond the default one."""
 
+    unused_build_files: tuple[str, ...] = ()
+    """A sentence on each that its build does not follow."""
+
     @property
     def bar(self) -> FaultFound | None:
         """The fault that refuses it even where forfeits are tolerated: it borrows, or finishes no game."""
@@ -110,17 +115,31 @@ def check_bot(
     """
     entrant, misspelt = offer.entrant, misspelt_methods(offer)
     allowed = defaults.ALLOW_BUILTIN if terms.allow_builtin is None else terms.allow_builtin
+    built = None
     with EntryRunner(terms.isolation) as runner:
         if entrant.command:
             with suppress(Fault):  # the first game will report it
-                runner.program(entrant)  # built now, so that it takes none of the games' time
+                built = runner.program(entrant).folder  # now, so that it takes none of the games' time
         report = Report(entrant, terms, misspelt=misspelt)
         _Check(runner, report, allowed if entrant.has_files else None, seed, tick, lenient).run()
         if terms.allow_builtin is None and report.faults and report.faults[-1].reason == BORROWED:
             borrowed = report.faults[-1].detail.partition(". ")[0]
             report = Report(entrant, terms, misspelt=misspelt, borrowed=borrowed)
             _Check(runner, report, None, seed, tick, lenient).run()
+    report.unused_build_files = tuple(unused_build_files(entrant))
+    if built and built != entrant.source:
+        _name_the_source(report, Path(built))
     return report
+
+
+def _name_the_source(report: Report, built: Path) -> None:
+    """A program names its files as they lie in the cache of builds. Its author knows them by the source."""
+    source = Path(report.entrant.source)
+    copy = str(built / lone_file_name(source) if source.is_file() else built)
+    for fault in report.faults:
+        fault.detail, fault.printed = (
+            text.replace(copy, str(source)).replace(str(built), ".") for text in (fault.detail, fault.printed)
+        )
 
 
 class _Check:
@@ -221,6 +240,8 @@ class _Check:
             if (earlier.reason, earlier.kind, earlier.line) == (reason, kind, line):
                 earlier.games += 1
                 return
+        if reason == "crash":
+            detail = crash_with_cure(detail, own.printed, report.entrant)
         report.faults.append(
             FaultFound(trial, reason, kind, fault.turn, detail, line, own.printed, outcome.log, seat.replaced)
         )

@@ -194,10 +194,7 @@ def _write(bot: Candidate, path: Path, source: Path) -> None:
     copy_files(bot.files, path)
     written = dict(bot.written)
     if bot.needs_recipe:
-        recipe = infer_command_file(path)
-        if recipe is None:
-            raise InputError(f"{source}: add a {COMMAND_FILE} that says how to build and start the bot.")
-        written[COMMAND_FILE] = recipe
+        written[COMMAND_FILE] = infer_command_file(path, str(source), bot.main[len(bot.top) :].lstrip("/"))
     for name, text in written.items():
         (path / name).write_bytes(text.encode(errors="replace"))
     if (path / COMMAND_FILE).is_file():

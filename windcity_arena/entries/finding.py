@@ -10,8 +10,8 @@ from pathlib import Path
 
 from windcity_arena.base import InputError, entry_files, printable, shorten
 from windcity_arena.building import PROJECT_FILES
-from windcity_arena.entries.archives import Allowance, is_archive, unpack
-from windcity_arena.entries.finding_programs import program_candidate, program_files
+from windcity_arena.entries.archives import Allowance, is_archive, opened, unpack
+from windcity_arena.entries.finding_programs import program_candidate, program_mains
 from windcity_arena.entries.finding_python import PythonBots, PythonSource
 from windcity_arena.entries.hand_in import (
     LONE,
@@ -25,11 +25,11 @@ from windcity_arena.entries.hand_in import (
     under,
 )
 from windcity_arena.entries.layout import COMMAND_FILE, LONE_SUFFIXES, NOTEBOOK, PYTHON_FILE
+from windcity_arena.entries.sources import MAX_SEARCHED, Sources
 
 MAX_NESTING = 3
 """How deep archives may lie within archives."""
 MAX_ARCHIVES = 20
-MAX_SEARCHED = 32 * 2**20
 _MAX_COMPARED = 20
 _COMMAND_FILES = (COMMAND_FILE, "bot.yml")
 _SHIPPED_BOTS = {"breeze", "careful.py", "gust", "package-example", "surveyor", "thrifty.py"}
@@ -56,6 +56,8 @@ def find_bot_in(files: Files, label: str, scratch: Path, allowance: Allowance) -
         raise search.problems[0]
     if not leads and len(search.sources) == 1:
         return search.sources[0]  # the check will say what is wrong with it
+    if not leads and search.jars and not search.sources:
+        raise InputError(f"{label}: {_cure_for_jar(*search.jars[0])}")
     if not leads:
         raise InputError(
             f"{label}: this is no entry: it holds {_listed(search.seen) or 'no files'}, and no bot. A bot is "
@@ -74,6 +76,19 @@ def find_bot_in(files: Files, label: str, scratch: Path, allowance: Allowance) -
     )
 
 
+def _cure_for_jar(name: str, jar: Path) -> str:
+    with opened(jar, name) as members:
+        is_compiled = any(suffix(member.name) == ".class" for member in members)
+    if not is_compiled:
+        return (
+            f"{name} is a jar of sources, which Java cannot run. Rename it to end in .zip, and hand in that."
+        )
+    return (
+        f"{name} is a compiled program. Hand in its sources, or a folder with the jar and a {COMMAND_FILE} "
+        f"that says `command: [java, -jar, {posixpath.basename(name)}]`."
+    )
+
+
 class _Search:
     def __init__(self, label: str, scratch: Path, allowance: Allowance) -> None:
         self._label = label
@@ -86,6 +101,7 @@ class _Search:
         self.sources: list[Candidate] = []
         """Every source file, as a lone entry."""
         self.seen: list[str] = []
+        self.jars: list[tuple[str, Path]] = []
 
     def leads(self, files: Files, prefix: str, nesting: int) -> list[_Lead]:
         """`prefix` is the path of the archive that the files came in, with a slash."""
@@ -124,9 +140,12 @@ class _Search:
             if python.sources[main].is_unchanged_starter:
                 kind = _INITS_STARTER if stem(main) == "starter" else _UNCHANGED_STARTER
             leads.append(lead(main, kind, partial(python.candidate, main)))
-        mains = program_files(files, [name for name in searched if not _beside_a_bot_py(name, files)])
-        for main in mains:
-            leads.append(lead(main, _OWN_CODE, partial(program_candidate, main, mains, files, searched)))
+        sources = Sources(
+            {name: files[name] for name in searched if not _beside_a_bot_py(name, files)}, self._label
+        )
+        for main in program_mains(sources):
+            leads.append(lead(main, _OWN_CODE, partial(program_candidate, main, sources, files)))
+        self.jars += [(prefix + name, files[name]) for name in searched if suffix(name) == ".jar"]
         for name in searched:
             if suffix(name) in LONE_SUFFIXES:
                 self.sources.append(_within(prefix, Candidate(name, {LONE: files[name]}, name)))

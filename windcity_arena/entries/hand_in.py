@@ -24,6 +24,8 @@ _SIDE_WORDS = _TEST_WORDS | {
     *("old", "backup", "example", "examples", "baseline", "baselines", "opponent", "opponents"),
 }
 _MAX_SOURCE = 2**20
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+"""The start of the small text that git keeps in place of a large file."""
 
 
 def suffix(path: str) -> str:
@@ -91,6 +93,6 @@ class Candidate:
     written: dict[str, str] = field(default_factory=dict)
     """The text of files that the entry needs and the hand-in lacks."""
     needs_recipe: bool = False
-    """Whether it is several source files that need a bot.yaml to say how they are built."""
+    """Whether it is a folder of sources that needs a bot.yaml to say how they are built."""
     note: str = ""
     """What was changed so that it can play."""

@@ -17,6 +17,8 @@ ListFolder = Callable[[Parts], Collection[str]]
 
 _VENV_PARTS = {"pyvenv.cfg", "bin", "lib", "lib64", "include", "share", "etc", "scripts", "cachedir.tag"}
 _CARGO_CACHES = {"deps", "build", "incremental", "examples"}
+_JAVA_PROJECT_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
+_CMAKE_FILES = {"CMakeFiles", "CMakeCache.txt", "cmake_install.cmake", "Makefile", "build.ninja", "_deps"}
 _MAC_FOLDER_ICON = "Icon\r"
 
 
@@ -30,6 +32,11 @@ def wanted_names(folder: Parts, list_folder: ListFolder) -> list[str]:
         names = {name for name in names if name.lower() not in _VENV_PARTS}
     if "Cargo.toml" in names and COMMAND_FILE not in names:  # a bot.yaml may name a program in there
         names.discard("target")
+    if COMMAND_FILE not in names and not names.isdisjoint(_JAVA_PROJECT_FILES):
+        names -= {"target", "build"}
+    if "CMakeFiles" in names:  # CMake has built here
+        may_be_named = any(COMMAND_FILE in list_folder(folder[:depth]) for depth in range(len(folder) + 1))
+        names = names - _CMAKE_FILES if may_be_named or "CMakeLists.txt" in names else set()
     if "target" in folder[-3:-1] and {"deps", "incremental"} <= names:
         names -= _CARGO_CACHES
     return sorted(names)

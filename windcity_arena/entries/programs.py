@@ -7,6 +7,7 @@ from pathlib import Path
 
 from windcity_arena.base import Entrant, InputError, Node, entry_files, hash_entry, quote, read_yaml
 from windcity_arena.building import (
+    BUILT_PROGRAM,
     PROJECT_FILES,
     RUNTIMES,
     SOURCE_SUFFIXES,
@@ -15,11 +16,11 @@ from windcity_arena.building import (
     Recipe,
     find_tool,
     find_toolchain,
-    folder_recipe,
     lone_file_recipe,
     project_recipe,
     tool_name,
 )
+from windcity_arena.entries.folder_recipes import folder_recipe
 from windcity_arena.entries.layout import COMMAND_FILE
 from windcity_arena.referee import find_program, with_interpreter
 
@@ -57,8 +58,26 @@ def program_entrant(path: Path) -> Entrant | None:
             return command_entrant(path, command, keys["command"])
         recipe = Recipe(_read_build(keys["build"]), _built_command(command, path, keys["command"]))
         return _from_source(path, recipe, keys["build"].place)
-    found = project_recipe(path) if path.is_dir() else lone_file_recipe(path)
-    return found and _from_source(path, found, str(path))
+    if "build" in keys:
+        return _from_source(path, Recipe(_read_build(keys["build"]), (BUILT_PROGRAM,)), keys["build"].place)
+    return _from_source(path, _usual_recipe(path, keys), str(path))
+
+
+def _usual_recipe(path: Path, keys: dict[str, Node]) -> Recipe:
+    """For an entry that has no `build` and no `command`."""
+    if not path.is_dir():
+        return lone_file_recipe(path)
+    flags = read_command(keys["flags"]) if "flags" in keys else ()
+    if recipe := project_recipe(path):
+        if flags:
+            raise keys["flags"].error(f"these do not reach `{recipe.build[0][0]}`. Remove them.")
+        return recipe
+    if recipe := folder_recipe(path, str(path), flags=flags):
+        return recipe
+    raise InputError(
+        f"{path / COMMAND_FILE}: `command` is missing, and no source beside it starts a program. Say how the "
+        "bot starts, as in `command: [ruby, bot.rb]`."
+    )
 
 
 def program_summary(path: Path) -> str:
@@ -80,13 +99,12 @@ def declared_options(path: Path) -> list[str] | None:
     return [name.strip() for node in names for name in node.text().split(",")]
 
 
-def infer_command_file(folder: Path) -> str | None:
-    """The text of a bot.yaml for a folder of sources in one language; None for any other folder."""
-    recipe = folder_recipe(folder)
-    if recipe is None:
-        return None
-    build = f"build: {json.dumps(recipe.build, ensure_ascii=False)}\n" if recipe.build else ""
-    return f"{build}command: {json.dumps(recipe.command, ensure_ascii=False)}\n"
+def infer_command_file(folder: Path, label: str, main: str) -> str:
+    """The text of a bot.yaml for the program that starts at the file `main`. Messages call it `label`."""
+    recipe = folder_recipe(folder, label, main)
+    assert recipe is not None
+    keys = {key: value for key, value in recipe._asdict().items() if value not in ((), (BUILT_PROGRAM,))}
+    return "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
 
 
 def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
@@ -119,7 +137,7 @@ def command_entrant(folder: Path, command: Command, node: Node) -> Entrant:
 
 def read_command(node: Node) -> tuple[str, ...]:
     if node.is_list:
-        return tuple(word.text() for word in node.items(1, 100))
+        return tuple(word.text() for word in node.items(1, 1000))
     try:
         words = shlex.split(node.text())
     except ValueError:
@@ -130,12 +148,14 @@ def read_command(node: Node) -> tuple[str, ...]:
 
 
 def _read_command_file(folder: Path) -> dict[str, Node]:
-    """Beside a Cargo.toml or go.mod it may leave out both `build` and `command`, for the project's own."""
-    node = read_yaml(folder / COMMAND_FILE)
-    keys = node.fields(optional=["command", "build", "summary", "options"])
-    if "build" not in keys and any(os.path.isfile(folder / name) for name in PROJECT_FILES):
-        return keys
-    return node.fields(["command"], ["build", "summary", "options"])
+    keys = read_yaml(folder / COMMAND_FILE).fields(
+        optional=["command", "build", "flags", "summary", "options"]
+    )
+    if "flags" in keys and ("build" in keys or "command" in keys):
+        raise keys["flags"].error(
+            "they are for a bot without `build` and `command`. Put them in one of those."
+        )
+    return keys
 
 
 def _read_build(node: Node) -> tuple[Command, ...]:

@@ -1,17 +1,20 @@
 """Enters one hand-in into an arena's bots/, as `windcity submit` does."""
 
 import re
+import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.base import InputError, scratch_folder
+from windcity_arena.base import CheckFailed, InputError, entry_files, scratch_folder
+from windcity_arena.building import PROJECT_FILES
 from windcity_arena.entries.checking import Report, Tick, check_bot
-from windcity_arena.entries.entering import Staged, load_entry, stage_entry
-from windcity_arena.entries.layout import entry_stem, read_receipt, without_suffix
+from windcity_arena.entries.entering import STORED_STEM, Staged, load_entry, stage_entry
+from windcity_arena.entries.layout import COMMAND_FILE, PYTHON_FILE, entry_stem, read_receipt, without_suffix
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
-from windcity_arena.entries.names import same_name_key, without_py
+from windcity_arena.entries.names import same_name_key, team_name, without_py
 from windcity_arena.entries.placing import BotsFolder
 from windcity_arena.referee import Terms
 
@@ -65,6 +68,40 @@ def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
         for report in reports:
             _point_at(report, str(staged.path), str(lasting.absolute()))
         return Submitted(reports, staged.notes, entry, replaced)
+
+
+@contextmanager
+def as_submitted(source: Path) -> Iterator[Staged]:
+    """What `submit` would make of a file, folder or archive. That is itself, if it is an entry already.
+
+    A copy is kept if a check of it fails, since the commands that bring a fault back need its files.
+    """
+    home, keep_home = Path(tempfile.mkdtemp(prefix="windcity-check-")).resolve(), False
+    try:
+        name = without_suffix(source.resolve().name) if source.is_file() else source.resolve().name
+        staged = stage_entry(source.resolve() if source.is_symlink() else source, _usable_name(name), home)
+        yield replace(staged, path=source, notes=()) if _plays_in_place(source, staged) else staged
+    except CheckFailed:
+        keep_home = not _plays_in_place(source, staged)
+        raise
+    finally:
+        if not keep_home:
+            shutil.rmtree(home, ignore_errors=True)
+
+
+def _usable_name(name: str) -> str:
+    try:
+        return team_name(name)
+    except InputError:
+        return STORED_STEM
+
+
+def _plays_in_place(source: Path, staged: Staged) -> bool:
+    try:
+        entry_files(source.resolve())
+    except InputError:  # such as for the links of a virtual environment
+        return False
+    return staged.main in (PYTHON_FILE, COMMAND_FILE, *PROJECT_FILES) and (source / staged.main).is_file()
 
 
 class _Arrival:

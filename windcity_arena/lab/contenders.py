@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import cycle, islice
 from os import PathLike, fspath
@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.base import MAX_NAME, InputError, Limits, Node, Warn, count, scratch_folder
-from windcity_arena.entries import BotSpec, Catalogue, Offer, bot_from_argument, inspection_runner, read_bot
+from windcity_arena.entries import (
+    BotSpec,
+    Catalogue,
+    Offer,
+    as_submitted,
+    bot_from_argument,
+    inspection_runner,
+    is_entry,
+    read_bot,
+)
 from windcity_arena.lab.git_versions import check_out
 from windcity_arena.lab.table import cannot_play
 from windcity_arena.referee import Isolation, Terms
@@ -36,6 +45,41 @@ def find_bot(argument: str, config: Config | None, isolation: Isolation, warn: W
             if not os.path.exists(spec.reference):
                 return catalogue.one(spec)
         return Catalogue(runner, Path(), limits, warn).one(spec)
+
+
+@contextmanager
+def bots_to_check(
+    argument: str, config: Config | None, isolation: Isolation, warn: Warn
+) -> Iterator[tuple[list[Offer], tuple[str, ...]]]:
+    """The bots that the argument means, and notes on how they were found.
+
+    It takes what `find_bot` takes, and any file, folder or archive that `submit` takes.
+    """
+    path = Path(argument)
+    if not argument.strip() or not os.path.exists(path):
+        yield [find_bot(argument, config, isolation, warn)], ()
+        return
+    if path.name == argument and (named := _named_elsewhere(argument, config, isolation)):
+        yield [named], ()
+        return
+    with ExitStack() as exits:
+        staged = None if path.is_file() and is_entry(path) else exits.enter_context(as_submitted(path))
+        with inspection_runner(isolation) as runner:
+            catalogue = Catalogue(runner, Path(), config.limits if config else Limits(), warn)
+            offers = catalogue.resolve(
+                bot_from_argument(os.path.join(os.curdir, staged.path if staged else path))
+            )
+        yield offers, staged.notes if staged else ()
+
+
+def _named_elsewhere(name: str, config: Config | None, isolation: Isolation) -> Offer | None:
+    """The bot that a bare name means, unless it is to be sought in the file or folder of that name."""
+    with suppress(InputError):
+        offer = find_bot(name, config, isolation, lambda _: None)
+        source, here = Path(offer.entrant.source), Path(name).resolve()
+        if not source.is_relative_to(here) or (config and source == here):  # the config may give it options
+            return offer
+    return None
 
 
 def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Terms) -> list[BotArgument]:

@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from windcity_arena.base import MB, ArenaError, Entrant, Limits
-from windcity_arena.building import EntryRunner, languages
+from windcity_arena.building import EntryRunner
 from windcity_arena.execution import default_workers
 from windcity_arena.game import Game, load_ruleset
 from windcity_arena.lab import probe
+from windcity_arena.lab.languages import play_each_language
 from windcity_arena.referee import (
     GameRunner,
     Isolation,
@@ -56,7 +57,9 @@ class Diagnosis:
     isolation: Isolation
     protections: list[Protection]
     languages: dict[str, str | None]
-    """By language: the toolchain with which entries are built or run here, if there is one."""
+    """By language: the toolchain with which a bot has just been built and has played, if one has."""
+    language_problems: dict[str, str]
+    """Why a language did not play, although its toolchain is installed."""
 
 
 def engine_build() -> str:
@@ -126,7 +129,7 @@ def _diagnosis(isolation: Isolation, cure: str) -> Diagnosis:
         launch,
         isolation,
         protections,
-        languages(),
+        *play_each_language(isolation),
     )
 
 

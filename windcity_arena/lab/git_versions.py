@@ -1,6 +1,8 @@
 """Takes an earlier version of a bot, named as `PATH@REVISION`, out of git."""
 
 import os
+import re
+import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from windcity_arena.base import (
     shorten,
     typed_path,
 )
+from windcity_arena.entries import LFS_POINTER, is_paper
 
 _FILE_MODES = {"100644": 0o644, "100755": 0o755}
 
@@ -78,9 +81,23 @@ def _copy(path: Path, revision: str, scratch: Path) -> Path:
     for target, _, bytes_, permissions in files:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(blobs[start : start + bytes_])
+        if blobs.startswith(LFS_POINTER, start) and not is_paper(target.name):
+            _fetch_from_lfs(target, top, revision)
         target.chmod(permissions)
         start += bytes_ + 2
     return scratch / path.name
+
+
+def _fetch_from_lfs(pointer: Path, top: Path, revision: str) -> None:
+    """Replaces the pointer by its file, from the store that Git LFS keeps in the repository."""
+    oid = "".join(re.findall(r"oid sha256:([0-9a-f]{64})", pointer.read_text(errors="replace"))[:1])
+    store = top / os.fsdecode(_git(top, "rev-parse", "--git-common-dir").rstrip(b"\r\n")) / "lfs/objects"
+    if not (file := store / oid[:2] / oid[2:4] / oid).is_file():
+        raise InputError(
+            f"{pointer.name} is a Git LFS pointer in {revision}, and its file is not on this machine. "
+            f"Run `git lfs fetch origin {revision}`."
+        )
+    shutil.copyfile(file, pointer)
 
 
 def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:

@@ -5,6 +5,7 @@ runs what a starter's runs. Reports, tests and whatever a build left behind make
 """
 
 import json
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -65,6 +66,10 @@ _OLD_COMMANDS = {
     "java -XX:+UseSerialGC -Xms16m -XX:-UsePerfData -Xlog:disable -cp classes Bot",
     "node bot.js",
 }
+_WRITTEN_COMMANDS = {  # for a starter that was handed in without its bot.yaml
+    f"java -XX:+UseSerialGC -Xms16m -XX:-UsePerfData -Xlog:disable -cp classes{os.pathsep}. Bot",
+    "node ./bot.js",
+}
 
 
 def untouched_starter(entry: Path) -> Starter | None:
@@ -120,7 +125,11 @@ def _command(bot_yaml: object) -> str:
 @cache
 def _known() -> tuple[dict[str, Starter], set[str], set[str]]:
     """The fingerprints of the files that an author is meant to edit, those of the rest, and the commands."""
-    strategies, helpers, commands = dict(_OLD_STRATEGIES), set(_OLD_HELPERS), set(_OLD_COMMANDS)
+    strategies, helpers, commands = (
+        dict(_OLD_STRATEGIES),
+        set(_OLD_HELPERS),
+        _OLD_COMMANDS | _WRITTEN_COMMANDS,
+    )
     for starter in [*map(Starter, LANGUAGES), *(Starter(language, True) for language in SEARCHING_LANGUAGES)]:
         for name, data in starter_files(starter.language, "starter", starter.search).items():
             if name == STRATEGY_FILES[starter.language]:

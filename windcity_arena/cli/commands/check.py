@@ -7,8 +7,8 @@ from windcity_arena.base import CheckFailed, InputError, count
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument, show_profile
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries import Profile, Report, check_bot, profile_bot
-from windcity_arena.lab import find_bot
+from windcity_arena.entries import Offer, Profile, Report, check_bot, profile_bot
+from windcity_arena.lab import bots_to_check
 from windcity_arena.referee import Terms
 from windcity_arena.tournament import read_config, refuse_unconfined_hand_in, resolve_terms
 
@@ -39,6 +39,8 @@ def command(
 ) -> None:
     """Plays BOT as a tournament would, at each table size and through every kind of decision.
 
+    BOT is a bot's name, or any file, folder or archive that `submit` takes.
+
     It reports faults, headroom, play that a seed does not repeat, misspelt methods and strength. The exit
     status is 1 if there is a fault. With a contest's --config, that is the verdict that the contest gives.
 
@@ -53,7 +55,27 @@ def command(
     if table_size is not None and table_size not in terms.ruleset.table_sizes:
         raise InputError(f"--table-size: the ruleset has no table of {table_size}. Choose another size.")
     refuse_unconfined_hand_in(bot, isolation or (parsed.isolation if parsed else None), terms.isolation)
-    offer = find_bot(bot, parsed, terms.isolation, warn)
+    with bots_to_check(bot, parsed, terms.isolation, warn) as (offers, notes):
+        if as_json and len(offers) > 1:
+            first = offers[0].entrant.name
+            raise InputError(
+                f"{bot} holds several bots, and --json is about one. Pick it, as in {bot}:{first}."
+            )
+        for note in () if as_json else notes:
+            say(note)
+        for offer in offers:
+            _check(offer, terms, seed, config, ruleset, with_profile, as_json)
+
+
+def _check(
+    offer: Offer,
+    terms: Terms,
+    seed: str,
+    config: Path | None,
+    ruleset: str | None,
+    with_profile: bool,
+    as_json: bool,
+) -> None:
     with progress("Games") as update:
         report = check_bot(offer, terms, seed, update)
     profile = _profile(report, terms, seed) if with_profile else None

@@ -1,3 +1,4 @@
+import textwrap
 from dataclasses import asdict
 
 import click
@@ -11,6 +12,7 @@ _ENGINES = {
     "compiled": "compiled with mypyc",
     "plain": "plain Python. For the compiled one, install with a C compiler at hand, and not as editable",
 }
+_NO_TOOLCHAIN = "no toolchain is installed"
 
 
 @click.command("doctor")
@@ -18,7 +20,7 @@ _ENGINES = {
 def command(as_json: bool) -> None:
     """Enters a bot that tries each forbidden thing, and shows what this machine stopped.
 
-    It also lists the languages in which entries can be built here.
+    It also builds a bot in each language that has a toolchain here, and plays a game with it.
 
     The exit status is 1 if there is a sandbox and it let something through.
 
@@ -41,7 +43,11 @@ def command(as_json: bool) -> None:
             )
         say("\nLanguages besides Python:")
         for language, toolchain in diagnosis.languages.items():
-            say(f"  {'yes' if toolchain else 'no '}  {language}: {toolchain or 'no toolchain is installed'}")
+            if problem := diagnosis.language_problems.get(language):
+                say(f"  NO   {language} is installed, but cannot play:", fg="red")
+                say(textwrap.indent(problem, " " * 9))
+            else:
+                say(f"  yes  {language}: {toolchain}" if toolchain else f"  no   {language}: {_NO_TOOLCHAIN}")
         for cure in dict.fromkeys(protection.cure for protection in failed):
             say(f"\n{cure}")
         if not failed:

@@ -116,6 +116,8 @@ class CheckPrinter:
             "isolation": report.terms.isolation,
             "ruleset": report.terms.ruleset.name,
             "table_size": sizes[0] if len(sizes := report.terms.sizes) == 1 else None,
+            "build": report.entrant.build,
+            "unused_build_files": report.unused_build_files,
             "games": report.games,
             "table_sizes": sorted(report.sizes),
             "decisions": {kind: report.decisions[kind] for kind in KINDS},
