@@ -103,7 +103,7 @@ def languages() -> dict[str, str | None]:
 
 def is_language_tool(name: str) -> bool:
     """Whether one of `LANGUAGES` needs this program."""
-    return name in _PACKAGES
+    return name in _PACKAGES and name not in ("cmake", "tsc")
 
 
 def find_toolchain(commands: Sequence[Sequence[str]], files: Iterable[str]) -> Toolchain:

@@ -28,7 +28,7 @@ def program_mains(sources: Sources) -> list[str]:
     mains = sources.bots()
     if len(mains) > 50:
         return mains
-    by_project = {}
+    by_project: dict[str, str] = {}
     for main in mains:
         project = _built_project(main, sources.files)
         by_project.setdefault(main if project is None else project, main)
