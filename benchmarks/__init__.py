@@ -24,6 +24,7 @@ TOPICS = {
         "playout": Benchmark("engine.quick_player", "What `play_out` gains by its own movement rule"),
         "rl": Benchmark("rl.environments", "Steps of the learning environments", True),
         "c-engine": Benchmark("c_engine.playouts", "The C engine and the Python engine"),
+        "expert": Benchmark("expert.decisions", "The time of a decision of `expert`", True),
         "game": Benchmark("games.one_game", "A sandboxed game, and its bare forks and pipes", True),
         "workers": Benchmark("games.two_workers", "Two workers and one", True),
         "protocol": Benchmark("seats.protocol", "A command bot's late and early decisions"),
