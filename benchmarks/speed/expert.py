@@ -1,4 +1,4 @@
-"""The CPU time of `expert`'s decisions against `greedy`. It also plays under release 1.1.0, for `--against`."""
+"""The CPU time of `expert`'s decisions against `greedy`. Use `--against` to compare two releases."""
 
 import json
 from random import Random

@@ -1,4 +1,4 @@
-"""The vector environment, compared with our PettingZoo environment and PettingZoo's `connect_four`.
+"""The vector environment, compared with our PettingZoo environment, `connect_four` and Pgx's backgammon.
 
 Every contender builds an observation and a mask at each step, and takes a random action that the mask allows.
 """
@@ -43,20 +43,45 @@ class Batches:
         return len(mask) - int(ended.sum())
 
 
+class PgxBatches:
+    """The same for Pgx, which also picks the actions in its compiled step. Both players' steps count."""
+
+    def __init__(self, tables: int, game: str) -> None:
+        import jax
+        import pgx
+        from pgx.experimental import act_randomly, auto_reset
+
+        env = pgx.make(game)
+
+        def step(state, key):
+            key, pick, chance = jax.random.split(key, 3)
+            actions = act_randomly(pick, state.legal_action_mask)
+            return jax.vmap(auto_reset(env.step, env.init))(
+                state, actions, jax.random.split(chance, tables)
+            ), key
+
+        self.tables, self.step, self.key = tables, jax.jit(step), jax.random.PRNGKey(0)
+        self.state = jax.jit(jax.vmap(env.init))(jax.random.split(self.key, tables))
+
+    def __call__(self) -> int:
+        self.state, self.key = self.step(self.state, self.key)
+        self.state.observation.block_until_ready()
+        return self.tables
+
+
 def environments(size):
     rng = np.random.default_rng(1)
     fields = size.rows([(2, "random"), (4, "random"), (2, "greedy")])
-    envs = {"Our PettingZoo environment": rl.env(2, "contest")}
+    tables = size(256, 8)
+    peers = {"Our PettingZoo environment": partial(turn_by_turn, rl.env(2, "contest"), rng)}
     if installed("pygame"):  # which `connect_four` imports
         from pettingzoo.classic import connect_four_v3
 
-        envs["PettingZoo `connect_four`"] = connect_four_v3.env()
-    found = rates(
-        size,
-        *(partial(turn_by_turn, env, rng) for env in envs.values()),
-        *(Batches(size(256, 8), players, opponents, rng) for players, opponents in fields),
-    )
-    for (players, opponents), ours in zip(fields, found[len(envs) :], strict=True):
+        peers["PettingZoo `connect_four`"] = partial(turn_by_turn, connect_four_v3.env(), rng)
+    if installed("pgx"):
+        peers["Pgx `backgammon`"] = PgxBatches(tables, "backgammon")
+    found = rates(size, *peers.values(), *(Batches(tables, *field, rng) for field in fields))
+    for (players, opponents), ours in zip(fields, found[len(peers) :], strict=True):
         what = f"Steps a second of the vector environment, against {players - 1} `{opponents}`"
-        for peer, theirs in zip(envs, found, strict=False):
+        for peer, theirs in zip(peers, found, strict=False):
             yield Ratio(what, ours, peer, theirs)
