@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.season import Season, events, matchmaking, now, struck_twins
+from windcity_arena.season import Season, SeasonFolder, events, matchmaking, now, struck_twins
 from windcity_arena.season.audit import audit_season
 
 MISTRAL = "=Mistral <b>"
@@ -35,6 +35,9 @@ def test_a_team_that_is_renamed_in_mid_batch_keeps_everything(season):
     season.close()
     assert {row["bot"] for row in season.final(workers=1).standings} == {"Gale Force", MISTRAL}
     assert notices(season) == []
+    [feedback] = [each for each in SeasonFolder(season, workers=1).feedback() if each.name == "Gale Force"]
+    played = season.games("Gale Force", limit=999, final=True)
+    assert [len(game.seats) for game in feedback.games()] == [1] * len(played)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +89,7 @@ def test_a_name_that_can_be_told_apart_is_free(played, name):
     assert Season(played).team_name(name) == name
 
 
+@pytest.mark.slow
 def test_an_extension_is_one_teams_and_the_final_waits_for_it(season, bots, enter_unchecked):
     season.close()
     season.extend("late", now() + timedelta(days=1), invited=["Late"])

@@ -73,6 +73,10 @@ class Folder(ABC, Generic[Standings]):
     def parts(self) -> list[Path]:
         """The results folders that it is made of, oldest first."""
 
+    def present_name(self, name: str) -> str:
+        """What a bot of one of the parts is called now."""
+        return name
+
     @abstractmethod
     def verify(self, commitments: Sequence[str] = (), progress: Progress | None = None) -> Audit:
         """Recomputes all that follows from the logs, and checks the `commitments` that were published."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from windcity_arena.base import InputError, Warn, write_whole
 from windcity_arena.entries import Verdict
+from windcity_arena.season.file_names import file_name, keep_file_name
 from windcity_arena.season.journal import machine_trouble, now
 from windcity_arena.season.layout import is_season
 from windcity_arena.season.season import Season
@@ -12,8 +13,8 @@ from windcity_arena.season.season import Season
 _UNFINISHED = ".carrying-over"
 """Names the earlier season until all of it is carried over, so that the same call can go on after a kill."""
 
-CarryAccounts = Callable[[Path, Path, Collection[str]], None]
-"""Takes the old folder, the new one, and the names that must get no account."""
+CarryAccounts = Callable[[Path, Path, Collection[str], Callable[[str], str]], None]
+"""Takes the old folder, the new one, the names that must get no account, and `State.present_name`."""
 
 
 def start_from(
@@ -28,7 +29,7 @@ def start_from(
         write_whole(mark, origin)
         house = [team.name for team in new.state().teams.values() if team.house]
         struck = [team.name for team in old.state().teams.values() if team.struck is not None]
-        carry_accounts(old.folder, folder, house + struck)
+        carry_accounts(old.folder, folder, house + struck, old.state().present_name)
     return new
 
 
@@ -46,5 +47,8 @@ def carry_versions(old: Season, new: Season) -> Iterator[Verdict]:
         if team.struck is not None:
             yield Verdict(team.name, False, "It was struck.", "", team.current.sha256, None)
         else:
-            yield new.enter(old.folder / team.current.entrant.source, team.name)
+            verdict = new.enter(old.folder / team.current.entrant.source, team.name)
+            if (entered := new.state().find(team.name)) and verdict.accepted and verdict.file_name:
+                keep_file_name(new.folder, entered.versions[0], file_name(old.folder, team.current))
+            yield verdict
     (new.folder / _UNFINISHED).unlink()

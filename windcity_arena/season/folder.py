@@ -34,10 +34,13 @@ class SeasonFolder(Folder[State]):
         self._season = season
 
     def parts(self) -> list[Path]:
-        """Only finished ones. In each, an entrant has its team's name."""
+        """Only finished ones. In each, an entrant has the name that its team had then."""
         state = self._season.state()
         names = [batch_name(number) for number in range(1, state.batches + 1)]
         return [inside(self.path, name) for name in names + [FINAL] * (state.final == "finished")]
+
+    def present_name(self, name: str) -> str:
+        return self._season.state().present_name(name)
 
     def verify(self, commitments: Sequence[str] = (), progress: Progress | None = None) -> Audit:
         return audit_season(self.path, commitments, progress, self.workers)
@@ -70,10 +73,13 @@ class SeasonFolder(Folder[State]):
         state = self._season.state()
         rows = {row["bot"]: row for row in standings(state)}
         teams = {name: _ladder_feedback(state, name, rows) for name in state.teams}
+        for name, feedback in teams.items():
+            feedback.former_names = tuple(former for former, _ in state.teams[name].former_names)
+        by_any_name = {name: team for team in teams.values() for name in (team.name, *team.former_names)}
         later_games = accumulate((batch.games for batch in reversed(state.finished)), initial=0)
         first = state.batches + 1 - min(sum(games < MOST_GAMES for games in later_games), state.batches)
         for number in range(first, state.batches + 1):
-            add_games(teams, read_results(inside(self.path, batch_name(number))), f"batch-{number}")
+            add_games(by_any_name, read_results(inside(self.path, batch_name(number))), f"batch-{number}")
         for team in teams.values() if first > 1 else ():
             team.remarks.append(f"The games and times here are those from batch {first:,} on.")
         if state.final == "finished":
@@ -84,6 +90,7 @@ class SeasonFolder(Folder[State]):
         return list(teams.values())
 
     def public_files(self, progress: Progress | None = None) -> Iterator[LargeFile]:
+        self._season.apply_about()
         return exported_files(self.path, self._season.state(), self.workers)
 
 

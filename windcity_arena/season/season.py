@@ -385,6 +385,11 @@ class Season:
                 self.warn(f"{mistake} {kept}.")
         return mistakes
 
+    def apply_about(self) -> None:
+        """Puts an edit of `about.md` into the journal, or warns of what is wrong with it."""
+        for mistake in self._apply_about().values():
+            self._warn_once(mistake)
+
     def _apply_about(self) -> dict[str, str]:
         try:
             apply_about(self.journal)
@@ -463,8 +468,7 @@ class Season:
         """Brings `report/` up to date, as `play` does after each batch."""
         from windcity_arena.season.site.build import rebuild_site, update_site
 
-        for mistake in self._apply_about().values():
-            self._warn_once(mistake)
+        self.apply_about()
         with machine_trouble(self.folder), self.journal.lock("site"):
             (rebuild_site if afresh else update_site)(self.folder, self.journal.state())
 

@@ -1,9 +1,10 @@
 """Runs all the screens on a tournament, or on all the batches of a season."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
 
 from windcity_arena.audit.screening.collusion import Chance, Colluding, FavourLedger, chances
@@ -36,13 +37,14 @@ def screen(
     workers: int | None,
     warn: Warn,
     progress: Progress,
+    present_name: Callable[[str], str] = str,
 ) -> Screening:
     """`public` names more bots whose code everyone was given. If `isolation` is None, no entry is run.
 
     `parts` is one tournament, or a season's, oldest first. Of a team's versions, the last that played is
     compared with the other teams'. `progress` first counts the games, and then the bots.
     """
-    found, ledger, sample = Screening(), FavourLedger(), _Sample()
+    found, ledger, sample = Screening(), FavourLedger(), _Sample(present_name)
     with public_bots(public, isolation or "process", warn) as known:
         with closing(parallel_map(_chances_in, sample.read(parts), workers)) as games:
             for teams, points, taken in games:
@@ -75,7 +77,8 @@ def _chances_in(game: _Game) -> tuple[list[str], list[float], list[Chance]]:
 class _Sample:
     """Walks the parts once, so that a long season is never all in memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, present_name: Callable[[str], str]) -> None:
+        self._name = cache(present_name)
         self.entries: dict[str, StoredEntry] = {}
         self.probes: list[Probe] = []
         self.walked = self.known = 0
@@ -88,7 +91,9 @@ class _Sample:
             home = results.manifest.entrants_home(results.folder)
             for entrant in (each.with_known_options(home) for each in results.manifest.entrants):
                 if entrant.has_files:
-                    self.entries[entrant.name] = StoredEntry(results.folder, results.manifest, entrant)
+                    self.entries[self._name(entrant.name)] = StoredEntry(
+                        results.folder, results.manifest, entrant
+                    )
             self.known += len(results.games)
             spacing, next_probe = max(1, len(results.games) // PROBES), 0
             probes: list[Probe] = []
@@ -98,7 +103,7 @@ class _Sample:
                     seat = len(probes) % len(game.bots)
                     probes.append(Probe(results.store.data(game.slot), str(results.log_path(game)), seat))
                     next_probe += spacing
-                seated = list(game.bots)
+                seated = list(map(self._name, game.bots))
                 if len(seated) > 2 and not results.references and self._is_wanted(seated):
                     points = [game.points(seat) for seat in range(len(seated))]
                     yield _Game(seated, points, results.store.data(game.slot), str(results.log_path(game)))

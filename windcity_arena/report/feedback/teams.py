@@ -60,15 +60,18 @@ class Feedback:
     grade: float | None = None
     report: str = ""
     """Of the check that refused its hand-in."""
+    former_names: tuple[str, ...] = ()
+    """Under which it played earlier games of a season."""
 
     @classmethod
     def of_struck(cls, contest: str, name: str, why: str, remarks: Iterable[str] = ()) -> Self:
         return cls(contest, name, "Disqualified", remarks=[f"The organiser's reason: {why}", *remarks])
 
     def games(self) -> Iterator[TeamGame]:
+        names = (self.name, *self.former_names)
         for source, table in self.tables:
             for game in table:
-                yield TeamGame(source, game, [seat for seat, bot in enumerate(game.bots) if bot == self.name])
+                yield TeamGame(source, game, [seat for seat, bot in enumerate(game.bots) if bot in names])
 
 
 def add_games(teams: Mapping[str, Feedback], results: Results, part: str = "") -> None:

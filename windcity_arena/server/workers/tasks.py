@@ -37,7 +37,8 @@ def check(hand_in: HandIn) -> Verdict:
 def screen_season(folder: Path) -> Screening:
     season = _season(folder)
     parts = (read_results(part, workers=1) for part in SeasonFolder(season).parts())
-    return screen(parts, (), season.isolation(), 1, log.logger.warning, lambda done, of: None)
+    warn, present_name = log.logger.warning, season.state().present_name
+    return screen(parts, (), season.isolation(), 1, warn, lambda done, of: None, present_name)
 
 
 class LadderPlayer(Spectator):
