@@ -9,7 +9,7 @@ def features(view, cell):
     return {
         "on_the_beach": inland == 0,
         "rows_into_its_strip": inland % board.strip_rows,
-        # The classic cards go east and west by even steps, so the stone seldom stops in these columns.
+        # Cards go east and west by even steps, so the stone stops in these columns only by wrapping.
         "odd_columns_from_the_stone": (cell.column - view.stone.column) % 2,
         "own_houses_in_its_row": sum(home.row == cell.row for home in own),
     }

@@ -10,7 +10,7 @@ name: Wind City season
 # entries_a_day: 10            # uploads for each team in any 24 hours
 # challenges: false            # no unranked games, and no "Try" in the editor
 # challenge_games_an_hour: 100 # for each team
-# ruleset: classic             # or a file; fixed once a game is played
+# ruleset: standard            # or a file; fixed once a game is played
 # allow_builtin: [random]      # the built-in bots that an entry may build on
 # final: {format: knockout}    # any format or stages of a tournament
 # limits: {move: 2s, memory: 1GB}

@@ -15,7 +15,7 @@ from windcity_arena.game import Cell, View
 
 LastMove = tuple[list[Cell], list[Cell]]
 
-_LINES_BELOW_BOARD = 38  # what a plan of the classic deck takes in the tall layout
+_LINES_BELOW_BOARD = 38  # what a plan from a card of five actions takes in the tall layout
 _NARROWEST_PANEL = 26
 _SHORTEST_PANEL = 17
 
