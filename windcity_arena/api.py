@@ -72,7 +72,7 @@ def load_results(folder: StrPath) -> Results:
     return read_results(Path(folder))
 
 
-def strike(folder: StrPath, bot: str, why: str, *, undo: bool = False, warn: Warn | None = None) -> Results:
+def strike(folder: StrPath, bot: str, why: str, undo: bool = False, *, warn: Warn | None = None) -> Results:
     """Does what `windcity strike` does to a tournament, and gives its results as they then stand."""
     from windcity_arena.audit import TournamentFolder
 

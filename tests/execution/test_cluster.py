@@ -215,7 +215,9 @@ def test_a_cluster_gives_a_local_runs_bytes_and_gets_each_entry_once_but_never_t
     assert all(any(home.startswith(str(worker.folder)) for worker in steady.workers) for home in homes)
     assert set(re.findall(r"sees .*", output)) == {"sees nothing"}
     assert SEED.encode() not in wire
-    assert str(cup.folder).encode() not in wire
+    # Of our paths only the results folder is sent, which a worker on this machine hides from its bots.
+    assert str(cup.folder).encode() not in wire.replace(str(cup.folder / "tapped").encode(), b"")
+    assert b"tapped/" not in wire
     for worker in steady.workers:
         assert worker.sessions() == []
         assert alive(worker.family()) == []

@@ -152,6 +152,7 @@ def test_with_a_cluster_the_games_wait_for_it_and_are_played_there(new_server, a
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with running(*dask, "scheduler", "--port", str(port), *local, cwd=arena.folder):
         server = new_server().create()
+        assert server.season.enter(arena.write("gale.py", server.bot("gale")), "Gale").accepted
         server.until(lambda: answers(port))
         server.start("--cluster", address)
         server.organiser.post("organiser/season", action="resume")
