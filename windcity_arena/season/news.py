@@ -119,8 +119,7 @@ def _change_of_lead(time: datetime, state: "State") -> Iterator[News]:
         return
     ranked = (state.version_of[player] for player in state.finalists() if state.games_of[player])
     lows = {version.team: state.rating_of[version.player].low for version in ranked}
-    former = next((item.team for item in reversed(state.news) if item.kind == "lead"), "")
-    if lows and lows.get(former) != max(lows.values()):
+    if lows and lows.get(state.leader) != max(lows.values()):
         yield News(time, "lead", max(lows, key=lows.__getitem__), "took the lead.")
 
 
@@ -151,8 +150,13 @@ def _changed_settings(old: events.Settings, new: events.Settings) -> Iterator[st
                 yield f"Challenges are turned {'on' if new.challenges else 'off'}."
             case "challenge_games_an_hour":
                 yield f"A team may now play {count(new.challenge_games_an_hour, 'challenge game')} an hour."
+            case "batch":
+                yield f"A batch now has about {count(new.batch, 'game')}."
             case "final":
-                yield "The plan for the final has changed."
+                kind = "stages" if "stages" in new.final else new.final.get("format")
+                yield f"The final has changed{f' ({kind})' if kind else ''}."
+            case "isolation":
+                yield f"Bots now run under the isolation “{new.isolation}”."
             case "limits":
                 for name, sentence in _LIMITS.items():
                     if (seconds := getattr(new.limits, name)) not in (getattr(old.limits, name), None):

@@ -157,6 +157,8 @@ class State:
         self.renames = 0
         self.about = ""
         self.news: list[news.News] = []
+        self.leader = ""
+        """The team that the news last said took the lead."""
         self._names: dict[str, str] = {}
         """The present name, by the key of each name that a team has had."""
         self._snapshot_stride = 1
@@ -331,7 +333,9 @@ class State:
             case events.Revealed():
                 _require(self.final == "held", "No final is being held.")
                 self.final = "finished"
-        self.news += list(news.news_of(event, before, self))
+        for item in news.news_of(event, before, self):
+            self.news.append(item)
+            self.leader = item.team if item.kind == "lead" else self.leader
         self.position = position
 
     def _upgrade(self, event: events.Upgraded) -> None:
@@ -540,6 +544,7 @@ class State:
             return new if name == old else name
 
         self._names = {key: renamed(name) for key, name in self._names.items()}
+        self.leader = renamed(self.leader)
         self.extensions = {renamed(name): until for name, until in self.extensions.items()}
         self.grants = [structs.replace(each, team=renamed(each.team)) for each in self.grants]
         self.rulings = [structs.replace(each, team=renamed(each.team)) for each in self.rulings]

@@ -6,6 +6,10 @@ from windcity_arena.base import InputError, shorten
 from windcity_arena.course import Roster
 from windcity_arena.season import Season, TakenNames
 from windcity_arena.server import accounts
+from windcity_arena.server.listener import SMALL_BODY
+
+MAX_ROSTER = SMALL_BODY // 2
+"""In the browser, where the preview's form sends the roster again in base 64."""
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -46,16 +47,14 @@ def command(
     """
     with common.as_bad_input():
         # A late entry may be a copy of one in the class's first run.
-        parts = (
-            [run.folder for run in class_runs(folder)]
-            if runs_in([folder])
-            else open_folder(folder, warn).parts()
-        )
+        opened = None if runs_in([folder]) else open_folder(folder, warn)
+        parts = opened.parts() if opened else [run.folder for run in class_runs(folder)]
+        present_name: Callable[[str], str] = opened.present_name if opened else str
         if pair:
-            show_side_by_side(list(pair), [str(_stored_copy(parts, bot)) for bot in pair])
+            show_side_by_side(list(pair), [str(_stored_copy(parts, bot, present_name)) for bot in pair])
             return
         found = run_screen(
-            (read_results(part, workers=workers) for part in parts), public, no_sandbox, workers
+            (read_results(part, workers=workers) for part in parts), public, no_sandbox, workers, present_name
         )
     if as_json:
         say_json(asdict(found))
@@ -63,13 +62,13 @@ def command(
         show_screening(found)
 
 
-def _stored_copy(parts: list[Path], bot: str) -> Path:
+def _stored_copy(parts: list[Path], bot: str, present_name: Callable[[str], str]) -> Path:
     """Of the bot's last version that played."""
     names: set[str] = set()
     for part in reversed(parts):
         manifest = read_manifest(part)
         for entrant in (each for each in manifest.entrants if each.has_files):
-            if same_name_key(entrant.name) == same_name_key(bot):
+            if same_name_key(present_name(entrant.name)) == same_name_key(present_name(bot)):
                 return check_copy(manifest.entrants_home(part), entrant.name, entrant.source, entrant.sha256)
             names.add(entrant.name)
     raise InputError(f"--pair: no entry is called {quote(bot)}. {suggest(bot, sorted(names))}")

@@ -1,6 +1,6 @@
 """Runs the screens with a progress bar, and prints the evidence that they found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from windcity_arena.audit import Alike, Colluding, Identical, PlaysAs, Screening, Starter, screen
 from windcity_arena.base import count, name_list
@@ -14,12 +14,16 @@ _LINES_SHOWN = 40
 
 
 def run_screen(
-    parts: Iterable[Results], public: Sequence[str], no_sandbox: bool, workers: int | None
+    parts: Iterable[Results],
+    public: Sequence[str],
+    no_sandbox: bool,
+    workers: int | None,
+    present_name: Callable[[str], str] = str,
 ) -> Screening:
     obstacle = None if no_sandbox else sandbox_obstacle()
     isolation: Isolation | None = None if obstacle else "process" if no_sandbox else "sandbox"
     with progress("Screening") as update:
-        found = screen(parts, public, isolation, workers, warn, update)
+        found = screen(parts, public, isolation, workers, warn, update, present_name)
     if obstacle:
         why = f"there is no sandbox here: {obstacle}. If you trust these bots, pass --no-sandbox to `screen`"
         found.unchecked.append(f"how the bots answer: {why}")

@@ -10,15 +10,20 @@ from windcity_arena.base import InputError
 from windcity_arena.course import parse_roster
 from windcity_arena.results import csv_rows
 from windcity_arena.server import accounts, rosters
-from windcity_arena.server.listener import SMALL_BODY
 from windcity_arena.server.refusals import too_large
+from windcity_arena.server.rosters import MAX_ROSTER
+from windcity_arena.server.views import organiser
 from windcity_arena.server.visit import Visit
-
-MAX_ROSTER = SMALL_BODY // 2
-"""The preview's form sends the roster again, in base 64."""
 
 
 def invite(visit: Visit) -> HttpResponse:
+    try:
+        return _invite(visit)
+    except InputError as error:
+        return organiser.home(visit, {"invite": str(error)})
+
+
+def _invite(visit: Visit) -> HttpResponse:
     """A roster is first shown as it was read. Its teams are invited when that page's form comes back."""
     season, names = visit.contest.season, [line for line in visit.field("teams").splitlines() if line.strip()]
     if file := visit.request.FILES.get("roster"):
