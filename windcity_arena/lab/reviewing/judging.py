@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from windcity_arena.base import PARTS, Entrant, Fault, InputError, Limits, parts_won
 from windcity_arena.builtin.valuation import option_values, value
 from windcity_arena.game import Game, Log
-from windcity_arena.lab.estimate import Estimate, mean_difference
+from windcity_arena.lab.estimate import Estimate, mean_difference, mean_over_deals
 from windcity_arena.lab.log_debugger import as_logged, own_steps, started_seat
 from windcity_arena.lab.reviewing.moments import Moment, as_option, moments
 from windcity_arena.referee import GameRunner, Job, new_game, referee
@@ -40,6 +40,9 @@ class Judge(ABC):
     def _points(self, runner: GameRunner, moment: Moment, game: Game, rng: Random) -> float:
         """What the seat can expect from `game`, in which it has just answered."""
 
+    def _mean(self, costs: list[float]) -> Estimate:
+        return mean_difference(costs)
+
     def measure(self, runner: GameRunner, task: tuple[Proposal, range]) -> Estimate:
         """What the seat lost by not giving the better answer. Both answers meet the same numbered samples."""
         (moment, better, _), samples = task
@@ -51,7 +54,7 @@ class Judge(ABC):
 
         seeds = [f"{moment.line}/sample/{sample}" for sample in samples]
         played = [0.0 if moment.fault else points_after(moment.played, seed) for seed in seeds]
-        return mean_difference([points_after(better, s) - own for s, own in zip(seeds, played, strict=True)])
+        return self._mean([points_after(better, s) - own for s, own in zip(seeds, played, strict=True)])
 
 
 class ExpertJudge(Judge):
@@ -104,6 +107,9 @@ class BotJudge(Judge):
         result = game.result
         assert result is not None
         return parts_won(result.places, moment.view.seat, None) / PARTS
+
+    def _mean(self, costs: list[float]) -> Estimate:
+        return mean_over_deals(costs)  # results of whole games often agree by chance
 
     def _failed(self, fault: object, where: str) -> InputError:
         return InputError(f"--judge: {self.bot.name} failed {where}: {str(fault).rstrip()}\nMend that first.")
