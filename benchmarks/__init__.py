@@ -43,6 +43,7 @@ TOPICS = {
         "site": Benchmark("site.sites", "The site of a large tournament"),
         "season": Benchmark("season.pauses", "The pause between the batches of a long season"),
         "deadline": Benchmark("deadline.deadline", "The server while every team uploads"),
+        "try": Benchmark("trying.trying", "The editor's first replay, for one team and for 30 at once"),
         "play": Benchmark("play.moves", "A person's move in /play, while the ladder plays"),
     },
     "ranking": {

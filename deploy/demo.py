@@ -14,6 +14,8 @@ from windcity_arena.season import Season, is_season
 
 BOTS = Path(__file__).resolve().parents[1] / "bots"
 TEAMS = {"Careful": "careful.py", "Thrifty": "thrifty.py", "Surveyor": "surveyor", "Breeze": "breeze"}
+YOUR_TEAM = "Newcomer"
+"""It has no bot yet. The server prints its sign-in link, which leads to the editor."""
 SETTINGS = """\
 name: Wind City Open
 house: [greedy]
@@ -45,7 +47,8 @@ def main(folder: str, *options: str) -> None:
         set_up(Path(folder))
     except InputError as error:  # such as that there is no sandbox, and which line allows that
         sys.exit(f"{error}\nThen run `make serve` again. The demo's bots are the examples in bots/.")
-    os.execv(sys.executable, [sys.executable, "-m", "windcity_arena", "serve", folder, "--open", *options])
+    serve = ["serve", folder, "--open", "--team", YOUR_TEAM, *options]
+    os.execv(sys.executable, [sys.executable, "-m", "windcity_arena", *serve])
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ NEEDS = {
     "rl": ["module:pettingzoo"],
     "c-engine": ["cc"],
     "libraries": ["module:pandas"],
+    "try": ["module:django", "module:uvicorn"],
     "deadline": ["module:django", "module:uvicorn"],
 }
 

@@ -182,3 +182,6 @@ def test_the_demo_opens_a_contest_with_teams(new_server, arena):
     assert (arena.folder / "opened").read_text().strip() == server.address
     rows = json.loads(server.visitor().get("api/leaderboard").text)["standings"]
     assert {row["bot"] for row in rows} == {"Careful", "Thrifty", "Surveyor", "Breeze", "greedy"}
+    newcomer = server.visitor()
+    assert newcomer.post(re.search(r"^Team +(\S+)", server.log, re.M)[1]).status_code == 303
+    assert "Newcomer" in newcomer.get("editor").text

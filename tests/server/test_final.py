@@ -14,7 +14,7 @@ from tests.server.test_routes import ROUTES, everything_in
 
 GAME = "r01-t001-d001-g1"
 _CHANGING = re.compile(
-    r"'(Date|Set-Cookie|Content-Length)': '[^']*'|csrfmiddlewaretoken\" value=\"\w+|nonce[-=]\S+"
+    r"'(Date|Set-Cookie|Content-Length)': '[^']*'|(csrfmiddlewaretoken\" value|data-csrf)=\"\w+|nonce[-=]\S+"
 )
 
 
@@ -47,7 +47,7 @@ def addresses():
         for batch, name in (("final", "index.html"), ("held", "show.html"), ("1", "data/leaderboard.json")):
             parts = {"batch": batch, "name": name}
             found.add(re.sub(r"<\w+:(\w+)>", lambda part, parts=parts: parts.get(part[1], GAME), pattern))
-    return sorted(found | {"games?team=Ann&lost=1", "api/team/games?lost=1"})
+    return sorted(found | {"games?team=Ann&lost=1", "api/games?lost=true", f"api/games/bfinal-{GAME}"})
 
 
 def answers(server):

@@ -20,6 +20,7 @@ ROUTES = {
     "team": [("GET", "team?name=ann", ROLES, 200), ("GET", "team?name={rival}", ROLES, 200)],
     "games": [("GET", "games", ROLES, 200), ("GET", "games?team={rival}", ROLES, 200)],
     "replay/<str:batch>/<str:game>": [("GET", "{replay}", ROLES, 200)],
+    "replay/<str:batch>/<str:game>/log": [("GET", "{replay}/log", ROLES, 200)],
     "news": [("GET", "news", ROLES, 200)],
     "rules": [("GET", "rules", ROLES, 200)],
     "enter": [("GET", "enter", ROLES, 200)],
@@ -33,6 +34,7 @@ ROUTES = {
     "play/<str:key>/replay": [("GET", "play/guess/replay", ROLES, 404)],
     "final/<path:name>": [("GET", "final/index.html", ROLES, 404)],
     "assets/<str:name>": [("GET", "assets/server.css", ROLES, 200)],
+    "ace/<path:name>": [("GET", "ace/mode-python.js", ROLES, 200)],
     "starters/<str:language>.zip": [("GET", "starters/python.zip", ROLES, 200)],
     "contest.yaml": [("GET", "contest.yaml", ROLES, 200)],
     "season.zip": [("GET", "season.zip", ROLES, 200)],
@@ -48,6 +50,22 @@ ROUTES = {
     "me/link": [("POST", "me/link", TEAMS, 200)],
     "me/token": [("POST", "me/token", TEAMS, None)],  # not tried by those who may: it would end their token
     "entries/<str:receipt>": [("GET", "entries/{entry}", [ANN], 200)],
+    "challenges": [("GET", "challenges", TEAMS, 200), ("POST", "challenges", TEAMS, 400)],
+    "challenges/<str:receipt>": [("GET", "challenges/{challenge}", [ANN], 200)],
+    "challenges/<str:receipt>/stop": [("POST", "challenges/{challenge}/stop", [ANN], 303)],
+    "challenges/<str:receipt>/enter": [("POST", "challenges/{challenge}/enter", [ANN], 400)],
+    "challenges/<str:receipt>/<int:number>": [("GET", "challenges/{challenge}/1", [ANN], 200)],
+    "challenges/<str:receipt>/<int:number>/log": [("GET", "challenges/{challenge}/1/log", [ANN], 200)],
+    "editor": [("GET", "editor", TEAMS, 200)],
+    "editor/sources": [("GET", "editor/sources", TEAMS, 200), ("POST", "editor/sources", TEAMS, 400)],
+    "editor/sources/<str:name>": [("GET", "editor/sources/version-1", TEAMS, 200)],
+    "editor/team": [("GET", "editor/team", TEAMS, 200)],
+    "editor/entries": [("POST", "editor/entries", TEAMS, 400)],
+    "editor/entries/<str:receipt>": [("GET", "editor/entries/{entry}", [ANN], 200)],
+    "editor/challenges": [("POST", "editor/challenges", TEAMS, 400)],
+    "editor/challenges/<str:receipt>": [("GET", "editor/challenges/{challenge}", [ANN], 200)],
+    "editor/challenges/<str:receipt>/stop": [("POST", "editor/challenges/{challenge}/stop", [ANN], 200)],
+    "editor/challenges/<str:receipt>/<int:number>": [("GET", "editor/challenges/{challenge}/1", [ANN], 200)],
     "organiser": [("GET", "organiser", [ORGANISER], 200)],
     "organiser/settings": [
         ("GET", "organiser/settings", [ORGANISER], 200),
@@ -70,6 +88,13 @@ ROUTES = {
     "api/entries": [("POST", "api/entries", [TOKEN], 400)],
     "api/entries/<str:receipt>": [("GET", "api/entries/{entry}", [TOKEN], 200)],
     "api/team": [("GET", "api/team", [TOKEN], 200)],
+    "api/team/version": [("POST", "api/team/version", [TOKEN], 400)],
+    "api/games": [("GET", "api/games", [TOKEN], 200)],
+    "api/games/<str:key>": [("GET", "api/games/c{challenge}-1", [TOKEN], 200)],
+    "api/challenges": [("GET", "api/challenges", [TOKEN], 200), ("POST", "api/challenges", [TOKEN], 400)],
+    "api/challenges/<str:receipt>": [("GET", "api/challenges/{challenge}", [TOKEN], 200)],
+    "api/challenges/<str:receipt>/stop": [("POST", "api/challenges/{challenge}/stop", [TOKEN], 200)],
+    "api/challenges/<str:receipt>/enter": [("POST", "api/challenges/{challenge}/enter", [TOKEN], 400)],
     "api/leaderboard": [("GET", "api/leaderboard", ROLES, 200)],
     "api/news": [("GET", "api/news", ROLES, 200)],
     "api/openapi.json": [("GET", "api/openapi.json", ROLES, 200)],
@@ -89,8 +114,16 @@ def test_this_file_knows_every_route(server):
     routes = json.loads(subprocess.check_output([sys.executable, "-c", LIST_ROUTES, server.folder]))
     assert routes == list(ROUTES)
     described = server.visitor().get("api/openapi.json").json()["paths"]
-    api = {f"/{route}".replace("<str:receipt>", "{id}") for route in routes if route.startswith("api/")}
+    api = {re.sub("<.*?>", "{id}", f"/{route}") for route in routes if route.startswith("api/")}
     assert set(described) == api | {"/healthz"}
+
+
+@pytest.fixture(scope="module")
+def challenge(server):
+    """The id of Ann's finished challenge against the rival."""
+    asked = server.ann.api("challenges", "POST", data={"rival": server.rival.name, "games": 1}).json()["id"]
+    server.until(lambda: server.ann.api(f"challenges/{asked}").json()["status"] == "finished")
+    return asked
 
 
 def everything_in(response):
@@ -104,7 +137,7 @@ def everything_in(response):
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_each_role_gets_what_is_its_own_and_no_more(server, role):
+def test_each_role_gets_what_is_its_own_and_no_more(server, challenge, role):
     visitor = {ANN: server.ann, RIVAL: server.rival, ORGANISER: server.organiser}.get(
         role
     ) or server.visitor()
@@ -115,7 +148,9 @@ def test_each_role_gets_what_is_its_own_and_no_more(server, role):
     for method, route, allowed, status in (case for cases in ROUTES.values() for case in cases):
         if role in allowed and status is None:
             continue
-        response = (visitor.get if method == "GET" else visitor.post)(route.format(**parts))
+        response = (visitor.get if method == "GET" else visitor.post)(
+            route.format(challenge=challenge, **parts)
+        )
         outcome = response.status_code, response.headers.get("Location") == "/sign-in"
         if role in allowed:
             assert outcome == (status, False), route
@@ -124,7 +159,7 @@ def test_each_role_gets_what_is_its_own_and_no_more(server, role):
         elif role in (SPECTATOR, TOKEN):
             assert outcome == (303, True), route
         else:
-            assert outcome == (404 if (role, route) == (RIVAL, "entries/{entry}") else 403, False), route
+            assert outcome == (404 if role == RIVAL and allowed == [ANN] else 403, False), route
         policy = response.headers["Content-Security-Policy"]
         assert "default-src 'none'" in policy
         assert "unsafe" not in policy
@@ -132,16 +167,14 @@ def test_each_role_gets_what_is_its_own_and_no_more(server, role):
         if "html" in response.headers["Content-Type"]:
             assert "<img src=x" not in response.text, route
         seen += everything_in(response)
-    assert set(re.findall(r"printed-by-(ann|rival)", seen)) == ({role} if role in TEAMS else set())
-    assert ("source-of-rival" in seen, "ann@example.org" in seen) == (
-        role == ORGANISER,
-        role in (ANN, ORGANISER),
-    )
+    printed = {ANN: {ANN}, RIVAL: {RIVAL}, TOKEN: {ANN}}.get(role, set())
+    sources = {ANN: {ANN}, RIVAL: {RIVAL}, ORGANISER: {RIVAL}}.get(role, set())
+    assert set(re.findall(r"printed-by-(ann|rival)", seen)) == printed
+    assert set(re.findall(r"source-of-(ann|rival)", seen)) == sources
+    assert ("ann@example.org" in seen) == (role in (ANN, ORGANISER))
     secrets = re.findall(r"[0-9a-f]{32,}", (server.folder / "season.secret").read_text())
     assert secrets
-    assert [
-        text for text in ("source-of-ann", server.ann.token, server.rival.token, *secrets) if text in seen
-    ] == []
+    assert [text for text in (server.ann.token, server.rival.token, *secrets) if text in seen] == []
 
 
 def test_a_form_from_another_site_changes_nothing(server):
@@ -160,6 +193,8 @@ def test_a_form_from_another_site_changes_nothing(server):
     [
         "season.secret",
         "server/server.sqlite3",
+        "ace/%2e%2e/%2e%2e/%2e%2e/widgets.py",
+        "replay/final/r001-t001-d001-g1/log",
         "assets/%2e%2e%2fmodels.py",
         "final/%2e%2e/%2e%2e/season.secret",
         "replay/%2e%2e/entrants",

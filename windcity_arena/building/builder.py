@@ -104,6 +104,14 @@ class Builder:
             return Program(str(root / FILES), (str(root / FILES / record.program), *entrant.command[1:]))
         return _program(entrant, root / FILES)
 
+    def discard(self, entrant: Entrant) -> None:
+        """Removes the build of an entry that will not play again."""
+        known = self._known.pop(_identity(entrant), None)
+        root = known.root if known else self._build_entry(entrant)[0]
+        with cache.building(root):
+            (root / cache.RECORD).unlink(missing_ok=True)
+            cache.remove(root)
+
     def require_whole(self, entrant: Entrant) -> None:
         """Raises an `ArenaError` if the build that `program` last gave has been damaged or replaced."""
         build = self._known.get(_identity(entrant))

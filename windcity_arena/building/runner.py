@@ -23,6 +23,12 @@ class EntryRunner(GameRunner):
         if entrant.command:
             self._builder.require_whole(entrant)
 
+    def discard_build(self, entrant: Entrant) -> None:
+        from windcity_arena.building.builder import needs_building
+
+        if entrant.command and needs_building(entrant):
+            self._builder.discard(entrant)
+
     @cached_property
     def _builder(self) -> "Builder":
         from windcity_arena.building.builder import Builder

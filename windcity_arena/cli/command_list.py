@@ -30,6 +30,7 @@ COMMANDS = {
         "tune": "Search a bot's numeric options.",
         "review": "Find a seat's costliest decisions, in a log or many.",
         "debug": "Run a bot on a log's decisions, for pdb or gdb.",
+        "team": "Your team on a server: its rank, games and challenges.",
         "bots": "List the bots that can be named.",
     },
     "Auditing": {

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         fault_cause,
         fault_headline,
         fault_lines,
+        points_interval,
         report_lines,
         strength,
         summary_lines,
@@ -43,8 +44,9 @@ if TYPE_CHECKING:
     from .placing import BotsFolder, bots_folder
     from .profiling import Profile, profile_bot
     from .programs import program_entrant
-    from .source_hints import has_hook, left_out_of_notebook
+    from .source_hints import has_hook, left_out_of_notebook, own_line
     from .store import EntryStore, keep_sealed, seal_of, sealed_file, unsealed
     from .submitting import Submission, as_submitted, submit
+    from .trying import TrialEntry, load_trial
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -3,7 +3,7 @@
 import re
 import shlex
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
 from statistics import NormalDist, fmean
 from typing import NamedTuple
@@ -106,14 +106,19 @@ class Strength(NamedTuple):
 
 def strength(report: Report) -> list[Strength]:
     """Against each rival that it met often enough to say anything."""
-    rows, z = [], NormalDist().inv_cdf(0.975)
-    for (rival, size), points in sorted(report.points.items()):
-        if (n := len(points)) >= _FEWEST_GAMES:
-            p = fmean(points)
-            centre, half = p + z * z / (2 * n), z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-            low, high = ((centre + sign * half) / (1 + z * z / n) for sign in (-1, 1))
-            rows.append(Strength(rival, size, n, p, (abs(round(low, 4)), round(high, 4))))
-    return rows
+    return [
+        Strength(rival, size, len(points), fmean(points), points_interval(points))
+        for (rival, size), points in sorted(report.points.items())
+        if len(points) >= _FEWEST_GAMES
+    ]
+
+
+def points_interval(points: Sequence[float]) -> tuple[float, float]:
+    """Wilson's 95% interval for a bot's share, from its points in each game."""
+    n, p, z = len(points), fmean(points), NormalDist().inv_cdf(0.975)
+    centre, half = p + z * z / (2 * n), z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))
+    low, high = ((centre + sign * half) / (1 + z * z / n) for sign in (-1, 1))
+    return abs(round(low, 4)), round(high, 4)
 
 
 def summary_lines(report: Report) -> list[str]:

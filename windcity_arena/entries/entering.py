@@ -15,6 +15,7 @@ import posixpath
 import re
 import sys
 from collections.abc import Collection
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,7 +46,7 @@ from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import file_stem, team_name
 from windcity_arena.entries.programs import MissingToolchain, infer_command_file
 from windcity_arena.entries.store import EntryStore, new_salt
-from windcity_arena.referee import Terms, find_program
+from windcity_arena.referee import GameRunner, Terms, find_program
 
 STORED_STEM = "entry"
 """The file name of every entry that `enter` stores. So two teams that send the same bytes share one copy."""
@@ -121,7 +122,7 @@ def enter(
             lines += staged.notes
             shown_as = staged.main if staged.path.is_file() else shown_as
             sha256 = hash_entry(staged.path)
-            offer = _only_bot(load_entry(staged.path, terms), team)
+            offer = only_bot(load_entry(staged.path, terms), team)
             report = None if sha256 in known else check_bot(offer, terms, tick=tick, lenient=lenient)
         except InputError as error:
             why = str(error)
@@ -141,7 +142,7 @@ def enter(
                     warned += warnings(report)
 
     def tidy(text: str) -> str:
-        return printable(_without_local_paths(text, hand_in, home, shown_as), keep="\n\t")
+        return printable(without_local_paths(text, hand_in, home, shown_as), keep="\n\t")
 
     why, *warned = (shorten(" ".join(tidy(text).split()), 500) for text in (why, *warned))
     seconds = report.seconds / report.games if report else 0.0
@@ -208,10 +209,10 @@ def _is_exact_copy(bot: Candidate, origin: Path) -> bool:
         return False
 
 
-def load_entry(path: Path, terms: Terms) -> list[Offer]:
+def load_entry(path: Path, terms: Terms, runner: GameRunner | None = None) -> list[Offer]:
     """The bots that a staged entry offers. Only a confined process imports its code."""
-    with inspection_runner(terms.isolation) as runner:
-        offers = Loader(runner, terms.limits).in_entry(path)
+    with nullcontext(runner) if runner else inspection_runner(terms.isolation) as loading:
+        offers = Loader(loading, terms.limits).in_entry(path)
     if not offers:
         raise InputError(f"{path} defines no subclass of Bot. `windcity new NAME` writes an example.")
     _refuse_foreign_program(offers[0].entrant)
@@ -232,7 +233,7 @@ def _refuse_foreign_program(entrant: Entrant) -> None:
             )
 
 
-def _only_bot(offers: list[Offer], team: str) -> Offer:
+def only_bot(offers: list[Offer], team: str) -> Offer:
     if len(offers) > 1:
         names = shorten(", ".join(offer.entrant.name for offer in offers), 200)
         raise InputError(
@@ -242,7 +243,7 @@ def _only_bot(offers: list[Offer], team: str) -> Offer:
     return offers[0].named(team)
 
 
-def _without_local_paths(text: str, hand_in: Path, home: Path, lone_file: str) -> str:
+def without_local_paths(text: str, hand_in: Path, home: Path, lone_file: str) -> str:
     """Rewrites paths to start at the hand-in, so that a team learns nothing of this machine's folders."""
     staged, ending = os.path.join(home, "entry", STORED_STEM), os.path.splitext(lone_file)[1].lower()
     names = {

@@ -136,6 +136,6 @@ def installed_plugins() -> list[Entrant]:
     ]
 
 
-def inspection_runner(isolation: Isolation) -> GameRunner:
+def inspection_runner(isolation: Isolation) -> EntryRunner:
     """A runner for a `Loader`. Even without isolation, plugins are imported in a process of their own."""
     return EntryRunner("process" if isolation == "none" else isolation)

@@ -98,6 +98,10 @@ class GameRunner:
         spec = command_spec(entrant.name, self.program(entrant)) if entrant.command else python_spec(entrant)
         return within_limits(spec, entrant, limits)
 
+    def hide(self, folder: str) -> None:
+        """Hides it from `describe`, as `Job.hidden` does from a game."""
+        self._processes.hide(folder)
+
     def describe(self, plugin: Entrant, limits: Limits) -> Any:
         """The bots that a child finds in a plugin, and the libraries that they load. May raise a `Fault`."""
         require_source(plugin)

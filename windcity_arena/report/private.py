@@ -41,11 +41,14 @@ def private_beside(log: Log) -> dict[int, SeatOutput]:
     return {}
 
 
-class _NotesFile(msgspec.Struct):
+class _NotesFile(msgspec.Struct, omit_defaults=True):
     format: Literal[1]
     game: str
     """A hash of the log's lines, so that notes are never shown with another game."""
     seats: list[Sequence[Note]]
+    own_seat: int | None = None
+    output: dict[int, SeatOutput] = {}
+    """This and `own_seat` are for a game that a team has fetched from a contest server."""
 
 
 def write_notes(path: Path, log: Log, notes: Sequence[Sequence[Note]]) -> None:
@@ -57,16 +60,31 @@ def write_notes(path: Path, log: Log, notes: Sequence[Sequence[Note]]) -> None:
         target.unlink()  # these notes belong to the log that has been replaced
 
 
+def write_own_output(path: Path, log: Log, seat: int, output: dict[int, SeatOutput]) -> None:
+    """Keeps a team's seat and all that is private to it beside a log that it has fetched to `path`."""
+    stored = _NotesFile(1, _game_hash(log), [], seat, output)
+    write_whole(path.with_name(path.name + NOTES_SUFFIX), msgspec.json.encode(stored) + b"\n")
+
+
+def own_seat(log: Log) -> int | None:
+    """The seat of the team that fetched this log, if one did."""
+    stored = _stored_notes(Path(log.source + NOTES_SUFFIX))
+    is_sound = stored and stored.game == _game_hash(log) and stored.own_seat in range(len(log.header.bots))
+    return stored.own_seat if stored and is_sound else None
+
+
 def read_notes(log: Log, warn: Warn) -> dict[int, SeatOutput]:
-    """What `write_notes` kept for this log."""
+    """What `write_notes` or `write_own_output` kept for this log."""
     path = Path(log.source + NOTES_SUFFIX)
     stored = _stored_notes(path)
     if stored is None:
         if os.path.isfile(path):
             warn(f"{path}: these notes are damaged or of a later release, so they are left out.")
         return {}
-    seats = stored.seats[: len(log.header.bots)] if stored.game == _game_hash(log) else []
-    return {seat: SeatOutput(notes=_remarks(notes)) for seat, notes in enumerate(seats) if notes}
+    if stored.game != _game_hash(log):
+        return {}
+    noted = {seat: SeatOutput(notes=_remarks(notes)) for seat, notes in enumerate(stored.seats) if notes}
+    return {seat: each for seat, each in (noted | stored.output).items() if 0 <= seat < len(log.header.bots)}
 
 
 def _stored_notes(path: Path) -> _NotesFile | None:

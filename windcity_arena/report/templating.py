@@ -24,12 +24,12 @@ POLICY = (
 """The content security policy that every page obeys. So no page has an inline script or style."""
 
 # Each file of a site's assets/, with the files of static/ that it is made of.
-_VIEWER = ("names.js", "chart.js", "panels.js", "remarks.js", "viewer.js", "games.js", "load.js")
+_VIEWER = ("dom.js", "frames.js", "board.js", "names.js", "chart.js", "panels.js", "remarks.js", "viewer.js")
 _BUNDLES = {
     "style.css": ("base.css", "site.css", "board.css", "viewer.css"),
     "theme.js": ("theme.js",),
     "site.js": ("dom.js", "place.js", "sort.js", "search.js"),
-    "replay.js": ("dom.js", "frames.js", "board.js", *_VIEWER),
+    "replay.js": (*_VIEWER, "games.js", "load.js"),
     "poster.js": ("dom.js", "frames.js", "board.js", "games.js", "poster.js"),
     "show.css": ("show.css",),
     "show.js": ("dom.js", "show.js"),
@@ -83,7 +83,16 @@ def bot_index(bots: Mapping[str, str]) -> bytes:
 @cache
 def bundle(name: str) -> str:
     text = "\n".join(_static(part) for part in (_BUNDLES | _PLAY_BUNDLES)[name])
-    return f'"use strict";\n{{\n{text}}}\n' if name.endswith(".js") else text
+    return _script(text) if name.endswith(".js") else text
+
+
+def with_viewer(code: str) -> str:
+    """A page's own script, in which it can use the viewer's classes."""
+    return _script("\n".join([*map(_static, _VIEWER), code]))
+
+
+def _script(code: str) -> str:
+    return f'"use strict";\n{{\n{code}}}\n'
 
 
 def _static(name: str) -> str:

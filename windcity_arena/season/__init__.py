@@ -8,6 +8,21 @@ if TYPE_CHECKING:
     from .about import clean_about
     from .batches import playing_entrants
     from .carrying_over import carry_versions, start_from
+    from .challenges import (
+        TRIAL_PREFIX,
+        ChallengeGame,
+        ChallengePlayer,
+        OwnGame,
+        PlayedGame,
+        Problem,
+        challenge_problem,
+        find_rival,
+        game_id,
+        own_version,
+        rival_name,
+        rivals,
+        trial_folder,
+    )
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
     from .events import SITTING_OUT, Settings
@@ -39,7 +54,7 @@ if TYPE_CHECKING:
     from .site import assets, environment
     from .site.contest_config import contest_config
     from .site.views import FinalPlace, LadderView, final_standings, team_view
-    from .state import DROPPED, State, Team
+    from .state import DROPPED, State, Team, Version
     from .teams import struck_twins
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -25,6 +25,7 @@ from windcity_arena.base import (
     suggest,
 )
 from windcity_arena.execution import MAX_WORKERS, default_workers
+from windcity_arena.game import unzipped
 from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import MAX_REASON, Results
 from windcity_arena.season import events, teams
@@ -164,6 +165,11 @@ class Season:
         """The lines of a game's log, its header first. `batch` is a finished batch's number, or "final"."""
         store, slot = open_game(finished_folder(self.folder, self.state(), batch), game)
         return store.events(slot)
+
+    def log_data(self, batch: int | str, game: str) -> bytes:
+        """The same log, as the bytes of a file."""
+        store, slot = open_game(finished_folder(self.folder, self.state(), batch), game)
+        return unzipped(store.data(slot), game)
 
     def read_output(self, batch: int | str, game: str, team: str) -> "dict[int, SeatOutput]":
         """What is private to `team` in a game, by its seat."""

@@ -103,6 +103,15 @@ def invite_teams(season: Season, address: str, if_new: Iterable[str], anew: Iter
     return invited
 
 
+def link_for_team(season: Season, name: str, address: str) -> str:
+    """Makes the team if it is new. One that exists keeps its token and its sessions."""
+    follow_renames(season.state())
+    account = find_team(season.state().present_name(name))
+    return (
+        make_link(account, address) if account else invite_teams(season, address, [name]).invitations[0].link
+    )
+
+
 def add_team(team: str) -> Account:
     if Account.objects.exclude(key="").count() >= MAX_TEAMS:
         raise InputError(f"A contest can have {MAX_TEAMS:,} teams, and this one is full.")

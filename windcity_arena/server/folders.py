@@ -29,6 +29,11 @@ class Folders:
         return self.private / "tmp"
 
     @property
+    def challenges(self) -> Path:
+        """A folder for each challenge. Backups leave it out."""
+        return self.private / "challenges"
+
+    @property
     def queue(self) -> Path:
         """A folder for each upload that is not yet checked. The final waits until there is none."""
         return self.season / QUEUE

@@ -34,6 +34,8 @@ class Options:
     workers: int | None
     cluster: str | None
     max_upload: int
+    team: str | None = None
+    """A team that gets a new sign-in link at each start."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Started:
     listening: Address
     organiser_link: str | None
     """A new one at each start, until the organiser has signed in."""
+    team_link: str | None
 
 
 def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Started], None]) -> None:
@@ -79,6 +82,7 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         from windcity_arena.server.middleware import judge_large_body
         from windcity_arena.server.models import Setting
         from windcity_arena.server.visit import Contest
+        from windcity_arena.server.workers.challengers import Challengers
         from windcity_arena.server.workers.checkers import Checkers
         from windcity_arena.server.workers.ladder import Ladder
         from windcity_arena.server.workers.rechecks import RecheckWatch
@@ -90,20 +94,24 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
             Setting.write("address", str(address))
             if (organiser := accounts.organiser()).last_sign_in is None:
                 link = accounts.make_link(organiser, str(address))
+            team_link = options.team and accounts.link_for_team(season, options.team, str(address))
             checkers = Checkers(season, folders, workers)
             ladder = Ladder(season, folders, workers, options.cluster)
+            challengers = Challengers(season, folders, workers)
         tempfile.tempdir = str(folders.scratch)  # for large bodies, since /tmp may be in memory
         is_given = options.address is not None
         rechecks = RecheckWatch(season, workers)
-        contest = Contest(season, folders, address, is_given, options.max_upload, checkers, ladder, rechecks)
+        contest = Contest(
+            season, folders, address, is_given, options.max_upload, checkers, ladder, challengers, rechecks
+        )
         gate = partial(judge_large_body, contest)
         application = _application(contest)
         settings = Watch(season.apply_settings_or_warn, "The settings cannot be read")
-        for supervisor in (checkers, ladder, rechecks, settings):
+        for supervisor in (checkers, ladder, challengers, rechecks, settings):
             stack.callback(supervisor.close)
             supervisor.start()
         stack.callback(contest.screener.close)
-        announce(Started(state.settings.name, state.commitment, address, listening, link))
+        announce(Started(state.settings.name, state.commitment, address, listening, link, team_link))
         sys.setswitchinterval(0.001)  # a slow request must not keep the GIL from quick ones for long
         listener.run(application, socket, address, gate, proxied=is_given)
 

@@ -50,7 +50,9 @@ def add(
     refused = refusal(season, account, received)
     if refused and refused.status == HTTPStatus.FORBIDDEN:  # a limit may not hold for these bytes
         raise refused
-    upload = Upload(receipt=secrets.token_hex(8), account=account, file_name=_usable(name), received=received)
+    upload = Upload(
+        receipt=secrets.token_hex(8), account=account, file_name=usable_name(name), received=received
+    )
     upload.line = season.state().position.line
     staged, queued = Path(tempfile.mkdtemp(dir=folders.scratch)), folders.queue / upload.receipt
     try:
@@ -106,7 +108,7 @@ def remove_leftovers(folders: Folders) -> None:
             path.unlink()
 
 
-def _usable(name: str) -> str:
+def usable_name(name: str) -> str:
     """The name tells the language by its ending, and for Java the class. Django has removed any folder."""
     name = printable(name).replace("\\", "_").replace("/", "_").strip().lstrip(".")
     return name.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip(".") or "entry"

@@ -38,6 +38,7 @@ from windcity_arena.server.folders import Folders
 from windcity_arena.server.listener import RECEIVED
 from windcity_arena.server.live_games import LiveGames
 from windcity_arena.server.models import Account
+from windcity_arena.server.workers.challengers import Challengers
 from windcity_arena.server.workers.checkers import Checkers
 from windcity_arena.server.workers.ladder import Ladder
 from windcity_arena.server.workers.rechecks import RecheckWatch
@@ -58,6 +59,7 @@ class Contest:
     max_upload: int
     checkers: Checkers
     ladder: Ladder
+    challengers: Challengers
     rechecks: RecheckWatch
     screener: Screener = field(default_factory=Screener)
 
@@ -94,6 +96,15 @@ def _with_code(message: object) -> Markup:
     """A message that was written for a terminal has its commands and keys in backticks."""
     text = str(escape(printable(str(message), keep="\n")))
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", text))
+
+
+def whole_number(typed: str, what: str, most: int = 10**9, least: int = 1) -> int | None:
+    """A number from a form or a query. None if it is left empty."""
+    if not typed:
+        return None
+    if not (typed.isdecimal() and len(typed) <= 10 and least <= int(typed) <= most):
+        raise InputError(f"{what} must be a whole number from {least} to {most:,}.")
+    return int(typed)
 
 
 @dataclass

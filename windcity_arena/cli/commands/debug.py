@@ -15,13 +15,16 @@ from windcity_arena.entries import Catalogue, inspection_runner
 from windcity_arena.game import KINDS, Log, recheck
 from windcity_arena.lab import LogDebugger, Origin, Stop, command_input, find_bot, own_steps
 from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation, environment, sandbox_obstacle
+from windcity_arena.report import own_seat
 from windcity_arena.results import is_log, read_log
 from windcity_arena.tournament import Config, read_config
 
 
 @click.command("debug")
 @click.argument("path", metavar="LOG", type=common.PATH)
-@click.option("--seat", type=click.IntRange(0, 4), metavar="N", help="[default: the one that forfeited]")
+@click.option(
+    "--seat", type=click.IntRange(0, 4), metavar="N", help="[default: yours, or the forfeiting one]"
+)
 @click.option("--bot", metavar="BOT", help="The bot to run.  [default: yours of the name in the log]")
 @click.option("--turn", type=click.IntRange(min=0), metavar="T", help="Stop in this turn; 0 is the set-up.")
 @click.option("--kind", type=click.Choice(KINDS, case_sensitive=False), help="With --turn: stop only here.")
@@ -62,7 +65,7 @@ def command(
     _hash_as_bots_do(path)
     with common.as_bad_input():
         log = read_log(path)
-        seat = _seat(log, recheck(log).faults, seat)
+        seat = _seat(log, recheck(log).faults, own_seat(log) if seat is None else seat)
         origin = Origin(path, log.header.bots[seat])
     stop = _stop(log, seat, turn, kind)
     parsed = read_config(config) if config else None

@@ -30,7 +30,12 @@ from windcity_arena.tournament import read_config, refuse_unconfined_hand_in, re
 
 @click.command("review", context_settings={"show_default": True})
 @click.argument("path", metavar="LOG|DIR", type=common.PATH)
-@click.option("--seat", type=click.IntRange(0), metavar="N", help="The seat to review.")
+@click.option(
+    "--seat",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The seat to review.  [default: yours, in a fetched game]",
+)
 @click.option(
     "--bot", metavar="NAME", help="The bot to review.  [default: for a folder, the one in all its games]"
 )
@@ -84,10 +89,12 @@ def command(
         reviewer = Reviewer(judging, executor, top, samples, update)
         kinds, found = reviewer.many_games(seats) if is_folder else ([], reviewer.one_game(log, seat))
     if html is not None:
-        from windcity_arena.report import Extras, viewer_html
+        from windcity_arena.report import Extras, read_notes, viewer_html
 
         marks = [each.mark() for each in found]
-        write_file(html, viewer_html(log, Extras(seat=seat, mistakes=marks)).encode())
+        write_file(
+            html, viewer_html(log, Extras(seat=seat, private=read_notes(log, warn), mistakes=marks)).encode()
+        )
 
     name = _common([each.header.bots[number] for each, number in seats])
     terms = sorted({(each.ruleset.name, len(each.header.bots)) for each, _ in seats})
@@ -116,7 +123,7 @@ def _one_seat(path: Path, bot: str | None, seat: int | None) -> tuple[Log, int]:
     common.refuse_what_is_no_log(path)
     log = read_log(path)
     recheck(log)
-    own = None if bot is None and seat is None else seat_of(log, bot, seat)
+    own = seat_of(log, bot, seat)
     if own is None:
         seats = ", ".join(f"{number} is {name}" for number, name in enumerate(log.header.bots))
         raise InputError(f"{path}: give --seat one of this game's seats. {seats}.")

@@ -38,6 +38,9 @@ if TYPE_CHECKING:
     metavar="MB",
     help=f"The largest upload.  [default: {MAX_BYTES // MB}]",
 )
+@click.option(
+    "--team", metavar="NAME", help="Also print a sign-in link for this team, which is made if it is new."
+)
 @click.option("--open", "open_browser", is_flag=True, help="Open the contest in a browser.")
 def command(
     folder: Path,
@@ -47,6 +50,7 @@ def command(
     workers: int | None,
     cluster: str | None,
     max_upload: int,
+    team: str | None,
     open_browser: bool,
 ) -> None:
     """Serves the season in DIR, which it makes if need be: teams upload bots, and it plays the ladder.
@@ -72,6 +76,8 @@ def command(
         say(f"Languages     {', '.join(['Python', *filter(found.get, found)])}")
         if missing:
             say(f"Not on PATH   {missing}. An upload in one of them waits; `windcity doctor` tells more.")
+        if started.team_link:
+            say(f"Team          {started.team_link} (this link signs you in as {team}, once)")
         if started.organiser_link:
             say(f"Organiser     {started.organiser_link} (this link signs you in, once)")
         else:
@@ -82,5 +88,7 @@ def command(
     address = None if url is None else parse_address(url)
     make_output_private()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    serve(folder, Options(host.strip(), port, address, workers, cluster, max_upload * MB), warn, announce)
+    serve(
+        folder, Options(host.strip(), port, address, workers, cluster, max_upload * MB, team), warn, announce
+    )
     say("Stopped. Nothing is lost: the same command goes on.", err=True)

@@ -67,7 +67,7 @@ def command(
     terms, parsed = entry_terms(arena, config, no_sandbox)
     if parsed is None or "allow_builtin" not in parsed.keys:
         terms = dataclasses.replace(terms, allow_builtin=None)  # it may be the organiser's own, so only warn
-    bots, source = bots_folder(arena), _source(bot, terms.isolation)
+    bots, source = bots_folder(arena), bot_source(bot, terms.isolation)
     approve = partial(refuse_configs_names, parsed) if parsed else None
     with progress("Games") as update:
         done = submit(Submission(source, bots, terms, name, replace, approve), update)
@@ -103,10 +103,10 @@ def _upload(bot: str, address: str, local_options: list[str], as_json: bool) -> 
             f"Leave out {local_options[0]}. A server names the entry after your team, and checks it under "
             "the contest's rules."
         )
-    upload(_source(bot, None), address, as_json)
+    upload(bot_source(bot, None), address, as_json)
 
 
-def _source(bot: str, isolation: Isolation | None) -> Path:
+def bot_source(bot: str, isolation: Isolation | None) -> Path:
     """The file or folder that BOT means. Bots are loaded only if no file has that name."""
     if bot.strip() and os.path.lexists(bot):
         return Path(bot)

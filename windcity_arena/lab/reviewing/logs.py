@@ -7,14 +7,19 @@ from pathlib import Path
 
 from windcity_arena.base import CheckFailed, InputError, Warn, fold, quote, shorten, suggest
 from windcity_arena.game import Log, recheck
+from windcity_arena.report import own_seat
 from windcity_arena.results import GAMES, MANIFEST, open_store, read_log, read_manifest
 
 
 def seats_to_review(
     folder: Path, bot: str | None, seat: int | None, most: int, warn: Warn
 ) -> list[tuple[Log, int]]:
-    """Up to `most` refereed logs. With neither `bot` nor `seat`, it takes the one bot that is in them all."""
-    if bot is None and seat is None:
+    """Up to `most` refereed logs.
+
+    With neither `bot` nor `seat`, it takes the team that fetched them, or the one bot that is in them all.
+    """
+    first = islice(_logs_in(folder, lambda _: None), most)
+    if bot is None and seat is None and any(own_seat(log) is None for log in first):
         bot = _common_bot(folder, most)
     found: list[tuple[Log, int]] = []
     names: set[str] = set()
@@ -41,7 +46,12 @@ def seats_to_review(
 
 
 def seat_of(log: Log, bot: str | None, seat: int | None) -> int | None:
-    """The first seat that fits the name and the number, where those are given."""
+    """The first seat that fits the name and the number, where those are given.
+
+    With neither, it is the seat of the team that fetched the log, if one did.
+    """
+    if bot is None and seat is None:
+        return own_seat(log)
     fitting = (
         number
         for number, name in enumerate(log.header.bots)

@@ -4,8 +4,8 @@ const PAYMENTS = { premium: "Premium", renewal: "Renewal", stations: "Stations",
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th"];
 
 class Panels {
-  constructor(game, frames) {
-    Object.assign(this, { game, frames, siteName: document.title.replace(/^Replay · /, "") });
+  constructor(game, frames, keepsTitle) {
+    Object.assign(this, { game, frames, keepsTitle, siteName: document.title.replace(/^Replay · /, "") });
     for (const figure of document.querySelectorAll("[data-figure]")) {
       figure.textContent = game.rules.figures[figure.dataset.figure];
     }
@@ -18,7 +18,7 @@ class Panels {
     const title = game.title || "A game of Wind City";
     byId("title").replaceChildren(game.listing ? html("a", { href: game.listing }, title) : title);
     const who = names.viewer === null ? game.bots.join(" v ") : `Seat ${names.viewer}'s view`;
-    document.title = [game.title, who, !game.title && names.viewer === null && game.seed, this.siteName].filter(Boolean).join(" · ");
+    if (!this.keepsTitle) document.title = [game.title, who, !game.title && names.viewer === null && game.seed, this.siteName].filter(Boolean).join(" · ");
     const choices = game.bots.map((bot, seat) => [seat, `Seat ${seat}${names.knows(seat) ? `: ${bot}` : ""}`]);
     byId("seen-by").replaceChildren(
       ...[["", "the referee"], ...choices].map(([value, label]) => html("option", { value }, label)),

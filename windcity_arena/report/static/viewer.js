@@ -16,14 +16,17 @@ function addressOf(step, viewer) {
 }
 
 class Viewer {
-  constructor(game) {
+  // An `embedded` viewer is one part of another page. It leaves that page's address, title and keys alone.
+  constructor(game, { embedded = false } = {}) {
+    this.embedded = embedded;
+    this.closing = new AbortController();
     byId("viewer").hidden = false;
     this.game = game;
     this.frames = readFrames(game);
     this.last = this.frames.length - 1;
     this.board = new Board(byId("board"), game, this.frames);
     this.chart = new Chart(byId("chart"), this.frames, (step) => this.seek(step));
-    this.panels = new Panels(game, this.frames);
+    this.panels = new Panels(game, this.frames, embedded);
     this.remarks = new Remarks(game);
     this.playing = false;
     this.listen();
@@ -32,6 +35,7 @@ class Viewer {
 
   listen() {
     const on = (id, type, act) => byId(id).addEventListener(type, act);
+    const { signal } = this.closing;
     on("first", "click", () => this.seek(0));
     on("back", "click", () => this.seek(this.step - 1));
     on("play", "click", () => this.toggle());
@@ -40,18 +44,26 @@ class Viewer {
     on("next-event", "click", () => this.seekEvent(1));
     on("slider", "input", (event) => this.seek(Number(event.target.value)));
     on("slider", "pointerdown", () => (this.dragging = true));
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.endDrag());
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.endDrag(), { signal });
     on("seen-by", "change", (event) => this.sit(event.target.value ? Number(event.target.value) : null));
     on("open-help", "click", () => (this.setPlaying(false), byId("help").showModal()));
     on("close-help", "click", () => byId("help").close());
     on("viewer", "click", (event) => this.followLink(event));
     on("link", "click", (event) => this.copyLink(event));
-    addEventListener("keydown", (event) => this.press(event));
-    addEventListener("hashchange", () => (address().has("turn") ? this.followAddress() : this.showPanels()));
-    new ResizeObserver(() => {
+    (this.embedded ? byId("viewer") : window).addEventListener("keydown", (event) => this.press(event));
+    addEventListener("hashchange", () => (address().has("turn") ? this.followAddress() : this.showPanels()), { signal });
+    this.resizing = new ResizeObserver(() => {
       this.chart.measure();
       this.showChart();
-    }).observe(byId("chart").parentElement);
+    });
+    this.resizing.observe(byId("chart").parentElement);
+  }
+
+  // For a page that goes on to show another game, in a fresh copy of the viewer's elements.
+  close() {
+    clearTimeout(this.timer);
+    this.closing.abort();
+    this.resizing.disconnect();
   }
 
   // A list that has the focus keeps only Up, Down and Enter, so the other keys work after a seat is chosen.
@@ -87,7 +99,7 @@ class Viewer {
   // brings the address up to date, so Back returns to this turn.
   followLink(event) {
     const target = event.target.closest("a")?.getAttribute("href");
-    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!target || this.embedded || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (!target.startsWith("#")) return history.replaceState(null, "", addressOf(this.step, this.viewer));
     event.preventDefault();
     history.replaceState(null, "", target);
@@ -165,7 +177,7 @@ class Viewer {
     clearTimeout(this.addressTimer);
     const shown = location.hash;
     this.addressTimer = setTimeout(() => {
-      if (location.hash === shown) history.replaceState(null, "", addressOf(step, viewer));
+      if (location.hash === shown && !this.embedded) history.replaceState(null, "", addressOf(step, viewer));
     }, 200);
   }
 

@@ -17,17 +17,16 @@ from windcity_arena.version import __version__
 
 
 def upload(visit: Visit) -> HttpResponse:
-    taken = take_upload(visit)
+    return accepted(visit, take_upload(visit))
+
+
+def accepted(visit: Visit, taken: Upload) -> HttpResponse:
     headers = {"Location": f"{visit.root}api/entries/{taken.receipt}"}
     return JsonResponse(_described(visit, taken), status=HTTPStatus.ACCEPTED, headers=headers)
 
 
 def entry(visit: Visit, receipt: str) -> HttpResponse:
     return JsonResponse(_described(visit, own_upload(visit, receipt)))
-
-
-def team(visit: Visit) -> HttpResponse:
-    return JsonResponse({"team": visit.team.name, "max_upload_bytes": visit.contest.max_upload})
 
 
 def leaderboard(visit: Visit) -> HttpResponse:

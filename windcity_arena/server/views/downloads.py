@@ -10,7 +10,8 @@ from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 
 from windcity_arena.audit import zipped
-from windcity_arena.report import play_assets
+from windcity_arena.base import InputError
+from windcity_arena.report import play_assets, with_viewer
 from windcity_arena.season import assets, contest_config
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.visit import Visit
@@ -46,6 +47,19 @@ def season(visit: Visit) -> HttpResponseBase:
     return StreamingHttpResponse(zipped(files), headers=_attachment("season.zip", "application/zip"))
 
 
+def game_log(visit: Visit, batch: str, game: str) -> HttpResponse:
+    number = int(batch) if batch.isdecimal() and len(batch) < 10 else batch
+    try:
+        log = visit.contest.season.log_data(number, game)
+    except InputError:
+        raise not_found("finished game") from None
+    return log_file(f"b{number}-{game}", log)
+
+
+def log_file(name: str, log: bytes) -> HttpResponse:
+    return HttpResponse(log, headers=_attachment(f"{name}.jsonl", "application/jsonl"))
+
+
 def _attachment(name: str, kind: str) -> dict[str, str]:
     return {"Content-Type": kind, "Content-Disposition": f'attachment; filename="{name}"'}
 
@@ -53,7 +67,10 @@ def _attachment(name: str, kind: str) -> dict[str, str]:
 @cache
 def _assets() -> dict[str, tuple[bytes, str]]:
     """Each file, with its ETag."""
-    own = {path.name: path.read_bytes() for path in (Path(__file__).parents[1] / "static").iterdir()}
+    home = Path(__file__).parents[1]
+    own = {path.name: path.read_bytes() for path in (home / "static").iterdir()}
+    editor = (home / "editor_scripts" / f"{name}.js" for name in ("server", "drafts", "results", "editor"))
+    own["editor.js"] = with_viewer("\n".join(path.read_text("utf-8") for path in editor)).encode()
     return {
         name: (data, f'"{hashlib.sha256(data).hexdigest()[:16]}"')
         for name, data in (assets() | play_assets() | own).items()

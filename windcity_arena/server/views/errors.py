@@ -18,9 +18,13 @@ def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/") or request.path_info == "/healthz"
 
 
+def _answers_json(request: HttpRequest) -> bool:
+    return is_api(request) or request.headers.get("Accept") == "application/json"
+
+
 def answer_refusal(visit: Visit, refused: Refused) -> HttpResponse:
     response: HttpResponse
-    if is_api(visit.request) or visit.request.headers.get("Accept") == "application/json":
+    if _answers_json(visit.request):
         response = JsonResponse({"error": refused.message}, status=refused.status)
     else:
         response = visit.page("refusal", refused.status, refused=refused)
@@ -30,8 +34,10 @@ def answer_refusal(visit: Visit, refused: Refused) -> HttpResponse:
 
 
 def needs_account(visit: Visit) -> HttpResponse:
-    if not is_api(visit.request):
+    if not _answers_json(visit.request):
         return visit.go_to("sign-in", "Sign in first.")
+    if not is_api(visit.request):
+        return answer_refusal(visit, Refused(HTTPStatus.UNAUTHORIZED, "Sign in first."))
     message = "Send your team's token in the header `Authorization: Bearer TOKEN`."
     response = answer_refusal(visit, Refused(HTTPStatus.UNAUTHORIZED, message))
     response["WWW-Authenticate"] = "Bearer"

@@ -1,6 +1,7 @@
 """The pages that need no account."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from django.http import HttpResponse
 
@@ -96,7 +97,7 @@ def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
         script = _game_script(visit, number, game, own)
     else:
         script = cached(("replay", number, game), lambda: _game_script(visit, number, game, None))
-    return visit.page("replay", game=script)
+    return visit.page("replay", game=script, log=f"{visit.root}replay/{quote(batch)}/{quote(game)}/log")
 
 
 def _game_script(visit: Visit, batch: int | str, game: str, own: Team | None) -> str:

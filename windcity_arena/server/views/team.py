@@ -1,5 +1,9 @@
 """What a team does once it has signed in."""
 
+from collections.abc import Iterable
+from http import HTTPStatus
+
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from windcity_arena.base import InputError
@@ -7,9 +11,9 @@ from windcity_arena.season import team_view
 from windcity_arena.server import accounts, allowance, uploads
 from windcity_arena.server.forfeits import count_forfeits, latest_forfeits
 from windcity_arena.server.models import Upload
-from windcity_arena.server.refusals import RateLimit, disk_full, not_found, too_large
+from windcity_arena.server.refusals import RateLimit, Refused, disk_full, not_found, too_large
 from windcity_arena.server.views.public import page_number
-from windcity_arena.server.visit import Visit
+from windcity_arena.server.visit import Visit, whole_number
 
 _UPLOADS_SHOWN = 20
 _FORFEITS_SHOWN, _FORFEITS_A_PAGE = 3, 20
@@ -70,13 +74,20 @@ def entry(visit: Visit, receipt: str) -> HttpResponse:
 
 
 def go_back(visit: Visit) -> HttpResponse:
-    typed = visit.field("version")
-    if not typed.isdecimal() or len(typed) > 9:
+    number = change_version(visit)
+    return visit.go_to("me", f"Version {number} plays from the next batch, with the games that it has.")
+
+
+def change_version(visit: Visit) -> int:
+    number = whole_number(visit.field("version"), "The version")
+    if number is None:
         raise InputError("Choose one of your versions.")
+    if problem := visit.state.entry_problem(visit.team.name, visit.received):
+        raise Refused(HTTPStatus.FORBIDDEN, problem)
     _RETURNS.refuse_if_reached(visit.team.pk)
-    visit.contest.season.go_back(visit.team.name, int(typed))
+    visit.contest.season.go_back(visit.team.name, number)
     _RETURNS.count(visit.team.pk)
-    return visit.go_to("me", f"Version {int(typed)} plays from the next batch, with the games that it has.")
+    return number
 
 
 def new_token(visit: Visit) -> HttpResponse:
@@ -86,17 +97,24 @@ def new_token(visit: Visit) -> HttpResponse:
 
 
 def take_upload(visit: Visit) -> Upload:
-    contest, files = visit.contest, visit.request.FILES.getlist("entry")
+    file = sent_file(visit)
+    return queue_upload(visit, file.name or "", file.chunks())
+
+
+def sent_file(visit: Visit) -> "UploadedFile[bytes]":
+    files = visit.request.FILES.getlist("entry")
     if len(files) != 1:
         raise InputError("Send one file, with its name, in the form field `entry`. Zip a folder first.")
-    [file] = files
-    if (file.size or 0) > contest.max_upload:
-        raise too_large(contest.max_upload)
+    if (files[0].size or 0) > visit.contest.max_upload:
+        raise too_large(visit.contest.max_upload)
+    return files[0]
+
+
+def queue_upload(visit: Visit, name: str, content: Iterable[bytes]) -> Upload:
+    contest = visit.contest
     if not contest.folders.disk().has_room_for_upload(0):
         raise disk_full()
-    taken = uploads.add(
-        contest.season, contest.folders, visit.team, file.name or "", file.chunks(), visit.received
-    )
+    taken = uploads.add(contest.season, contest.folders, visit.team, name, content, visit.received)
     contest.checkers.add(taken)
     return taken
 

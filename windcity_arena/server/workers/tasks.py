@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from windcity_arena.audit import Screening, screen
 from windcity_arena.entries import Verdict
 from windcity_arena.sandbox import pass_on_niceness
-from windcity_arena.season import QUEUE, Runner, Season, SeasonFolder, queued_uploads
+from windcity_arena.season import QUEUE, ChallengePlayer, Runner, Season, SeasonFolder, queued_uploads
 from windcity_arena.server import log
 from windcity_arena.server.folders import POSTPONED
 from windcity_arena.tournament import Spectator, read_results
@@ -39,6 +39,10 @@ def screen_season(folder: Path) -> Screening:
     parts = (read_results(part, workers=1) for part in SeasonFolder(season).parts())
     warn, present_name = log.logger.warning, season.state().present_name
     return screen(parts, (), season.isolation(), 1, warn, lambda done, of: None, present_name)
+
+
+def challenge_player(folder: Path) -> ChallengePlayer:
+    return ChallengePlayer(_season(folder))
 
 
 class LadderPlayer(Spectator):
