@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         warnings,
     )
     from .checking import BORROWED, FaultFound, Report, Tick, check_bot
-    from .entering import Verdict, enter
+    from .entering import Staged, Verdict, enter
     from .hand_in import LFS_POINTER, is_paper, source_text, suffix
     from .layout import (
         ARCHIVE_SUFFIX,
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from .programs import program_entrant
     from .source_hints import has_hook, left_out_of_notebook, own_line
     from .store import EntryStore, keep_sealed, seal_of, sealed_file, unsealed
-    from .submitting import Submission, as_submitted, submit
+    from .submitting import Submission, as_submitted, keep_copy, submit
     from .trying import TrialEntry, load_trial
 else:
     __getattr__, __dir__ = lazy_face(__name__)

@@ -1,18 +1,24 @@
 """Enters one hand-in into an arena's bots/, as `windcity submit` does."""
 
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from windcity_arena.base import CheckFailed, InputError, entry_files, scratch_folder
+from windcity_arena.base import InputError, copy_checked, entry_files, scratch_folder
 from windcity_arena.building import PROJECT_FILES
 from windcity_arena.entries.checking import Report, Tick, check_bot
 from windcity_arena.entries.entering import STORED_STEM, Staged, load_entry, stage_entry
-from windcity_arena.entries.layout import COMMAND_FILE, PYTHON_FILE, entry_stem, read_receipt, without_suffix
+from windcity_arena.entries.layout import (
+    COMMAND_FILE,
+    PYTHON_FILE,
+    entry_stem,
+    is_entry,
+    read_receipt,
+    without_suffix,
+)
 from windcity_arena.entries.loading import Loader, Offer, inspection_runner
 from windcity_arena.entries.names import same_name_key, team_name, without_py
 from windcity_arena.entries.placing import BotsFolder
@@ -71,22 +77,24 @@ def submit(submission: Submission, tick: Tick | None = None) -> Submitted:
 
 
 @contextmanager
-def as_submitted(source: Path) -> Iterator[Staged]:
-    """What `submit` would make of a file, folder or archive. That is itself, if it is an entry already.
+def as_submitted(source: Path) -> Iterator[Staged | None]:
+    """The copy that `submit` would make of a file, folder or archive. None if it is an entry as it is."""
+    real = source.resolve()
+    if real.is_file() and is_entry(real):
+        yield None
+        return
+    with scratch_folder() as home:
+        name = _usable_name(without_suffix(real.name) if real.is_file() else real.name)
+        staged = stage_entry(real if source.is_symlink() else source, name, home)
+        yield None if _plays_in_place(source, staged) else staged
 
-    A copy is kept if a check of it fails, since the commands that bring a fault back need its files.
-    """
-    home, keep_home = Path(tempfile.mkdtemp(prefix="windcity-check-")).resolve(), False
-    try:
-        name = without_suffix(source.resolve().name) if source.is_file() else source.resolve().name
-        staged = stage_entry(source.resolve() if source.is_symlink() else source, _usable_name(name), home)
-        yield replace(staged, path=source, notes=()) if _plays_in_place(source, staged) else staged
-    except CheckFailed:
-        keep_home = not _plays_in_place(source, staged)
-        raise
-    finally:
-        if not keep_home:
-            shutil.rmtree(home, ignore_errors=True)
+
+def keep_copy(report: Report) -> None:
+    """For a fault in such a copy, since the commands that bring it back need the files."""
+    copy = Path(report.entrant.source)
+    kept = Path(tempfile.mkdtemp(prefix="windcity-check-"), copy.name)
+    copy_checked(copy, kept, report.entrant.sha256, executable=bool(report.entrant.command))
+    _point_at(report, str(copy), str(kept))
 
 
 def _usable_name(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import cycle, islice
 from os import PathLike, fspath
@@ -14,10 +14,10 @@ from windcity_arena.entries import (
     BotSpec,
     Catalogue,
     Offer,
+    Staged,
     as_submitted,
     bot_from_argument,
     inspection_runner,
-    is_entry,
     read_bot,
 )
 from windcity_arena.lab.git_versions import check_out
@@ -50,26 +50,22 @@ def find_bot(argument: str, config: Config | None, isolation: Isolation, warn: W
 @contextmanager
 def bots_to_check(
     argument: str, config: Config | None, isolation: Isolation, warn: Warn
-) -> Iterator[tuple[list[Offer], tuple[str, ...]]]:
-    """The bots that the argument means, and notes on how they were found.
+) -> Iterator[tuple[list[Offer], Staged | None]]:
+    """The bots that the argument means, and the copy that they play from, if they had to be unpacked.
 
     It takes what `find_bot` takes, and any file, folder or archive that `submit` takes.
     """
     path = Path(argument)
     if not argument.strip() or not os.path.exists(path):
-        yield [find_bot(argument, config, isolation, warn)], ()
-        return
-    if path.name == argument and (named := _named_elsewhere(argument, config, isolation)):
-        yield [named], ()
-        return
-    with ExitStack() as exits:
-        staged = None if path.is_file() and is_entry(path) else exits.enter_context(as_submitted(path))
-        with inspection_runner(isolation) as runner:
-            catalogue = Catalogue(runner, Path(), config.limits if config else Limits(), warn)
-            offers = catalogue.resolve(
-                bot_from_argument(os.path.join(os.curdir, staged.path if staged else path))
-            )
-        yield offers, staged.notes if staged else ()
+        yield [find_bot(argument, config, isolation, warn)], None
+    elif path.name == argument and (named := _named_elsewhere(argument, config, isolation)):
+        yield [named], None
+    else:
+        with as_submitted(path) as staged:
+            spec = bot_from_argument(os.path.join(os.curdir, staged.path if staged else path))
+            with inspection_runner(isolation) as runner:
+                offers = Catalogue(runner, Path(), config.limits if config else Limits(), warn).resolve(spec)
+            yield offers, staged
 
 
 def _named_elsewhere(name: str, config: Config | None, isolation: Isolation) -> Offer | None:

@@ -2,11 +2,10 @@
 
 import secrets
 import shutil
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from windcity_arena.base import ArenaError, InputError, Limits, shorten
+from windcity_arena.base import ArenaError, InputError, Limits, scratch_folder, shorten
 from windcity_arena.building import EntryRunner, languages
 from windcity_arena.entries import builtin_entrant, program_entrant
 from windcity_arena.game import load_ruleset
@@ -36,9 +35,9 @@ class Played(NamedTuple):
 
 def play_each_language(isolation: Isolation) -> Played:
     toolchains, problems = languages(), {}
-    with EntryRunner(isolation) as runner, tempfile.TemporaryDirectory(prefix="windcity-") as home:
+    with EntryRunner(isolation) as runner, scratch_folder() as home:
         for language in [language for language, toolchain in toolchains.items() if toolchain]:
-            if problem := _play(runner, _entry(_FILES[language], Path(home))):
+            if problem := _play(runner, _entry(_FILES[language], home)):
                 toolchains[language], problems[language] = None, shorten(problem, 1000)
     return Played(toolchains, problems)
 

@@ -7,7 +7,7 @@ from windcity_arena.base import CheckFailed, InputError, count
 from windcity_arena.cli import common
 from windcity_arena.cli.terminal.check_report import CheckPrinter, as_argument, show_profile
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
-from windcity_arena.entries import Offer, Profile, Report, check_bot, profile_bot
+from windcity_arena.entries import Profile, Report, check_bot, keep_copy, profile_bot
 from windcity_arena.lab import bots_to_check
 from windcity_arena.referee import Terms
 from windcity_arena.tournament import read_config, refuse_unconfined_hand_in, resolve_terms
@@ -55,31 +55,26 @@ def command(
     if table_size is not None and table_size not in terms.ruleset.table_sizes:
         raise InputError(f"--table-size: the ruleset has no table of {table_size}. Choose another size.")
     refuse_unconfined_hand_in(bot, isolation or (parsed.isolation if parsed else None), terms.isolation)
-    with bots_to_check(bot, parsed, terms.isolation, warn) as (offers, notes):
+    with bots_to_check(bot, parsed, terms.isolation, warn) as (offers, copy):
         if as_json and len(offers) > 1:
             first = offers[0].entrant.name
             raise InputError(
                 f"{bot} holds several bots, and --json is about one. Pick it, as in {bot}:{first}."
             )
-        for note in () if as_json else notes:
+        for note in copy.notes if copy and not as_json else ():
             say(note)
         for offer in offers:
-            _check(offer, terms, seed, config, ruleset, with_profile, as_json)
+            with progress("Games") as update:
+                report = check_bot(offer, terms, seed, update)
+            if copy and report.faults:
+                keep_copy(report)
+            printer = CheckPrinter(report, as_argument(report.entrant), config, ruleset)
+            _show(printer, seed, with_profile, as_json)
 
 
-def _check(
-    offer: Offer,
-    terms: Terms,
-    seed: str,
-    config: Path | None,
-    ruleset: str | None,
-    with_profile: bool,
-    as_json: bool,
-) -> None:
-    with progress("Games") as update:
-        report = check_bot(offer, terms, seed, update)
-    profile = _profile(report, terms, seed) if with_profile else None
-    printer = CheckPrinter(report, as_argument(offer.entrant), config, ruleset)
+def _show(printer: CheckPrinter, seed: str, with_profile: bool, as_json: bool) -> None:
+    report = printer.report
+    profile = _profile(report, report.terms, seed) if with_profile else None
     if as_json:
         say_json(printer.as_json() | ({"profile": profile and asdict(profile)} if with_profile else {}))
     else:
@@ -87,9 +82,9 @@ def _check(
         if profile:
             show_profile(profile)
     if report.faults:
-        raise CheckFailed(f"{offer.entrant.name} has {count(len(report.faults), 'fault')}.")
+        raise CheckFailed(f"{report.entrant.name} has {count(len(report.faults), 'fault')}.")
     if not as_json:
-        say(f"OK: {offer.entrant.name} has no faults.", fg="green")
+        say(f"OK: {report.entrant.name} has no faults.", fg="green")
 
 
 def _profile(report: Report, terms: Terms, seed: str) -> Profile | None:
