@@ -107,7 +107,8 @@ def test_typed_answers_are_played_after_any_slips(arena):
     houses = ["3", "0,0", "[3, 5] 4,4 5,4 6,6", "AUTO"]
     plan = ["2", "1 2 3 4", "1 1", "show 2 1", "all", "show 3 1", " 3,1 ", "1", "31"]
     insure = ["0,0", "all", "3,5 4,4 3,5"]
-    done = play(arena, "\r\n".join([*slips, "4", *houses, *plan, *insure]) + "\r\n" + ENTER)
+    typed = "\r\n".join([*slips, "4", *houses, *plan, *insure]) + "\r\n" + ENTER
+    done = play(arena, typed, "human", "greedy", "--ruleset", "classic")
     game = logged(arena)
     assert game.faults == [None, None]
     assert own(game, "start", "cell") == [[4, 0]]
@@ -156,12 +157,14 @@ def test_every_option_can_be_typed_and_its_preview_comes_true(capsys):
 
 
 @pytest.mark.parametrize("players", [2, 5])
-def test_every_question_fits_80_by_24_and_more_reaches_every_option(capsys, monkeypatch, players):
+@pytest.mark.parametrize("ruleset", ["standard", "classic"])
+def test_every_question_fits_80_by_24_and_more_reaches_every_option(capsys, monkeypatch, ruleset, players):
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("LINES", "24")
     monkeypatch.setenv("TERM", "dumb")  # so that no colour codes are counted
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
-    game, rng, paged = Game(players, "small"), Random(1), 0
+    game, rng, paged = Game(players, "small", ruleset), Random(1), 0
+    panel = 3 * game.ruleset.board.width + 5  # the column in which the question starts
 
     def frame(show, *arguments):
         show(*arguments)
@@ -184,7 +187,8 @@ def test_every_question_fits_80_by_24_and_more_reaches_every_option(capsys, monk
                     break
                 lines += frame(screen.show_more)
                 paged += 1
-            listed = [match[1].split() for line in lines if (match := re.match(r"([\d ]{6})\$", line[41:]))]
+            matches = [re.match(r"([\d ]{6})\$", line[panel:]) for line in lines]
+            listed = [match[1].split() for match in matches if match]
             assert sorted(tuple(sorted(map(int, plan))) for plan in listed) == sorted(decision.options)
             question.read(f"show {' '.join(listed[0])}")
             assert "If no insurance" in "".join(frame(screen.show_request))

@@ -68,5 +68,6 @@ def test_a_mean_has_students_interval():
 
 
 def test_classic_is_flagged_by_one_of_the_games_that_balance_plays_by_default():
-    assert play_seating(Seating(load_ruleset(), 4, "balance/4/1", 1, "expert", "expert")).end == "turn_limit"
+    seating = Seating(load_ruleset("classic"), 4, "balance/4/1", 1, "expert", "expert")
+    assert play_seating(seating).end == "turn_limit"
     assert share([1] + [0] * (FEWEST_GAMES - 1)).low > MOST_AT_THE_LIMIT
