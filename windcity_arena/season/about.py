@@ -5,6 +5,8 @@ drawn from the journal's copy.
 """
 
 import os
+from functools import lru_cache
+from pathlib import Path
 
 from windcity_arena.base import InputError, decode, printable, read_bytes, write_whole
 from windcity_arena.season import events
@@ -42,7 +44,13 @@ def _read(journal: Journal) -> str:
     path = journal.folder / ABOUT
     if not os.path.lexists(path):
         return ""
-    text = decode(read_bytes(path, _MAX_BYTES), str(path))
+    return _text_of(read_bytes(path, _MAX_BYTES), path)
+
+
+@lru_cache(maxsize=4)
+def _text_of(data: bytes, path: Path) -> str:
+    """Cached, since the server looks at the file for each front page."""
+    text = decode(data, str(path))
     try:
         return clean_about(text)
     except InputError as error:

@@ -38,13 +38,16 @@ def uploads_left(season: Season, account: Account, now: datetime) -> int | None:
 def refusal(season: Season, account: Account, now: datetime, file_sha256: str = "") -> Refused | None:
     """Why the season's rules do not let the team upload this file, or else a new one."""
     spent = _spent(season, account, now)
-    is_repeat = file_sha256 in spent.hashes
+    is_repeat, has_bot = file_sha256 in spent.hashes, season.state().find(account.name) is not None
     if rule := season.upload_refusal(account.name, now, [] if is_repeat else spent.counted):
         if rule.reason != "limit":
             return Refused(HTTPStatus.FORBIDDEN, rule.message)
+        if not has_bot and Upload.objects.filter(account=account, status=Upload.QUEUED).exists():
+            message = "Wait until your uploads are checked. Those that are refused will not count."
+            return Refused(HTTPStatus.TOO_MANY_REQUESTS, message, 10)
         wait = math.ceil((rule.retry_at - now).total_seconds()) if rule.retry_at else None
         return Refused(HTTPStatus.TOO_MANY_REQUESTS, rule.message, wait)
-    if len(spent.free) >= FREE_AN_HOUR and (is_repeat or not season.state().find(account.name)):
+    if len(spent.free) >= FREE_AN_HOUR and (is_repeat or not has_bot):
         wait = math.ceil((sorted(spent.free)[-FREE_AN_HOUR] + _HOUR - now).total_seconds())
         message = (
             f"A team may make {FREE_AN_HOUR} uploads in an hour that do not count towards its daily limit. "

@@ -56,7 +56,7 @@ def save(visit: Visit) -> HttpResponse:
     # The answer holds only for what was asked, in case a field was changed again before it was given.
     question = _digest(json.dumps([reopens, sorted(put_out or {})]))
     if put_out is None or ((reopens or put_out) and visit.field("action") != question):
-        asked = {"reopens": reopens, "put_out": put_out, "answer": question}
+        asked: dict[str, object] = {"reopens": reopens, "put_out": put_out, "answer": question}
         return _page(visit, shown | typed, before, {}, asked)
 
     if mistakes := season.change_settings(changed).mistakes:
