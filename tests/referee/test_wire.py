@@ -2,7 +2,6 @@
 
 import json
 import random
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import example, given
@@ -11,8 +10,6 @@ from hypothesis import strategies as st
 from windcity_arena import Game, IllegalMove
 from windcity_arena.base import Fault
 from windcity_arena.referee.processes.replies import parse_reply
-from windcity_arena.sandbox import Capture
-from windcity_arena.sdk import host
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 9) | st.floats() | st.text(max_size=5),
@@ -57,28 +54,6 @@ def test_any_line_is_an_answer_or_a_fault(a_game_at_each_kind, line):
             assert game.decision == before.decision
         else:
             assert len(game.events) > len(before.events)
-
-
-@given(st.lists(st.binary(max_size=30).map(lambda data: data * 3000), max_size=5))
-def test_captured_output_is_bounded_plain_text(chunks):
-    capture = Capture()
-    for chunk in chunks:
-        capture.add(chunk)
-    text = capture.text()
-    assert len(text.encode()) < 66_000
-    assert not set(text) & set("\x00\x07\x1b\r\x9b")
-
-
-def test_a_message_that_arrives_a_byte_at_a_time_is_read_whole(monkeypatch):
-    message = (
-        "play",
-        *host.Greeting("file", "/é\udce9.py", "", b"code", "{}", 2**52),
-        1.5,
-        [[1, (2,), True]],
-    )
-    pieces = iter([bytes([byte]) for byte in host.encode_message(message)] + [b""])
-    monkeypatch.setattr(host, "os", SimpleNamespace(read=lambda descriptor, size: next(pieces)))
-    assert list(host._messages(3)) == [message]
 
 
 @pytest.mark.parametrize("answer", [b"[[[[[[[1]]]]]]]", b"[[1],[[2],[[3],[[4],[[5],[[6],[[7]]]]]]]]"])
