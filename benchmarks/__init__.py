@@ -67,6 +67,7 @@ TOPICS = {
     },
     "bots": {
         "strength": Benchmark("strength.built_in", "The built-in bots' strength and thinking time"),
+        "references": Benchmark("references.marks", "The marks that each reference gives to some known bots"),
         "breeze": Benchmark("strength.breeze", "The example policy, trained and untrained"),
     },
 }

@@ -1,6 +1,7 @@
 import inspect
 import json
 import random
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from benchmarks.made_up.entries import entry
 from windcity_arena import run_tournament
-from windcity_arena.audit import PlaysAs, Screening, screen
+from windcity_arena.audit import Alike, PlaysAs, Screening, screen
 from windcity_arena.audit.screening.collusion import Chance, FavourLedger
 from windcity_arena.audit.screening.copies import Untouched
 from windcity_arena.audit.screening.fingerprints import fingerprint
@@ -112,6 +113,30 @@ def test_only_answers_that_few_bots_give_and_no_public_one_make_a_pair_alike():
 
     assert listed([starter]) == [["original", "copy"]]
     assert listed([]) == [["lazy", "idle"], ["original", "copy"]]
+
+
+def test_twins_are_alike_though_each_of_their_rules_is_some_public_bots():
+    rng, kinds = random.Random(1), ["plan"] * 200
+    greedy, starter = ([f"{name} {number}" for number in range(200)] for name in ("greedy", "starter"))
+    field = {
+        f"honest {n}": [rng.choice(pair) for pair in zip(greedy, starter, strict=True)] for n in range(9)
+    }
+    field |= {"copy": field["honest 0"], "idle": starter, "lazy": starter}
+    assert [pair.bots for pair in alike_pairs(field, [greedy, starter], kinds)] == [["honest 0", "copy"]]
+    field |= {f"taught {n}": field["honest 0"] for n in range(3)}
+    assert list(alike_pairs(field, [greedy, starter], kinds)) == []
+
+
+def test_alike_entries_are_shown_side_by_side_and_a_name_reads_as_one(arena, capsys):
+    files = [
+        str(arena.write("a.py", PYTHON)),
+        str(arena.write("b.py", "# \x1b[2J\n" + PYTHON.replace("3", "40"))),
+    ]
+    show_screening(Screening(alike=[Alike(["Adams, Amy", "bo"], 9, 9, 5, 5, 1, 0, 0.2, {}, files)]))
+    text = capsys.readouterr().out
+    assert '"Adams, Amy" and bo agree' in text
+    assert re.search(r"LIMIT = 3 +\| LIMIT = 40\n +class Gale\(Bot\): +class Gale", text)
+    assert "\x1b" not in text
 
 
 def test_an_entry_plays_as_the_public_bot_whose_own_answers_it_gives():

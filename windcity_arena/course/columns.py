@@ -80,9 +80,11 @@ def columns_of(cells: list[str], body: list[list[str]]) -> Columns:
         return worksheet
     headings = list(map(squashed, cells))
     columns = _by_headings(headings)
-    if "section" in headings and (
-        headings[:2] == ["student", "id"] or headings[:3] == ["lastname", "firstname", "id"]
-    ):
+    starts_so = headings[:2] == ["student", "id"] or headings[:3] == ["lastname", "firstname", "id"]
+    is_exported = any(
+        re.fullmatch(r"SIS .* ID|.*\(\d+\)|Current Score", cell, re.IGNORECASE) for cell in cells
+    )
+    if starts_so and is_exported and "section" in headings:
         columns.site = "canvas"
         columns.names = [column for column in columns.names if column < headings.index("section")]
     return columns

@@ -12,6 +12,7 @@ from windcity_arena.course.roster import Roster, id_number
 from windcity_arena.course.senders import moodle_reply_prefix
 from windcity_arena.entries import file_stem
 from windcity_arena.report import Feedback, tournament_feedback, write_feedback
+from windcity_arena.results import OUTPUT
 from windcity_arena.tournament import Progress, note_shown
 
 _ZIP = "feedback.zip"
@@ -29,6 +30,10 @@ class Written(NamedTuple):
 def write_class_feedback(course: Course, out: Path, warn: Warn, progress: Progress | None = None) -> Written:
     for run in course.runs:
         TournamentFolder(run.results.folder, warn).refuse_own_place(out, "Give another --out.")
+        if not (run.results.folder / OUTPUT).is_dir():
+            warn(
+                f"{run.results.folder} has no {OUTPUT}/, so the feedback has no times, tracebacks or output."
+            )
     by_team: dict[str, list[Grade]] = {}
     for grade in all_grades(course, warn):
         by_team.setdefault(grade.team.name, []).append(grade)

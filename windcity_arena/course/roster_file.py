@@ -88,11 +88,13 @@ def _choose_team_column(sheet: Sheet, heading: str) -> None:
 def _teams_by_row(sheet: Sheet, roster: Roster) -> Iterator[tuple[str, Row]]:
     """Passes over the rows that are no student's."""
     columns = sheet.columns
+    is_canvas = columns.site == "canvas" or (columns.person and "sisloginid" in map(squashed, sheet.headings))
     for line, cells in sheet.rows:
         typed, person = _joined(cells, columns.team), _joined(cells, columns.person)
-        if squashed(cells[0]) in _NOT_A_STUDENT or squashed(_cell(cells, columns.role)) in _STAFF:
+        is_a_total = squashed(cells[0]) in _NOT_A_STUDENT or squashed(person) in _NOT_A_STUDENT
+        if is_a_total or squashed(_cell(cells, columns.role)) in _STAFF:
             continue
-        if columns.site == "canvas" and (not person or _is_test_student(sheet, cells)):
+        if is_canvas and (not person or _is_test_student(sheet, cells)):
             roster.test_students.update(_ids(cells, columns))  # the row without a name is for settings
             continue
         if not typed:

@@ -9,6 +9,9 @@ only if few of the field give it, and no bot whose code everyone has. A pair's o
 Two honest authors often hit on one rule, as for placing houses, which then gives many equal answers. They
 seldom hit on all the same rules. So a pair's distance is its share of different answers in the part of play
 where that share is largest, and it must be far below the field's norm.
+
+A bot may have few unusual answers, if each of its rules is a common one. So two entries are also alike if
+they are *twins*: far closer to each other than either is to any public bot.
 """
 
 import dataclasses
@@ -26,6 +29,8 @@ LEAST_SHARED = 20
 LEAST_OVERLAP = 0.6
 TIMES_CLOSER = 4
 """The distance must be this many times smaller than that from a typical bot to the one most like it."""
+TWINS_CLOSER = 50
+"""Twins differ from each public bot this many times as often as from each other."""
 PLACING, STEERING, INSURING = ("start", "place"), ("plan", "order", "build"), ("insure", "renew")
 PARTS_OF_PLAY = (PLACING, STEERING, INSURING)
 SAME_PLAY = 0.98
@@ -123,7 +128,8 @@ def alike_pairs(
     distance = np.max([_distances(codes[:, np.isin(kinds, part)]) for part in PARTS_OF_PLAY], axis=0)
     np.fill_diagonal(distance, 1)
     nearest = distance.min(1)
-    for one, other in np.argwhere(np.triu((overlap >= LEAST_OVERLAP) & (shared >= LEAST_SHARED), 1)):
+    share_much = (overlap >= LEAST_OVERLAP) & (shared >= LEAST_SHARED)
+    for one, other in np.argwhere(np.triu(share_much | _twins(codes, known), 1)):
         usual = float(np.median(np.delete(nearest, [one, other]))) if len(names) > 2 else 1.0
         if distance[one, other] * TIMES_CLOSER <= usual:
             both = answered[one] & answered[other]
@@ -139,6 +145,17 @@ def alike_pairs(
                 usual_distance=round(usual, 3),
                 by_kind=_by_kind(same, both, kinds),
             )
+
+
+def _twins(codes: NDArray[np.int32], public: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """For each pair. Where much of the field plays the same, as after a lesson, none of them are twins."""
+    differing = np.stack([(codes != row).sum(1) for row in codes])
+    own = np.array(
+        [min((((row != known) & (row > 0)).sum() for known in public), default=0) for row in codes]
+    )
+    close = (own >= LEAST_SHARED) & (differing * TWINS_CLOSER <= own)
+    twins: NDArray[np.bool_] = close & close.T & (close.sum(1) <= max(2, UNUSUAL_SHARE * len(codes)))
+    return twins
 
 
 def _distances(codes: NDArray[np.int32]) -> NDArray[np.float64]:
