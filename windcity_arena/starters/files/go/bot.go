@@ -38,12 +38,14 @@ func (*MyBot) Order(view *View, options []Actions) Actions {
 
 func (*MyBot) Renew(view *View, options []Cell) []Cell { return nil }
 
-// The valuable houses that the stone can reach, as far as the money goes.
+// Valuable houses in the stone's row or the next. At most one for each rival, since the mover gets the money.
 func (*MyBot) Insure(view *View, options []Cell) (chosen []Cell) {
 	reserve := int(view.Setting("reserve", 20)) // an option: money that is kept for moves
 	for _, cell := range options {
 		left := view.Money - (len(chosen)+1)*view.Ruleset.Insurance.Premium
-		if view.HouseAt(cell).Premium && view.InReach(cell) && left >= reserve {
+		ahead := cell.Row() - view.Stone.Row()
+		atRisk := view.HouseAt(cell).Premium && (ahead == 0 || ahead == 1)
+		if atRisk && left >= reserve && len(chosen) < view.Players-1 {
 			chosen = append(chosen, cell)
 		}
 	}

@@ -44,15 +44,15 @@ public class Bot extends WindCity {
         return List.of();
     }
 
-    // The valuable houses that the stone can reach, as far as the money goes.
+    // Valuable houses in the stone's row or the next. At most one for each rival, since the mover gets the money.
     List<Cell> insure(View view, List<Cell> options) {
         double reserve = settings.get("reserve").numberOr(20); // an option: money that is kept for moves
         List<Cell> chosen = new ArrayList<>();
         for (Cell cell : options) {
             long left = view.money() - (chosen.size() + 1L) * ruleset.insurance().premium();
-            if (view.houses().get(cell).premium() && view.reach().contains(cell) && left >= reserve) {
-                chosen.add(cell);
-            }
+            int ahead = cell.row() - view.stone().row();
+            boolean atRisk = view.houses().get(cell).premium() && (ahead == 0 || ahead == 1);
+            if (atRisk && left >= reserve && chosen.size() < view.players() - 1) chosen.add(cell);
         }
         return chosen;
     }

@@ -48,11 +48,12 @@ impl Bot for MyBot {
         Vec::new()
     }
 
-    // The valuable houses that the stone can reach, as far as the money goes.
+    // Valuable houses in the stone's row or the next. At most one for each rival, since the mover gets the money.
     fn insure(&mut self, view: &View, options: &[Cell]) -> Vec<Cell> {
         let affordable = (view.money - self.reserve).max(0) / view.ruleset.insurance.premium.max(1);
-        let at_risk = |cell: &Cell| view.houses[cell].premium && view.reach.contains(cell);
-        options.iter().copied().filter(at_risk).take(affordable as usize).collect()
+        let row = view.stone.map_or(0, |stone| stone.row);
+        let at_risk = |cell: &Cell| view.houses[cell].premium && (row..=row + 1).contains(&cell.row);
+        options.iter().copied().filter(at_risk).take((affordable as usize).min(view.players - 1)).collect()
     }
 
     fn build(&mut self, _: &View, options: &[Cell]) -> Cell {
