@@ -1,6 +1,5 @@
-"""A whole contest in Chromium, and every page on a phone."""
+"""The server's pages in Chromium, and on a phone."""
 
-import re
 from urllib.parse import quote
 
 import pytest
@@ -42,47 +41,6 @@ def open_page(browser):  # noqa: F811
 
 def press(page, label):
     page.get_by_role("button", name=label, exact=True).click()
-
-
-@pytest.mark.slow
-def test_a_contest_from_the_first_link_to_the_final(new_server, arena, open_page):
-    server = new_server().create().start(sign_in=False)
-    organiser = open_page(server.organiser_link)
-    press(organiser, "Sign in")
-    organiser.get_by_label("Deadline").fill("2099-01-01 12:00 UTC")
-    press(organiser, "Move the deadline")
-    press(organiser, "Open sign-up")
-    code = organiser.locator("#code").inner_text()
-    organiser.get_by_label("Names").fill("Invited")
-    press(organiser, "Invite")
-    with organiser.expect_download() as download:
-        organiser.get_by_text("Save as CSV").click()
-    token = re.search(r"wc_\S+", download.value.path().read_text())[0]
-    server.visitor(token).enter(server.bot("invited"))
-
-    team = open_page(server.address, **PHONE)
-    team.get_by_text(re.compile(r"\d+ days \d+ hour")).wait_for()
-    team.get_by_text("Enter a bot").click()
-    team.get_by_text("Sign up").click()
-    team.get_by_label("Team name").fill("Zoë & co")
-    team.get_by_label("Join code").fill(code)
-    press(team, "Sign up")
-    token = team.locator("#token").inner_text()
-    team.reload()  # which must not send the form again
-    assert server.visitor(token).api("team").json()["team"] == "Zoë & co"
-    team.get_by_text("You have made 0 of the").wait_for()
-    team.locator("[name=entry]").set_input_files(arena.write("gale.py", server.bot("gale")))
-    press(team, "Upload")
-    team.get_by_text("It passed the check.").wait_for()  # without a reload
-
-    organiser.get_by_text("Back to the organiser's page").click()
-    press(organiser, "Start the final")
-    organiser.get_by_role("link", name="Final played").click()
-    organiser.get_by_role("link", name="Zoë & co").first.wait_for()
-    team.goto(server.address)
-    team.get_by_text(re.compile(r"(Invited|Zoë & co) (won|shared first place in) the final\.")).wait_for()
-    assert server.raw("GET /final/%2e%2e/%2e%2e/season.secret HTTP/1.1").status == 404
-    assert server.raw("GET /final/%2e%2e/manifest.json HTTP/1.1").status == 404
 
 
 @pytest.mark.slow

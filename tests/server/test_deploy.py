@@ -70,6 +70,31 @@ def answers(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@contextmanager
+def behind_nginx(server, arena):
+    """Starts the server with the unit's command, at https://127.0.0.1:PORT/contest/."""
+    front, back = free_ports(2)
+    address, certificate = f"https://127.0.0.1:{front}/contest/", str(arena.folder / "fullchain.pem")
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=contest"
+    request += " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
+    subprocess.run(["openssl", *request.split()], cwd=arena.folder, check=True, capture_output=True)
+    places = {
+        "listen 443": f"listen 127.0.0.1:{front}",
+        ":8000": f":{back}",
+        "/etc/ssl/windcity": arena.folder,
+        "/var/log/nginx": arena.folder,
+    }
+    arena.write("site.conf", filled_in("nginx.conf", places))
+    service = dict(re.findall(r"^(\w+)=(.*)", unit(arena, back, address), re.M))
+    env = os.environ | dict([service["Environment"].split("=")])
+    server.start(command=shlex.split(service["ExecStart"]), env=env, sign_in=False)
+    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
+    with running(nginx, "-p", arena.folder, "-e", "error.log", "-c", arena.write("nginx.conf", NGINX_FRAME)):
+        server.until(lambda: answers(front))
+        server.certificate = certificate
+        yield server
+
+
 def referers_while_signing_in(chromium, link):
     with chromium.new_context(ignore_https_errors=True) as context:
         page, requests = context.new_page(), []
@@ -90,25 +115,8 @@ def test_systemd_accepts_the_unit(arena):
 
 @pytest.mark.needs("nginx", "openssl")
 def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_server, arena, browser):  # noqa: F811
-    front, back = free_ports(2)
-    address, certificate = f"https://127.0.0.1:{front}/contest/", str(arena.folder / "fullchain.pem")
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=contest"
-    request += " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
-    subprocess.run(["openssl", *request.split()], cwd=arena.folder, check=True, capture_output=True)
-    places = {
-        "listen 443": f"listen 127.0.0.1:{front}",
-        ":8000": f":{back}",
-        "/etc/ssl/windcity": arena.folder,
-        "/var/log/nginx": arena.folder,
-    }
-    arena.write("site.conf", filled_in("nginx.conf", places))
-    service = dict(re.findall(r"^(\w+)=(.*)", unit(arena, back, address), re.M))
-    env = os.environ | dict([service["Environment"].split("=")])
-    server = new_server().create().start(command=shlex.split(service["ExecStart"]), env=env, sign_in=False)
-    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
-    with running(nginx, "-p", arena.folder, "-e", "error.log", "-c", arena.write("nginx.conf", NGINX_FRAME)):
-        server.until(lambda: answers(front))
-        server.certificate = certificate
+    with behind_nginx(new_server().create(), arena) as server:
+        address, certificate = server.address, server.certificate
         server.organiser = server.visitor()
         signed_in = server.organiser.post(server.organiser_link)
         assert signed_in.headers["Location"] == "/contest/organiser"
@@ -135,7 +143,7 @@ def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_ser
 
         link, _ = server.invite("By browser")
         assert server.visitor().get(link.replace("https:", "http:")).status_code == 400  # nginx's own answer
-        assert referers_while_signing_in(browser, link) == {f"https://127.0.0.1:{front}/"}
+        assert referers_while_signing_in(browser, link) == {address.removesuffix("contest/")}
         server.stop()
         assert server.visitor().get(link).status_code == 502
     logged = (arena.folder / "access.log").read_text() + (arena.folder / "error.log").read_text()

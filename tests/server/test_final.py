@@ -14,7 +14,8 @@ from tests.server.test_routes import ROUTES, everything_in
 
 GAME = "r01-t001-d001-g1"
 _CHANGING = re.compile(
-    r"'(Date|Set-Cookie|Content-Length)': '[^']*'|(csrfmiddlewaretoken\" value|data-csrf)=\"\w+|nonce[-=]\S+"
+    r"(?i)'(Date|Set-Cookie|Content-Length)': '[^']*'"
+    r'|(csrfmiddlewaretoken" value|data-csrf)="\w+|nonce[-=]\S+'
 )
 
 
@@ -76,7 +77,8 @@ def test_no_route_gives_a_held_final_away_until_one_step_reveals_it(held, arena)
     held.ann.address = held.rival.address = held.organiser.address = held.address
     without = answers(held)
     shutil.move(arena.folder / "away", held.folder / "held")
-    assert [key for key in with_it if with_it[key] != without[key]] == []
+    for key, answer in with_it.items():
+        assert without[key] == answer, key
 
     assert held.ann.post("organiser/season", action="reveal").status_code == 403
     for name in ("index.html", "show.html"):
@@ -94,6 +96,7 @@ def test_no_route_gives_a_held_final_away_until_one_step_reveals_it(held, arena)
     page = held.visitor().get("final/index.html").text
     assert '<a class="brand" href="/">' in page
     assert "Only you" not in page
+    assert held.raw("GET /final/%2e%2e/manifest.json HTTP/1.1").status == 404
     zipfile.ZipFile(io.BytesIO(held.visitor().get("season.zip").content)).extractall(
         arena.folder / "download"
     )
