@@ -7,9 +7,10 @@ import tarfile
 import pytest
 
 from windcity_arena import InputError
-from windcity_arena.season import Season, SeasonFolder, final_standings, holding
+from windcity_arena.season import Season, SeasonFolder, final_progress, final_standings, holding
 from windcity_arena.server.backup import back_up
 from windcity_arena.server.folders import Folders
+from windcity_arena.tournament import Spectator
 
 
 @pytest.fixture(scope="module")
@@ -105,3 +106,18 @@ def test_only_a_held_final_can_be_revealed_and_a_public_one_cannot_be_held(playe
 def test_the_commands_name_no_team_until_the_reveal(season, arena):
     assert "Gale" not in arena("season", "final", season.folder, "--hold", "--workers", "1").stdout
     assert "Gale" in arena("season", "reveal", season.folder).stdout
+
+
+def test_a_running_final_tells_its_progress_and_cannot_be_revealed(played, tmp_path):
+    season, seen = Season(shutil.copytree(played, tmp_path / "league")), []
+
+    class Watcher(Spectator):
+        def game_done(self, played):
+            seen.append(final_progress(season.folder, season.state()))
+            assert not (season.folder / "final").exists()
+            with pytest.raises(InputError, match="unfinished"):
+                season.reveal()
+
+    season.close()
+    season.final(workers=1, hold=True, spectator=Watcher())
+    assert seen == [(1, 4), (2, 4), (3, 4), (4, 4)]

@@ -6,7 +6,7 @@ from windcity_arena.base import GameRecord
 from windcity_arena.results import Results
 
 _RANK_WEIGHT = 0.1
-"""A rival of twice the rank is as much duller as a margin that is wider by this share of the top score."""
+"""Each doubling of the rival's rank counts as a margin that is wider by this share of the top score."""
 
 
 def game_to_watch(results: Results) -> GameRecord | None:
