@@ -173,6 +173,12 @@ def test_a_team_that_is_renamed_keeps_its_mark_and_a_gradebook_finds_all_its_mem
     ] * 2
 
 
+def test_a_waived_penalty_reaches_the_feedback_too(due):
+    assert str(due) in filled("name,late\nBo Bell,no\n")[0]
+    call(feedback, "results/course", "--out", "out")
+    assert json.loads(Path("out/Bell, Bo/feedback.json").read_text())["grade"] == due
+
+
 def test_feedback_is_ready_for_canvas(due):
     shown = call(feedback, "results/course", "--out", "out").output
     with zipfile.ZipFile("out/upload-to-canvas.zip") as upload:

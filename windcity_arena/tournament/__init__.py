@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .groups import competitors_of, count_games, references_of
     from .limits_reader import read_limits
     from .listed_bots import config_entrant, is_listed, lists_folder, refuse_configs_names
-    from .marking import MarkingRun, class_runs, marking_terms, note_shown, runs_in
+    from .marking import MarkingRun, class_runs, marking_terms, note_graded, note_shown, runs_in
     from .marking_plan import AllMarked, plan_run
     from .methods import format_of, refuse_unknown
     from .plan import RunPlan, checked_draft, make_plan, stored_terms

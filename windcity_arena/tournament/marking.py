@@ -28,6 +28,8 @@ class MarkingNote(msgspec.Struct, frozen=True):
     """The commitment of the class's first run, if this is a later one."""
     shown: bool = False
     """Whether `feedback` or `export` has shown its deals."""
+    graded_with: dict[str, str] = {}
+    """The paths to the `config` and the `roster` that `grade --out` was last given, for `feedback`."""
 
 
 class MarkingRun(NamedTuple):
@@ -43,8 +45,15 @@ class MarkingRun(NamedTuple):
     @property
     def config(self) -> Path | None:
         """Its config's file, if that is still there."""
-        path = Path(os.path.relpath(os.path.realpath(self.folder / (self.note.config or ""))))
+        path = self._from_here(self.note.config or "")
         return path if path.is_file() else None
+
+    @property
+    def graded_with(self) -> dict[str, Path]:
+        return {key: self._from_here(path) for key, path in self.note.graded_with.items()}
+
+    def _from_here(self, path: str) -> Path:
+        return Path(os.path.relpath(os.path.realpath(self.folder / path)))
 
     def entrants(self) -> list[Entrant]:
         return [each.with_known_options(self.folder) for each in self.manifest.entrants]
@@ -66,6 +75,16 @@ def note_shown(folder: Path) -> None:
     """From now on, a late entry gets other deals than this run's. It does nothing to other tournaments."""
     if not (run := read_run(folder)).note.shown:
         write_note(folder, msgspec.structs.replace(run.note, shown=True))
+
+
+def note_graded(folder: Path, **files: Path | None) -> None:
+    paths = {
+        key: os.path.relpath(file.resolve(), folder.resolve())
+        for key, file in files.items()
+        if file and file.is_file()
+    }
+    if paths != (note := read_run(folder).note).graded_with:
+        write_note(folder, msgspec.structs.replace(note, graded_with=paths))
 
 
 def runs_in(folders: Iterable[Path]) -> list[MarkingRun]:

@@ -7,7 +7,7 @@ from windcity_arena.base import InputError, count
 from windcity_arena.cli.common import PATH, as_bad_input, grading_options, workers_option
 from windcity_arena.cli.terminal.output import progress, say, warn
 from windcity_arena.course import open_course, write_class_feedback
-from windcity_arena.tournament import runs_in
+from windcity_arena.tournament import class_runs, runs_in
 
 
 @click.command("feedback")
@@ -36,6 +36,12 @@ def command(
     upload, by_hand = None, list[Path]()
     with as_bad_input(), progress("Feedback") as update:
         if is_course:
+            # The students must be told the grades that went into the gradebook.
+            graded = next(filter(None, (run.graded_with for run in class_runs(folders[0]))), {})
+            config, roster = (
+                config or _still_there(graded.get("config")),
+                roster or _still_there(graded.get("roster")),
+            )
             course = open_course(folders, config, roster, warn, workers, update)
             written, upload, by_hand = write_class_feedback(course, out, warn, update)
         else:
@@ -51,3 +57,10 @@ def command(
             "The site has no place for these, so send them yourself:\n"
             + "\n".join(f"  {each}" for each in by_hand)
         )
+
+
+def _still_there(file: Path | None) -> Path | None:
+    if file and not file.is_file():
+        warn(f"The class was graded with {file}, which is gone. The grades told here may differ.")
+        return None
+    return file

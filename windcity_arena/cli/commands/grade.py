@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from windcity_arena.cli.terminal.grades import show_grades
 from windcity_arena.cli.terminal.output import progress, say, say_json, warn
 from windcity_arena.cli.terminal.screening import run_screen
 from windcity_arena.course import add_flags, class_grades, grade_file, open_course
+from windcity_arena.tournament import note_graded
 
 
 @click.command("grade")
@@ -51,6 +53,9 @@ def command(
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
         write_whole(out, data, mode=0o600)
+        for run in course.runs:
+            with suppress(PermissionError):
+                note_graded(run.results.folder, config=config, roster=roster)
     if as_json:
         return say_json({"grades": [each.row() for each in grades]})
     show_grades(course, grades)
