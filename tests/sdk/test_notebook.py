@@ -121,6 +121,7 @@ def test_a_bot_that_learns_in_its_trials_keeps_what_it_learnt(run, body):
 
 TRIALS = [
     "import no_such_plotter as plt\nfigure, axes = plt.subplots()\naxes.plot(W)\nplt.show()",
+    "import matplotlib.no_such_module as mpl\nax = mpl.gca()\nax.set_ylabel(f'{W}')",
     "import pandas_is_missing\nprint(W, len(W))\nW",
     "from windcity_arena import Game, compare_bots\nfound = compare_bots('no such bot', Gale, games=N)",
     "def trial(bot):\n    wins = []\n    wins.append(bot().value() / 0)\n    return wins",

@@ -12,9 +12,10 @@ from functools import cache
 from windcity_arena.sdk.notebooks.names import DEFINITIONS, names_in, names_read, root_name
 from windcity_arena.sdk.notebooks.statements import Statement
 
+_PLOTTING_PACKAGES = {"matplotlib", "seaborn", "plotly"}
 _READING_PACKAGES = {
-    *("windcity_arena", "matplotlib", "seaborn", "plotly", "pandas", "IPython", "pprint", "tqdm"),
-    *("math", "statistics", "json", "pickle", "copy", "time"),
+    *("windcity_arena", "pandas", "IPython", "pprint", "tqdm", "math", "statistics", "json", "pickle"),
+    *("copy", "time", *_PLOTTING_PACKAGES),
 }
 """Their functions do not change their arguments."""
 _READING_METHODS = {
@@ -45,11 +46,21 @@ class Effects:
         self._classes_by_method: dict[str, set[str]] = defaultdict(set)
         self._names_read_by: dict[str, set[str]] = defaultdict(set)
         self._packages: dict[str, str] = {}
+        self._figures: set[str] = set()
         variables: set[str] = set()
         for statement in statements:
             self._take_in(statement)
             variables |= set() if _binds_constants(statement.node) else _names_bound(statement)
         self._variables = variables - self._definitions.keys() - self._packages.keys()
+        self._variables -= self._figures
+        self._changed_globals = cache(self._find_changed_globals)
+        callers: dict[str, set[str]] = defaultdict(set)
+        for name, its_names in self._names_read_by.items():
+            for callee in its_names:
+                callers[callee].add(name)
+        direct = [name for name, its in self._definitions.items() if any(map(self._changes_an_object, its))]
+        self._changers = _reachable(direct, callers)
+        """The functions and classes that change some object, themselves or through another."""
         # `V = W`, `t = Trainer(W)` and `ws.append(W)` may each make two variables share an object.
         self._sharing: dict[str, set[str]] = defaultdict(set)
         for number, statement in enumerate(statements):
@@ -73,6 +84,12 @@ class Effects:
                 for alias in node.names:
                     package = getattr(node, "module", None) or alias.name
                     self._packages[_bound_name(alias)] = package.partition(".")[0]
+            elif (
+                isinstance(node, ast.Assign)
+                and self._packages.get(root_name(node.value)) in _PLOTTING_PACKAGES
+            ):
+                # A figure's methods are as harmless as those of the package that made it.
+                self._figures.update(*(names_in(target, ast.Store) for target in node.targets))
 
     def used_by(self, names: Iterable[str]) -> set[str]:
         """These names, and all that their functions and classes read, directly or not."""
@@ -93,16 +110,15 @@ class Effects:
         calls = [node for node in nodes if isinstance(node, ast.Call)]
         classes = (self._classes_by_method.get(_method(call), ()) for call in calls)
         called = self.used_by(self.reads(statement).union(*classes)) & self._definitions.keys()
-        changers = {name for name in called if any(map(self._changes_an_object, self._definitions[name]))}
         for call in calls:
             if names_in(call, ast.Load) & objects & self._variables:
                 is_own = root_name(call.func) in self._definitions or _method(call) in self._classes_by_method
-                if changers if is_own else not self._only_reads(call):
+                if called & self._changers if is_own else not self._only_reads(call):
                     return True
         return (
             any(root_name(target) in objects for target in map(_changed_object, nodes) if target)
             or any(self._calls_for_effect(node, names) for node in nodes)
-            or any(self._changes_globals(name, names, objects, changers) for name in called)
+            or any(self._changes_globals(name, names, objects) for name in called)
         )
 
     def _calls_for_effect(self, node: ast.AST, names: set[str]) -> bool:
@@ -117,7 +133,11 @@ class Effects:
         if not isinstance(call, ast.Call):
             return True
         root, method = root_name(call.func), _method(call)
-        if method in _READING_METHODS or self._packages.get(root) in _READING_PACKAGES:
+        if (
+            method in _READING_METHODS
+            or root in self._figures
+            or self._packages.get(root) in _READING_PACKAGES
+        ):
             return True
         if self._packages.get(root) == "numpy":
             has_out = any(keyword.arg == "out" for keyword in call.keywords)
@@ -125,19 +145,23 @@ class Effects:
         is_builtin = hasattr(builtins, root) and root not in ("setattr", "next", "map", "exec", "globals")
         return (is_builtin or root == "display") and root not in self._variables
 
-    def _changes_globals(self, name: str, names: set[str], objects: set[str], changers: set[str]) -> bool:
+    def _changes_globals(self, name: str, names: set[str], objects: set[str]) -> bool:
         """Whether the function or class of this name does, whatever it is given."""
         shared = (self._names_read_by[name] | {name}) & objects
-        if name not in names and shared & self._variables and changers & self.used_by([name]):
+        if name not in names and shared & self._variables and name in self._changers:
             return True  # it may hand the object on to another function
+        rebound, changes_shared = self._changed_globals(name, frozenset(shared))
+        return changes_shared or not rebound.isdisjoint(names)
+
+    def _find_changed_globals(self, name: str, shared: frozenset[str]) -> tuple[set[str], bool]:
+        """The names that its definitions declare `global`, and whether they change a `shared` object."""
+        rebound, changes_shared = set[str](), False
         for definition in self._definitions[name]:
-            aliases = shared | _aliases(definition, shared & self._variables, name in objects)
+            aliases = shared | _aliases(definition, self._variables & shared, name in shared)
             for node in ast.walk(definition):
-                if isinstance(node, ast.Global) and names.intersection(node.names):
-                    return True
-                if self._touched_by(node) & aliases:
-                    return True
-        return False
+                rebound.update(node.names if isinstance(node, ast.Global) else ())
+                changes_shared |= bool(self._touched_by(node) & aliases)
+        return rebound, changes_shared
 
     def _changes_an_object(self, definition: ast.stmt) -> bool:
         """Whether it changes any object that it has not just made."""

@@ -8,6 +8,7 @@ same holds for imports and for the block under `if __name__ == "__main__":`.
 import ast
 import linecache
 import re
+from itertools import islice
 from types import CodeType
 from typing import NamedTuple
 
@@ -47,9 +48,11 @@ def read_notebook(data: bytes, path: str, edition: int = EDITION) -> NotebookBot
     main, written = written_modules(wanted)
     if main:  # `%%writefile bot.py` is how a notebook is made to produce its hand-in
         return NotebookBot(as_module(main, written), _left_out(cells, [], []))
-    statements = [statement for cell in wanted for statement in statements_of(cell, path)]
-    if len(statements) > MAX_STATEMENTS:
-        raise InputError(f"{path}: it has over {MAX_STATEMENTS:,} statements. Hand in a .py file.")
+    statements: list[Statement] = []
+    for cell in wanted:
+        statements += islice(statements_of(cell, path), MAX_STATEMENTS + 1)
+        if len(statements) > MAX_STATEMENTS:
+            raise InputError(f"{path}: it has over {MAX_STATEMENTS:,} statements. Hand in a .py file.")
     running = _running(statements)
     for statement in running:
         if statement.problem:
@@ -66,19 +69,18 @@ def _running(statements: list[Statement]) -> list[Statement]:
     bots = bot_names([statement.node for statement in statements])
     if not bots:
         return []
-    bots.add("windcity_bots")
     last = max(index for index, each in enumerate(statements) if getattr(each.node, "name", "") in bots)
     effects = Effects(statements, bots)
     running = {each for each in statements[: last + 1] if not _is_optional(each)}
     # Going backwards, `names` are those that the bot reads, or a statement that runs after this one.
-    names = effects.used_by(bots) | {"*"}
+    names = effects.used_by([*bots, "windcity_bots"]) | {"*"}
     objects = effects.objects_of(names)
     for statement in reversed(statements):
         if statement in running or effects.may_change(statement, names, objects):
             running.add(statement)
             if new := effects.used_by(effects.reads(statement)) - names:
                 names |= new
-                objects = effects.objects_of(names)
+                objects |= effects.objects_of(new - objects)
     return [each for each in statements if each in running and not isinstance(each.node, ast.Pass)]
 
 

@@ -5,7 +5,7 @@ import io
 import re
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -31,6 +31,7 @@ _BARE_COMMAND = re.compile(
     r"([ \t]*+)(?:(?:pip3?|conda|cd|ls) ++[\w/.~][^=]*|pip3? install .*|\?.*|[\w.]+\?+ *)"
 )
 """What IPython takes without a `%`, and its requests for help."""
+_MAY_BE_SPECIAL = re.compile(r"[%!?]|\b(?:pip3?|conda|cd|ls) ")
 _MAGIC_OPTIONS = re.compile(r"\s*(?:-[nrpslTD] ?[\w.]+\s+|-[qoct]+\s+|--[\w-]+\s+)*")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.:?|In \[\d+\]:) ?", re.MULTILINE)
 _UNKNOWN = "__not_python__"
@@ -59,7 +60,7 @@ class Statement:
         return "\n".join(lines) + "\n"
 
 
-def statements_of(cell: Cell, path: str) -> list[Statement]:
+def statements_of(cell: Cell, path: str) -> Iterable[Statement]:
     """Raises `SyntaxError` if a cell that defines a bot does not parse."""
     code, timed = cell.code, False
     while (magic := cell._replace(code=code).magic())[0]:
@@ -80,8 +81,10 @@ def _dedented(code: str) -> str:
     return _PROMPT.sub("", code) if code.startswith((">>>", "In [")) else code
 
 
-def _parsed(cell: Cell, code: str, path: str, timed: bool) -> list[Statement]:
-    code, place = "\n".join(_python_lines(code)), f"{path}, cell {cell.number}"
+def _parsed(cell: Cell, code: str, path: str, timed: bool) -> Iterable[Statement]:
+    place = f"{path}, cell {cell.number}"
+    if _MAY_BE_SPECIAL.search(code):
+        code = "\n".join(_python_lines(code))
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(code, place).body
@@ -92,7 +95,7 @@ def _parsed(cell: Cell, code: str, path: str, timed: bool) -> list[Statement]:
             raise
         raise SyntaxError("this cell is nested too deeply, or is not valid text", (place, 1, 1, "")) from None
     lines = code.encode().split(b"\n")
-    return [_statement(cell, node, text_of(node, lines), timed) for node in body]
+    return (_statement(cell, node, text_of(node, lines), timed) for node in body)
 
 
 def _statement(cell: Cell, node: ast.stmt, text: str, timed: bool) -> Statement:
