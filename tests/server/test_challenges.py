@@ -2,12 +2,15 @@
 
 import io
 import json
+import os
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from windcity_arena.game import parse_log, recheck
+from windcity_arena.lab.languages import TINY_BOTS
 
 NOTING = "def plan(self, view, options):\n        self.note('my-note')\n        return options[0]"
 CRASHING = "def place(self, view, options):\n        return 1 / 0"
@@ -66,7 +69,7 @@ def test_a_trial_becomes_current_only_when_it_is_entered(server):
     assert (challenge["status"], challenge["trial"]) == ("finished", "gale.py")
     assert server.season.state().find(team.name) is None
     assert team.api("team").json()["uploads_left"] == 4
-    server.until(lambda: not list(server.folder.glob(f"entrants/*{challenge['id']}")))
+    server.until(lambda: not (server.folder / "server/trials" / challenge["id"]).exists())
     assert "my-note" in team.get(f"challenges/{challenge['id']}/1").text
     entry = team.verdict(team.api(f"challenges/{challenge['id']}/enter", "POST"))
     assert (entry["status"], entry["version"], entry["current"]) == ("accepted", 1, True)
@@ -104,15 +107,30 @@ def test_a_trial_is_held_to_the_built_in_bots_that_the_contest_allows(server):
     assert "search" in play(server, server.team(), trial=borrowing, games=1)["problem"]["text"]
 
 
-def test_a_trial_sees_nothing_of_the_season(server):
-    paths = [str(server.folder / name) for name in ("season.secret", "journal.jsonl", "batches", "server")]
+def test_a_trial_can_neither_see_a_batch_nor_read_a_rival(server):
+    batch = server.folder / "batches/000001"
     rival = server.folder / server.season.state().find(server.rival.name).current.entrant.source
-    looking = (
-        f"import os\nassert not any(map(os.path.exists, {paths!r})), 'it is visible'\nopen({str(rival)!r})\n"
-    )
+    assert batch.exists()
+    assert rival.exists()
+    looking = f"import os\nassert not os.path.exists({str(batch)!r})\nopen({str(rival)!r})\n"
     challenge = play(server, server.team(), trial=looking + server.bot("looking"))
     assert challenge["status"] == "refused"
     assert "PermissionError" in challenge["problem"]["text"].splitlines()[-1]
+
+
+@pytest.mark.slow
+@pytest.mark.needs("c++")
+def test_a_compiled_trial_leaves_no_build_behind(server):
+    team, cache = server.team(), Path(os.environ["WINDCITY_CACHE"])
+    refused = play(server, team, trial="int main() {\n    oops;\n}\n", name="gale.cpp")
+    assert refused["status"] == "refused"
+    assert "gale.cpp:2:" in refused["problem"]["text"]
+    assert (refused["problem"]["file"], refused["problem"]["line"]) == ("gale.cpp", 2)
+    source = (TINY_BOTS / "gale.c").read_text() + "// tried-once\n"
+    played = play(server, team, trial=source, name="gale.c")
+    assert (played["status"], played["problem"]) == ("finished", None)
+    server.until(lambda: not (server.folder / "server/trials" / played["id"]).exists())
+    assert not [path for path in cache.rglob("*.c") if "tried-once" in path.read_text()]
 
 
 @pytest.mark.parametrize(
@@ -162,14 +180,17 @@ def test_stuck_challenges_hold_a_bounded_share_and_survive_a_restart(new_server)
     assert (now(third, waiting)["status"], now(third, waiting)["place"]) == ("queued", 4)
     assert "behind 4 challenges" in third.get(f"challenges/{waiting['id']}").text
 
+    server.process.kill()
+    server.process.wait()
+    first.address = second.address = third.address = server.organiser.address = server.start().address
+    server.until(lambda: now(first, stuck[0])["place"] == now(second, stuck[3])["place"] == 0)
     for team, challenge in zip([first, first, first, second], stuck, strict=True):
         assert team.post(f"challenges/{challenge['id']}/stop").status_code == 303
     assert first.api("team").json()["challenge_games_left"] == 7
-    server.process.kill()
-    server.process.wait()
-    third.address = server.start().address
     server.until(lambda: now(third, waiting)["status"] == "finished")
-    server.until(lambda: not list(server.folder.glob("entrants/.trial-*")))
+    server.until(lambda: not any((server.folder / "server/trials").iterdir()))
+    server.organiser.post("organiser/team", team=first.name, action="remove")
+    assert not (server.folder / "server/challenges" / stuck[0]["id"]).exists()
     assert "Traceback" not in server.log
 
 
@@ -179,20 +200,22 @@ def test_challenges_go_on_after_the_final_until_the_organiser_turns_them_off(new
     ann, bo = server.team("Ann"), server.team("Bo")
     ann.enter(server.bot("ann"))
     bo.enter(server.bot("bo"))
+    before = play(server, ann, "v1")
+    server.season.rename("Ann", "Anna")
+    assert (now(ann, before)["games"], now(ann, before)["rival"]) == (2, "Anna v1")
     server.season.close()
-    assert play(server, ann, "Bo")["status"] == "finished"
+    assert play(server, ann, "Bo")["results"][0]["bots"] == ["Anna", "Bo"]
     server.season.final(workers=1, hold=True)
     held = play(server, ann, "Bo", trial=server.bot("late"))
     assert held["status"] == "finished"
     assert ann.api(f"challenges/{held['id']}/enter", "POST").status_code == 403
     assert ann.api("games").json()["games"] == []
+    assert not (server.folder / "held/final").exists()  # a path that a trial entry could look up
     server.season.reveal()
     final = ann.api("games").json()["games"]
     assert [ann.api(f"games/{game['id']}").status_code for game in final] == [200, 200]
 
-    server.season.rename("Ann", "Anna")
-    assert play(server, bo, "Anna")["rival"] == "Anna"
-    assert now(ann, held)["games"] == 2
+    assert play(server, bo, "Anna")["status"] == "finished"
     arena("backup", server.folder, "copy.tar.gz")
     with tarfile.open(arena.folder / "copy.tar.gz") as backup:
         assert not [name for name in backup.getnames() if "challenges" in name]

@@ -28,6 +28,7 @@ def load_trial(hand_in: Path, team: str, home: Path, terms: Terms, runner: GameR
 
     Raises `InputError` if it holds no bot. A bot that cannot start shows that in its first game.
     """
+    shutil.rmtree(home, ignore_errors=True)  # a worker that died may have begun it
     home.mkdir(0o700)
     file_name = ""
     try:

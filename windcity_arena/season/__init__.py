@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from .batches import playing_entrants
     from .carrying_over import carry_versions, start_from
     from .challenges import (
-        TRIAL_PREFIX,
         ChallengeGame,
         ChallengePlayer,
         OwnGame,
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
         own_version,
         rival_name,
         rivals,
-        trial_folder,
     )
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads

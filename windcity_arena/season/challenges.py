@@ -12,22 +12,19 @@ from typing import TYPE_CHECKING, Self
 
 import msgspec
 
-from windcity_arena.base import PARTS, Entrant, InputError, parts_won, printable, quote, suggest
+from windcity_arena.base import PARTS, Entrant, FaultRecord, InputError, parts_won, printable, quote, suggest
 from windcity_arena.building import EntryRunner
 from windcity_arena.entries import TrialEntry, inspection_runner, load_trial, own_line, same_name_key
 from windcity_arena.game import digest
 from windcity_arena.referee import Isolation, Job, SeatReport, Terms
 from windcity_arena.report import Remark, SeatOutput
-from windcity_arena.results import ENTRANTS, make_private
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.file_names import file_name
+from windcity_arena.season.layout import BATCHES
 from windcity_arena.season.state import State, Version
 
 if TYPE_CHECKING:
     from windcity_arena.season.season import Season
-
-TRIAL_PREFIX = ".trial-"
-"""While a trial entry plays, it lies unpacked in a folder of `entrants/` whose name starts so."""
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -149,26 +146,21 @@ def _able(state: State, version: Version) -> Version:
     return version
 
 
-def trial_folder(season: Path, challenge: str) -> Path:
-    return season.resolve() / ENTRANTS / f"{TRIAL_PREFIX}{challenge}"
-
-
 class ChallengePlayer:
     """Plays challenges' games one at a time, under the ladder's terms. Use it as a context.
 
-    Bots see nothing of the season's folder but `entrants/`: not a running batch, and not a held final.
+    As on the ladder, the folder of the batches looks empty to the bots.
     """
 
     def __init__(self, season: "Season") -> None:
         self._season = season
-        self._hidden = str(season.folder.resolve())
+        self._hidden = str(season.folder.resolve() / BATCHES)
         self._runners: dict[Isolation, EntryRunner] = {}
 
-    def load(self, trial: tuple[str, str, Path]) -> TrialEntry:
-        """Takes the challenge's id, the team and its hand-in. Raises `InputError` if that holds no bot."""
-        challenge, team, hand_in = trial
+    def load(self, trial: tuple[str, Path, Path]) -> TrialEntry:
+        """Takes the team, its hand-in and a new folder for that. Raises `InputError` if it holds no bot."""
+        team, hand_in, home = trial
         terms = self._season.check_terms()
-        home = trial_folder(self._season.folder, challenge)
         return load_trial(hand_in, team, home, terms, self._runner(terms))
 
     def play(self, game: ChallengeGame) -> PlayedGame:
@@ -196,10 +188,7 @@ class ChallengePlayer:
         result = ChallengeResult(seat, [each.name for each in entrants], scores, places, faults, points)
         fault = None
         if forfeit := outcome.seats[seat].forfeit:
-            place = own_line(own, forfeit.detail, "__init__" if forfeit.in_start_up else forfeit.decision)
-            file, line = (_own_paths(place[0], own, own_file), place[1]) if place else (None, None)
-            text = _own_paths(forfeit.detail, own, own_file) if forfeit.in_start_up else output[seat].fault
-            fault = Problem(text[:1].upper() + text[1:].rstrip(), file, line, game.number)
+            fault = _problem(forfeit, own, own_file, game.number)
         failed_to_start = bool(forfeit and forfeit.in_start_up)
         return PlayedGame(result, OwnGame(outcome.log.decode(), output), fault, failed_to_start)
 
@@ -217,7 +206,7 @@ class ChallengePlayer:
 
     def _runner(self, terms: Terms) -> EntryRunner:
         if terms.isolation not in self._runners:
-            make_private(self._season.folder / ENTRANTS)  # it must be there before the rest is hidden
+            os.makedirs(self._hidden, exist_ok=True)  # only a folder that is there can be hidden
             self._runners[terms.isolation] = inspection_runner(terms.isolation)
             self._runners[terms.isolation].hide(self._hidden)
         return self._runners[terms.isolation]
@@ -232,6 +221,17 @@ class ChallengePlayer:
 
 def game_id(challenge: str, number: int) -> str:
     return f"c{challenge}-{number}"
+
+
+def _problem(forfeit: FaultRecord, entrant: Entrant, own_file: str, game: int) -> Problem:
+    text = _own_paths(forfeit.detail if forfeit.in_start_up else str(forfeit), entrant, own_file).rstrip()
+    text = text[:1].upper() + text[1:]
+    if place := own_line(entrant, forfeit.detail, "__init__" if forfeit.in_start_up else forfeit.decision):
+        return Problem(text, _own_paths(place[0], entrant, own_file), place[1], game)
+    # Compilers and runtimes write FILE:LINE, and the first is the one that matters.
+    if own_file and (named := re.search(rf"{re.escape(own_file)}:([0-9]{{1,9}})", text)):
+        return Problem(text, own_file, int(named[1]), game)
+    return Problem(text, game=game)
 
 
 def _output(report: SeatReport, entrant: Entrant, own_file: str) -> SeatOutput:

@@ -8,7 +8,7 @@ from windcity_arena.base import ArenaError
 from windcity_arena.results import ENTRANTS, OUTPUT, REPORT, files_under, inside
 from windcity_arena.season.file_names import NAMES
 from windcity_arena.season.final import struck_finalists
-from windcity_arena.season.holding import final_folder
+from windcity_arena.season.holding import final_folder, held_name
 from windcity_arena.season.layout import (
     ABOUT,
     FINAL,
@@ -73,7 +73,7 @@ def private_files(folder: Path, state: State) -> Iterator[File]:
         home = final_folder(folder, state)
         yield f"{HELD}/.gitignore", b"*\n"
         for path in sorted(filter(Path.is_file, home.rglob("*"))):
-            yield f"{HELD}/{FINAL}/{path.relative_to(home).as_posix()}", path
+            yield f"{held_name(folder)}/{path.relative_to(home).as_posix()}", path
 
 
 def _all_under(folder: Path, name: str) -> list[str]:

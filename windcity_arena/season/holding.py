@@ -1,6 +1,6 @@
 """A final that is held back until the organiser reveals it.
 
-It is played in `held/final/`, which only the folder's owner can enter, and the journal gets only hashes of
+It is played inside `held/`, which only the folder's owner can enter, and the journal gets only hashes of
 it. Everything public reads `final/`, and only once `state.final` is "finished". So a page, a download or a
 command that knows nothing of holding finds nothing to give away.
 """
@@ -10,17 +10,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from windcity_arena.base import InputError, sync
+from windcity_arena.game import digest
 from windcity_arena.results import ENTRANTS, OUTPUT, inside, make_private
 from windcity_arena.season import events
 from windcity_arena.season.journal import Journal, now
-from windcity_arena.season.layout import FINAL, HELD, JOURNAL
+from windcity_arena.season.layout import FINAL, HELD, JOURNAL, SECRET
 from windcity_arena.season.state import State
+from windcity_arena.tournament import read_secret
 
 
 def final_folder(folder: Path, state: State) -> Path:
     """Where the final is, even while it is held. This is for playing it, and for the organiser's eyes."""
     is_moved = state.final == "held" and (folder / FINAL).exists()  # by a reveal that was cut short
-    return inside(folder, f"{HELD}/{FINAL}" if state.is_final_held and not is_moved else FINAL)
+    return inside(folder, held_name(folder) if state.is_final_held and not is_moved else FINAL)
+
+
+def held_name(folder: Path) -> str:
+    """It follows from the secret, or a trial entry could ask for the sizes of the final's files.
+
+    The sandbox stops a bot or a build from listing a folder, but not from looking up a path that they know.
+    """
+    if not (folder / SECRET).exists():  # a published copy, which has no held files either
+        return f"{HELD}/{FINAL}"
+    return f"{HELD}/{FINAL}-{digest(read_secret(folder / SECRET), HELD).hex()[:16]}"
 
 
 def make_held_folder(folder: Path) -> None:

@@ -19,15 +19,12 @@ from django.db.models import QuerySet, Sum
 
 from windcity_arena.base import MB, count, write_whole
 from windcity_arena.report import SeatOutput
-from windcity_arena.results import ENTRANTS
 from windcity_arena.season import (
-    TRIAL_PREFIX,
     OwnGame,
     PlayedGame,
     Problem,
     State,
     challenge_problem,
-    trial_folder,
 )
 from windcity_arena.server.folders import Folders
 from windcity_arena.server.models import Account, Challenge
@@ -125,7 +122,7 @@ def add(state: State, folders: Folders, challenge: Challenge, trial: Iterable[by
 
 def count_unpacked_trial(folders: Folders, challenge: Challenge) -> None:
     """An archive may be far larger when it is unpacked. Raises `Refused` if there is no room for that."""
-    size = _size(trial_folder(folders.season, challenge.receipt))
+    size = _size(unpacked_trial(folders, challenge.receipt))
     with _admitting:
         _make_room(folders, challenge.account, size)
         size += _size(trial_file(folders, challenge).parent) + OUTPUT_BYTES
@@ -147,6 +144,12 @@ def _total(challenges: QuerySet[Challenge]) -> int:
     return int(challenges.aggregate(bytes=Sum("size"))["bytes"] or 0)
 
 
+def remove_all(folders: Folders, account: Account) -> None:
+    """For a team that is being removed."""
+    for challenge in of_team(account):
+        _remove_files(folders, challenge)
+
+
 def _remove_files(folders: Folders, challenge: Challenge) -> None:
     Challenge.objects.filter(pk=challenge.pk).update(size=None)
     shutil.rmtree(folders.challenges / challenge.receipt, ignore_errors=True)
@@ -163,6 +166,11 @@ def _while_open(challenge: Challenge) -> QuerySet[Challenge]:
 
 def trial_file(folders: Folders, challenge: Challenge) -> Path:
     return folders.challenges / challenge.receipt / "trial" / (challenge.trial or "none")
+
+
+def unpacked_trial(folders: Folders, receipt: str) -> Path:
+    """The folder from which the trial entry plays. It goes when the challenge ends."""
+    return folders.unpacked_trials / receipt
 
 
 def _game_file(folders: Folders, challenge: Challenge, number: int) -> Path:
@@ -199,11 +207,12 @@ def end(folders: Folders, challenge: Challenge, status: str, problem: Problem | 
 
 def remove_leftovers(folders: Folders) -> None:
     """At the start, removes unpacked trial entries, folders with no row, and rows with no folder."""
-    folders.challenges.mkdir(0o700, exist_ok=True)
+    for home in (folders.challenges, folders.unpacked_trials):
+        home.mkdir(0o700, exist_ok=True)
     present = {path.name for path in folders.challenges.iterdir()}
     kept = dict(Challenge.objects.filter(size__isnull=False).values_list("receipt", "pk"))
     for receipt in kept.keys() - present:
         Challenge.objects.filter(pk=kept[receipt]).delete()
     unwanted = [folders.challenges / name for name in present - kept.keys()]
-    for folder in [*unwanted, *(folders.season / ENTRANTS).glob(f"{TRIAL_PREFIX}*")]:
+    for folder in [*unwanted, *folders.unpacked_trials.iterdir()]:
         shutil.rmtree(folder, ignore_errors=True)

@@ -34,6 +34,11 @@ class Folders:
         return self.private / "challenges"
 
     @property
+    def unpacked_trials(self) -> Path:
+        """Emptied at each start."""
+        return self.private / "trials"
+
+    @property
     def queue(self) -> Path:
         """A folder for each upload that is not yet checked. The final waits until there is none."""
         return self.season / QUEUE

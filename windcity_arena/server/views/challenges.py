@@ -51,7 +51,8 @@ def start(visit: Visit) -> HttpResponse:
 
 
 def one(visit: Visit, receipt: str) -> HttpResponse:
-    return visit.page("challenge", challenge=described(visit, own_challenge(visit, receipt)))
+    is_open = not visit.state.entry_problem(visit.team.name, visit.received)
+    return visit.page("challenge", challenge=described(visit, own_challenge(visit, receipt)), is_open=is_open)
 
 
 def stop(visit: Visit, receipt: str) -> HttpResponse:

@@ -39,6 +39,7 @@ def page(visit: Visit) -> HttpResponse:
         setup=setup,
         cannot_open=current and all(source.name != f"version-{current.number}" for source in listed),
         upload_refusal=uploads.refusal(season, visit.team, visit.received),
+        is_open=not visit.state.entry_problem(visit.team.name, visit.received),
         **choices(visit),
     )
 

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 
 from windcity_arena.base import InputError, entry_files, printable
 from windcity_arena.season import file_name, struck_twins, team_view, utc_text
-from windcity_arena.server import accounts, allowance
+from windcity_arena.server import accounts, allowance, challenges
 from windcity_arena.server.models import Upload
 from windcity_arena.server.refusals import not_found
 from windcity_arena.server.views import inviting
@@ -97,6 +97,7 @@ def _remove(visit: Visit, name: str) -> None:
     if name in visit.state.extensions and visit.state.final == "none":
         season.extend(name, None)
     if account:
+        challenges.remove_all(visit.contest.folders, account)
         accounts.delete_team(account)
 
 

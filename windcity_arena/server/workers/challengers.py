@@ -4,6 +4,7 @@ The next game goes to the challenge that has had the least time so far. So a new
 replay, and a long or slow one holds up nobody. A team has only one game under way at a time.
 """
 
+import math
 import shutil
 import threading
 import time
@@ -19,7 +20,6 @@ from windcity_arena.season import (
     Problem,
     Season,
     challenge_problem,
-    trial_folder,
 )
 from windcity_arena.server import challenges, log
 from windcity_arena.server.folders import Folders
@@ -29,6 +29,8 @@ from windcity_arena.server.workers import tasks
 
 SLOW_SECONDS = 3
 """A game that has taken this long lets one more run beside it."""
+_GRACE_SECONDS = 1
+"""The time that a stopped challenge's game gets to end by itself, which keeps its worker warm."""
 _FAILED = "The server could not play this challenge. It costs nothing, and the organiser's log says why."
 
 
@@ -40,6 +42,8 @@ class _Unfinished:
     """The time that its games have taken."""
     since: float | None = None
     """When its game began, while one is under way."""
+    pool: ProcessPool | None = None
+    """The one that plays that game."""
     trial: TrialEntry | None = None
 
 
@@ -51,23 +55,23 @@ class Challengers:
         self._unfinished: dict[str, _Unfinished] = {}
         self._changed = threading.Condition()
         # A pool starts its process when it is first used, so `_free` is a stack: warm pools go first.
-        player = partial(tasks.challenge_player, folders.season)
-        self._pools = [ProcessPool(1, player) for _ in range(self.at_once + 1)]
-        self._free = list(self._pools)
+        self._new_pool = partial(ProcessPool, 1, partial(tasks.challenge_player, folders.season))
+        self._free = [self._new_pool() for _ in range(self.at_once + 1)]
         self._closed = False
         challenges.remove_leftovers(folders)
         for challenge in Challenge.objects.filter(status=Challenge.OPEN).order_by("pk"):
             self.add(challenge)
 
     def start(self) -> None:
-        for _ in self._pools:
+        for _ in range(self.at_once + 1):
             threading.Thread(target=self._work, daemon=True).start()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-        for pool in self._pools:
+            pools = [*self._free, *(each.pool for each in self._unfinished.values() if each.pool)]
+        for pool in pools:
             pool.close()
 
     def add(self, challenge: Challenge) -> None:
@@ -79,7 +83,21 @@ class Challengers:
         challenges.end(self._folders, challenge, Challenge.STOPPED)
         with self._changed:
             if unfinished := self._unfinished.get(challenge.receipt):
-                unfinished.seconds = -1  # so that it is cleared away next
+                unfinished.seconds = -math.inf  # so that it is cleared away next
+                if unfinished.since is not None:
+                    timer = threading.Timer(
+                        _GRACE_SECONDS, self._abandon_game, [unfinished, unfinished.since]
+                    )
+                    timer.daemon = True
+                    timer.start()
+
+    def _abandon_game(self, unfinished: _Unfinished, since: float) -> None:
+        """Ends the process that plays it, if the game that began at `since` is still under way."""
+        with self._changed:
+            if unfinished.since != since or unfinished.pool is None or self._closed:
+                return
+            stuck, unfinished.pool = unfinished.pool, self._new_pool()
+        stuck.close()
 
     def place(self, challenge: Challenge) -> int | None:
         """How many challenges are ahead of it: 0 while its own game runs, and None when it has ended."""
@@ -99,18 +117,21 @@ class Challengers:
             goes_on = False
             try:
                 goes_on = self._take_turn(unfinished, pool)
-                if unfinished.trial and not goes_on and not self._closed:
-                    [_] = pool.map(ChallengePlayer.discard, [unfinished.trial])
+                trial, pool = unfinished.trial, unfinished.pool or pool
+                if trial and trial.entrant.command and not goes_on and not self._closed:
+                    [_] = pool.map(ChallengePlayer.discard, [trial])
             except Exception as error:  # if its row is still open, a restart tries it again
                 if not self._closed:
                     log.failure(f"Challenge {unfinished.receipt} could not be cleared away", error)
             if not goes_on:
-                shutil.rmtree(trial_folder(self._folders.season, unfinished.receipt), ignore_errors=True)
+                shutil.rmtree(
+                    challenges.unpacked_trial(self._folders, unfinished.receipt), ignore_errors=True
+                )
             with self._changed:
                 assert unfinished.since is not None
                 unfinished.seconds += time.monotonic() - unfinished.since
-                unfinished.since = None
-                self._free.append(pool)
+                self._free.append(unfinished.pool or pool)
+                unfinished.since = unfinished.pool = None
                 if not goes_on:
                     del self._unfinished[unfinished.receipt]
 
@@ -118,9 +139,9 @@ class Challengers:
         with self._changed:
             while not self._closed:
                 if unfinished := self._next():
-                    unfinished.since = time.monotonic()
+                    unfinished.since, unfinished.pool = time.monotonic(), self._free.pop()
                     self._changed.notify()  # an idle thread must notice when this game becomes slow
-                    return unfinished, self._free.pop()
+                    return unfinished, unfinished.pool
                 self._changed.wait(0.5 if self._unfinished else None)
         return None
 
@@ -141,7 +162,7 @@ class Challengers:
         except Refused as refused:
             ending = Challenge.FAILED, Problem(refused.message)
         except Exception as error:
-            if self._closed:
+            if self._closed or not still_open.exists():
                 return False
             log.failure(f"Challenge {challenge.receipt} could not be played", error)
             ending = Challenge.FAILED, Problem(_FAILED)  # the error may name a rival's files
@@ -163,8 +184,9 @@ class Challengers:
         own = unfinished.trial or challenge.player
         if own is None:
             hand_in = challenges.trial_file(self._folders, challenge)
+            home = challenges.unpacked_trial(self._folders, challenge.receipt)
             try:
-                [own] = pool.map(ChallengePlayer.load, [(challenge.receipt, team, hand_in)])
+                [own] = pool.map(ChallengePlayer.load, [(team, hand_in, home)])
             except InputError as error:
                 return Challenge.REFUSED, Problem(str(error))
             unfinished.trial = own
