@@ -11,6 +11,7 @@ As the favourite, the mover also looks at what a casual rival would reply to its
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import add
 from random import Random
 from typing import Any, TypeVar
 
@@ -114,13 +115,11 @@ def _plans(turn: Turn, rng: Random) -> dict[Actions, int]:
     if asked := _asked(turn, _likely_to_insure(turn)):
         forecast = _forecast(turn, asked, _best_plans(turn, _unseen_cards(position, rng), 0))
     covers = list(dict.fromkeys((0, renewed, forecast)))
-    routes = dict(
-        zip(covers, turn.best_routes([(cover, position.card, None) for cover in covers]), strict=True)
-    )
+    points = dict(zip(covers, turn.plan_points([(cover, position.card) for cover in covers]), strict=True))
     values = {}
-    for plan, route in routes[0].items():
-        unopposed = max(route.points[mover], routes[renewed][plan].points[mover])
-        values[plan] = (unopposed + routes[forecast][plan].points[mover]) // 2 if forecast else unopposed
+    for plan, lapsed in points[0].items():
+        unopposed = max(lapsed, points[renewed][plan])
+        values[plan] = (unopposed + points[forecast][plan]) // 2 if forecast else unopposed
     return values
 
 
@@ -132,7 +131,7 @@ def _look_ahead(view: View, turn: Turn, values: dict[Actions, int], rng: Random)
     plans = sorted(plans, key=lambda plan: -values[plan])[:LOOKS]
     if len(plans) < 2 or WIN - best < WIN // 200:
         return {}
-    [routes] = turn.best_routes([(0, position.card, None)])
+    routes = dict(zip(plans, turn.best_routes([(0, position.card, plan) for plan in plans]), strict=True))
     shown = set(position.shown_cards())
     cards = _some(
         [card for card in turn.board.cards if card not in shown] or list(turn.board.cards), REPLIES, rng
@@ -177,12 +176,11 @@ def _some(items: list[Item], count: int, rng: Random) -> list[Item]:
 
 def _best_plans(turn: Turn, cards: list[int], forecast: int) -> Guesses:
     """For each card, the plan that is best for the mover on average with and without this insurance."""
-    mover = turn.mover
-    unopposed = turn.best_routes([(0, card, None) for card in cards])
-    opposed = turn.best_routes([(forecast, card, None) for card in cards]) if forecast else unopposed
+    unopposed = turn.plan_points([(0, card) for card in cards])
+    opposed = turn.plan_points([(forecast, card) for card in cards]) if forecast else unopposed
 
-    def best(one: dict[Actions, Route], other: dict[Actions, Route]) -> Actions:
-        sums = [a.points[mover] + b.points[mover] for a, b in zip(one.values(), other.values(), strict=True)]
+    def best(one: dict[Actions, int], other: dict[Actions, int]) -> Actions:
+        sums = [*map(add, one.values(), other.values())]
         return list(one)[sums.index(max(sums))]
 
     return Counter(zip(cards, map(best, unopposed, opposed), strict=True))
@@ -224,7 +222,7 @@ def _covers(turn: Turn, seat: int, cells: list[int], guesses: Guesses, cover: in
             if (hits or seat == turn.mover) and not cover >> cell & 1 and turn.price(cell) <= money:
                 risks[cell] = (hits + (seat == turn.mover)) * (1 + turn.position.premium(cell))
         picks = sorted(risks, key=lambda cell: -risks[cell])[:CANDIDATES]
-        if not picks or misses == 2:
+        if not picks:
             break
         tried = dict(
             zip(picks, _prospects(turn, seat, guesses, [cover | 1 << cell for cell in picks]), strict=True)
@@ -233,6 +231,8 @@ def _covers(turn: Turn, seat: int, cells: list[int], guesses: Guesses, cover: in
         pick = max(picks, key=lambda cell: values[cover | 1 << cell])
         cover, money, (points, routes) = cover | 1 << pick, money - turn.price(pick), tried[pick]
         most, misses = max(most, points), 0 if points > most else misses + 1
+        if misses == 2:
+            break
     return values
 
 
@@ -241,7 +241,7 @@ def _prospects(turn: Turn, seat: int, guesses: Guesses, covers: list[int]) -> li
     answers = iter(turn.best_routes([(cover, card, plan) for cover in covers for card, plan in guesses]))
     prospects = []
     for _ in covers:
-        routes = [next(answers)[plan] for _, plan in guesses]
+        routes = [next(answers) for _ in guesses]
         total = sum(route.points[seat] * count for route, count in zip(routes, guesses.values(), strict=True))
         prospects.append((total // guesses.total(), routes))
     return prospects

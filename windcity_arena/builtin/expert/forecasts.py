@@ -67,7 +67,8 @@ def after_reply(turn: Turn, cards: list[int]) -> list[int]:
     best = endings.best(merits)
     shares = _shares(card_of_plan, merits[best] / 2)
     likely = shares.nonzero()[0]
-    points = turn.judge.points(variations.only(best[likely]))
+    played, places = variations.only(best[likely])
+    points = turn.judge.points(played)[places]
     means: list[int] = (_means(card_of_plan[likely], shares[likely], points).sum(0) // len(cards)).tolist()
     return means
 

@@ -155,11 +155,14 @@ class Variations(NamedTuple):
     cell: Ints
     square: Ints
 
-    def only(self, numbers: Ints) -> "Variations":
-        """The variations with these numbers, in this order."""
-        changed, change = np.nonzero(numbers[:, None] == self.changed)
-        rows = self.stones[numbers], self.money[numbers], self.bank[numbers]
-        return Variations(*rows, changed, self.cell[change], self.square[change])
+    def only(self, numbers: Ints) -> tuple["Variations", Ints]:
+        """The variations with these numbers, each once, and for each number its place among them."""
+        wanted = np.zeros(len(self.stones), np.bool_)
+        wanted[numbers] = True
+        places, kept = wanted.cumsum() - 1, wanted[self.changed]
+        rows = self.stones[wanted], self.money[wanted], self.bank[wanted]
+        changes = places[self.changed[kept]], self.cell[kept], self.square[kept]
+        return Variations(*rows, *changes), places[numbers]
 
 
 class Judge:

@@ -31,7 +31,15 @@ class Route(NamedTuple):
 
     points: list[int]
     order: int
-    met: list[int]
+    met: Ints
+
+
+class _Judged(NamedTuple):
+    """By plan, in one series for many questions, the fields of its `Route`. Few plans ever need a `Route`."""
+
+    points: Ints
+    orders: Ints
+    met: Ints
 
 
 class Endings(NamedTuple):
@@ -139,7 +147,7 @@ class Turn:
         # By thing, what hitting it adds to the bank and to the mover's stations.
         self._gains = np.array([things // HOUSE % 2 + things // DUPLEX % 2, things // STATION], np.float32).T
         self._covered: dict[int, tuple[NDArray[np.uint8], list[int]]] = {}
-        self._answers: dict[Question, dict[Actions, Route]] = {}
+        self._answers: dict[Question, tuple[_Judged, int, list[Actions]]] = {}  # the int is its first plan
 
     def judge_for(self, company: Company) -> Judge:
         position = self.position
@@ -163,17 +171,32 @@ class Turn:
         points: list[list[int]] = self.judge.points(endings.variations)[endings.orders[0]].tolist()
         return points
 
-    def best_routes(self, questions: Sequence[Question]) -> list[dict[Actions, Route]]:
-        """For each question and plan, the order that is best for the mover. The net runs once for all."""
+    def plan_points(self, questions: Sequence[tuple[int, int]]) -> list[dict[Actions, int]]:
+        """For each cover and card, the mover's points after the best order of each plan."""
+        return [
+            dict(zip(plans, judged.points[first : first + len(plans), self.mover].tolist(), strict=True))
+            for judged, first, plans in self._judged([(cover, card, None) for cover, card in questions])
+        ]
+
+    def best_routes(self, questions: Sequence[tuple[int, int, Actions]]) -> list[Route]:
+        """For each cover, card and plan, the order that is best for the mover."""
+        routes = []
+        for (_, _, plan), (judged, first, plans) in zip(questions, self._judged(questions), strict=True):
+            row = first + plans.index(plan)
+            routes.append(Route(judged.points[row].tolist(), judged.orders[row], judged.met[row]))
+        return routes
+
+    def _judged(self, questions: Sequence[Question]) -> list[tuple[_Judged, int, list[Actions]]]:
+        """The net runs once, for all the questions that are new."""
         answers = self._answers
         if new := [one for one in questions if one not in answers and (one[0], one[1], None) not in answers]:
             endings = self.endings(new)
             points = self.judge.points(endings.variations)
             places = points[:, self.mover][endings.orders].argmax(1)
             best = endings.orders[np.arange(len(places)), places]
-            routes = map(Route, points[best].tolist(), places.tolist(), endings.met[best].tolist())
+            judged, first = _Judged(points.take(best, 0), places, endings.met.take(best, 0)), 0
             for question, plans in zip(new, endings.plans, strict=True):
-                answers[question] = dict(zip(plans, routes, strict=False))
+                answers[question], first = (judged, first, plans), first + len(plans)
         return [answers.get(one) or answers[one[0], one[1], None] for one in questions]
 
     def endings(self, questions: Sequence[Question]) -> Endings:
