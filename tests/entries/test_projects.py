@@ -12,7 +12,7 @@ import pytest
 from windcity_arena import InputError, load_ruleset
 from windcity_arena.base import Limits, entry_files
 from windcity_arena.building import unused_build_files
-from windcity_arena.entries import EntryStore, enter, program_entrant
+from windcity_arena.entries import EntryStore, enter, program_entrant, sources
 from windcity_arena.entries.entering import stage_entry
 from windcity_arena.referee import Terms
 
@@ -103,6 +103,31 @@ def test_data_beside_the_source_folder_is_kept_if_the_bot_opens_it(stage):
     assert "data/w" in entry_files(stage(tree).path)
 
 
+@pytest.mark.parametrize(
+    ("language", "name", "tool"),
+    [
+        (
+            "java",
+            "Repl.java",
+            "class Repl { public static void main(String[] a) { new Bot(); System.in.read(); } }",
+        ),
+        ("cpp", "dump.cpp", '#include "windcity.hpp"\nint main() { int x; std::cin >> x; }'),
+        ("js", "selfplay.js", "require('./windcity.js')"),
+    ],
+)
+def test_a_tool_that_uses_the_bots_code_is_no_second_bot(stage, language, name, tool):
+    staged = stage(starter(language, "bot.yaml") | {name: tool})
+    assert Path(staged.main).stem.lower() == "bot"
+    assert name not in entry_files(staged.path)
+
+
+def test_sources_that_are_too_tangled_to_search_are_refused(stage, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_SEARCHED", 100_000)  # less than the looks cost, more than the text
+    names = " ".join(f"A{number}" for number in range(50))
+    with pytest.raises(InputError, match="too much source code"):
+        stage({f"A{number}.java": names for number in range(50)} | {"Bot.java": "A0 void main() {}"})
+
+
 def twin(files, name, twin_name):
     return files | {twin_name: files[name].replace(Path(name).stem, Path(twin_name).stem) + "// other"}
 
@@ -161,6 +186,7 @@ NEWER_GO = {"go.mod": "module gale\ngo 1.999.0\n", "main.go": tiny("gale.go")}
             {"bot.yaml": C_YAML, "main.c": "int seven(void); int main(void) { seven(); }", "seven.c": ""},
             slow,
         ),
+        case("cc", "Write `kit/a.h`", {"a.c": tiny("gale.c", '#include "Kit/A.h"'), "kit/a.h": ""}, slow),
         case("javac", "that library's jar", {"pom.xml": "", "Gale.java": USES_JAR}, slow),
         case("make", "`mkdir -p`", {"Makefile": "all:\n\tcc -o bin/a a.c", "a.c": tiny("gale.c")}, slow),
         case(

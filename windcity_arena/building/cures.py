@@ -60,6 +60,8 @@ def _cures(failure: str, entrant: Entrant, toolchain: Toolchain) -> Iterator[str
         elif re.search(_NEEDS_A_MODULE, output):
             yield "Run `go mod init bot`, import your packages as `bot/NAME`, and hand in the whole folder."
     yield from (cure for pattern, cure in _BY_OUTPUT.items() if re.search(pattern, output))
+    if header := re.search(r"fatal error: '?([^\n:']{1,200})(?:: No such file|' file not found)", output):
+        yield _missing_header(header[1], list(files))
     commands = " ".join(word for command in entrant.build for word in command)
     left_out = [name for name in files if name not in commands]
     if re.search("undefined reference|Undefined symbols", output) and entrant.command[0] != BUILT_PROGRAM:
@@ -75,6 +77,18 @@ def _cures(failure: str, entrant: Entrant, toolchain: Toolchain) -> Iterator[str
             f"{_NO_NETWORK} Hand in that library's jar too; `mvn dependency:copy-dependencies "
             "-DoutputDirectory=lib` fetches a Maven project's."
         )
+
+
+def _missing_header(header: str, files: list[str]) -> str:
+    wanted = "/" + header.replace("\\", "/").lower()
+    found = next((name for name in files if f"/{name.lower()}".endswith(wanted)), None)
+    if found is None:
+        return f"Neither the entry nor this machine has {header}. Hand it in too, or do without it."
+    if not found.endswith(header):
+        return (
+            f"Here letter case and the kind of slash matter. Write `{found[-len(header) :]}` for `{header}`."
+        )
+    return f"Add `-I{found.removesuffix(header).rstrip('/') or '.'}` to the compiler's command."
 
 
 def _go_line(go_mod: Path, here: str, output: str) -> Iterator[str]:

@@ -32,6 +32,7 @@ LANGUAGES = {
 }
 MAX_SEARCHED = 32 * 2**20
 _MAX_COMPARED = 50
+_COST_OF_A_LOOK = 100  # at one file that a name may stand for, in bytes read
 _NOT_THE_AUTHORS = {"node_modules", "CMakeFiles"}
 _USUAL_NAMES = ("bot", "main", "index")
 
@@ -65,27 +66,29 @@ class Sources:
             name: path for name, path in files.items() if _NOT_THE_AUTHORS.isdisjoint(name.split("/"))
         }
         self._label = label
-        self._read = 0
+        self._work = 0
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for name in self.files:
             self._by_stem[stem(name)].append(name)
-        self.text, self._uses, self._reach = (
-            cache(self._text),
-            cache(self._find_uses),
-            cache(self._find_reach),
-        )
+        self.text = cache(self._text)
+        self._uses = cache(self._find_uses)
+        self._reach = cache(self._find_reach)
         self._score = cache(self._find_score)
 
     def _text(self, name: str) -> str:
         """Without comments, but for JavaScript, where only a parser could tell them from a pattern."""
         text = source_text(self.files[name])
-        self._read += len(text)
-        if self._read > MAX_SEARCHED:
+        self._spend(len(text))
+        return without_comments(text) if language_of(name) not in ("js", None) else text
+
+    def _spend(self, work: int) -> None:
+        """`work` is in bytes read."""
+        self._work += work
+        if self._work > MAX_SEARCHED:
             raise InputError(
                 f"{self._label}: it has too much source code to search for the bot. Remove what the bot does "
                 "not need, or give it a bot.yaml with `build` and `command`."
             )
-        return without_comments(text) if language_of(name) not in ("js", None) else text
 
     @cached_property
     def mains(self) -> list[str]:
@@ -106,10 +109,12 @@ class Sources:
         return [name for name in best if not any(self._is_helper(name, other) for other in best)] or best
 
     def _find_score(self, main: str) -> int:
-        """One point if it starts to read the referee's lines, and one if it has code to answer them."""
+        """How much it looks like a bot: 2 if it starts play or 1 if it reads input, and 1 if it can reply."""
         text = self.text(main)
-        starts = _READS_INPUT.search(text) or _STARTS_A_KIT.search(text)
-        return bool(starts) + any(_SAYS_READY.search(self.text(name)) for name in self._reach(main))
+        reads = bool(_READS_INPUT.search(text))
+        starts_play = _STARTS_A_KIT.search(text) or (reads and _SAYS_READY.search(text))
+        can_reply = any(_SAYS_READY.search(self.text(name)) for name in self._reach(main))
+        return (2 if starts_play else reads) + can_reply
 
     def _is_helper(self, name: str, of: str) -> bool:
         if name == of or name not in self._reach(of):
@@ -168,10 +173,12 @@ class Sources:
 
     def _nearest(self, file_stem: str, endings: tuple[str, ...], to: str) -> list[str]:
         """At most one file: of those with that stem and such an ending, the one nearest `to`."""
-        names = [
-            name for name in self._by_stem.get(file_stem, [])[:_MAX_COMPARED] if f"/{name}".endswith(endings)
-        ]
-        return sorted(names, key=lambda name: (-len(posixpath.commonpath([name, to])), side_words(name)))[:1]
+        namesakes = self._by_stem.get(file_stem, [])[:_MAX_COMPARED]
+        names = [name for name in namesakes if f"/{name}".endswith(endings)]
+        self._spend(_COST_OF_A_LOOK * len(namesakes))
+        if len(names) > 1:
+            names.sort(key=lambda name: (-len(posixpath.commonpath([name, to])), side_words(name)))
+        return names[:1]
 
     def _always_has_main(self, name: str) -> bool:
         """False also for a `main` under `#ifdef`, as one for debugging is."""
@@ -183,7 +190,7 @@ class Sources:
     def includes(self, name: str) -> list[Include]:
         """The entry's own files that a C or C++ file includes."""
         found = []
-        for mark, path in _INCLUDE.findall(self.text(name)):
+        for mark, path in dict.fromkeys(_INCLUDE.findall(self.text(name))):
             if mark == '"' and _joined(name, path) in self.files:
                 found.append(Include(_joined(name, path), None, True))
             else:
