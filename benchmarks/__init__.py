@@ -30,6 +30,8 @@ TOPICS = {
         "protocol": Benchmark("seats.protocol", "A command bot's late and early decisions"),
         "libraries": Benchmark("seats.libraries", "Preloading each slow library that is installed"),
         "languages": Benchmark("languages.starters", "Each starter's build, start-up, memory and strength"),
+        "java": Benchmark("languages.java", "The Java starter's game, and that of release 1.1.0's"),
+        "searching": Benchmark("languages.searching", "The strength of the starters that search"),
         "help": Benchmark("commands.start_up", "The start-up of the command", True),
         "entering": Benchmark("commands.entering", "`submit` into a large arena and a small one", True),
         "dry-run": Benchmark("commands.dry_run", "The estimates of `run --dry-run`"),

@@ -14,6 +14,8 @@ NAMES = [name for members in TOPICS.values() for name in members]
 NEEDS = {
     "rl": ["module:pettingzoo"],
     "c-engine": ["cc"],
+    "java": ["javac"],
+    "searching": ["c++"],
     "libraries": ["module:pandas"],
     "try": ["module:django", "module:uvicorn"],
     "deadline": ["module:django", "module:uvicorn"],

@@ -8,9 +8,7 @@ import runpy
 from statistics import fmean
 from time import process_time
 
-from benchmarks.measuring import (
-    ROOT,
-)
+from benchmarks.measuring import ROOT
 from windcity_arena import Game
 from windcity_arena.base import PARTS, parts_won
 from windcity_arena.builtin import windcity_bots
@@ -18,13 +16,13 @@ from windcity_arena.game import bot_seed
 from windcity_arena.lab.balance import share
 from windcity_arena.sdk import create
 
-# The bot, its options, the rival, the seats, the ruleset and the games.
+# The bot, its options, the rival, the seats and the games.
 BUILT_IN = [
-    *[("greedy", {}, "random", seats, "classic", 400) for seats in (2, 4)],
-    ("search", {"rollouts": 20}, "greedy", 2, "classic", 400),
-    *[("search", {}, "greedy", seats, "classic", 400) for seats in (2, 3, 4, 5)],
-    *[("expert", {}, "search", seats, "classic", games) for seats, games in ((2, 200), (4, 100))],
-    *[("expert", {}, "search", seats, "contest", 600 if seats == 2 else 240) for seats in (2, 3, 4, 5)],
+    *[("greedy", {}, "random", seats, 400) for seats in (2, 4)],
+    ("search", {"rollouts": 20}, "greedy", 2, 400),
+    *[("search", {}, "greedy", seats, 400) for seats in (2, 4)],
+    ("expert", {}, "greedy", 2, 400),
+    *[("expert", {}, "search", seats, 400 if seats == 2 else 240) for seats in (2, 3, 4, 5)],
 ]
 
 
@@ -43,21 +41,20 @@ def points(game, seat):
     return parts_won(game.result.places, seat, None) / PARTS
 
 
-def against_a_table(bot, options, rival, seats, ruleset, games, seeds):
+def against_a_table(bot, options, rival, seats, games, seeds):
     shares, turns, times = [], [], []
     for deal in range(max(games // seats, 2)):
         seed, won = f"{seeds}-{deal}", []
         for seat in range(seats):
             table = [(bot, options) if at == seat else (windcity_bots()[rival], {}) for at in range(seats)]
             bots = [create(kind, bot_seed(seed, at), given) for at, (kind, given) in enumerate(table)]
-            times += play(game := Game(seats, seed, ruleset), bots)[seat]
+            times += play(game := Game(seats, seed), bots)[seat]
             won.append(points(game, seat))
             turns.append(game.turn)
         shares.append(fmean(won))
     taken = share(shares)
     return {
         "Against": f"{seats - 1} {rival}",
-        "Ruleset": ruleset,
         "Games": len(turns),
         "Points": f"{taken.value:.1%}",
         "95% interval": f"{taken.low:.1%} to {taken.high:.1%}",
@@ -69,12 +66,10 @@ def against_a_table(bot, options, rival, seats, ruleset, games, seeds):
 
 
 def built_in(size):
-    for name, options, rival, seats, ruleset, games in size.rows(BUILT_IN, 3):
+    for name, options, rival, seats, games in size.rows(BUILT_IN, 3):
         title = ", ".join([name, *(f"{key} {value}" for key, value in options.items())])
         bot = windcity_bots()[name]
-        yield {"Bot": title} | against_a_table(
-            bot, options, rival, seats, ruleset, size(games, 4), "strength"
-        )
+        yield {"Bot": title} | against_a_table(bot, options, rival, seats, size(games, 4), "strength")
 
 
 def breeze(size):
@@ -87,6 +82,4 @@ def breeze(size):
 
     for bot, rival in ((Untrained, "random"), (trained, "random"), (trained, "greedy")):
         for seats in size.rows([2, 4]):
-            yield {"Bot": bot.__name__} | against_a_table(
-                bot, {}, rival, seats, "classic", size(200, 4), "breeze"
-            )
+            yield {"Bot": bot.__name__} | against_a_table(bot, {}, rival, seats, size(200, 4), "breeze")

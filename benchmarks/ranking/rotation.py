@@ -1,4 +1,4 @@
-"""Each seat's advantage, and the games that rotation over a deal saves, in real games under `classic`."""
+"""Each seat's advantage, and the games that rotation over a deal saves, in real games."""
 
 import math
 import random
@@ -28,7 +28,7 @@ class Careless:
 
 
 def points_by_seat(seed, slips):
-    game = Game(len(slips), seed, "classic")
+    game = Game(len(slips), seed)
     play(game, [Careless(seed, seat, share) for seat, share in enumerate(slips)])
     return [points(game, seat) for seat in range(len(slips))]
 
