@@ -34,7 +34,7 @@ _FROM_IMPORT = re.compile(
 )
 _MAIN_GUARD = re.compile(r"^if[ \t]+__name__", re.MULTILINE)
 _ARENA_BOTS = {"Bot", "Greedy", "RandomBot", "Search", "Expert", "PolicyBot"}
-_STARTERS = {"8ddebddb11414730"}
+_STARTERS = {"8ddebddb11414730", "a53a3d33b909ce6b"}
 """The `fingerprint` of the first bot that each release writes. A test holds that today's is among them."""
 
 
