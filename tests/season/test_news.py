@@ -66,9 +66,7 @@ def test_striking_the_champion_is_news_and_names_the_new_winner(ended_season):
 
 
 def test_about_md_is_markdown_without_html_and_a_copy_of_its_site_verifies(season, tmp_path):
-    text = (
-        "Café **cup** <script>x</script> [a](javascript:x) ![b](http://b/c.png)\r\n# Prize\r\n|a|\r\n|-:|\r\n"
-    )
+    text = "Café **cup** <script>x</script> [a](javascript:x) ![b](http://b/c.png)\r\n#\xa0Prize\r\n|a|\r\n|-:|\r\n"
     (season.folder / "about.md").write_bytes(text.encode("utf-8-sig"))
     page = front_page(season)
     assert "Café <strong>cup</strong> &lt;script&gt;" in page

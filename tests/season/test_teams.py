@@ -14,7 +14,7 @@ MISTRAL = "=Mistral <b>"
 def notices(season):
     audit = audit_season(season.folder, workers=1)
     assert audit.problems == []
-    return [notice.partition(" (")[0] for notice in audit.notices]
+    return [notice.partition(" (after the close, at ")[0] for notice in audit.notices]
 
 
 def test_a_team_that_is_renamed_in_mid_batch_keeps_everything(season):
@@ -102,7 +102,7 @@ def test_an_extension_is_one_teams_and_the_final_waits_for_it(season, bots, ente
     assert len(season.final(workers=1).standings) == 3
     given, ended = notices(season)
     assert given.startswith("Late was given an extension until")
-    assert ended == "the extension of Late was ended after the close"
+    assert ended == "the extension of Late was ended"
 
 
 def test_an_entry_under_an_extension_does_not_lock_the_settings(season, bots, enter_unchecked):
@@ -122,7 +122,7 @@ def test_verify_lists_what_was_changed_after_the_close(season):
     season.grant_uploads("Late", 2)
     season.withdraw(MISTRAL)
     assert season.state().find("Late").current.number == 2
-    assert [notice.removesuffix(" after the close") for notice in notices(season)] == [
+    assert notices(season) == [
         "the withdrawal of Early was undone",
         "Early was renamed to Late",
         "Late was given 2 more uploads",

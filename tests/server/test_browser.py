@@ -59,8 +59,12 @@ def test_every_page_fits_a_phone_and_is_accessible(server, open_page):
     rival = quote(server.rival.name)
     pages = {
         None: ["", f"team?name={rival}", "games", "rules", "enter", "audit", "sign-in", server.replay],
+        server.ann: ["news", "games?team=Ann&result=lost", "me/forfeits"],
         server.rival: ["me", f"entries/{server.rival.entry['id']}"],
-        server.organiser: ["organiser", f"organiser/team?name={rival}"],
+        server.organiser: [
+            "organiser",
+            *(f"organiser/{page}?name={rival}" for page in ("team", "source", "settings", "screening")),
+        ],
     }
     for visitor, routes in pages.items():
         page = open_page("about:blank", visitor, **PHONE)
@@ -68,5 +72,5 @@ def test_every_page_fits_a_phone_and_is_accessible(server, open_page):
             page.goto(server.address + route)
             assert page.locator("h1:visible").count() == 1, route
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, route
-            if route in ("", "sign-in", "me", "organiser"):
+            if route.startswith(("organiser", "games?")) or route in ("", "sign-in", "me"):
                 assert [found["id"] for found in Axe().run(page).response["violations"]] == [], route

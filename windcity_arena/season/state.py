@@ -497,7 +497,7 @@ class State:
 
     def _notice_if_closed(self, event: events.Event, what: str) -> None:
         if self.is_closed(event.time):
-            self.notices.append(f"{what} after the close ({utc_text(event.time)})")
+            self.notices.append(f"{what} (after the close, at {utc_text(event.time)})")
 
     def _note_name(self, name: str) -> None:
         """For a team that the organiser does something for, and that may not have entered."""

@@ -246,7 +246,10 @@ def rename(folder: Path, team: str, new: str) -> None:
 @click.option("--undo", is_flag=True, help="End the team's extension.")
 @click.option("--new", is_flag=True, help="The team has not entered, and has no account on the server.")
 def extend(folder: Path, team: str, until: str | None, undo: bool, new: bool) -> None:
-    """Gives one team a later deadline. The final waits for it."""
+    """Gives one team a later deadline. The final waits for it.
+
+    TEAM has entered or has an account on the server. For any other, add --new.
+    """
     if undo == (until is not None):
         raise click.UsageError("Give either --until TIME or --undo.")
     with _changing(folder) as season:
@@ -327,6 +330,8 @@ def close(folder: Path) -> None:
         assert state.closed
         say(f"The season closed at {utc_text(state.closed)}, with {count(len(state.finalists()), 'team')}.")
         say(f"Head: {state.head}")
+        for twin in struck_twins(state):
+            warn(str(twin))
         if len(state.finalists()) < 2:
             warn("A final needs two teams. To take more entries, give season.yaml a later `closes`.")
         else:

@@ -1,5 +1,6 @@
 """Draws the organiser's Markdown. HTML in it stays text, and it loads nothing from elsewhere."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ def draw_about(text: str) -> About:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("js-default").disable("image")  # this preset has tables, and no HTML
-    tokens = markdown.parse(text)
+    # A word processor or a Mac's keyboard can put a no-break space after the mark of a heading or an item.
+    tokens = markdown.parse(re.sub(r"(?m)^( *(?:#+|[-*+>]|\d+\.))\xa0", r"\1 ", text))
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     highest = min((int(token.tag[1]) for token in headings), default=2)
     for token in headings:  # the page has its own h1
