@@ -131,7 +131,10 @@ class Server:
         return CheckFailed(message) if status < 500 else ArenaError(message)
 
     def _no_contest(self) -> InputError:
-        return InputError(f"There is no contest at {self.address}. Give the address of its front page.")
+        return InputError(
+            f"There is no contest at {self.address}. Give the address of its front page. "
+            "If this is it, the server is too old for this command."
+        )
 
 
 def _problem_in(answer: httpx.Response) -> str | None:

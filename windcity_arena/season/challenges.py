@@ -118,7 +118,7 @@ def rivals(state: State, team: str) -> dict[str, Version]:
 
 def find_rival(state: State, team: str, typed: str) -> Version:
     """`typed` is a name in `rivals`, the team's own name for its current version, or short as in `v2`."""
-    typed, choices = " ".join(typed.split()), rivals(state, team)
+    typed, choices = state.present_name(" ".join(typed.split())), rivals(state, team)
     by_key = {same_name_key(name): version for name, version in choices.items()}
     if found := by_key.get(same_name_key(typed)):
         return found

@@ -44,7 +44,8 @@ class Drafts {
     this.isInStorage = true;
     if (key) {
       const { text, fileName } = this.unsaved.get(key);
-      this.begin({ name: `draft-${key}`, file_name: fileName }, text);
+      const { time } = this.sources.find((source) => source.name === setup.first);
+      this.begin({ name: `draft-${key}`, file_name: fileName, time }, text);
     } else {
       this.begin(this.sources.find((source) => source.name === setup.first), setup.text);
       if (isSaved && before !== setup.first) await this.open(before);

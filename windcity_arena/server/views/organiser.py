@@ -9,7 +9,7 @@ from windcity_arena.base import InputError, Node
 from windcity_arena.entries import same_name_key
 from windcity_arena.season import read_deadline, struck_twins, utc_text
 from windcity_arena.server import accounts, uploads
-from windcity_arena.server.models import Account, Upload
+from windcity_arena.server.models import Account, Challenge, Upload
 from windcity_arena.server.rosters import MAX_ROSTER
 from windcity_arena.server.views import final
 from windcity_arena.server.visit import Visit
@@ -32,6 +32,7 @@ def home(visit: Visit, problems: dict[str, str] | None = None) -> HttpResponse:
         running=dict(contest.checkers.running),
         setbacks=dict(contest.checkers.setbacks),
         at_once=contest.checkers.at_once,
+        challenges=Challenge.objects.filter(status=Challenge.OPEN).count(),
         ladder=contest.ladder,
         mistakes=contest.season.apply_settings_or_warn().values(),
         disk=contest.folders.disk(),
