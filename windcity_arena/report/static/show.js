@@ -69,7 +69,10 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 addEventListener("click", ({ target }) => target.closest("a, button, form, .steps") || show(current + 1));
-byId("previous").addEventListener("click", () => show(current - 1));
+byId("previous").addEventListener("click", (event) => {
+  if (event.detail) event.currentTarget.blur(); // after a mouse click, Space must not go back too
+  show(current - 1);
+});
 byId("next").addEventListener("click", () => show(current + 1));
 addEventListener("hashchange", followAddress);
 addEventListener("resize", () => fit(slides[current]));
