@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import sys
 import tarfile
 import zipfile
 from pathlib import Path
@@ -16,6 +17,14 @@ NOTING = "def plan(self, view, options):\n        self.note('my-note')\n        
 CRASHING = "def place(self, view, options):\n        return 1 / 0"
 ASLEEP = "def place(self, view, options):\n        import time; time.sleep(3600)"
 PATIENT = {"idle": "1h", "game_idle": "1h"}
+ON_A_SMALL_DISK = """
+import dataclasses
+from windcity_arena.cli import main
+from windcity_arena.server import Folders
+disk = Folders.disk
+Folders.disk = lambda self: dataclasses.replace(disk(self), total=200 * 2**20)
+main()
+"""
 
 
 def ask(team, rival="random", trial=None, name="gale.py", games=2, **fields):
@@ -159,6 +168,20 @@ def test_only_a_teams_latest_challenges_are_kept(server):
     assert [each["id"] for each in team.api("challenges").json()["challenges"]] == ids[:0:-1]
     assert not (server.folder / "server/challenges" / ids[0]).exists()
     assert team.api("team").json()["challenge_games_left"] == 300 - 21
+
+
+@pytest.mark.slow
+def test_challenges_keep_to_a_tenth_of_the_disk_at_the_cost_of_the_team_that_takes_most(new_server):
+    server = new_server().create()
+    server.start(command=[sys.executable, "-c", ON_A_SMALL_DISK, "serve", server.folder, "--port", "0"])
+    modest, greedy = server.team(), server.team()
+    oldest = play(server, modest, trial="no bot", name="notes.txt")
+    assert ask(greedy, trial=b"x" * 4 * 2**20, name="notes.txt").status_code == 507
+    ids = [play(server, greedy, trial=b"x" * 2 * 2**20, name="notes.txt")["id"] for _ in range(11)]
+    kept = [each["id"] for each in greedy.api("challenges").json()["challenges"]]
+    assert kept == ids[:2:-1]
+    assert now(modest, oldest) == oldest
+    assert sum(path.stat().st_size for path in server.folder.glob("server/challenges/**/*.txt")) < 20 * 2**20
 
 
 @pytest.mark.slow
