@@ -142,6 +142,10 @@ def twin(files, name, twin_name):
             {"a.go": 'package main\nimport "./kit"\nfunc main() {}', "kit/k.go": "package kit"},
             "go mod init bot",
         ),
+        (
+            {"a.js": "stdin", "b.js": "stdin;", "package.json": '{"main": "a.js",}'},
+            "package.json is not valid",
+        ),
         (TYPESCRIPT, "src/bot.ts is TypeScript.*hand in the JavaScript"),
         ({"gale.jar": {"Bot.java": ""}}, "jar of sources.*end in .zip"),
         ({"gale.jar": {"Bot.class": ""}}, r"command: \[java, -jar, gale.jar\]"),

@@ -213,21 +213,24 @@ class Sources:
         compiled = {stem(name) for name in roots if suffix(name) not in TYPESCRIPT}
         roots = [name for name in roots if suffix(name) not in TYPESCRIPT or stem(name) not in compiled]
         for folder in sorted({folder for name in readers for folder in folders_above(name)}, reverse=True):
-            if declared := self._declared_script(posixpath.join(folder, PACKAGE_FILE)):
+            if declared := self._declared_script(posixpath.join(folder, PACKAGE_FILE), len(roots) > 1):
                 roots = [declared, *(name for name in roots if not is_within(name, folder))]
         return roots
 
-    def _declared_script(self, package_file: str) -> str | None:
+    def _declared_script(self, package_file: str, is_needed: bool) -> str | None:
         """The file that `npm start` runs, or else the package's `main`."""
+        text = self.text(package_file) if package_file in self.files else "{}"
         try:
-            package = json.loads(self.text(package_file))
+            package = json.loads(text)
             paths = [*package.get("scripts", {}).get("start", "").split()[::-1], package.get("main", "")]
             scripts = (self._script_at(_joined(package_file, path.strip("'\""))) for path in paths if path)
             return next(filter(None, scripts), None)
-        except InputError:
-            raise
-        except (KeyError, ValueError, AttributeError, TypeError, RecursionError):
-            return None  # there is none, or Node will say what is wrong with it
+        except (ValueError, AttributeError, TypeError, RecursionError) as error:
+            if is_needed:
+                raise InputError(
+                    f"{self._label}: {package_file} is not valid ({error}). Correct it."
+                ) from None
+            return None  # Node will say so, if it minds
 
     def _script_at(self, path: str) -> str | None:
         """As Node finds a module. TypeScript calls a source by the name that it will have once compiled."""
