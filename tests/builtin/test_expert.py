@@ -118,9 +118,10 @@ def test_a_finished_game_is_worth_its_points(play):
         draw_values(game)
 
 
-def test_the_miser_cannot_starve_it_at_sea_under_contest(play):
+@pytest.mark.parametrize("ruleset_name", ["standard", "contest"])
+def test_the_miser_cannot_starve_it_at_sea(play, ruleset_name):
     miser = runpy.run_path(str(Path(__file__).with_name("miser.py")))["Miser"]
-    games = [play([Expert, miser], f"miser-{seed}", "contest") for seed in range(8)]
+    games = [play([Expert, miser], f"miser-{seed}", ruleset_name) for seed in range(8)]
     assert {game.result.end for game in games} == {"north"}
     assert sum(points(game, 0) for game in games) > 4
 
@@ -129,16 +130,20 @@ def sha256(data):
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def test_the_contest_deck_and_the_weights_never_change():
+def test_the_tuned_decks_and_the_weights_never_change():
     """Stored tournaments name them. A better deck or bot gets a new name."""
-    nets = [path.read_bytes() for path in sorted(Path(expert.__file__).parent.glob("c*.npz"))]
-    assert [*map(sha256, nets), sha256(load_ruleset("contest").json.encode())] == [
-        "36728bc618519ecc",
-        "214161c651e78b5b",
-        "be83b7587e0767be",
-        "4d1dc494b499e64e",
-        "c4ddb67fd2d67fe6",
-    ]
+    found = {path.stem: sha256(path.read_bytes()) for path in Path(expert.__file__).parent.glob("*.npz")}
+    found |= {f"{name}.yaml": sha256(load_ruleset(name).json.encode()) for name in ("contest", "standard")}
+    assert found == {
+        "classic-casual": "36728bc618519ecc",
+        "classic": "214161c651e78b5b",
+        "contest-casual": "be83b7587e0767be",
+        "contest": "4d1dc494b499e64e",
+        "contest.yaml": "c4ddb67fd2d67fe6",
+        "standard-casual": "21cf2f6a1b4824e3",
+        "standard": "81961169b3cb5815",
+        "standard.yaml": "140c373dbf2ac7c1",
+    }
 
 
 @pytest.mark.parametrize(
@@ -149,6 +154,8 @@ def test_the_contest_deck_and_the_weights_never_change():
         ("contest", 2, 40, "d21692e0db8e07a6"),
         ("contest", 3, 13, "b267783a1725c2cc"),
         ("contest", 5, 27, "75aa86ce35def9cb"),
+        ("standard", 2, 13, "cc25914cb8883a01"),
+        ("standard", 4, 21, "96c14bc3812eaafe"),
     ],
 )
 def test_its_games_are_the_same_on_every_machine_and_in_every_release(play, name, players, turns, log):
