@@ -265,3 +265,12 @@ def test_a_close_under_a_wrong_clock_is_corrected(season, clock_ahead):
     season.apply_settings()
     assert season.upload_refusal("Gale", now(), []).reason == "closed"
     verified(season)
+
+
+def test_the_ladder_goes_on_without_its_first_house_bot(arena, bots):
+    house = f"house: ['{bots['fresh']}', greedy, random]\nbatch: 4\nisolation: none\n"
+    season = Season.create(arena.folder / "league", arena.write("s.yaml", house), warn=lambda _: None)
+    shutil.rmtree(season.folder / "entrants")
+    assert season.play(2, workers=1) == 2
+    assert season.state().games_of[0] == 0
+    verified(season)

@@ -117,10 +117,11 @@ def _library_version(module: str) -> str:
     if module not in packages_elsewhere() and not machinery.PathFinder.find_spec(module, library_folders()):
         return MISSING
     try:
-        return metadata.version(module)  # most distributions are named after their module
+        version = metadata.version(module)  # most distributions are named after their module
     except metadata.PackageNotFoundError:
         owners = set(_distributions().get(module, ()))
-        return metadata.version(owners.pop()) if len(owners) == 1 else UNKNOWN
+        version = metadata.version(owners.pop()) if len(owners) == 1 else ""
+    return version or UNKNOWN  # a half-installed package has none
 
 
 @cache

@@ -52,4 +52,5 @@ def forecast_final(season: "Season", state: State, workers: int, beacon: str | N
     config = replace(final_config(season.folder, state), isolation=isolation, beacon=None)
     plan = make_plan(config, None, season.warn, entrants=entrants)
     cost = estimate(plan, final_folder(season.folder, state), workers, True, time.monotonic() - start)
-    return FinalForecast(plan.draft, cost, unfit)
+    unruled = {team: why for team, why in unfit.items() if state.teams[team].struck is None}
+    return FinalForecast(plan.draft, cost, unruled)

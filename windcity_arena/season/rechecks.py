@@ -59,6 +59,12 @@ class Rechecks:
         self._retry_at: dict[int, float] = {}
         self._told: dict[int, str] = {}
         self._polled = "", -math.inf
+        self.retry_soon()
+
+    def retry_soon(self) -> None:
+        """Makes the next `run` try again whoever has failed, since the organiser may have mended that."""
+        state = self._journal.state()
+        self._retry_at = {player: -math.inf for player, check in state.checks.items() if check.failure}
 
     def poll(self) -> None:
         """`run` for the field, but cheap enough to call all the time."""
@@ -69,7 +75,7 @@ class Rechecks:
     def run(self, versions: Iterable[Version], thorough: bool = False) -> State:
         """Checks those that are due, and records what it finds.
 
-        `thorough` also reads every copy and makes sure of every build, and tries again whoever sits out.
+        `thorough` also reads every copy and makes sure of every build.
         """
         with machine_trouble(self._folder), self._journal.lock("rechecks"):
             state, machine, due = self._journal.state(), Machine(), {}
@@ -88,14 +94,17 @@ class Rechecks:
                 self._record(self._checks[player].version, present, finding)
                 # The longer it takes to fail, the later it is tried again, so that retries use little time.
                 taken, started = time.monotonic() - started, time.monotonic()
-                self._retry_at[player] = started + _RETRY_SECONDS + 20 * taken
+                self._retry_at.pop(player, None)
+                if finding.failure:
+                    self._retry_at[player] = started + _RETRY_SECONDS + 20 * taken
             return self._journal.state()
 
     def _is_due(self, state: State, check: Check, present: str, thorough: bool) -> bool:
         player = check.version.player
         last = state.checks.get(player)
         if last and last.failure:
-            return thorough or last.conditions != present or self._retry_at.get(player, 0) <= time.monotonic()
+            retry_at = self._retry_at.setdefault(player, time.monotonic() + _RETRY_SECONDS)
+            return last.conditions != present or retry_at <= time.monotonic()
         is_known = present in (last and last.conditions, self._passed.get(player))
         return not is_known or (thorough and find_obstacle(check) is not None)
 

@@ -316,6 +316,7 @@ class Runner:
     def final(self, beacon: str | None = None, wait: bool = True, hold: bool = False) -> Results:
         """Plays the final, or goes on with it. Without `wait`, unchecked entries are an `InputError`."""
         warn = self._spectator.warn
+        self._rechecks.retry_soon()
         with machine_trouble(self._folder):
             if self._journal.state().final == "none":
                 self._season.apply_settings()

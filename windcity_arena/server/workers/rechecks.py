@@ -30,15 +30,18 @@ class RecheckWatch(Watch):
         """As `Season.put_out_by`, or None if the checks take long. They then go on, so ask again."""
         key = msgspec.json.encode(settings)
         with self._lock:
-            if (preview := self._previews.get(key)) is None:
-                preview = self._previews[key] = Future()
-                threading.Thread(target=self._preview, args=[settings, preview], daemon=True).start()
+            if is_new := key not in self._previews:
+                self._previews[key] = Future()
+            preview = self._previews[key]
+        if is_new:
+            threading.Thread(target=self._preview, args=[settings, preview], daemon=True).start()
         try:
-            preview.exception(_PREVIEW_SECONDS)
+            error = preview.exception(_PREVIEW_SECONDS)
         except TimeoutError:
             return None
-        with self._lock:
-            self._previews.pop(key, None)
+        if is_new or error:  # a slow answer is kept, or confirming it would mean the same wait again
+            with self._lock:
+                self._previews.pop(key, None)
         return preview.result()
 
     def _preview(self, settings: Settings, preview: Future[dict[str, str]]) -> None:
