@@ -28,6 +28,7 @@ from windcity_arena.results import ENTRANTS, inside
 from windcity_arena.season import events, matchmaking
 from windcity_arena.season.audit_games import BatchAudit, audit_batch, audit_final, check_batch
 from windcity_arena.season.chain import read_events
+from windcity_arena.season.checks import has_copy
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import Journal, advance
 from windcity_arena.season.layout import BATCHES, FINAL, JOURNAL, LEADERBOARD, LOCKS, batch_name
@@ -269,12 +270,13 @@ def _check_folders(audit: Audit, folder: Path, published: _Published) -> None:
 
 def _check_entrants(audit: Audit, folder: Path, state: State) -> None:
     stored = {(*each.entrant.paths, each.sha256): each for each in state.version_of if each.entrant.has_files}
-    lost = {each.entrant.source for each in state.version_of if state.failure(each) == "copy"}
+    reported = (each for each in state.version_of if state.failure(each) == "copy")
+    lost = {each.entrant.source for each in reported if not has_copy(folder, each)}
     if lost and has_entrants(folder):
         stored = {key: each for key, each in stored.items() if each.entrant.source not in lost}
         audit.left_out.append("the lost entries")
         audit.unchecked.append(
-            f"the files of {count(len(lost), 'entry', 'entries')}, lost by the journal's word"
+            f"the files of {count(len(lost), 'entry', 'entries')}, which the journal reports as lost"
         )
     if stored and not has_entrants(folder):
         audit.left_out.append("the entries' files")

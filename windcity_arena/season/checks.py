@@ -104,6 +104,15 @@ def stored_entrant(folder: Path, version: Version) -> Entrant:
     return stored.as_entrant(folder.resolve() / stored.source if stored.has_files else None)
 
 
+def has_copy(folder: Path, version: Version) -> bool:
+    """Whether its files, and the text behind its seal, are as they entered."""
+    try:
+        entrant = stored_entrant(folder, version)
+    except (CheckFailed, InputError):
+        return False
+    return not entrant.has_files or is_intact(Path(entrant.source), entrant.sha256)
+
+
 def needs_program(folder: Path, version: Version, program: str) -> bool:
     try:
         entrant = stored_entrant(folder, version)
@@ -140,14 +149,10 @@ def run_check(check: Check) -> Finding:
 def find_obstacle(check: Check) -> Finding | None:
     """What keeps the version from even starting: a lost copy, a missing program or a failed build."""
     stored = check.version.entrant
-    try:
-        entrant = stored_entrant(check.folder, check.version)
-        has_copy = not entrant.sha256 or is_intact(Path(entrant.source), entrant.sha256)
-    except (CheckFailed, InputError):
-        has_copy = False
-    if not has_copy:
+    if not has_copy(check.folder, check.version):
         home = (check.folder / stored.source).parent
         return Finding("copy", f"Put {home} back as it was, with the SHA-256 {stored.sha256}.")
+    entrant = stored_entrant(check.folder, check.version)
     try:
         with EntryRunner(check.terms[0].isolation) as runner:
             if entrant.command:
