@@ -37,6 +37,13 @@ isolation_option = click.option(
 )
 
 
+class GroupInOrder(click.Group):
+    """Its help lists the commands as they are defined, and not by the alphabet."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
 def grading_options(command: Callable[..., None]) -> Callable[..., None]:
     roster = click.option(
         "--roster", type=PATH, metavar="CSV", help="A course's students.  [default: the one given to intake]"

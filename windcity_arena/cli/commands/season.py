@@ -7,7 +7,7 @@ import click
 
 from windcity_arena.base import ArenaError, CheckFailed, InputError, count
 from windcity_arena.cli.commands import export
-from windcity_arena.cli.common import PATH, as_bad_input, json_option, workers_option
+from windcity_arena.cli.common import PATH, GroupInOrder, as_bad_input, json_option, workers_option
 from windcity_arena.cli.terminal.forecast import show_forecast
 from windcity_arena.cli.terminal.ladder import show_ladder, show_versions
 from windcity_arena.cli.terminal.output import progress, say, say_json, shell, warn
@@ -37,12 +37,7 @@ cluster_option = click.option(
 )
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group("season", cls=_InOrder)
+@click.group("season", cls=GroupInOrder)
 def command() -> None:
     """A standing ladder that takes entries for weeks, and ends with a final.
 

@@ -8,7 +8,7 @@ from windcity_arena.base import InputError, count, quote
 from windcity_arena.cli.challenge import follow_challenge, start_challenge
 from windcity_arena.cli.client import Server, Team
 from windcity_arena.cli.commands.submit import bot_source
-from windcity_arena.cli.common import PATH, json_option
+from windcity_arena.cli.common import PATH, GroupInOrder, json_option
 from windcity_arena.cli.team_games import fetch_games, list_games, prepare_folder, show_games
 from windcity_arena.cli.terminal.ladder import show_versions
 from windcity_arena.cli.terminal.output import say, say_json
@@ -40,12 +40,7 @@ class _Status(msgspec.Struct):
     versions: list[VersionRow]
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group("team", cls=_InOrder)
+@click.group("team", cls=GroupInOrder)
 def command() -> None:
     """Your team on a contest server. It needs your token in WINDCITY_TOKEN.
 
