@@ -135,4 +135,6 @@ def test_from_an_empty_folder_to_a_revealed_final(new_server, arena, open_page, 
         follow(spectator, "Storm Cup")
         sees(spectator, "The contest is over.")
         assert spectator.url == server.address
+        for page in (organiser, spectator, winner, loser):
+            page.close()  # before the server stops, which a live page would notice
     assert "Traceback" not in server.log

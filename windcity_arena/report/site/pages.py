@@ -138,7 +138,8 @@ def _explained(results: Results) -> set[str]:
 
 def _walked_over(results: Results) -> set[str]:
     """The bots whose last match was in a bracket, and against disqualified bots alone."""
-    struck, last = results.struck, {}
+    struck = results.struck
+    last: dict[str, bool] = {}
     for played in results.rounds if struck else ():
         is_bracket = format_of(results.manifest.stages[played.stage]).is_bracket
         for match in played.matches:

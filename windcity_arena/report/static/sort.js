@@ -13,7 +13,7 @@ function compareKeys(a, b) {
 
 function makeSortable(table, number) {
   const [body] = table.tBodies;
-  if (!body || !table.tHead) return;
+  if (!body || !table.tHead || table.tHead.querySelector("button")) return;
   const headings = [...table.tHead.rows[0].cells];
   const rows = [...body.rows];
   const keysOf = (column) => new Map(rows.map((row) => [row, sortKey(row.cells[column])]));
@@ -39,8 +39,7 @@ function makeSortable(table, number) {
   if (remembered(`sort${number}`)) sort(...remembered(`sort${number}`));
 }
 
-document.querySelectorAll("table.sortable").forEach(makeSortable);
-// The contest server sends this event from a part of the page that it has just replaced.
-document.addEventListener("replaced", ({ target }) => {
-  document.querySelectorAll("table.sortable").forEach((table, number) => target.contains(table) && makeSortable(table, number));
-});
+const makeAllSortable = () => document.querySelectorAll("table.sortable").forEach(makeSortable);
+makeAllSortable();
+// The contest server sends this event when it has brought a part of the page up to date.
+document.addEventListener("updated", makeAllSortable);

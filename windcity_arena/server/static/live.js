@@ -21,30 +21,46 @@ function countDown() {
   }
 }
 
-const edited = new WeakSet();
-document.addEventListener("input", ({ target }) => edited.add(target));
-const hasUnsentInput = (element) => [...element.querySelectorAll("input, textarea, select")].some((field) => edited.has(field));
+const isElement = (node) => node?.nodeType === Node.ELEMENT_NODE;
+
+// Nodes with the same key are taken to be the same part of the page.
+const keyOf = (node) =>
+  isElement(node)
+    ? [node.tagName, node.id, node.getAttribute("class"), (node.closest("form") ?? node.querySelector("form"))?.getAttribute("action")].join()
+    : node.nodeName;
 
 // Makes `old` like `fresh`, and touches only what differs. So forms, folds and scrolled tables stay as they are.
 function patch(old, fresh) {
-  if (old.nodeType !== Node.ELEMENT_NODE || fresh.nodeType !== Node.ELEMENT_NODE) {
-    if (!old.isEqualNode(fresh)) old.replaceWith(fresh);
-  } else if (old.isEqualNode(fresh) || old.served === fresh.outerHTML || old.name === "csrfmiddlewaretoken") {
-    return;
-  } else if (old.tagName !== fresh.tagName || old.childNodes.length !== fresh.childNodes.length || old.matches(".sortable")) {
-    if (hasUnsentInput(old)) return;
-    fresh.served = fresh.outerHTML; // sort.js is about to change it
-    old.replaceWith(fresh);
-    fresh.dispatchEvent(new Event("replaced", { bubbles: true }));
-  } else {
-    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-      if (name === "open" || old.getAttribute(name) === fresh.getAttribute(name)) continue;
-      fresh.hasAttribute(name) ? old.setAttribute(name, fresh.getAttribute(name)) : old.removeAttribute(name);
-    }
-    old.endsAt = old.served = undefined;
-    const children = [...fresh.childNodes];
-    [...old.childNodes].forEach((child, number) => patch(child, children[number]));
+  if (old.isEqualNode(fresh) || old.name === "csrfmiddlewaretoken") return;
+  if (!isElement(old)) return old.replaceWith(fresh);
+  if (old.matches(".sortable")) {
+    // sort.js has changed it, so it is compared with what the server last sent.
+    if (old.served === fresh.outerHTML) return;
+    fresh.served = fresh.outerHTML;
+    return old.replaceWith(fresh);
   }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open" || old.getAttribute(name) === fresh.getAttribute(name)) continue;
+    fresh.hasAttribute(name) ? old.setAttribute(name, fresh.getAttribute(name)) : old.removeAttribute(name);
+  }
+  old.endsAt = undefined;
+  patchChildren(old, [...fresh.childNodes]);
+}
+
+function patchChildren(parent, wanted) {
+  const [left, keys] = [[...parent.childNodes], wanted.map(keyOf)];
+  wanted.forEach((child, number) => {
+    const isGone = (node) => (isElement(node) ? !keys.includes(keyOf(node), number) : isElement(child));
+    while (left.length && isGone(left[0])) left.shift().remove();
+    if (left.length && keyOf(left[0]) === keys[number]) patch(left.shift(), child);
+    else parent.insertBefore(child, left[0] ?? null);
+  });
+  for (const node of left) node.remove();
+}
+
+function update(element, fresh) {
+  patch(element, fresh);
+  element.dispatchEvent(new Event("updated", { bubbles: true }));
 }
 
 // Says what a link or a control is, wherever an update has moved it.
@@ -68,7 +84,7 @@ async function follow(id) {
     try {
       const text = await (await fetch(location.href)).text();
       const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
-      if (fresh) keepingFocus(() => patch(element(), fresh));
+      if (fresh) keepingFocus(() => update(element(), fresh));
       countDown();
     } catch {
       // The server is restarting, or the network is away. The next round tries again.
