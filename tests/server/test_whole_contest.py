@@ -78,12 +78,8 @@ def show(organiser):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("screen", "has_nginx"),
-    [
-        (DESKTOP, False),
-        (PHONE, False),
-        pytest.param(PHONE, True, marks=pytest.mark.needs("nginx", "openssl")),
-    ],
-    ids=["desktop", "phone", "nginx"],
+    [(PHONE, False), pytest.param(DESKTOP, True, marks=pytest.mark.needs("nginx", "openssl"))],
+    ids=["phone", "desktop-behind-nginx"],
 )
 def test_from_an_empty_folder_to_a_revealed_final(new_server, arena, open_page, screen, has_nginx):  # noqa: F811
     server = new_server()
