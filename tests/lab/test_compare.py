@@ -166,7 +166,8 @@ def test_a_sequential_test_keeps_just_the_games_that_decided_it(tmp_path):
 def test_a_corrected_sequential_test_reaches_a_verdict_and_shows_the_raw_figure():
     found = compare_bots("greedy", "random", corrected=True, seed="s", workers=1, isolation="none")
     assert found.verdict == "stronger"
-    assert 0 < found.raw.low < found.raw.value != found.difference
+    assert 0 < found.raw.low < found.raw.value
+    assert found.raw.interval != found.interval
 
 
 def test_a_kept_test_is_not_passed_off_as_a_longer_one_and_other_files_are_left_alone(tmp_path):
