@@ -224,7 +224,10 @@ def test_the_api_keeps_to_its_description(server, arena):
         run()
     own = schema["/api/entries/{id}"]["GET"].Case(path_parameters={"id": server.ann.entry["id"]})
     try_out(own, server.ann.token)
-    assert statuses >= {200, 202, 401, 404, 429}
+    assert statuses >= {200, 202, 401, 404}
+    repeats = (team.upload("", name="empty.txt") for _ in range(40))  # these are free, but not without end
+    too_many = next(answer for answer in repeats if answer.status_code == 429)
+    schema["/api/entries"]["POST"].validate_response(too_many)
     server.until(lambda: not any((server.folder / "queue").iterdir()))
 
 
