@@ -1,5 +1,6 @@
 """The guides are followed as they are written, and every link leads somewhere."""
 
+import configparser
 import csv
 import os
 import re
@@ -104,6 +105,17 @@ def test_the_readme_or_a_readers_first_page_links_to_every_page():
     linked = {(page.parent / target).resolve() for page in first_pages for target, _ in links(page)}
     assert [page for page in PAGES[1:] if page.resolve() not in linked] == []
     assert {str(page.relative_to(ROOT)) for page in first_pages[1:]} <= dict(links(PAGES[0])).keys()
+
+
+def test_the_architecture_names_real_paths_and_the_enforced_layers():
+    text = (ROOT / "docs/architecture.md").read_text()
+    for path in re.findall(r"`([\w/]+(?:/|\.py))`", text.replace("`__init__.py`", "")):
+        assert (ROOT / "windcity_arena" / path).exists() or (ROOT / path).exists(), path
+    rows = re.findall(r"^\| (`.*?) \|", text.partition("## Packages")[2].partition("\n## ")[0], re.M)
+    contracts = configparser.ConfigParser()
+    contracts.read(ROOT / ".importlinter")
+    layers = contracts["importlinter:contract:layers"]["layers"].strip().splitlines()
+    assert [re.findall(r"`(\w+)", row) for row in rows] == [layer.split(" | ") for layer in layers]
 
 
 def test_the_reference_of_the_commands_is_current():
