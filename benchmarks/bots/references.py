@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import ROOT
 from windcity_arena import run_tournament
 from windcity_arena.starters import python_starter
 
@@ -18,19 +17,18 @@ def marks(size):
         bots = {
             "A `Bot` with no methods": Path(scratch, "empty.py"),
             "The untouched starter": Path(scratch, "starter.py"),
-            "`bots/careful.py`": ROOT / "bots/careful.py",
             **{f"`{name}`": f"builtin:{name}" for name in REFERENCES[1:]},
         }
         config = {
             "format": "benchmark",
             "bots": [{"name": name, "bot": str(bot)} for name, bot in size.rows(bots.items(), 2)],
             "references": list(REFERENCES),
-            "deals": size(50, 1),
+            "deals": size(40, 1),
             "seed": "the references of a course",
             "isolation": "none",
             "report": False,
         }
-        results = run_tournament(config, Path(scratch, "out"), workers=1)
+        results = run_tournament(config, Path(scratch, "out"))
     for name in (each["name"] for each in config["bots"]):
         points = {row["reference"]: f"{row['points']:.2f}" for row in results.marks if row["bot"] == name}
         yield {"Bot": name, **{f"`{reference}`": points[reference] for reference in REFERENCES}}
