@@ -72,6 +72,21 @@ def test_a_challenge_plays_each_deal_from_both_seats_and_leaves_no_trace(server)
         assert not [name for name in public.namelist() if "challenge" in name]
 
 
+@pytest.mark.needs("module:schemathesis")
+def test_full_answers_keep_to_the_description(server):
+    """Random requests never name a challenge or a game that exists."""
+    import schemathesis
+
+    schema = schemathesis.openapi.from_dict(server.ann.get("api/openapi.json").json())
+    challenge = play(server, server.ann, trial=server.bot("faulty", CRASHING), games=1)
+    ids = {"challenges/{id}": challenge["id"], "games/{id}": challenge["results"][0]["id"]}
+    for route in ("team", "games", "challenges", *ids):
+        answer = server.ann.api(route.format(id=ids.get(route)))
+        assert answer.status_code == 200
+        schema[f"/api/{route}"]["GET"].validate_response(answer)
+
+
+@pytest.mark.slow
 def test_a_trial_becomes_current_only_when_it_is_entered(server):
     team = server.team()
     challenge = play(server, team, trial=server.bot("trial", NOTING))
@@ -162,6 +177,7 @@ def test_a_slip_is_named_and_costs_nothing(server, fields, words):
     assert server.ann.api("team").json()["challenge_games_left"] == left
 
 
+@pytest.mark.slow
 def test_only_a_teams_latest_challenges_are_kept(server):
     team = server.team()
     ids = [play(server, team, trial="no bot", name="notes.txt", games=1)["id"] for _ in range(21)]

@@ -62,7 +62,7 @@ def _server(to: str | None) -> Server:
 @to_option
 @json_option
 def status(to: str | None, as_json: bool) -> None:
-    """Shows your rank, your versions, and what is left of your allowances.
+    """Shows your rank, versions and allowances.
 
     \b
     Example:
@@ -172,7 +172,7 @@ def challenge(
     to: str | None,
     as_json: bool,
 ) -> None:
-    """Plays unranked games on the server, and gives your share of the points.
+    """Plays unranked games, and gives your share of the points.
 
     RIVAL is a team, a house bot, or a version of your own such as `v2`.
 
