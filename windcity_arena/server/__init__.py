@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .address import Address, is_loopback, parse_address
+    from .address import is_loopback, parse_address
     from .backup import back_up
     from .carrying_over import carry_accounts
     from .folders import Folders
