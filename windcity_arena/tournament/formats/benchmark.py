@@ -21,7 +21,7 @@ class Benchmark(RankedPerMatch):
         self.references: tuple[str, ...] = tuple(field.settings.get("references", ()))
         if not self.references:
             raise SettingError(
-                "references", "a benchmark needs bots to measure against. Add `references: [greedy, search]`."
+                "references", "a benchmark needs bots to measure against. Add `references: [greedy, expert]`."
             )
 
     def seats(self) -> int:
