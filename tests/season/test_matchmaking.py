@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from windcity_arena.season import events, matchmaking, standings
-from windcity_arena.season.state import Rating
+from windcity_arena.season.values import Rating
 
 
 def ladder(simulated, teams, batches, seed=0, **settings):

@@ -9,7 +9,7 @@ import pytest
 from windcity_arena.season import LadderView, Season
 from windcity_arena.season.site.build import site_files
 from windcity_arena.season.site.movement import earlier_ladder
-from windcity_arena.season.state import Rating
+from windcity_arena.season.values import Rating
 
 GALE, MISTRAL = "Gale", "=Mistral <b>"
 

@@ -52,8 +52,9 @@ if TYPE_CHECKING:
     from .site import assets, environment
     from .site.contest_config import contest_config
     from .site.views import FinalPlace, LadderView, final_standings, team_view
-    from .state import DROPPED, State, Team, Version
+    from .state import DROPPED, State
     from .teams import struck_twins
+    from .values import Team, Version
 else:
     __getattr__, __dir__ = lazy_face(__name__)
 

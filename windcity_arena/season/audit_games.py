@@ -22,7 +22,8 @@ from windcity_arena.season import batches, events
 from windcity_arena.season.final import struck_finalists
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.season.state import State
+from windcity_arena.season.values import RunningBatch
 from windcity_arena.tournament import Config, checked_draft, competitors_of, references_of, stored_terms
 
 

@@ -11,7 +11,8 @@ from windcity_arena.entries import installed_plugins
 from windcity_arena.ratings import FORFEIT
 from windcity_arena.referee import Isolation
 from windcity_arena.results import Results
-from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.season.state import State
+from windcity_arena.season.values import RunningBatch
 from windcity_arena.tournament import RunPlan, make_plan, parse_config
 
 

@@ -21,7 +21,8 @@ from windcity_arena.report import Remark, SeatOutput
 from windcity_arena.season.batches import playing_entrants
 from windcity_arena.season.file_names import file_name
 from windcity_arena.season.layout import BATCHES
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Version
 
 if TYPE_CHECKING:
     from windcity_arena.season.season import Season
@@ -93,8 +94,8 @@ def challenge_problem(state: State, team: str) -> str | None:
 
 def own_version(state: State, team: str, number: int | None) -> Version:
     """The team's version with this number, or else its current one."""
-    found = state.find(team)
-    if found is None or found.house:
+    found = state.find_entered(team)
+    if found is None:
         raise InputError(f"{team} has no version yet. Enter a bot, or send one as a trial entry.")
     if number is None and found.current is None:
         raise InputError(f"{team} has withdrawn, so it has no current version. Name a version.")
@@ -107,12 +108,12 @@ def own_version(state: State, team: str, number: int | None) -> Version:
 
 def rivals(state: State, team: str) -> dict[str, Version]:
     """All whom the team may challenge, by name: house bots, other teams' current versions, and its own."""
-    own = state.find(team)
+    own = state.find_entered(team)
     others = [version for version in state.field() if not own or version.team != own.name]
     others.sort(
         key=lambda version: (not state.teams[version.team].house, -state.rating_of[version.player].low)
     )
-    versions = [*others, *(reversed(own.versions) if own and not own.house else ())]
+    versions = [*others, *(reversed(own.versions) if own else ())]
     return {rival_name(version, team): version for version in versions if not state.sits_out(version)}
 
 

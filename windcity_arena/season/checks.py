@@ -25,7 +25,8 @@ from windcity_arena.referee import Isolation, Terms, command_spec, with_interpre
 from windcity_arena.season.events import Failure
 from windcity_arena.season.final_config import final_config
 from windcity_arena.season.methods import FORMATS
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Version
 from windcity_arena.tournament import is_intact, refuse_readable_place, table_sizes
 
 

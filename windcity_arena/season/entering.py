@@ -23,7 +23,8 @@ from windcity_arena.season.journal import Journal, machine_trouble, now
 from windcity_arena.season.layout import LOCKS, QUEUE
 from windcity_arena.season.rechecks import Rechecks, last_finding, reason
 from windcity_arena.season.settings import refuse_holding_season
-from windcity_arena.season.state import DROPPED, State, Team, Version
+from windcity_arena.season.state import DROPPED, State
+from windcity_arena.season.values import Team, Version
 from windcity_arena.tournament import refuse_readable_place
 
 if TYPE_CHECKING:

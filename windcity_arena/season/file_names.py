@@ -12,7 +12,7 @@ from msgspec import structs
 
 from windcity_arena.base import write_whole
 from windcity_arena.results import ENTRANTS
-from windcity_arena.season.state import Version
+from windcity_arena.season.values import Version
 
 if TYPE_CHECKING:
     from windcity_arena.report import SeatOutput

@@ -20,7 +20,8 @@ from windcity_arena.results import (
     read_manifest,
 )
 from windcity_arena.season.layout import FINAL, batch_name
-from windcity_arena.season.state import Batch, State, Team, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Batch, Team, Version
 
 MOST_SEARCHED = 1_000
 """A filter that must read the games looks at no more batches than this."""

@@ -4,7 +4,8 @@ import json
 from itertools import count
 from typing import Any, TypedDict
 
-from windcity_arena.season.state import State, Team, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Team, Version
 
 PROVISIONAL_WIDTH = 100
 """An interval wider than ±50 Elo."""

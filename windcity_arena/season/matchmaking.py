@@ -22,7 +22,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from windcity_arena.game import digest
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Version
 
 _ANCHOR_EVERY = 10
 _FAR_EVERY = 8

@@ -7,7 +7,8 @@ from windcity_arena.base import MB
 from windcity_arena.results import Results, drop_output, output_name, zip_output, zipped_sizes
 from windcity_arena.season.batches import players_of
 from windcity_arena.season.layout import batch_name
-from windcity_arena.season.state import RunningBatch, State
+from windcity_arena.season.state import State
+from windcity_arena.season.values import RunningBatch
 
 OUTPUT_PER_TEAM = 32 * MB
 

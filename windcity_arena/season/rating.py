@@ -13,7 +13,8 @@ from windcity_arena.ratings import PairTotals, Places, fit_anchored
 from windcity_arena.season import events
 from windcity_arena.season.chain import LineEnd, read_events
 from windcity_arena.season.methods import RATINGS
-from windcity_arena.season.state import ANCHOR_RATING, UNRATED, Rating, State
+from windcity_arena.season.state import State
+from windcity_arena.season.values import ANCHOR_RATING, UNRATED, Rating
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _Z_95 = 1.959964

@@ -30,7 +30,8 @@ from windcity_arena.season.checks import (
     run_checks,
 )
 from windcity_arena.season.journal import machine_trouble, now
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Version
 
 if TYPE_CHECKING:
     from windcity_arena.season.season import Season

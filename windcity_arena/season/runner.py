@@ -42,7 +42,8 @@ from windcity_arena.season.layout import BACKUP_MARK, FINAL, QUEUE, batch_name
 from windcity_arena.season.output import OutputKeeper
 from windcity_arena.season.rating import struck_teams
 from windcity_arena.season.rechecks import MachineChanged, Rechecks, refuse_unfit
-from windcity_arena.season.state import RunningBatch, State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import RunningBatch, Version
 from windcity_arena.season.voiding import is_played, void_batch, void_final
 from windcity_arena.season.workers import Workers
 from windcity_arena.tournament import RunPlan, Spectator, read_results

@@ -4,12 +4,11 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from windcity_arena.base import (
     ArenaError,
@@ -19,7 +18,6 @@ from windcity_arena.base import (
     InputError,
     Node,
     Warn,
-    count,
     printable,
     quote,
     suggest,
@@ -28,10 +26,10 @@ from windcity_arena.execution import MAX_WORKERS, default_workers
 from windcity_arena.game import unzipped
 from windcity_arena.referee import Isolation, Terms
 from windcity_arena.results import MAX_REASON, Results
-from windcity_arena.season import events, teams
+from windcity_arena.season import events, teams, upload_rules
 from windcity_arena.season.about import apply_about, write_about
 from windcity_arena.season.checks import check_terms, needs_program
-from windcity_arena.season.deadline import read_deadline, utc_text
+from windcity_arena.season.deadline import read_deadline
 from windcity_arena.season.entering import enter_version
 from windcity_arena.season.events import Settings
 from windcity_arena.season.file_names import in_own_names
@@ -51,7 +49,9 @@ from windcity_arena.season.opening import create_season
 from windcity_arena.season.rechecks import Rechecks, put_out_by
 from windcity_arena.season.settings import WHOLE_FILE, Edit, isolation_of
 from windcity_arena.season.settings_file import SettingsFile
-from windcity_arena.season.state import State, Team
+from windcity_arena.season.state import State
+from windcity_arena.season.upload_rules import Refusal
+from windcity_arena.season.values import Team
 from windcity_arena.season.voiding import void_batch
 
 if TYPE_CHECKING:
@@ -63,18 +63,6 @@ if TYPE_CHECKING:
     from windcity_arena.tournament import Spectator
 
 StrPath = str | os.PathLike[str]
-_DAY = timedelta(hours=24)
-_SLACK = timedelta(minutes=10)
-"""An upload that is dated further ahead than this came while the clock was wrong."""
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """Why an upload is not taken."""
-
-    reason: Literal["closed", "struck", "limit"]
-    message: str
-    retry_at: datetime | None = None
 
 
 def _warn(message: str) -> None:
@@ -206,28 +194,12 @@ class Season:
 
     def uploads_a_day(self, team: str, now: datetime) -> int | None:
         """The settings' `entries_a_day`, and those that the team was given in the last 24 hours."""
-        state = self.state()
-        most, name = state.settings.entries_a_day, state.present_name(team)
-        granted = sum(each.uploads for each in state.grants if each.team == name and each.time > now - _DAY)
-        return most and most + granted
+        return upload_rules.uploads_a_day(self.state(), team, now)
 
     def upload_refusal(self, team: str, now: datetime, earlier: Iterable[datetime]) -> Refusal | None:
         """`earlier` are the times of the team's uploads that count towards its daily limit."""
         self.apply_settings_or_warn()
-        state = self.state()
-        found, most = state.find(team), self.uploads_a_day(team, now)
-        if (opens := state.settings.opens) and now < opens and not state.is_closed(now):
-            return Refusal("closed", f"Entries open at {utc_text(opens)}.", opens)
-        if problem := state.entry_problem(team, now):
-            return Refusal("struck" if found and found.struck is not None else "closed", problem)
-        recent = sorted(time for time in earlier if now - _DAY < time < now + _SLACK)
-        if most is None or len(recent) < most:
-            return None
-        retry_at = recent[-most] + _DAY
-        limit = f"A team may upload {count(most, 'time')} in 24 hours."
-        return Refusal(
-            "limit", f"{limit} Try again at {utc_text(retry_at + timedelta(seconds=1))}.", retry_at
-        )
+        return upload_rules.refusal(self.state(), team, now, earlier)
 
     def enter(
         self,

@@ -4,10 +4,10 @@ import copy
 from array import array
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from msgspec import structs
 
@@ -21,8 +21,17 @@ from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.events import Settings
 from windcity_arena.season.methods import FORMATS, RATINGS, Methods, Rules
 from windcity_arena.season.seeds import preceding
+from windcity_arena.season.values import (
+    ANCHOR_RATING,
+    UNRATED,
+    Batch,
+    Rating,
+    RunningBatch,
+    Snapshot,
+    Team,
+    Version,
+)
 
-ANCHOR_RATING = 1500
 DROPPED = "The organiser took it out of the queue."
 FINAL_GAMES_A_TEAM = 200
 """Stored finals are checked against this. To change it, move it to `methods.Rules`."""
@@ -31,81 +40,6 @@ _MOST_SNAPSHOTS = 120
 
 class AgainstTheRules(Exception):
     """An event cannot follow those before it. The message is for whoever asked for it."""
-
-
-class Rating(NamedTuple):
-    rating: int
-    low: int
-    high: int
-
-
-UNRATED = Rating(ANCHOR_RATING, ANCHOR_RATING - 1000, ANCHOR_RATING + 1000)
-
-
-@dataclass(frozen=True)
-class Version:
-    player: int
-    number: int
-    entrant: StoredEntrant
-    entered: datetime
-    format: int
-    """The journal's, when it entered."""
-
-    @property
-    def team(self) -> str:
-        return self.entrant.name
-
-    @property
-    def sha256(self) -> str | None:
-        return self.entrant.sha256
-
-
-@dataclass(frozen=True)
-class Team:
-    name: str
-    house: bool
-    chosen: datetime
-    """When it last chose a version, or withdrew."""
-    versions: tuple[Version, ...] = ()
-    current: Version | None = None
-    """None if it has withdrawn."""
-    struck: str | None = None
-    """The reason why it was struck, or None."""
-    order: events.Order = (0, 0)
-    """Of its last choice. An upload from before that does not become current."""
-    withdrawn: int | None = None
-    """The number of the version that was current when it last withdrew."""
-    former_names: tuple[tuple[str, int], ...] = ()
-    """Each with the last batch that was paired under it."""
-
-
-@dataclass(frozen=True)
-class Batch:
-    number: int
-    finished: datetime
-    seed: str
-    games: int
-    players: "array[int]"
-    games_by_player: "array[int]"
-    forfeits: tuple[tuple[int, int], ...]
-    """Each player that forfeited, and how many games."""
-
-
-@dataclass(frozen=True)
-class RunningBatch:
-    number: int
-    tables: tuple[tuple[int, ...], ...]
-    settings: Settings
-    """As they were when it was paired."""
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The ladder after a batch, for charts: each team's version and its rating."""
-
-    batch: int
-    time: datetime
-    ratings: dict[str, tuple[int, Rating]]
 
 
 class State:
@@ -131,7 +65,7 @@ class State:
         self.milliseconds_of: list[int] = []
         self.last_batch_of: list[int] = []
         self.checks: dict[int, events.Checked] = {}
-        """Each player's latest, if the journal has its conditions."""
+        """Each player's latest check. One that release 1.1.0 made is missing, since it recorded none."""
         self.anchor = 0
         """The player whose rating is fixed: the first house bot."""
         self.finished: list[Batch] = []
@@ -205,8 +139,13 @@ class State:
         return max(((until, name) for until, name in running if name not in struck), default=None)
 
     def find(self, name: str) -> Team | None:
-        """The team that has or had this name, in whatever letter case."""
+        """The team or house bot that has or had this name, in whatever letter case."""
         return self.teams.get(self._names.get(same_name_key(name), ""))
+
+    def find_entered(self, name: str) -> Team | None:
+        """As `find`, but never a house bot, which may have the name of an account that has not entered."""
+        team = self.find(name)
+        return None if team is None or team.house else team
 
     def present_name(self, name: str) -> str:
         """A name is never given to a second team, so an old one still says who is meant."""
@@ -500,7 +439,7 @@ class State:
             self.notices.append(f"{what} (after the close, at {utc_text(event.time)})")
 
     def _note_name(self, name: str) -> None:
-        """For a team that the organiser does something for, and that may not have entered."""
+        """Reserves the name of a team that may not have entered, when the organiser does something for it."""
         _require(self.final == "none", "The final has started, so the field stays as it is.")
         is_its_own = self._names.setdefault(same_name_key(name), name) == name
         _require(is_its_own, f"The name {quote(name)} is taken.")

@@ -15,7 +15,8 @@ from windcity_arena.season import events
 from windcity_arena.season.deadline import utc_text
 from windcity_arena.season.journal import Journal, now
 from windcity_arena.season.lookalikes import TakenNames
-from windcity_arena.season.state import State, Version
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Version
 
 
 def proper_name(state: State, typed: str, invited: Collection[str] = ()) -> str:

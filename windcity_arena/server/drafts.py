@@ -67,8 +67,8 @@ def first_to_open(listed: list[Source]) -> Source:
 
 
 def _versions(season: Season, account: Account) -> Iterator[Source]:
-    team = season.state().find(account.name)
-    if team is None or team.house:
+    team = season.state().find_entered(account.name)
+    if team is None:
         return
     for version in team.versions:
         is_current = version == team.current
@@ -94,8 +94,8 @@ def text_of(season: Season, account: Account, name: str) -> str:
         return python_starter("my_bot")
     if draft := Draft.objects.filter(account=account, key=name.removeprefix("draft-")).first():
         return draft.text
-    team = season.state().find(account.name)
-    for version in team.versions if team and not team.house else ():
+    team = season.state().find_entered(account.name)
+    for version in team.versions if team else ():
         if name == f"version-{version.number}" and (path := _lone_file(season, version)):
             return decode(path.read_bytes(), path.name)
     raise not_found("draft or version of your team")

@@ -46,6 +46,11 @@ class RateLimit:
         self._rate = limits.parse(rate)
         self._why = why
 
+    def take(self, who: object) -> None:
+        """Counts one more use, or refuses it."""
+        self.refuse_if_reached(who)
+        self.count(who)
+
     def refuse_if_reached(self, who: object) -> None:
         reset, remaining = self._windows.get_window_stats(self._rate, self._why, str(who))
         if not remaining:

@@ -4,7 +4,8 @@ from datetime import timedelta
 from math import hypot
 
 from windcity_arena.season.leaderboard import LadderRow
-from windcity_arena.season.state import Snapshot, State
+from windcity_arena.season.state import State
+from windcity_arena.season.values import Snapshot
 
 _RECENTLY = timedelta(hours=24)
 

@@ -23,7 +23,8 @@ from windcity_arena.season.leaderboard import (
     version_rows,
 )
 from windcity_arena.season.site import movement
-from windcity_arena.season.state import ANCHOR_RATING, Rating, Snapshot, State, Team
+from windcity_arena.season.state import State
+from windcity_arena.season.values import ANCHOR_RATING, Rating, Snapshot, Team
 
 CHART_WIDTH, CHART_HEIGHT = 1000, 240
 _WIDEST_SHOWN = 150

@@ -22,10 +22,10 @@ _ACE_STYLES = re.compile(r"css/(ace\.css|main-[0-9]+\.(png|svg))")
 
 
 def page(visit: Visit) -> HttpResponse:
-    season, team = visit.contest.season, visit.state.find(visit.team.name)
+    season, team = visit.contest.season, visit.state.find_entered(visit.team.name)
     listed = drafts.sources(season, visit.team, _browser(visit))
     first = drafts.first_to_open(listed)
-    current = team.current if team and not team.house else None
+    current = team.current if team else None
     setup = {
         "root": visit.root,
         "storage": f"windcity-{visit.state.commitment[:8]}-{visit.team.pk}",
@@ -62,8 +62,7 @@ def save(visit: Visit) -> HttpResponse:
         raise InputError(f"A draft may have {drafts.MAX_BYTES // 1024} KB. Upload a larger bot on your page.")
     if not visit.contest.folders.disk().has_room_for_games():
         raise disk_full()
-    _SAVES.refuse_if_reached(visit.team.pk)
-    _SAVES.count(visit.team.pk)
+    _SAVES.take(visit.team.pk)
     drafts.save(visit.team, _browser(visit), key, name, file.read().decode(errors="replace"), visit.received)
     return sources(visit)
 

@@ -22,7 +22,7 @@ def team(visit: Visit, name: str = "", problem: str = "") -> HttpResponse:
     """`problem` is shown in the form that was sent."""
     season, state = visit.contest.season, visit.state
     name = name or _team_name(visit, visit.request.GET.get("name", ""))
-    holder, entered = accounts.find_team(name), state.find(name)
+    holder, entered = accounts.find_team(name), state.find_entered(name)
     return visit.page(
         "organiser_team",
         HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK,
@@ -92,7 +92,7 @@ def _remove(visit: Visit, name: str) -> None:
     season, account = visit.contest.season, accounts.find_team(name)
     if Upload.objects.filter(account=account, status=Upload.QUEUED).exists():
         raise InputError("It has an upload in the queue. Wait for its check, or refuse it there.")
-    if (entered := visit.state.find(name)) and entered.struck is None:
+    if (entered := visit.state.find_entered(name)) and entered.struck is None:
         season.withdraw(name)
     if name in visit.state.extensions and visit.state.final == "none":
         season.extend(name, None)
@@ -104,8 +104,8 @@ def _remove(visit: Visit, name: str) -> None:
 def source(visit: Visit) -> HttpResponse:
     """A version's stored files, as text. Without `version` it is the current one, or else the last."""
     query = visit.request.GET
-    team = visit.state.find(query.get("name", ""))
-    if not team or team.house:
+    team = visit.state.find_entered(query.get("name", ""))
+    if not team:
         raise not_found("team with an entry")
     versions = {str(each.number): each for each in team.versions}
     version = versions.get(query["version"]) if "version" in query else team.current or team.versions[-1]
@@ -149,8 +149,8 @@ def start_screening(visit: Visit) -> HttpResponse:
 
 
 def _team_name(visit: Visit, typed: str) -> str:
-    entered, account = visit.state.find(typed), accounts.find_team(visit.state.present_name(typed))
-    if entered and not entered.house:
+    entered, account = visit.state.find_entered(typed), accounts.find_team(visit.state.present_name(typed))
+    if entered:
         return entered.name
     if account:
         return account.name

@@ -15,7 +15,7 @@ from windcity_arena.server.visit import Visit
 # For each address. A whole class may share one.
 _NEW_GAMES = RateLimit("100/10 minutes", "Too many games were started from your address.")
 _WAITING = threading.Semaphore(3)
-"""So many of the listener's threads may wait for a bot. Any other page has to ask again."""
+"""At most this many requests wait for a bot. Others are answered at once, and their page asks again."""
 
 
 def choose_rival(visit: Visit) -> HttpResponse:
@@ -32,8 +32,7 @@ def start(visit: Visit) -> HttpResponse:
     rival = next((team for team in _rivals(visit) if team.name == visit.field("rival")), None)
     if rival is None:
         raise not_found("house bot")
-    _NEW_GAMES.refuse_if_reached(client := visit.request.META["REMOTE_ADDR"])
-    _NEW_GAMES.count(client)
+    _NEW_GAMES.take(visit.request.META["REMOTE_ADDR"])
     key = visit.contest.live_games.start(visit.state, rival)
     response = visit.go_to(f"play/{key}")
     response.set_cookie("game", key, path=f"{visit.root}play", httponly=True, samesite="Lax")

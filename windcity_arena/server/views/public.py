@@ -92,8 +92,8 @@ def replay(visit: Visit, batch: str, game: str) -> HttpResponse:
     """A team that played in the game also gets its own seat's output, and nobody gets another's."""
     account = visit.account
     number = int(batch) if batch.isdecimal() and len(batch) < 10 else batch
-    own = visit.state.find(account.name) if account and not account.is_organiser else None
-    if own and not own.house:  # a house bot may have been given the name of an account that has not entered
+    own = visit.state.find_entered(account.name) if account and not account.is_organiser else None
+    if own:
         script = _game_script(visit, number, game, own)
     else:
         script = cached(("replay", number, game), lambda: _game_script(visit, number, game, None))

@@ -34,8 +34,7 @@ def by_token(visit: Visit) -> HttpResponse:
     account = accounts.by_token(visit.field("token"))
     if account is None:  # this does not say whether it is the join code, which could then be guessed at here
         return form(visit, f"No team has that token. A join code only makes a new team. {_TEAMMATES_WAY_IN}")
-    _SIGN_INS.refuse_if_reached(account.pk)
-    _SIGN_INS.count(account.pk)
+    _SIGN_INS.take(account.pk)
     return _welcome(visit, account)
 
 
@@ -95,8 +94,8 @@ def join(visit: Visit) -> HttpResponse:
 def _read_sign_up(visit: Visit) -> tuple[str, dict[str, str]]:
     """The team's name, and the form's mistakes by field."""
     name, mistakes = visit.field("team"), {}
-    entered = visit.state.find(name)  # the organiser may have entered it
-    if known := accounts.find_team(name) or (entered if entered and not entered.house else None):
+    entered = visit.state.find_entered(name)  # the organiser may have entered it
+    if known := accounts.find_team(name) or entered:
         mistakes["team"] = (
             f"There is a team {quote(known.name)} already. {_TEAMMATES_WAY_IN} Or choose another name."
         )

@@ -57,8 +57,7 @@ def set_details(visit: Visit) -> HttpResponse:
 
 
 def link_for_teammate(visit: Visit) -> HttpResponse:
-    _LINKS.refuse_if_reached(visit.team.pk)
-    _LINKS.count(visit.team.pk)
+    _LINKS.take(visit.team.pk)
     return visit.page(
         "teammate", address=accounts.make_link(visit.team, visit.address), days=accounts.LINK_DAYS
     )

@@ -23,8 +23,7 @@ _GAME_ID = re.compile(
 def status(visit: Visit) -> HttpResponse:
     season, account = visit.contest.season, visit.team
     refusal, state = uploads.refusal(season, account, visit.received), season.state()
-    team = state.find(account.name)
-    team = None if team and team.house else team  # a house bot may have the name of one that has not entered
+    team = state.find_entered(account.name)
     row = next((row for row in standings(state) if team and row["bot"] == team.name), None)
     may_challenge = challenge_problem(state, account.name) is None
     return JsonResponse(
@@ -49,13 +48,13 @@ def use_version(visit: Visit) -> HttpResponse:
 
 
 def games(visit: Visit) -> HttpResponse:
-    query, team = visit.request.GET, visit.state.find(visit.team.name)
+    query, team = visit.request.GET, visit.state.find_entered(visit.team.name)
     limit = whole_number(query.get("limit", ""), "`limit`", _MOST_GAMES) or _USUAL_GAMES
     offset = whole_number(query.get("offset", ""), "`offset`", least=0) or 0
     version = whole_number(query.get("version", ""), "`version`")
     if query.get("lost", "false") not in ("true", "false"):
         raise InputError("`lost` must be true or false.")
-    if team is None or team.house:
+    if team is None:
         return JsonResponse({"games": [], "more": False})
     if version and version > len(team.versions):
         raise InputError(f"{team.name} has no version {version}. Its last is {len(team.versions)}.")
@@ -80,12 +79,11 @@ def game(visit: Visit, key: str) -> HttpResponse:
         challenge = own_challenge(visit, parts["challenge"])
         own = challenges.read_game(visit.contest.folders, challenge, int(parts["number"]))
     else:
-        batch, team = int(parts["batch"]) if parts["batch"] else "final", visit.state.find(visit.team.name)
+        batch = int(parts["batch"]) if parts["batch"] else "final"
+        team = visit.state.find_entered(visit.team.name)
         try:
             log = season.log_data(batch, parts["id"]).decode()
-            own = OwnGame(
-                log, season.read_output(batch, parts["id"], team.name) if team and not team.house else {}
-            )
+            own = OwnGame(log, season.read_output(batch, parts["id"], team.name) if team else {})
         except InputError:
             raise not_found("finished game") from None
     return HttpResponse(msgspec.json.encode(own), "application/json")
