@@ -159,6 +159,8 @@ def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_ser
     page = team.get(f"replay/{game.batch}/{game.id}")
     assert page.status_code == 200
     assert "printed-by-house" not in page.text
+    assert server.organiser.post("organiser/team", team="talker", action="remove").status_code == 303
+    assert server.season.state().find("talker").current
 
 
 def test_a_port_that_is_taken_is_named(server, arena):

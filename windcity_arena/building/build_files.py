@@ -17,7 +17,7 @@ BUILD_FILES = {
     "pom.xml": "mvn",
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), "gradle"),
 }
-"""Each with the tool that reads it."""
+"""The name of each kind of build file, with the tool that reads it."""
 
 _CMAKE_FOLDER = "arena-build"
 _CMAKE_OPTIONS = ("-DCMAKE_BUILD_TYPE=Release", "-DBUILD_TESTING=OFF", "--no-warn-unused-cli")
@@ -28,7 +28,7 @@ _BUILDS = {
     ),
     "make": (("make",),),
 }
-_MAKES_A_PROGRAM = {  # unlike the Makefile of a report, or the CMakeLists.txt of a part of a project
+_MAKES_A_PROGRAM = {  # a build file without these may only typeset a report, or be a part of a project
     "cmake": re.compile(r"(?i)\b(?:project|add_executable)\s*\("),
     "make": re.compile(
         r"\b(?:CC|CXX|CFLAGS|CXXFLAGS|LDLIBS|gcc|cc|clang|rustc|go build)\b|\+\+|\.(?:o|c|cpp)\b"
@@ -85,7 +85,7 @@ def built_program(folder: Path) -> str:
     programs = {path.relative_to(folder).as_posix(): path for path in programs_in(folder)}
     names = list(programs)
     if 1 < len(names) <= 50:
-        # A bot has the words of the protocol in it, and so has a test that is linked with the same code.
+        # The bot's binary contains the protocol's words. So may a test's, so the names are looked at next.
         names = [name for name in names if _has_protocol(programs[name])] or names
         names = [name for name in names if not re.search("(?i)test|bench|train|tune|debug", name)] or names
         if len({_start_of(programs[name], _READ_AT_MOST) for name in names}) == 1:  # copies of one program

@@ -37,11 +37,14 @@ class BuildRecord(msgspec.Struct, frozen=True):
     program: str | None = None
     """The file that `BUILT_PROGRAM` stands for, if the entry's command has that."""
     made_at: float = 0.0
-    """It tells a build from the one that replaced it."""
+    """When it was built. This tells a build from a later one with the same key."""
 
     @property
     def is_due(self) -> bool:
-        """Whether it is a failure to try again. A clock that was put back must not make the wait longer."""
+        """Whether the build failed, and it is time to try again.
+
+        A clock that was put back must not make the wait longer.
+        """
         return self.failure is not None and not self.made_at <= time.time() < self.retry_at
 
 
@@ -126,7 +129,7 @@ def read_record(root: Path) -> BuildRecord | None:
 
 @contextlib.contextmanager
 def undisturbed(root: Path) -> Iterator[None]:
-    """Raises `OSError` at its end if a cleaner came meanwhile, since the build may then have lost files."""
+    """Raises `OSError` at its end if files were deleted from the cache meanwhile, as by a disk cleaner."""
     witness = root / "building"
     witness.touch()
     yield

@@ -42,7 +42,7 @@ _NEEDS_A_MODULE = (
     r"relative import|local import|is not in (?:GOROOT|std)|go\.mod file not found|no required module"
 )
 _LET_THE_ARENA = "delete `build` and `command` from bot.yaml, and the arena will find all the files itself."
-# It would have the author go online, which a build cannot.
+# Cargo's own advice is left out of the report: it says to go online, which a build cannot.
 _CARGOS_ADVICE = re.compile(r"(?m)^(?:As a reminder, you're using offline mode|help: .*--offline).*\n?")
 
 

@@ -24,7 +24,7 @@ class MissingTool(Exception):
     """This machine lacks a program that a build needs. The message names it, and says what to install."""
 
     name = ""
-    """The program's."""
+    """The name of the program."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Tool:
     readable: tuple[str, ...] = ()
     """Where it is installed."""
     stamp: tuple[int, int] | None = None
-    """Of the program's file. An upgrade changes it, even one that keeps the version."""
+    """The `file_stamp` of the program. An upgrade changes it, even one that keeps the version."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,8 @@ def tool_name(word: str) -> str | None:
 def find_tool(name: str) -> Tool:
     """The answer is remembered only until the program is upgraded or removed."""
     key = name, os.environ.get("PATH", os.defpath), file_stamp(shutil.which(name))
-    if file_stamp((tool := _find_tool(*key)).path) != tool.stamp:  # it changed behind a shim
+    # A version manager now gives another program.
+    if file_stamp((tool := _find_tool(*key)).path) != tool.stamp:
         _find_tool.cache_clear()
         return _find_tool(*key)
     return tool

@@ -28,7 +28,7 @@ def copy_source(entrant: Entrant, folder: Path) -> None:
     source = Path(entrant.source)
     copy = folder if source.is_dir() else folder / lone_file_name(source)
     copy_checked(source, copy, entrant.sha256, executable=True)
-    earlier = time.time() - 120  # but not long ago, or a disk cleaner would take the files
+    earlier = time.time() - 120  # not much earlier, or a disk cleaner would take the files for old
     for file in filter(Path.is_file, folder.rglob("*")):
         is_source = file.suffix in (*SOURCE_SUFFIXES, ".h", ".hpp") or file.name in PROJECT_FILES
         if is_source:

@@ -44,7 +44,8 @@ class Server:
                 headers={"Authorization": f"Bearer {token}", "User-Agent": f"windcity/{__version__}"},
                 verify=_trusted_authorities(),
                 trust_env=not is_local,  # a proxy could not reach this machine
-                limits=httpx.Limits(max_keepalive_connections=0),  # so there is nothing to close
+                # No connection stays open, so the client needs no closing.
+                limits=httpx.Limits(max_keepalive_connections=0),
                 timeout=120,
             )
         except (ImportError, ValueError, httpx.InvalidURL) as error:
@@ -126,7 +127,7 @@ class Server:
             return self._no_contest()
         if status in (400, 404, 413):
             return InputError(message)
-        if not is_ours:  # the contest itself has refused nothing
+        if not is_ours:  # a proxy answered, so the contest has not refused it
             return ArenaError(f"{message} Try again in a few minutes.")
         return CheckFailed(message) if status < 500 else ArenaError(message)
 

@@ -16,7 +16,7 @@ _A_REQUEST = 1000
 
 
 class Game(msgspec.Struct, omit_defaults=True):
-    """The lists go by seat."""
+    """One game, as the API lists it. Each list has an item for each seat."""
 
     id: Annotated[str, msgspec.Meta(pattern=r"\A[a-z][a-z0-9-]{0,99}\Z")]  # it names a file
     seat: int

@@ -96,7 +96,7 @@ def _filled(sheet: Sheet, column: int, decimal: str, grades: Sequence[Grade], wa
     typed, by_line = typed_rows(sheet.text, sheet.separator), {each.student.line: each for each in grades}
     rows, changed = [], []
     for line, cleaned in [(sheet.heading_line, sheet.headings), *sheet.rows]:
-        # They differ in length if a space stands before a quotation mark.
+        # The cells as typed are kept, unless a space before a quotation mark has made them split wrongly.
         is_sound = len(typed.get(line, ())) == len(cleaned) and not any(
             re.match(' +"', cell) for cell in typed[line]
         )
@@ -122,7 +122,10 @@ def _filled(sheet: Sheet, column: int, decimal: str, grades: Sequence[Grade], wa
 
 
 def _plain(sheet: Sheet | None, grades: Sequence[Grade]) -> bytes:
-    """The roster's columns, and then ours. One of ours that the roster has filled itself gets a prefix."""
+    """The roster's columns, and then ours.
+
+    Where the roster already uses one of our headings, ours gets a prefix.
+    """
     headings: list[str] = []
     for heading in sheet.headings if sheet else ():
         headings.append(

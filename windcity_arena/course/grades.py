@@ -111,13 +111,13 @@ def _teams_by_listed_name(course: Course, roster: Roster, teams: list[TeamMark])
             yield own[0].team
             return
         for sender in team.record.senders or [Sender(team.name)]:
-            with suppress(InputError):  # the team is then warned of as a stranger
+            with suppress(InputError):  # a later warning says that the team is not on the roster
                 yield from roster.teams_of(sender, namesakes.get(sender, ()))
 
     candidates: dict[str, list[TeamMark]] = {}
     for team in teams:
         names = list(listed_as(team, roster))
-        if kept and kept is not roster:  # it may know who else is in the team
+        if kept and kept is not roster:  # the roster from `intake` may list the team's other members
             members = (student for name in listed_as(team, kept) for student in kept.students_of(name))
             names += filter(None, (_team_of(student, roster) for student in members))
         for name in dict.fromkeys(names):

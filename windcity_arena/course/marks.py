@@ -20,9 +20,9 @@ Status = Literal["marked", "refused", "struck", "missing"]
 class TeamMark:
     record: TeamRecord
     entry: Path | None = None
-    """In bots/."""
+    """Its entry in bots/, if it has one."""
     report: Path | None = None
-    """On its latest hand-in, if that was refused."""
+    """The check's report on its latest hand-in, if that was refused."""
     results: Results | None = None
     """The run that marked it."""
     played_as: str = ""
@@ -84,7 +84,7 @@ def team_marks(course: Course, warn: Warn) -> list[TeamMark]:
 
 
 def _teams_in(bots: Path) -> Iterator[TeamMark]:
-    """Receipts and reports stand in for the records that `submit` and release 1.1.0 do not write."""
+    """`submit` and release 1.1.0 write no team records, so their teams are read from receipts and reports."""
     records = {file_stem(record.team).casefold(): record for record in read_records(bots)}
     for receipt in filter(None, map(read_receipt, entries_in(bots))):
         senders = tuple(Sender(*key.rpartition("#")[::2]) for key in receipt.senders)

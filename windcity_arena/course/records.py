@@ -25,9 +25,9 @@ REFUSED = ".refused"
 class TeamRecord:
     team: str
     senders: tuple[Sender, ...] = ()
-    """Those of its latest hand-in. Empty if it has handed in nothing."""
+    """Who sent its latest hand-in. Empty if it has handed in nothing."""
     sha256: str | None = None
-    """Of its latest hand-in."""
+    """The hash of its latest hand-in."""
     refusal: str = ""
     """Why its latest hand-in was refused, if it was."""
     late: bool = False
@@ -38,7 +38,10 @@ class TeamRecord:
     """See `Upload.reply_prefix`."""
     former_names: tuple[str, ...] = ()
     owns_name: bool = False
-    """Whether it had its name before any bot in bots/ did. One that is put there later is then its own."""
+    """Whether the team took its name while no bot in bots/ had it.
+
+    A bot that is put there under that name later counts as the team's.
+    """
 
 
 def read_records(bots: Path) -> list[TeamRecord]:

@@ -96,7 +96,7 @@ class Report:
     """If the terms have no `allow_builtin`: a sentence on what it uses beyond the default one."""
 
     unused_build_files: tuple[str, ...] = ()
-    """A sentence on each that its build does not follow."""
+    """A sentence on each build file that the entry has and its build does not use."""
 
     @property
     def bar(self) -> FaultFound | None:

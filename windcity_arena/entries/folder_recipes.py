@@ -111,8 +111,9 @@ def _java(main: str, names: list[str], files: Files, label: str, flags: Command)
     class_path = os.pathsep.join(dict.fromkeys(["classes", *resources, source_root or ".", *jars]))
     compiled = as_arguments([name for name in names if stem(name) != "module-info"])
     libraries = ("-cp", os.pathsep.join(jars)) if jars else ()
-    javac = (*JAVAC, "-XDstringConcat=inline", *libraries, *compiled)  # which saves a warm-up in each game
-    has_collector = any(map(_COLLECTOR.fullmatch, flags))  # Java refuses two
+    # With this flag, the JVM need not set up string joining in each game.
+    javac = (*JAVAC, "-XDstringConcat=inline", *libraries, *compiled)
+    has_collector = any(map(_COLLECTOR.fullmatch, flags))  # Java refuses two garbage collectors
     java = [word for word in JAVA if not (has_collector and _COLLECTOR.fullmatch(word))]
     return Recipe((javac,), (*java, *flags, "-cp", class_path, main_class))
 

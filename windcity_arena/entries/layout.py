@@ -94,7 +94,7 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     salt: str | None = None
     """For the seal on its command, build and options. An entry from before 2.0.0 has none."""
     edition: int = 1
-    """That of its check. It holds for as long as the entry's files have this `sha256`."""
+    """The edition under which it was checked. It holds while the entry's files have this `sha256`."""
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"

@@ -32,7 +32,7 @@ LANGUAGES = {
 }
 MAX_SEARCHED = 32 * 2**20
 _MAX_COMPARED = 50
-_COST_OF_A_LOOK = 100  # at one file that a name may stand for, in bytes read
+_COST_OF_A_LOOK = 100  # what it costs to look at one file's name, counted as bytes read
 _NOT_THE_AUTHORS = {"node_modules", "CMakeFiles"}
 _USUAL_NAMES = ("bot", "main", "index")
 
@@ -109,7 +109,10 @@ class Sources:
         return [name for name in best if not any(self._is_helper(name, other) for other in best)] or best
 
     def _find_score(self, main: str) -> int:
-        """How much it looks like a bot: 2 if it starts play or 1 if it reads input, and 1 if it can reply."""
+        """How much it looks like a bot.
+
+        It scores 2 for starting to play, or else 1 for reading input, and 1 more if it can reply.
+        """
         text = self.text(main)
         reads = bool(_READS_INPUT.search(text))
         starts_play = _STARTS_A_KIT.search(text) or (reads and _SAYS_READY.search(text))

@@ -58,7 +58,10 @@ def _toolchain(commands: tuple[Command, ...], files: tuple[str, ...]) -> object:
 
 @lru_cache(maxsize=4096)
 def _one_file_of_each_kind(source: str) -> tuple[str, ...]:
-    """The endings of an entry's files decide which compilers its `make` may call."""
+    """A made-up file name for each ending in the entry.
+
+    The endings decide which compilers its `make` may call.
+    """
     return tuple(sorted({f"file{PurePosixPath(name).suffix}" for name in entry_files(Path(source))}))
 
 

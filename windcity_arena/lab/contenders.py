@@ -69,7 +69,10 @@ def bots_to_check(
 
 
 def _named_elsewhere(name: str, config: Config | None, isolation: Isolation) -> Offer | None:
-    """The bot that a bare name means, unless it is to be sought in the file or folder of that name."""
+    """The bot that a bare name means.
+
+    None if there is none, or if it should be looked for in the file or folder of that name.
+    """
     with suppress(InputError):
         offer = find_bot(name, config, isolation, lambda _: None)
         source, here = Path(offer.entrant.source), Path(name).resolve()

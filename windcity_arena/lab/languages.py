@@ -46,7 +46,7 @@ def _entry(name: str, home: Path) -> Path:
     file = home / name.replace(".", "-") / name
     file.parent.mkdir()
     shutil.copyfile(TINY_BOTS / name, file)
-    with file.open("a") as source:  # or the cache would answer with a build from better days
+    with file.open("a") as source:  # a new hash, so that no cached build hides a broken compiler
         source.write(f"// {secrets.token_hex(8)}\n")
     if file.suffix != ".rs":
         return file

@@ -51,7 +51,10 @@ class Ranking:
     figures: Mapping[str, str] = field(default_factory=dict)
     """By bot."""
     measures: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By bot, the figures that order it among those that got as far, by title. The first counts most."""
+    """For each bot, the figures that rank it among the bots that got equally far.
+
+    They are keyed by title, and the first counts most.
+    """
 
 
 def written(rows: Sequence[Mapping[str, Fraction | float]]) -> list[dict[str, str]]:

@@ -41,7 +41,7 @@ from windcity_arena.version import __version__
 
 _WORTH_A_POOL = 1_000
 _MOST_BEGUN = 20
-"""How many unfinished updates of the site are made again."""
+"""The audit builds the site again for at most this many updates that were cut short."""
 
 
 def audit_season(

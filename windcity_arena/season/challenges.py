@@ -39,16 +39,16 @@ class Problem(msgspec.Struct, frozen=True):
 
 
 class ChallengeResult(msgspec.Struct, frozen=True):
-    """One game. The lists go by seat."""
+    """One game of a challenge. Each list has an item for each seat."""
 
     seat: int
-    """The challenger's."""
+    """The challenger's seat."""
     bots: list[str]
     scores: list[int]
     places: list[int]
     faults: list[str | None]
     points: float
-    """The challenger's, from 0 to 1."""
+    """The challenger's points, from 0 to 1."""
 
 
 class OwnGame(msgspec.Struct, frozen=True):
@@ -56,7 +56,7 @@ class OwnGame(msgspec.Struct, frozen=True):
 
     log: str
     output: dict[int, SeatOutput]
-    """Of the team's own seats."""
+    """By seat, for the team's own seats only."""
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class ChallengePlayer:
         return PlayedGame(result, OwnGame(outcome.log.decode(), output), fault, failed_to_start)
 
     def discard(self, trial: TrialEntry) -> None:
-        """Takes its build out of the cache, which would else grow with every try."""
+        """Removes a trial entry's build from the cache, which would otherwise grow with every try."""
         if all(version.sha256 != trial.entrant.sha256 for version in self._season.state().version_of):
             self._runner(self._season.check_terms()).discard_build(trial.entrant)
 

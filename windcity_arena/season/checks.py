@@ -79,7 +79,7 @@ def checks_of(folder: Path, state: State, isolation: Isolation, versions: Iterab
 
 
 def has_lower_limit(new: Limits, old: Limits) -> bool:
-    """A limit that is None does not bind."""
+    """Whether any limit is lower in `new` than in `old`. None is no limit."""
     pairs = zip(vars(new).values(), vars(old).values(), strict=True)
     return any(after is not None and (before is None or after < before) for after, before in pairs)
 
@@ -132,7 +132,10 @@ def run_checks(checks: Sequence[Check], workers: int) -> Iterator[Finding]:
 
 
 def run_check(check: Check) -> Finding:
-    """A house bot was never held to a check, so it fails only if it cannot finish any game."""
+    """Checks one version.
+
+    A house bot never had to pass a check, so it fails only if it cannot finish any game.
+    """
     if obstacle := find_obstacle(check):
         return obstacle
     entrant = stored_entrant(check.folder, check.version)

@@ -143,7 +143,7 @@ class Checked(Event, frozen=True, kw_only=True, tag="check"):
 
     player: Count
     conditions: Hash
-    """Of the terms, and of all that it runs on."""
+    """A hash of the terms, and of all the software that the version runs on."""
     failure: Failure | None
 
 

@@ -26,7 +26,10 @@ def keep_file_name(folder: Path, version: Version, name: str) -> None:
 
 
 def file_name(folder: Path, version: Version) -> str:
-    """For a version that is one file. Release 1.1.0 kept no name, so there it is the stored one."""
+    """What the team called the file of a one-file version.
+
+    Release 1.1.0 kept no name, so there it is the stored one.
+    """
     path = folder / NAMES / str(version.player)
     return (
         path.read_text("utf-8", "replace") if path.is_file() else PurePosixPath(version.entrant.source).name

@@ -60,11 +60,11 @@ class GameFilter:
 
     @property
     def needs_reading(self) -> bool:
-        """Whether only a batch's own table tells how many of its games pass."""
+        """Whether a batch's table of games must be read to know how many of them match this filter."""
         return bool(self.rival or self.lost or self.forfeited)
 
     def most_in(self, batch: Batch) -> int:
-        """No more of the batch's games than this pass."""
+        """An upper bound, from the journal alone, on the batch's games that match this filter."""
         if self.rival and not any(version.player in batch.players for version in self.rival.versions):
             return 0
         for version in self.team.versions:

@@ -26,9 +26,9 @@ def final_folder(folder: Path, state: State) -> Path:
 
 
 def held_name(folder: Path) -> str:
-    """It follows from the secret, or a trial entry could ask for the sizes of the final's files.
+    """The held final's path, which is made from the secret so that no bot can guess it.
 
-    The sandbox stops a bot or a build from listing a folder, but not from looking up a path that they know.
+    The sandbox stops a bot from listing a folder, but not from asking the size of a file whose path it knows.
     """
     if not (folder / SECRET).exists():  # a published copy, which has no held files either
         return f"{HELD}/{FINAL}"

@@ -35,7 +35,10 @@ _RECENT_BATCHES = 32
 _LEAST_USUAL_MILLISECONDS = 50  # the referee's own work makes no seat much cheaper than this
 _LONGEST_WAIT = 20
 _SPARE_MILLISECONDS_A_GAME = 1500
-"""Times the batch's size, this is the time that may go beyond the quotas. A new entry waits for all of it."""
+"""For each game of a batch, the time that may be spent beyond the quotas.
+
+It is bounded because a new entry waits for the batch to end.
+"""
 
 SETTLED_WIDTH = 50
 SETTLED_GAMES = 3000
@@ -52,7 +55,7 @@ class _Player:
     is_new: bool
     milliseconds: int
     is_slow: bool
-    """Whether it is its time that limits its quota."""
+    """Whether its quota is smaller because it is slow."""
     tables: int = 0
     met: Counter[int] = field(default_factory=Counter)
 
@@ -111,7 +114,10 @@ def _serve_everyone(state: State, players: list[_Player], size: int, tables: int
 
 
 def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables: int) -> list[list[_Player]]:
-    """Raises their quotas by the seats that nobody else needs. The slow get none while the quick want any."""
+    """Gives the spare seats to the unsettled players, by raising their quotas.
+
+    Slow players get some only if all the unsettled ones are slow.
+    """
     unsettled = [player for player in players if not _is_settled(state, player.number)]
     takers = [player for player in unsettled if not player.is_slow] or unsettled
     spare_seats = tables * size - sum(player.quota for player in unsettled)

@@ -32,9 +32,12 @@ class Rules:
     ranks_everyone: bool
     """Whether `leaderboard.json` also ranks house bots, and versions that have not played."""
     has_allow_builtin: bool = True
-    """Whether the versions that enter under it are held to that setting."""
+    """Whether the setting `allow_builtin` applies to the versions that enter under this format."""
     trusts_the_clock: bool = False
-    """Otherwise the order of lines decides, and a close may be corrected after the clock was."""
+    """Whether times decide which of a team's choices is the latest.
+
+    If not, the order of the lines does, and a close that a wrong clock dated in the future can be corrected.
+    """
 
 
 _FIRST_KINDS = "settings entry drop return withdrawal ruling pause pairing batch close final final-result"

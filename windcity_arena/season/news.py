@@ -171,7 +171,8 @@ def latest_news(state: "State", winners: Sequence[str] = ()) -> list[News]:
     """The latest first. `winners` are the final's, as they stand after any strike."""
     items = state.news[::-1]
     if winners:
-        # The journal does not say who won. So the latest item that may have decided it tells who does now.
+        # The journal does not say who won, and a strike can change that. So the present winners are added to
+        # the latest item that is a result or a strike.
         place = next(place for place, item in enumerate(items) if item.kind in ("result", "strike"))
         item, names = items[place], " and ".join(winners)
         result = f"{names} {'is the winner' if len(winners) == 1 else 'share first place'}."

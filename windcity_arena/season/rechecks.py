@@ -46,7 +46,10 @@ class MachineChanged(Exception):
 
 
 class Rechecks:
-    """A new one tries again at once whoever sits out. Use it from one thread."""
+    """Checks a season's versions when they are due.
+
+    Its first `run` also retries those that sit out. Use it from one thread.
+    """
 
     def __init__(self, season: "Season", workers: int, warn: Warn) -> None:
         self._season, self._journal, self._folder = season, season.journal, season.folder
@@ -56,14 +59,18 @@ class Rechecks:
         """What each player ran on when `run` last saw it. All these dicts are by player."""
         self._checks: dict[int, Check] = {}
         self._passed: dict[int, str] = {}
-        """Conditions that passed in this process. Another one, with another PATH, may record its own."""
+        """The conditions that passed in this process.
+
+        A process with another PATH may record others in the journal, and without this the two would check
+        again in turn for ever.
+        """
         self._retry_at: dict[int, float] = {}
         self._told: dict[int, str] = {}
         self._polled = "", -math.inf
         self.retry_soon()
 
     def retry_soon(self) -> None:
-        """Makes the next `run` try again whoever has failed, since the organiser may have mended that."""
+        """Makes the next `run` retry every failed version, since the organiser may have mended the cause."""
         state = self._journal.state()
         self._retry_at = {player: -math.inf for player, check in state.checks.items() if check.failure}
 
@@ -131,7 +138,10 @@ class Rechecks:
         self._told[player] = failure or ""
 
     def vouch_for(self, player: int, fault: FaultRecord) -> None:
-        """Raises `MachineChanged` unless a forfeit can be the player's own. Call `run` for it first."""
+        """Raises `MachineChanged` if a change of the machine may have caused this forfeit.
+
+        Call `run` for the player first.
+        """
         if check := self._checks.get(player):
             is_same = environment_of(self._folder, check.version, Machine()) == self.environments[player]
             if not is_same or (

@@ -231,14 +231,17 @@ class Runner:
         state, present = self._rechecks.run(versions, thorough), self._rechecks.environments
         is_changed = any(present[player] != before for player, before in self._environments.items())
         if is_changed or not {*present.values()} <= {*self._environments.values()}:
-            self._workers.close()  # they hold on to libraries and builds
+            self._workers.close()  # the workers still have the old libraries and builds
             forget_libraries()
         self._environments = dict(present)
         return state
 
     @contextmanager
     def _unless_the_machine_changed(self, players: list[Version]) -> Iterator[None]:
-        """Swallows an error if checking these players again finds a cause. The caller then starts over."""
+        """Suppresses an error if a new check shows that the machine has changed.
+
+        The caller then starts over.
+        """
         before = self._environments
         try:
             yield

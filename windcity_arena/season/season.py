@@ -141,7 +141,7 @@ class Season:
         return list(islice(found, max(limit, 0)))
 
     def news(self) -> list[News]:
-        """The latest first."""
+        """The season's news, the latest first."""
         from windcity_arena.season.site.views import final_standings
 
         state, winners = self.state(), []

@@ -40,7 +40,7 @@ def void_final(journal: Journal, why: str) -> None:
 
 
 def _discard(folder: Path) -> None:
-    """It is moved away first, so that it is never half there."""
+    """Deletes the folder. It is renamed first, so that a kill leaves all of it or none."""
     aside = folder.with_name(".voided")
     shutil.rmtree(aside, ignore_errors=True)
     with suppress(FileNotFoundError):

@@ -24,7 +24,7 @@ class _Spent:
     counted: list[datetime] = field(default_factory=list)
     """When the uploads of the last 24 hours that count were received."""
     free: list[datetime] = field(default_factory=list)
-    """The same for those of the last hour that do not."""
+    """When the free uploads of the last hour were received."""
     hashes: set[str] = field(default_factory=set)
     """Of every file that the team has sent, and of every bot that was found in one."""
 
@@ -36,7 +36,10 @@ def uploads_left(season: Season, account: Account, now: datetime) -> int | None:
 
 
 def refusal(season: Season, account: Account, now: datetime, file_sha256: str = "") -> Refused | None:
-    """Why the season's rules do not let the team upload this file, or else a new one."""
+    """Why the season's rules do not let the team upload the file with this hash.
+
+    Without a hash, any new file is meant.
+    """
     spent = _spent(season, account, now)
     is_repeat, has_bot = file_sha256 in spent.hashes, season.state().find(account.name) is not None
     if rule := season.upload_refusal(account.name, now, [] if is_repeat else spent.counted):

@@ -194,7 +194,7 @@ def read_game(folders: Folders, challenge: Challenge, number: int) -> OwnGame:
         if 1 <= number <= len(challenge.results):
             data = gzip.decompress(_game_file(folders, challenge, number).read_bytes())
             return msgspec.json.decode(data, type=OwnGame)
-    except FileNotFoundError:  # it has just made room for a newer challenge
+    except FileNotFoundError:  # it has just been removed to make room for a newer challenge
         pass
     raise not_found("game of this challenge")
 

@@ -45,7 +45,7 @@ class Source:
 
 
 def sources(season: Season, account: Account, browser: str) -> list[Source]:
-    """The latest first. The current version counts from when it was chosen."""
+    """All that the editor can open, the latest first. The current version is dated by when it was chosen."""
     found = [
         Source(
             f"draft-{draft.key}",

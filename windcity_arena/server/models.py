@@ -62,7 +62,7 @@ class Challenge(models.Model):
     trial = models.TextField(default="")
     """The trial entry's file name."""
     rival = models.IntegerField()
-    """A player too."""
+    """The rival's number among the journal's players."""
     games = models.IntegerField()
     """How many were asked for."""
     results = models.JSONField(default=list)

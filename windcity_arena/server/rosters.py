@@ -9,7 +9,7 @@ from windcity_arena.server import accounts
 from windcity_arena.server.listener import SMALL_BODY
 
 MAX_ROSTER = SMALL_BODY // 2
-"""In the browser, where the preview's form sends the roster again in base 64."""
+"""The largest roster that the browser can send. The preview's form sends it again, in base 64."""
 
 
 @dataclass(frozen=True)

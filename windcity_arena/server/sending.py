@@ -10,7 +10,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 AT_ONCE = 32
-"""Each holds a copy of the journal in memory. More wait for their turn."""
+"""How many answers are sent at a time, since each holds a copy of the journal in memory. Others wait."""
 PATIENCE = 10
 """While `AT_ONCE` are under way, one whose client takes nothing for this many seconds is dropped."""
 _PIECE = 2**16

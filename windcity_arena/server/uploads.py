@@ -29,7 +29,7 @@ _MAX_NAME_BYTES = 200
 
 
 def refusal(season: Season, account: Account, now: datetime, file_sha256: str = "") -> Refused | None:
-    """Why the team may not upload this file, or else a new one, at this moment."""
+    """Why the team may not upload the file with this hash now. Without a hash, any new file is meant."""
     if refused := allowance.refusal(season, account, now, file_sha256):
         return refused
     if Upload.objects.filter(account=account, status=Upload.QUEUED).count() >= MAX_QUEUED:
@@ -48,7 +48,8 @@ def add(
 ) -> Upload:
     """Once this returns, the upload survives a power cut."""
     refused = refusal(season, account, received)
-    if refused and refused.status == HTTPStatus.FORBIDDEN:  # a limit may not hold for these bytes
+    # The daily limit is judged below, since the same bytes again are free.
+    if refused and refused.status == HTTPStatus.FORBIDDEN:
         raise refused
     upload = Upload(
         receipt=secrets.token_hex(8), account=account, file_name=usable_name(name), received=received

@@ -26,7 +26,7 @@ _FileState = tuple[int, int, int, int] | None
 _Played = tuple[Fixture, Outcome]
 _MANY_FILES = 100
 _SECONDS_BETWEEN_CHECKS = 2.0
-"""For a game whose entries have many files. Any other game is checked at once."""
+"""How often entries with many files are checked for changes. Other entries are checked after each game."""
 
 
 class EntrantCopies:

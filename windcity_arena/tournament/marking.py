@@ -72,7 +72,10 @@ def write_note(folder: Path, note: MarkingNote) -> None:
 
 
 def note_shown(folder: Path) -> None:
-    """From now on, a late entry gets other deals than this run's. It does nothing to other tournaments."""
+    """Notes that a benchmark's deals have been shown, so that a late entry gets other deals.
+
+    It does nothing to a tournament that is no benchmark.
+    """
     if not (run := read_run(folder)).note.shown:
         write_note(folder, msgspec.structs.replace(run.note, shown=True))
 

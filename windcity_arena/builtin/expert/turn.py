@@ -35,7 +35,10 @@ class Route(NamedTuple):
 
 
 class _Judged(NamedTuple):
-    """By plan, in one series for many questions, the fields of its `Route`. Few plans ever need a `Route`."""
+    """The fields of `Route` as arrays, with an item for each plan of each question.
+
+    Few plans ever need a `Route` object.
+    """
 
     points: Ints
     orders: Ints

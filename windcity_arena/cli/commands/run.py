@@ -94,7 +94,7 @@ def command(
     if dry_run:
         parsed, folder = config_for_run(config, out, isolation, bots)
         tell, given = partial(say, err=as_json), {"has_out": out is not None, "has_bots": bool(bots)}
-        start = time.monotonic() - time.process_time()  # the arena's own start counts too
+        start = time.monotonic() - time.process_time()  # includes the time that Python took to start
         plan = plan_run(parsed, folder, seed, warn, tell, **given, may_resume=False)
         if isinstance(plan, AllMarked):
             return say_json({"games": 0, "seconds": 0, "bytes": 0}) if as_json else None

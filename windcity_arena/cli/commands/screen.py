@@ -63,7 +63,7 @@ def command(
 
 
 def _stored_copy(parts: list[Path], bot: str, present_name: Callable[[str], str]) -> Path:
-    """Of the bot's last version that played."""
+    """The stored copy of the last version of this bot that played."""
     names: set[str] = set()
     for part in reversed(parts):
         manifest = read_manifest(part)

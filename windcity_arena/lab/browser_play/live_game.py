@@ -20,7 +20,7 @@ class Abandoned(Exception):
 
 
 class LiveGame(Seat):
-    """It is also the person's seat, which has no clock and gives only legal answers.
+    """A person's game. It is also their seat, which has no clock and gives only legal answers.
 
     Games that share a `thinking` lock take turns to compute. `patience` is the seconds allowed for an answer.
     """

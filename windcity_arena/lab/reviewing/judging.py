@@ -87,7 +87,7 @@ class BotJudge(Judge):
                     moment.view.turn,
                 )
                 if moment.decision.kind in ("renew", "order") and planned_otherwise:
-                    continue  # a bot may settle these as it plans, and its plan was not the one played
+                    continue  # a bot may decide these with its plan, and its plan was not the one played
                 try:
                     answer = as_logged(step, seat.ask(step.game, step.decision))
                 except Fault as fault:

@@ -122,7 +122,7 @@ class Pages:
 
 
 def _explained(results: Results) -> set[str]:
-    """The bots whose place the leaderboard's columns do not show, so that their row needs its measures."""
+    """The bots whose rank the leaderboard's columns do not explain, so that their rows need more figures."""
     ranking, rows = results.ranking, results.standings
     if results.stages or format_of(results.manifest.stages[0]).is_bracket:
         return {row["bot"] for row in rows}

@@ -96,7 +96,7 @@ def _last_round(results: Results) -> Iterator[Slide]:
 def _countdown(results: Results) -> Iterator[Slide]:
     """The leaderboard without its first three, and then without its first two."""
     last = results.rounds[-1]
-    if last.through is not None:  # the others were seen to go out
+    if last.through is not None:  # earlier slides have shown the others being knocked out
         return
     finalists = set(results.draws[-1])
     standings = [row for row in results.standings if row["bot"] in finalists]

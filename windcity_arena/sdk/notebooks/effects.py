@@ -261,7 +261,7 @@ def _aliases(definition: ast.stmt, shared: set[str], is_in_use: bool) -> set[str
 
 
 def _binds_constants(node: ast.stmt) -> bool:
-    """As `DEPTH = 3` does. A number or a text cannot be changed, only bound anew."""
+    """Whether it assigns only numbers or text, as `DEPTH = 3` does. Those cannot be changed in place."""
     if not isinstance(node, ast.Assign | ast.AnnAssign):
         return False
     parts = ast.walk(node.value) if node.value else ()

@@ -35,7 +35,7 @@ def places_gained(state: State, rows: list[LadderRow], earlier: Snapshot) -> dic
 
 
 def contenders(rows: list[LadderRow]) -> list[str]:
-    """The ranked teams that the first is not clearly stronger than.
+    """The ranked teams that may be as strong as the leader.
 
     The journal has only each rating's own interval. Taking two as independent errs towards doubt, since both
     hold the uncertainty of the first house bot.

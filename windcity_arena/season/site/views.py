@@ -63,7 +63,7 @@ class LadderView:
 
     @cached_property
     def earlier(self) -> Snapshot | None:
-        """What `moves` compares with."""
+        """The earlier ladder with which `moves` compares this one."""
         return movement.earlier_ladder(self._state)
 
     @cached_property

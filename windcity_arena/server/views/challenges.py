@@ -105,7 +105,7 @@ def replay_json(visit: Visit, receipt: str, number: int) -> HttpResponse:
 
 
 def described(visit: Visit, challenge: Challenge) -> dict[str, Any]:
-    """As `Challenge` in openapi.yaml."""
+    """The challenge as JSON, in the form of `Challenge` in openapi.yaml."""
     players, results = visit.state.version_of, challenge.results
     place, points = visit.contest.challengers.place(challenge), [result["points"] for result in results]
     status = challenge.status

@@ -53,7 +53,7 @@ def save(visit: Visit) -> HttpResponse:
 
     put_out = visit.contest.rechecks.put_out_by(settings)
     reopens = "closes" in changed and visit.state.is_closed(visit.received)
-    # The answer holds only for what was asked, in case a field was changed again before it was given.
+    # A confirmation counts only for the question that was shown, since a field may have changed again.
     question = _digest(json.dumps([reopens, sorted(put_out or {})]))
     if put_out is None or ((reopens or put_out) and visit.field("action") != question):
         asked: dict[str, object] = {"reopens": reopens, "put_out": put_out, "answer": question}

@@ -32,7 +32,7 @@ def form(visit: Visit, problem: str = "") -> HttpResponse:
 
 def by_token(visit: Visit) -> HttpResponse:
     account = accounts.by_token(visit.field("token"))
-    if account is None:  # this does not say whether it is the join code, which could then be guessed at here
+    if account is None:  # the join code gets this answer too, or it could be guessed here
         return form(visit, f"No team has that token. A join code only makes a new team. {_TEAMMATES_WAY_IN}")
     _SIGN_INS.take(account.pk)
     return _welcome(visit, account)

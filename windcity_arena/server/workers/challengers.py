@@ -28,7 +28,7 @@ from windcity_arena.server.refusals import Refused, disk_full
 from windcity_arena.server.workers import tasks
 
 SLOW_SECONDS = 3
-"""A game that has taken this long lets one more run beside it."""
+"""After this long, a game no longer counts against `at_once`, so one more can start."""
 _GRACE_SECONDS = 1
 """The time that a stopped challenge's game gets to end by itself, which keeps its worker warm."""
 _FAILED = "The server could not play this challenge. It costs nothing, and the organiser's log says why."
@@ -43,7 +43,7 @@ class _Unfinished:
     since: float | None = None
     """When its game began, while one is under way."""
     pool: ProcessPool | None = None
-    """The one that plays that game."""
+    """The worker that plays the game under way."""
     trial: TrialEntry | None = None
 
 

@@ -138,7 +138,7 @@ class Checkers:
         hand_in = tasks.HandIn(self._folders.season, file, team, upload.received, upload.receipt, order)
         [verdict] = pool.map(tasks.check, [hand_in])
         report = verdict.report
-        if verdict.missing:  # its report would tell the team to install that
+        if verdict.missing:  # the usual report would tell the team to install the missing program
             lacks = f"The contest's server does not have the program {quote(verdict.missing)}"
             if is_language_tool(verdict.missing) or self._season.has_needed(verdict.missing):
                 uploads.explain_wait(upload, f"{lacks} at present. {_WAITS}\n")

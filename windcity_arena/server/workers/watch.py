@@ -7,7 +7,7 @@ from windcity_arena.server import log
 
 
 class Watch:
-    """`trouble` starts the line in the log if `look` fails."""
+    """Calls `look` every second. If that raises, the log gets a line that starts with `trouble`."""
 
     def __init__(self, look: Callable[[], object], trouble: str) -> None:
         self._look = look
