@@ -71,6 +71,7 @@ def test_a_replay_offers_its_log(server, arena):
     assert list(map(json.loads, lines)) == server.season.read_log(int(batch), game)
 
 
+@pytest.mark.slow
 def test_a_trial_is_fetched_for_the_tools_and_then_made_current(server, run, arena):
     team = server.team()
     arena.write("gale.py", server.bot("gale", NOTING))
