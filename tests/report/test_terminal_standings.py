@@ -28,9 +28,8 @@ def test_the_figure_that_decides_is_shown_even_in_80_columns(shown, monkeypatch,
     assert results.ranking.title in text
     for row in results.standings:
         figure = re.escape(results.ranking.figures[row["bot"]])
-        assert re.search(
-            rf"^ *{row['rank']} +{row['bot'][:2]}.* {figure} +{row['points']:.3f}", text, re.MULTILINE
-        )
+        beside = f"{row['mark_low']:.2f} to " if name == "benchmark" else f"{row['points']:.3f}"
+        assert re.search(rf"^ *{row['rank']} +{row['bot'][:2]}.* {figure} +{beside}", text, re.MULTILINE)
     assert "…" not in text
 
 
