@@ -147,6 +147,7 @@ def test_without_a_sandbox_it_starts_only_if_the_season_allows_that(new_server, 
 def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_server):
     server = new_server().create().start()
     team = server.team("talker")
+    server.team("Other").enter(server.bot("other"))  # the ladder starts with the first entry
     (server.folder / "talker.py").write_text(server.bot("house"))
     settings = server.folder / "season.yaml"
     house = {"house": ["random", {"name": "talker", "bot": "talker.py"}]}

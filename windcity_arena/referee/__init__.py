@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from .processes.protocol import CommandLines
     from .processes.runtimes import NODE
     from .processes.seats import CommandSeat, ProcessSeat
-    from .processes.watch import TICK, Watch
     from .seat import Seat
     from .terms import Terms
 else:

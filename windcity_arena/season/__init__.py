@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     )
     from .deadline import read_deadline, utc_text
     from .entering import queued_uploads
-    from .events import SITTING_OUT, Settings
+    from .events import Settings
     from .file_names import file_name
     from .final import final_progress
     from .final_words import describe_final

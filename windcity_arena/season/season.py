@@ -311,7 +311,7 @@ class Season:
                 return void_batch(self.journal, _reason(why))
         except FolderBusy:
             raise InputError(
-                "Games are being played. A batch can be voided only while they stand still."
+                "Games are being played. To void the batch, first stop what is playing it."
             ) from None
 
     def pause(self) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from windcity_arena.faces import lazy_face
 
 if TYPE_CHECKING:
-    from .as_played import Line, Table, last_round_after, stage_tables, tables_after
+    from .as_played import Table, last_round_after, stage_tables, tables_after
     from .checksums import games_reached
     from .config import Config, parse_config, read_allow_builtin, read_config, table_sizes
     from .confinement import GuardedRunner, contest_isolation, hand_in_isolation, refuse_unconfined_hand_in

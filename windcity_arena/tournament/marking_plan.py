@@ -50,7 +50,7 @@ def plan_run(
     if not config.stages[0].kind.is_benchmark:
         return make_plan(config, seed, warn, folder=folder if may_resume else None)
     if has_bots and config.secret and not config.secret.exists():
-        tell(f"{config.secret} is not here, so these are other deals than the class's.")
+        tell(f"{config.secret} is not here, so these deals differ from the class's.")
         config = replace(config, secret=None, beacon=None)
     if may_resume and unfinished_manifest(folder):
         return _resumed(config, read_run(folder), seed, warn)

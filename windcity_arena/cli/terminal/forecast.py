@@ -28,7 +28,7 @@ def show_forecast(
 ) -> None:
     """`more` goes into the JSON."""
     if cluster is not None:
-        warn("The estimate is for this machine. A cluster is faster by its number of threads.")
+        warn("The estimate is for this machine. A cluster with more threads is faster in proportion.")
     if as_json:
         terms = {"ruleset": draft.ruleset().name, "table_size": draft.config.table_size}
         say_json(asdict(found) | terms | more)

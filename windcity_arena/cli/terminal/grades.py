@@ -39,7 +39,7 @@ def show_grades(course: Course, grades: list[Grade]) -> None:
         _show_spread(marked, grading.top)
     flagged = {each.team.name: each.team.flags for each in grades if each.team.flags}
     if flagged:
-        say("\nTo look at before you hand out the grades. `windcity screen` has the evidence.", bold=True)
+        say("\nLook at these before you hand out the grades. `windcity screen` has the evidence.", bold=True)
     for team, flags in flagged.items():
         say(f"  {team}: {' '.join(flags)}", fg="yellow")
 

@@ -26,7 +26,7 @@ SLOW_CHECKS = 8
 _LONGEST_RETRY = 60
 _WAITS = (
     "The organiser has been told. This upload stays in the queue, and counts from when it was received. "
-    "While it waits, it is not one of your day's uploads."
+    "While it waits, it does not count towards your daily limit."
 )
 
 
