@@ -14,7 +14,7 @@ from windcity_arena.game import Decision, Game, bot_seed
 from windcity_arena.referee.seat import NoteKeeper, Seat
 from windcity_arena.sandbox import Capture
 from windcity_arena.sdk import (
-    BUILTIN,
+    BUILTIN_MODULE,
     Bot,
     OwnGenerators,
     OwnModules,
@@ -31,7 +31,7 @@ from windcity_arena.sdk import (
 
 def is_plain_builtin(entrant: Entrant) -> bool:
     """Whether it is one of our bots, with no options. Only those can play in several threads at once."""
-    return entrant.kind == "builtin" and entrant.source == BUILTIN and not entrant.options
+    return entrant.kind == "builtin" and entrant.source == BUILTIN_MODULE and not entrant.options
 
 
 def inline_seat(entrant: Entrant, seat: int, seed: str, limits: Limits, echo: bool) -> Seat:
@@ -48,9 +48,9 @@ class BuiltinSeat(Seat):
         self._time_left = limits.move + limits.bank
         self._keeper = NoteKeeper()
         self.notes = self._keeper.notes
-        preload_plugin(BUILTIN)
+        preload_plugin(BUILTIN_MODULE)
         started = time.process_time()
-        self._bot = create(load_bot(entrant.kind, BUILTIN, entrant.bot), bot_seed(seed, seat), {})
+        self._bot = create(load_bot(entrant.kind, BUILTIN_MODULE, entrant.bot), bot_seed(seed, seat), {})
         self.usage.startup = time.process_time() - started
 
     def ask(self, game: Game, decision: Decision) -> Any:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .hooks import BOT_GROUP, ORGANISER_GROUP, PROJECT, OrganiserHooks, hookimpl
     from .host import Greeting, encode_message, play, serve
     from .import_hooks import after_import
-    from .libraries import BUILTIN, EXPERT, MODULES, PRELOADABLE
+    from .libraries import BUILTIN_MODULE, EXPERT, MODULES, PRELOADABLE
     from .loader import MAX_BOTS_IN_A_PLUGIN, load_bot, load_bots, main_file, plugin_name, preload_plugin
     from .notebooks.cells import MAX_NOTEBOOK
     from .notebooks.reader import read_notebook

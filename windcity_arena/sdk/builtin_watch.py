@@ -13,11 +13,11 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from windcity_arena.sdk.import_hooks import after_import
-from windcity_arena.sdk.libraries import BUILTIN
+from windcity_arena.sdk.libraries import BUILTIN_MODULE
 
 BORROWS = "It builds on "
 """How the detail of such a fault starts."""
-_NETS = os.path.join(*BUILTIN.split("."), "expert")
+_NETS = os.path.join(*BUILTIN_MODULE.split("."), "expert")
 
 
 def watch_builtins(allowed: Collection[str], source: str, stop: Callable[[str], NoReturn]) -> None:
@@ -42,11 +42,13 @@ def watch_builtins(allowed: Collection[str], source: str, stop: Callable[[str], 
         ):
             refuse_nets()
 
-    after_import(BUILTIN, lambda plugin: _watch_bots(plugin, allowed, refuse))
+    after_import(BUILTIN_MODULE, lambda plugin: _watch_bots(plugin, allowed, refuse))
     if "expert" not in allowed:
         sys.addaudithook(watch_files)
         # The launcher may have loaded a net before this process was forked from it.
-        after_import(f"{BUILTIN}.expert.net", lambda net: setattr(net.Net, "__getattribute__", refuse_nets))
+        after_import(
+            f"{BUILTIN_MODULE}.expert.net", lambda net: setattr(net.Net, "__getattribute__", refuse_nets)
+        )
 
 
 def _watch_bots(plugin: ModuleType, allowed: Collection[str], refuse: Callable[[str, str], NoReturn]) -> None:

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 
-BUILTIN = "windcity_arena.builtin"
+BUILTIN_MODULE = "windcity_arena.builtin"
 EXPERT = "windcity_arena.builtin.expert.decisions"
 """The part of `expert` that needs NumPy, and that the other built-in bots therefore do not load."""
 
@@ -18,7 +18,7 @@ def _under(package: str, names: str) -> tuple[str, ...]:
 
 MODULES: dict[str, tuple[str, ...]] = {
     "numpy": ("numpy.random",),
-    BUILTIN: (),
+    BUILTIN_MODULE: (),
     EXPERT: (),
     "scipy": _under("scipy", "linalg sparse special"),
     **dict.fromkeys(_under("scipy", "optimize spatial stats ndimage signal interpolate"), ()),

@@ -85,8 +85,8 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
         from windcity_arena.server.workers.challengers import Challengers
         from windcity_arena.server.workers.checkers import Checkers
         from windcity_arena.server.workers.ladder import Ladder
-        from windcity_arena.server.workers.rechecks import RecheckWatch
-        from windcity_arena.server.workers.watch import Watch
+        from windcity_arena.server.workers.poller import Poller
+        from windcity_arena.server.workers.rechecks import Rechecker
 
         workers, link = options.workers or default_workers(), None
         with explaining_database_errors(folders):
@@ -100,13 +100,13 @@ def serve(folder: Path, options: Options, warn: Warn, announce: Callable[[Starte
             challengers = Challengers(season, folders, workers)
         tempfile.tempdir = str(folders.scratch)  # for large bodies, since /tmp may be in memory
         is_given = options.address is not None
-        rechecks = RecheckWatch(season, workers)
+        rechecks = Rechecker(season, workers)
         contest = Contest(
             season, folders, address, is_given, options.max_upload, checkers, ladder, challengers, rechecks
         )
         gate = partial(judge_large_body, contest)
         application = _application(contest)
-        settings = Watch(season.apply_settings_or_warn, "The settings cannot be read")
+        settings = Poller(season.apply_settings_or_warn, "The settings cannot be read")
         for supervisor in (checkers, ladder, challengers, rechecks, settings):
             stack.callback(supervisor.close)
             supervisor.start()

@@ -41,7 +41,7 @@ from windcity_arena.server.models import Account
 from windcity_arena.server.workers.challengers import Challengers
 from windcity_arena.server.workers.checkers import Checkers
 from windcity_arena.server.workers.ladder import Ladder
-from windcity_arena.server.workers.rechecks import RecheckWatch
+from windcity_arena.server.workers.rechecks import Rechecker
 from windcity_arena.server.workers.screener import Screener
 from windcity_arena.version import __version__
 
@@ -60,7 +60,7 @@ class Contest:
     checkers: Checkers
     ladder: Ladder
     challengers: Challengers
-    rechecks: RecheckWatch
+    rechecks: Rechecker
     screener: Screener = field(default_factory=Screener)
 
     def __post_init__(self) -> None:

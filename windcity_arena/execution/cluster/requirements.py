@@ -15,7 +15,7 @@ from windcity_arena.base import ArenaError, Entrant, Fault, Limits, quote
 from windcity_arena.execution.environment import MISSING, current_versions, equivalent, used_by
 from windcity_arena.referee import GameRunner, Isolation, Job, Outcome, find_program, sandbox_obstacle
 from windcity_arena.sandbox import library_folders, packages_elsewhere
-from windcity_arena.sdk import BOT_GROUP, BUILTIN
+from windcity_arena.sdk import BOT_GROUP, BUILTIN_MODULE
 from windcity_arena.version import __version__
 
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
@@ -65,7 +65,7 @@ def inspect_worker(runner: GameRunner, arguments: tuple[Isolation, str]) -> set[
     if isolation == "sandbox" and (obstacle := sandbox_obstacle()):
         raise ArenaError(f"this run's isolation is `sandbox`, and it has no sandbox: {obstacle}.")
     try:
-        runner.describe(Entrant("built-in", "builtin", BUILTIN), Limits())
+        runner.describe(Entrant("built-in", "builtin", BUILTIN_MODULE), Limits())
     except Fault as fault:
         raise ArenaError(f"not even a built-in bot starts there: {fault.detail}") from None
     return importable_libraries()

@@ -10,7 +10,7 @@ from typing import Any
 
 from windcity_arena.game import Game, Ruleset, board_for, news_for, numbered_options
 from windcity_arena.sdk import (
-    BUILTIN,
+    BUILTIN_MODULE,
     EXPERT,
     FILE_MODULE,
     MODULES,
@@ -23,7 +23,7 @@ from windcity_arena.sdk import (
 _GAMES, _TURNS = 12, 6
 _SECONDS = 0.25  # for a very large ruleset, warming up stops early
 _STAND_IN = os.path.join(os.path.dirname(__file__), "stand_in.py")
-LIGHT = ("numpy", BUILTIN, EXPERT)
+LIGHT = ("numpy", BUILTIN_MODULE, EXPERT)
 """The arena's own dependencies. Every other library is the organiser's, in whatever version."""
 
 
@@ -44,7 +44,7 @@ def load(libraries: Sequence[str], confined: bool) -> None:
 
 def _import(libraries: Sequence[str]) -> None:
     for library in libraries:
-        if library == BUILTIN:
+        if library == BUILTIN_MODULE:
             preload_plugin(library)
         else:
             for module in (library, *MODULES[library]):
@@ -62,8 +62,8 @@ def warm_up(ruleset: Ruleset, players: int) -> None:
     board, deadline = board_for(ruleset, players), time.process_time() + _SECONDS
     exec("from windcity_arena import *", {})  # the package looks up each name when it is first asked for it
     bots = [("file", _STAND_IN, "", precompile(_STAND_IN))]
-    if BUILTIN in sys.modules:
-        bots.append(("builtin", BUILTIN, "random", b""))
+    if BUILTIN_MODULE in sys.modules:
+        bots.append(("builtin", BUILTIN_MODULE, "random", b""))
     with open(os.devnull, "wb") as nowhere:
         for number in range(_GAMES):
             if time.process_time() < deadline:

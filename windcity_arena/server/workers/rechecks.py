@@ -8,13 +8,13 @@ import msgspec
 
 from windcity_arena.season import Rechecks, Season, Settings
 from windcity_arena.server import log
-from windcity_arena.server.workers.watch import Watch
+from windcity_arena.server.workers.poller import Poller
 
 _PREVIEW_SECONDS = 20
 """How long a page waits for a preview. A proxy gives up after a minute."""
 
 
-class RecheckWatch(Watch):
+class Rechecker(Poller):
     """The checks themselves run in worker processes."""
 
     def __init__(self, season: Season, workers: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from windcity_arena.server import log
 
 
-class Watch:
+class Poller:
     """Calls `look` every second. If that raises, the log gets a line that starts with `trouble`."""
 
     def __init__(self, look: Callable[[], object], trouble: str) -> None:
