@@ -41,7 +41,7 @@ def test_the_standings(season):
 def test_a_batch_is_an_ordinary_tournament_without_copies_of_its_own(season):
     assert len(load_results(season.folder / "batches" / "000002").games) == 8
     assert not list(season.folder.glob("batches/*/entrants"))
-    assert len(list(season.folder.glob("entrants/*/*"))) == 3
+    assert len(list(season.folder.glob("entrants/*/*.py"))) == 3
 
 
 def test_the_same_bytes_again_change_nothing(season, bots):

@@ -223,7 +223,6 @@ def test_what_an_older_release_began_without_a_sandbox_goes_on_once_it_is_allowe
 
     go_on = partial(season.final if is_final else partial(season.play, 1), workers=1)
     edit(season, "isolation: none", "isolation: auto")
-    edit(season, "batch: 8", "batch: 2")
     if is_final:
         season.close()
     with monkeypatch.context() as patch:

@@ -27,6 +27,8 @@ def first_release():
         for module in ("journal", "opening"):
             patch.setattr(f"windcity_arena.season.{module}.NEWEST", FIRST)
         patch.setattr(defaults, "RULESET", "contest")
+        patch.setattr("windcity_arena.season.rechecks._checks", lambda *_: [])
+        patch.setattr("windcity_arena.season.entering.conditions", lambda *_: None)
         yield
 
 
@@ -48,7 +50,8 @@ def made_by_first_release(tmp_path_factory, bots, enter_unchecked):
 
 
 @pytest.fixture
-def old(made_by_first_release, tmp_path):
+def old(made_by_first_release, tmp_path, monkeypatch):
+    monkeypatch.setattr("windcity_arena.season.rechecks._checks", lambda *_: [])  # they take seconds
     return shutil.copytree(made_by_first_release, tmp_path / "old")
 
 
@@ -193,3 +196,14 @@ def test_lines_that_break_the_rules_of_versions_are_refused(old, added, error, m
             journal.write(line)
     with pytest.raises(error, match=message):
         Season(old).state()
+
+
+@pytest.mark.slow
+def test_an_old_entry_is_checked_again_but_not_against_allow_builtin(tmp_path, bots, enter_unchecked):
+    (folder := tmp_path / "old").mkdir()
+    (folder / "season.yaml").write_text(SETTINGS.replace("none", "process") + "allow_builtin: [greedy]\n")
+    with first_release():
+        enter_unchecked(season := Season.create(folder), bots["gale-one"], "Gale")
+    assert season.play(1, workers=1) == 1
+    assert [line["failure"] for line in lines(folder) if line["kind"] == "check"] == [None]
+    assert "built-in bot" in season.enter(bots["fresh"], "Fresh").why

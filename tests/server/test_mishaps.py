@@ -153,6 +153,7 @@ def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_ser
     house = {"house": ["random", {"name": "talker", "bot": "talker.py"}]}
     settings.write_text(yaml.safe_dump(yaml.safe_load(settings.read_text()) | house))
     server.season.apply_settings()
+    server.team().enter(server.bot("first"))  # the ladder waits for an entry
     server.play_a_batch()
     game = server.season.games("talker")[0]
     [output] = server.season.read_output(game.batch, game.id, "talker").values()
