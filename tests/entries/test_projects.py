@@ -223,6 +223,22 @@ def test_check_takes_what_submit_takes(arena, sent):
 
 
 @slow
+@pytest.mark.parametrize("project", ["gale", "gale.tar.gz"])
+def test_an_authors_other_commands_take_what_check_takes(arena, sent, project):
+    sent.write(arena.folder, {project: {"agent.py": sent.HELPED, "helpers.py": sent.HELPERS}})
+    played = arena("play", project, "random", "--seed", 1, "--log", "game.jsonl")
+    assert "gale" in played.stdout
+    assert played.stderr == ""
+    arena("debug", "game.jsonl", "--seat", 0, "--bot", project, "--input", "input.txt")
+    assert (arena.folder / "input.txt").read_text().startswith('{"type":"hello"')
+    # The second run reads the first back, although it plays from another copy.
+    compare = ("compare", project, "random", "--games", 2, "--raw", "--out", "kept", "--json")
+    first, second = (json.loads(arena(*compare).stdout) for _ in range(2))
+    assert (first["bots"], first["seed"]) == (["gale", "random"], second["seed"])
+    assert first["forfeits"] == [0, 0]
+
+
+@slow
 def test_check_of_a_loose_folder_leaves_the_files_that_bring_its_fault_back(arena, sent):
     broken = sent.HELPED + "\n    def place(self, view, options):\n        return 1 / 0\n"
     sent.write(arena.folder, {"gale": {"agent.py": broken, "helpers.py": sent.HELPERS}})

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .browser_play.live_game import Abandoned, LiveGame, read_answer
     from .compare import Listener, RunningComparison
     from .comparison import Breakdown, Comparison
-    from .contenders import bots_to_check, find_bot
+    from .contenders import bots_to_check, find_bot, playable, playable_specs
     from .doctor import diagnose
     from .estimate import Estimate
     from .log_bots import Origin

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import cycle, islice
 from os import PathLike, fspath
@@ -18,6 +18,8 @@ from windcity_arena.entries import (
     as_submitted,
     bot_from_argument,
     inspection_runner,
+    is_archive,
+    is_entry,
     read_bot,
 )
 from windcity_arena.lab.git_versions import check_out
@@ -68,6 +70,29 @@ def bots_to_check(
             yield offers, staged
 
 
+@contextmanager
+def playable(reference: str, config: Config | None, isolation: Isolation) -> Iterator[str]:
+    """`reference`, or if it is an archive or a folder that is no entry, the path of `submit`'s copy of it."""
+    path = Path(reference)
+    is_packed = os.path.isdir(reference) or (os.path.isfile(reference) and is_archive(path.name))
+    is_name = path.name == reference
+    if not is_packed or is_entry(path) or (is_name and _named_elsewhere(reference, config, isolation)):
+        yield reference
+    else:
+        with as_submitted(path) as staged:
+            yield str(staged.path) if staged else reference
+
+
+@contextmanager
+def playable_specs(arguments: Sequence[BotArgument], isolation: Isolation) -> Iterator[list[BotSpec]]:
+    """What each argument names. A project or an archive is played from a copy, which ends with the block."""
+    with ExitStack() as copies:
+        yield [
+            replace(spec, reference=copies.enter_context(playable(spec.reference, None, isolation)))
+            for spec in map(_spec, arguments)
+        ]
+
+
 def _named_elsewhere(name: str, config: Config | None, isolation: Isolation) -> Offer | None:
     """The bot that a bare name means.
 
@@ -98,13 +123,10 @@ def other_seats(table_size: int | None, fill: Sequence[BotArgument], terms: Term
 @contextmanager
 def contenders(arguments: Sequence[BotArgument], terms: Terms, warn: Warn) -> Iterator[list[Offer]]:
     """One bot that loads for each argument. Versions from git exist until the block ends."""
-    with scratch_folder() as scratch:
+    with scratch_folder() as scratch, playable_specs(arguments, terms.isolation) as specs:
         with inspection_runner(terms.isolation) as runner:
             catalogue = Catalogue(runner, Path(), terms.limits, warn)
-            offers = [
-                _find(_spec(argument), catalogue, Path(scratch, str(index)))
-                for index, argument in enumerate(arguments)
-            ]
+            offers = [_find(spec, catalogue, Path(scratch, str(index))) for index, spec in enumerate(specs)]
         for offer in offers:
             if offer.failure:
                 raise cannot_play(offer.entrant.name, offer.failure)

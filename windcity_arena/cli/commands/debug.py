@@ -13,7 +13,7 @@ from windcity_arena.cli.terminal.check_report import as_argument, near
 from windcity_arena.cli.terminal.output import quote_word, say, shell, warn
 from windcity_arena.entries import Catalogue, inspection_runner
 from windcity_arena.game import KINDS, Log, recheck
-from windcity_arena.lab import LogDebugger, Origin, Stop, command_input, find_bot, own_steps
+from windcity_arena.lab import LogDebugger, Origin, Stop, command_input, find_bot, own_steps, playable
 from windcity_arena.referee import ISOLATIONS, Isolation, choose_isolation, environment, sandbox_obstacle
 from windcity_arena.report import own_seat
 from windcity_arena.results import is_log, read_log
@@ -77,7 +77,9 @@ def command(
     if bot is None:
         entrant = _own_bot(origin, parsed, safest, chosen, may_be_absent=bool(input_file))
     else:
-        entrant = find_bot(bot, parsed, safest if chosen == "none" else chosen, warn).entrant
+        looking = safest if chosen == "none" else chosen
+        reference = click.get_current_context().with_resource(playable(bot, parsed, looking))
+        entrant = find_bot(reference, parsed, looking, warn).entrant
     entrant = origin.with_options(entrant)
     if entrant.command and chosen == "none":
         chosen = choose_isolation("auto", warn)

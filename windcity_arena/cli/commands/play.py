@@ -8,8 +8,8 @@ from windcity_arena.cli import common
 from windcity_arena.cli.files import prepare_file, write_file
 from windcity_arena.cli.terminal import story
 from windcity_arena.cli.terminal.output import say, shell, warn
-from windcity_arena.entries import bot_from_argument
 from windcity_arena.game import gzipped, parse_log
+from windcity_arena.lab import playable_specs
 from windcity_arena.referee import HUMAN, Job, Outcome, Terms
 from windcity_arena.report import write_notes
 from windcity_arena.results import read_log
@@ -55,8 +55,9 @@ def command(
     if browser and len(people) != 1:
         raise InputError("--browser is for one person. Put `human` in exactly one bot's place.")
     others = [bot for seat, bot in enumerate(bots) if seat not in people]
+    specs = click.get_current_context().with_resource(playable_specs(others, terms.isolation))
     with common.local_catalogue(terms) as catalogue:
-        offers = iter([catalogue.one(bot_from_argument(bot)) for bot in others])
+        offers = iter([catalogue.one(spec) for spec in specs])
     entrants = tuple(HUMAN if seat in people else next(offers).entrant for seat in range(len(bots)))
     job = Job(entrants, seed, terms.ruleset, terms.limits)
     outcome = _play_with_people(job, terms, people, browser) if people else _play(job, terms)
