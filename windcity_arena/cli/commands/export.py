@@ -23,4 +23,5 @@ def command(folder: Path, target: Path, workers: int | None) -> None:
     """
     with as_bad_input(), progress("Reading logs") as update:
         open_folder(folder, warn, workers).export(target, update)
-    say(f"{target} has the public part of {folder}. Anyone can check it with `windcity verify`.")
+    step = "check it" if target.is_dir() else "unpack it, and check that folder"
+    say(f"{target} has the public part of {folder}. Anyone can {step} with `windcity verify`.")

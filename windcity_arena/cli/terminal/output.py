@@ -92,7 +92,8 @@ def progress(what: str) -> Iterator[Callable[[int, int], None]]:
         bar.update(task, completed=done, total=total)
         if not live and time.monotonic() - last > _SECONDS_BETWEEN_LINES:
             last, left = time.monotonic(), bar.tasks[0].time_remaining
-            estimate = "" if left is None else f", about {left // 60:.0f} min {left % 60:.0f} s left"
+            minutes, seconds = divmod(round(left or 0), 60)
+            estimate = f", about {f'{minutes} min ' if minutes else ''}{seconds} s left" if left else ""
             say(f"{what}: {done:,} of {total:,}{estimate}", err=True)
 
     if live:
