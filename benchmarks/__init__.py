@@ -43,6 +43,7 @@ TOPICS = {
         "ratings": Benchmark("ratings.ratings", "Rating 1,000 and 2,000 bots"),
         "pairing": Benchmark("pairing.pairing", "The time and quality of Swiss and balanced pairings"),
         "site": Benchmark("site.sites", "The site of a large tournament"),
+        "site-size": Benchmark("large.site_size", "The bytes of a site with 5,000 replays", True),
         "season": Benchmark("season.pauses", "The pause between the batches of a long season"),
         "deadline": Benchmark("deadline.deadline", "The server while every team uploads"),
         "try": Benchmark("trying.trying", "The editor's first replay, for one team and for 30 at once"),

@@ -48,3 +48,11 @@ def million(size):
     for part in sorted(out.iterdir()):
         files = [path for path in (part, *part.rglob("*")) if path.is_file()]
         yield {"In the folder": part.name, "Files": f"{len(files):,}", "MB": f"{bytes_in(files) / 1e6:,.1f}"}
+
+
+def site_size(size):
+    games, out = 4 * size(1250, 2), Path("out")
+    windcity("run", write_config(games, 4, ruleset="contest"), "--out", out)
+    windcity("report", out)
+    site, logs = (bytes_in((out / part).rglob("*")) / 1e6 for part in ("report", "games"))
+    yield Ratio(f"The site of {games:,} games", site, "Their packed logs", logs, "MB")

@@ -28,7 +28,7 @@ class Rechecker(Poller):
 
     def put_out_by(self, settings: Settings) -> dict[str, str] | None:
         """As `Season.put_out_by`, or None if the checks take long. They then go on, so ask again."""
-        key = msgspec.json.encode(settings)
+        key = msgspec.json.encode([settings, [version.player for version in self._season.state().field()]])
         with self._lock:
             if is_new := key not in self._previews:
                 self._previews[key] = Future()
