@@ -90,13 +90,15 @@ def test_a_name_that_can_be_told_apart_is_free(played, name):
 
 
 @pytest.mark.slow
-def test_an_extension_is_one_teams_and_the_final_waits_for_it(season, bots, enter_unchecked):
+def test_an_extension_is_one_teams_and_the_final_waits_for_it(arena, season, bots, enter_unchecked):
     season.close()
     season.extend("late", now() + timedelta(days=1), invited=["Late"])
     assert "closed" in season.enter(bots["fresh"], "Gale").why
     enter_unchecked(season, bots["fresh"], "LATE")
     with pytest.raises(InputError, match="waits for the extension of Late"):
         season.final(workers=1)
+    dry_run = arena("season", "final", season.folder, "--dry-run", "--workers", 1)
+    assert "will wait for the extension of Late" in dry_run.stderr
     assert "extension ended" in season.state().entry_problem("Late", now() + timedelta(days=2))
     season.extend("Late", None)
     assert len(season.final(workers=1).standings) == 3

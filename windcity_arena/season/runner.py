@@ -421,7 +421,8 @@ class Runner:
     def _wait_for_extension(self, until: datetime, team: str, wait: bool) -> None:
         why = f"The final waits for the extension of {team}, which ends at {utc_text(until)}."
         if not wait or (until - now()).total_seconds() > _LONGEST_WAIT_FOR_EXTENSION:
-            raise InputError(f"{why} Start it then, or end that with `windcity season extend --undo`.")
+            cure = "Start it then, or end the extension with `windcity season extend DIR TEAM --undo`."
+            raise InputError(f"{why} {cure}")
         time.sleep(self._waiting(why, _POLL))
 
 

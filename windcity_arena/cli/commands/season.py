@@ -374,7 +374,11 @@ def _dry_run(
     folder: Path, workers: int | None, cluster: str | None, beacon: str | None, as_json: bool
 ) -> None:
     with as_bad_input():
-        draft, cost, unfit = Season(folder, warn).forecast_final(workers, beacon)
+        season = Season(folder, warn)
+        draft, cost, unfit = season.forecast_final(workers, beacon)
+    if extension := season.state().extension_after(now()):
+        until, team = extension
+        warn(f"The final will wait for the extension of {team}, which ends at {utc_text(until)}.")
     if queued := queued_uploads(folder):
         warn(f"The final will wait for the check of {count(queued, 'upload')}, which may change the field.")
     show_forecast(draft, cost, cluster, as_json, cannot_play=unfit)
