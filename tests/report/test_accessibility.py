@@ -41,6 +41,8 @@ def test_axe_finds_no_fault_and_nothing_is_wider_than_the_screen(visit, copy_of_
             found += violations(page)
             page.click("#open-help")
             found += violations(page)
+    page.goto((formats("halving").folder / "report/show.html").as_uri() + "#2")
+    found += [each for each in violations(page) if each[1] != "page-has-heading-one"]  # that is on slide 0
     assert found == []
     page.evaluate("document.querySelector('main').replaceChildren(document.createElement('input'))")
     assert "label" in [rule for _, rule, _ in violations(page)]  # so axe does look
