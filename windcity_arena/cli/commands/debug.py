@@ -164,7 +164,10 @@ def _own_bot(
         catalogue = Catalogue(runner, config.base if config else Path(), Limits(), warn)
         entrant = origin.local_bot(catalogue, config)
     if entrant is None and may_be_absent:
-        warn(f"There is no bot {quote(origin.name)} here, so the questions are written in full.")
+        warn(
+            f"There is no bot {quote(origin.name)} here, so the questions are written in full. "
+            "Name yours with --bot to get just what it asks for."
+        )
         return Entrant(origin.name, "builtin", "", options=origin.stored.options if origin.stored else {})
     if entrant is None:
         stored = origin.stored is not None and origin.stored.has_files
