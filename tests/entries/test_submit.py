@@ -68,6 +68,14 @@ def test_an_entry_cannot_take_anothers_name_through_its_hook(arena):
     assert "is taken by" in arena("submit", arena.write("gale.py", BOT + hook), status=2).stderr
 
 
+def test_a_team_that_forgets_the_contests_address_is_told_that_nothing_is_uploaded(arena):
+    env = os.environ | {"WINDCITY_URL": "http://127.0.0.1/"}
+    assert "Nothing is sent" in arena("submit", "missing.zip", status=2, env=env).stderr
+    assert (
+        "Nothing is sent" not in arena("submit", "missing.zip", "--to", "contest", status=2, env=env).stderr
+    )
+
+
 def test_without_a_sandbox_submit_refuses_but_an_authors_check_does_not(arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
     assert "--no-sandbox" in arena("submit", arena.write("gale.py", BOT), status=2, env=env).stderr

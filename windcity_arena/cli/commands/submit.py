@@ -64,6 +64,8 @@ def command(
     arena = Path(to)
     if arena == Path():
         refuse_a_second_bots_folder()
+        if os.environ.get("WINDCITY_URL"):  # the `team` commands need no --to then, so it is easily forgotten
+            warn("Nothing is sent to the contest at WINDCITY_URL. To upload, add --to and that address.")
     terms, parsed = entry_terms(arena, config, no_sandbox)
     if parsed is None or "allow_builtin" not in parsed.keys:
         terms = dataclasses.replace(terms, allow_builtin=None)  # it may be the organiser's own, so only warn
