@@ -89,6 +89,10 @@ def test_a_whole_game_by_keyboard_with_a_reload_and_the_first_moves_by_mouse_and
                 assert question(page) == asked
                 assert page.locator(".piece").count() + page.locator("#board .gone").count() >= board
                 continue
+        if asked.startswith("Which houses do you insure"):
+            page.get_by_role("button", name="Suggest").click()
+            assert page.inner_text("#effect") != "Choose on the board."
+            page.focus("#confirm")
         page.keyboard.press("Enter")
     assert plans > 2
     assert re.search("wins|share the win", page.inner_text("#result"))

@@ -13,7 +13,7 @@ class Asking {
     byId("explanation").replaceChildren(...names.tell(help));
     byId("buttons").hidden = false;
     byId("place-rest").hidden = kind !== "place";
-    byId("suggest").onclick = () => this.choose(this.question.suggested, true);
+    byId("suggest").onclick = () => this.suggest();
     byId("question").onsubmit = (event) => (event.preventDefault(), this.confirm());
     this.rows = this.isMove || takesMany ? this.options.map((_, index) => this.row(index)) : [];
     this.targets = this.isMove ? [] : this.options.map((_, index) => this.target(index));
@@ -110,6 +110,11 @@ class Asking {
     const fits = ({ actions }) => actions.toSorted().join() === wanted.toSorted().join();
     const exact = this.options.findIndex((option) => fits(option) && moves(option.actions) === moves(wanted));
     return exact < 0 ? this.options.findIndex(fits) : exact;
+  }
+
+  suggest() {
+    this.choose(this.question.suggested, true);
+    if (!this.chosen.length) byId("effect").textContent = "The suggestion is to pay for none of them.";
   }
 
   pick(index) {
