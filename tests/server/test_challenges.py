@@ -72,6 +72,11 @@ def test_a_challenge_plays_each_deal_from_both_seats_and_leaves_no_trace(server)
         assert not [name for name in public.namelist() if "challenge" in name]
 
 
+@pytest.mark.parametrize("page", ["editor", "challenges"])
+def test_the_first_house_bot_is_the_rival_until_another_is_chosen(server, page):
+    assert '<option value="random" selected>' in server.ann.get(page).text
+
+
 @pytest.mark.needs("module:schemathesis")
 def test_full_answers_keep_to_the_description(server):
     """Random requests never name a challenge or a game that exists."""
