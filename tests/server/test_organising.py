@@ -114,7 +114,10 @@ def test_a_team_that_is_removed_is_locked_out_and_frees_its_name(server):
 def test_after_the_close(new_server):
     server = new_server().create().start()
     late, other, organiser = server.team("Late"), server.team("Other"), server.organiser
+    organiser.post("organiser/sign-up", action="open")
+    assert 'href="/join"' in server.visitor().get("sign-in").text
     organiser.post("organiser/season", action="close")
+    assert 'href="/join"' not in server.visitor().get("sign-in").text
     for route, fields in (("organiser/season", {"action": "deadline"}), ("organiser/settings", {})):
         asked = organiser.post(route, closes="2099-01-01 12:00 UTC", **fields)
         assert "opens them again for every team" in asked.text
