@@ -9,6 +9,7 @@ import pytest
 from tests.report.conftest import browser  # noqa: F401
 from tests.server.test_browser import PHONE, open_page, press  # noqa: F401
 from tests.server.test_deploy import behind_nginx
+from windcity_arena.game import parse_log
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 WINNER, LOSER = "Zoë & co", "Invited"
@@ -128,6 +129,9 @@ def test_from_an_empty_folder_to_a_revealed_final(new_server, arena, open_page, 
         sees(spectator, f"{WINNER} wins")
         follow(spectator, "Watch a game")
         sees(spectator, "The stone lies at sea")
+        with spectator.expect_download() as download:
+            follow(spectator, "Download this game's log")
+        assert WINNER in parse_log(download.value.path().read_bytes(), "the log").header.bots
         follow(spectator, "Storm Cup")
         sees(spectator, "The contest is over.")
         assert spectator.url == server.address

@@ -8,6 +8,14 @@ function fileOf(id) {
   return packs.findLast((first) => first.localeCompare(id, "en", { numeric: true }) <= 0) ?? id;
 }
 
+// A contest's server has the log of each game of its final, and says where in the menu that it puts in.
+function offerLog() {
+  const logs = document.querySelector("[data-logs]")?.dataset.logs;
+  if (!logs) return;
+  const link = html("a", { href: `${logs}${gameId}/log`, download: "" }, "Download this game's log");
+  byId("about").after(html("p", { class: "note" }, link));
+}
+
 if (byId("game")) {
   new Viewer(JSON.parse(byId("game").textContent));
 } else {
@@ -15,6 +23,7 @@ if (byId("game")) {
     if (address().has("game") && address().get("game") !== gameId) location.reload();
   });
   if (/^[\w-]+$/.test(gameId ?? "")) {
+    offerLog();
     loadGame(fileOf(gameId), gameId).then((game) => (game ? new Viewer(game) : missing()), missing);
   } else {
     missing();
