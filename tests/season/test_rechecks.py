@@ -184,7 +184,6 @@ def test_a_lower_limit_says_whom_it_puts_out_and_the_same_bytes_are_checked_agai
     head = season.state().head
     for fields, put_out in (
         ({"name": "Another"}, []),
-        ({"limits.memory": "100MB"}, ["Hog"]),
         ({"final": "{limits: {memory: 100MB}}"}, ["Hog"]),
     ):
         assert list(season.put_out_by(season.change_settings(fields, save=False).settings)) == put_out

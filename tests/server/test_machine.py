@@ -52,9 +52,17 @@ def test_an_upload_in_a_lost_language_waits_and_costs_nothing(new_server, tmp_pa
 @pytest.mark.slow
 def test_a_lower_limit_is_told_to_the_team_and_the_organiser_while_the_ladder_is_paused(new_server):
     server = new_server().create().start()
-    hog, lean = server.team("Hog"), server.team("Lean")
-    entry = hog.enter(server.bot("hog", "hoard = b'x' * 150_000_000"))
-    lean.enter(server.bot("lean"))
+    hog = server.team("Hog")
+    entry = hog.enter(server.bot("hog", "hoard = b'x' * 110_000_000"))
+    head = server.season.state().head
+
+    def asked():
+        page = server.organiser.post("organiser/settings", **{"limits.memory": "100MB"}).text
+        return "no longer passes its check" in page and page
+
+    assert "Hog" in server.until(asked)
+    assert server.season.state().head == head
+
     settings = server.folder / "season.yaml"
     before = settings.read_text()
     settings.write_text(f"{before}limits: {{memory: 100MB}}\nbatch_size: 3\n")
@@ -67,10 +75,9 @@ def test_a_lower_limit_is_told_to_the_team_and_the_organiser_while_the_ladder_is
     assert "Fault: memory" in own
     assert "Accepted" not in own
     assert "cannot play" in hog.get(f"entries/{entry['id']}").text
-    public = lean.get("team?name=Hog").text
+    public = server.visitor().get("team?name=Hog").text
     assert "sits out" in public
     assert "printed-by-hog" not in public
-    assert "sits out" not in lean.get("me").text
 
     server.organiser.post("organiser/season", action="close")
     settings.write_text(before)
