@@ -87,6 +87,7 @@ class CheckPrinter:
         play += ["--ruleset", shell(self.ruleset)] if self.ruleset else []
         can_replay = fault.reason != BORROWED  # `play` does not enforce `allow_builtin`
         is_command = bool(self.report.entrant.command)
+        has_run = fault.kind != "start-up" or "died of signal" in fault.detail  # unlike a failed build
         has_pdb = can_replay and self.offer_pdb and not is_command
         return {
             "reason": fault.reason,
@@ -104,7 +105,7 @@ class CheckPrinter:
             "log": str(log),
             "command": " ".join([*(debug if fault.steered else play), *terms]) if can_replay else None,
             "debug": " ".join([*debug, *config]) if has_pdb else None,
-            "input": " ".join([*debug, *config, "--input input.txt"]) if is_command else None,
+            "input": " ".join([*debug, *config, "--input input.txt"]) if is_command and has_run else None,
         }
 
     def as_json(self) -> dict[str, Any]:
