@@ -11,6 +11,8 @@ using namespace windcity;
 
 const int SAMPLES = 40;  // for each option. A count and not a time, so that a seed repeats a game
 const int ROUNDS = 1;    // how far to play on
+// A policy must improve the outlook by this much: a sampled mover does not expect it, so it looks too good.
+const double MARGIN = 0.15;
 
 struct MyBot : Bot {
     wc_rules* rules = nullptr;
@@ -33,7 +35,7 @@ struct MyBot : Bot {
     Cell place(const View& view, const Cells& options) override {
         return best(options, [&](Cell cell) {
             int merit = cell.row == ruleset.sea_rows ? 1000 : cell.row;
-            for (const House& house : view.houses) merit -= 3 * (house.owner == view.seat && house.cell.row == cell.row);
+            for (const House& house : view.houses) merit -= 2 * (house.owner == view.seat && house.cell.row == cell.row);
             return merit + random.fraction();
         });
     }
@@ -63,7 +65,7 @@ struct MyBot : Bot {
             if (!wc_in_reach(seen, choices[i])) continue;
             cells.push_back(choices[i]);
             double with_it = value(answer);
-            if (with_it > most) most = with_it, chosen.push_back(options[i]);
+            if (with_it > most + MARGIN) most = with_it, chosen.push_back(options[i]);
             else cells.pop_back();
         }
         return chosen;
@@ -92,12 +94,27 @@ struct MyBot : Bot {
     // For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
     double outlook(int seat) const {
         double total = 0, clear = 2 * ruleset.house_value.plain + 1;  // a lead that counts as half a win
+        std::vector<double> worth = worths();
         for (int rival = 0; rival < wc_players(rules); rival++) {
-            double lead = double(wc_score(game, seat) - wc_score(game, rival));
+            double lead = worth[seat] - worth[rival];
             if (wc_end(game)) total += std::clamp(wc_place(game, rival) - wc_place(game, seat), -1, 1);
             else total += lead / (std::abs(lead) + clear);
         }
         return total;
+    }
+
+    // By seat, its score. A house that the stone has yet to pass counts half.
+    std::vector<double> worths() const {
+        std::vector<double> worth;
+        for (int seat = 0; seat < wc_players(rules); seat++) worth.push_back(double(wc_score(game, seat)));
+        int width = wc_width(rules);
+        for (int cell = wc_stone(game) / width * width; cell < wc_rows(rules) * width; cell++) {
+            int square = wc_square(game, cell);
+            if (!(square & WC_HOUSE)) continue;
+            bool premium = square & WC_DUPLEX || cell / width == ruleset.sea_rows;
+            worth[square & WC_OWNER] -= (premium ? ruleset.house_value.premium : ruleset.house_value.plain) / 2.0;
+        }
+        return worth;
     }
 };
 

@@ -7,6 +7,8 @@ import "math"
 const (
 	samples = 40 // for each option. A count and not a time, so that a seed repeats a game
 	rounds  = 1  // how far to play on
+	// A policy must improve the outlook by this much: a sampled mover does not expect it, so it looks too good.
+	margin = 0.15
 )
 
 type MyBot struct {
@@ -29,7 +31,7 @@ func (*MyBot) Place(view *View, options []Cell) Cell {
 		}
 		for _, house := range view.Houses {
 			if house.Owner == view.Seat && house.Cell.Row() == cell.Row() {
-				merit -= 3
+				merit -= 2
 			}
 		}
 		return merit
@@ -50,7 +52,7 @@ func (bot *MyBot) Insure(view *View, options []Cell) (chosen []Cell) {
 		if !bot.seen.InReach(cell) {
 			continue
 		}
-		if value := bot.value(view, func() bool { return bot.game.Cover(append(cells, cell)) }); value > most {
+		if value := bot.value(view, func() bool { return bot.game.Cover(append(cells, cell)) }); value > most+margin {
 			most, cells, chosen = value, append(cells, cell), append(chosen, options[i])
 		}
 	}
@@ -96,13 +98,29 @@ func (bot *MyBot) value(view *View, answer func() bool) float64 {
 // For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
 func outlook(game Game, view *View) (total float64) {
 	clear := float64(2*view.Ruleset.HouseValue.Plain + 1) // a lead that counts as half a win
+	worth := worths(game, view)
 	for rival := 0; rival < view.Players; rival++ {
 		if game.Kind() == KindOver {
 			total += math.Max(-1, math.Min(1, float64(game.Place(rival)-game.Place(view.Seat))))
 		} else {
-			lead := float64(game.Score(view.Seat) - game.Score(rival))
+			lead := worth[view.Seat] - worth[rival]
 			total += lead / (math.Abs(lead) + clear)
 		}
 	}
 	return total
+}
+
+// By seat, its score. A house that the stone has yet to pass counts half.
+func worths(game Game, view *View) (worth []float64) {
+	for seat := 0; seat < view.Players; seat++ {
+		worth = append(worth, float64(game.Score(seat)))
+	}
+	board := view.Ruleset.Board
+	for cell := int(game.Stone()) / board.Width * board.Width; cell < view.Rows*board.Width; cell++ {
+		if square := game.Square(int32(cell)); square&SquareHouse != 0 {
+			house := House{Premium: square&SquareDuplex != 0 || cell/board.Width == board.SeaRows}
+			worth[square&SquareOwner] -= float64(view.Ruleset.HouseValue.Of(&house)) / 2
+		}
+	}
+	return worth
 }

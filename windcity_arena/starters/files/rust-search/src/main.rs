@@ -6,13 +6,15 @@ mod engine;
 mod json;
 mod windcity;
 
-use engine::{Game, Kind, Rules};
+use engine::{Game, Kind, Rules, DUPLEX, HOUSE, OWNER};
 use windcity::*;
 
 /// For each option. A count and not a time, so that a seed repeats a game.
 const SAMPLES: u64 = 40;
 /// How far to play on.
 const ROUNDS: usize = 1;
+/// A policy must improve the outlook by this much: a sampled mover does not expect it, so it looks too good.
+const MARGIN: f64 = 0.15;
 
 struct MyBot {
     rules: Rules,
@@ -39,7 +41,7 @@ impl Bot for MyBot {
         *best(options, |cell| {
             let own = view.houses.iter().filter(|(home, house)| house.owner == view.seat && home.row == cell.row);
             let merit = if cell.row == view.ruleset.sea_rows { 1000 } else { cell.row };
-            merit as f64 - 3.0 * own.count() as f64 + self.random.fraction()
+            merit as f64 - 2.0 * own.count() as f64 + self.random.fraction()
         })
     }
 
@@ -67,7 +69,7 @@ impl Bot for MyBot {
         for (cell, option) in seen.options().into_iter().zip(options).filter(|pair| seen.in_reach(pair.0)) {
             cells.push(cell);
             let with_it = value(view, &seen, seed, self.samples, |game| game.cover(&cells));
-            if with_it > most {
+            if with_it > most + MARGIN {
                 most = with_it;
                 chosen.push(*option);
             } else {
@@ -104,12 +106,27 @@ fn value(view: &View, seen: &Game, first_seed: u64, samples: u64, answer: impl F
 /// For each rival, from -1 (it has beaten us) to 1 (we have beaten it), added up.
 fn outlook(game: &Game, view: &View) -> f64 {
     let clear = (2 * view.ruleset.house_value.plain + 1) as f64; // a lead that counts as half a win
-    let against = |rival| {
-        let lead = (game.score(view.seat) - game.score(rival)) as f64;
+    let worth = worths(game, view);
+    let against = |rival: usize| {
+        let lead = worth[view.seat] - worth[rival];
         match game.kind() {
             Kind::Over => (game.place(rival) - game.place(view.seat)).signum() as f64,
             _ => lead / (lead.abs() + clear),
         }
     };
     (0..view.players).map(against).sum()
+}
+
+/// By seat, its score. A house that the stone has yet to pass counts half.
+fn worths(game: &Game, view: &View) -> Vec<f64> {
+    let mut worth: Vec<f64> = (0..view.players).map(|seat| game.score(seat) as f64).collect();
+    let (width, values) = (view.ruleset.width, &view.ruleset.house_value);
+    for cell in game.stone() / width * width..view.rows * width {
+        let square = game.square(cell);
+        if square & HOUSE != 0 {
+            let premium = square & DUPLEX != 0 || cell / width == view.ruleset.sea_rows;
+            worth[(square & OWNER) as usize] -= (if premium { values.premium } else { values.plain }) as f64 / 2.0;
+        }
+    }
+    worth
 }
