@@ -282,7 +282,7 @@ def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_
         console.log = (line) => { tap("<", line); log(line); };
         require("./gust.js");""")
     game = job(tmp_path, "node", "tap.js", rivals=[GREEDY], seed="demo")
-    printed = sandbox.play(replace(game, ruleset=load_ruleset("classic"))).seats[0].printed
+    printed = sandbox.play(replace(game, ruleset=load_ruleset())).seats[0].printed
     quoted = re.findall(r"^[<>] \{.*", (ROOT / "docs/author/protocol.md").read_text(), re.MULTILINE)
     assert len(quoted) >= 6
     for line in quoted:
