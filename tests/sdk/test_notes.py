@@ -115,7 +115,7 @@ def test_a_command_bots_note(sandbox, arena, command_job, sent, kept):
     assert (report.detail, [(note.text, note.cells) for note in report.notes]) == ("", kept)
 
 
-OWN_NOTES = {
+RELEASE_1_NOTES = {
     "mixin": "class Memo:\n    def note(self, x): return x\n"
     "class B(Bot, Memo):\n    def n(self): return self.note(7)",
     "field": "@dataclasses.dataclass\nclass B(Bot):\n    note: int\n    other: int\n"
@@ -125,10 +125,10 @@ OWN_NOTES = {
 }
 
 
-@pytest.mark.parametrize("kind", OWN_NOTES)
+@pytest.mark.parametrize("kind", RELEASE_1_NOTES)
 def test_a_bot_of_release_1_keeps_a_note_of_its_own(arena, make_job, kind):
     start = "    def start(self, view, options): return options[self.n()]"
-    source = f"import dataclasses\nfrom windcity_arena import Bot\n{OWN_NOTES[kind]}\n{start}\n"
+    source = f"import dataclasses\nfrom windcity_arena import Bot\n{RELEASE_1_NOTES[kind]}\n{start}\n"
     job = make_job(arena.write("old.py", source))
     old = replace(job.entrants[0], edition=1, options={"note": 7, "other": 0} if kind == "field" else {})
     with GameRunner("process") as runner:
