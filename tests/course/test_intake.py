@@ -350,6 +350,7 @@ def play(arena, download, *options, refused):
 
 
 @pytest.mark.sandbox
+@pytest.mark.slow
 def test_a_small_class_goes_from_the_download_to_a_verified_leaderboard(arena, sent):
     tree = {
         "one_101_901_Untitled-1.ipynb": sent.notebook("%pip install numpy", BOT),

@@ -82,6 +82,7 @@ def test_a_plugin_is_confined_even_when_it_is_only_listed(arena):
     assert not (arena.folder / "mark").exists()
 
 
+@pytest.mark.slow
 def test_an_installed_plugin_plays_and_reproduce_names_another_version(arena):
     arena.write("lib/pair_bots.py", TWO)
     arena.write("lib/private.txt", "beside the package, but not of it")

@@ -65,6 +65,7 @@ def test_a_bot_that_cannot_load_is_a_fault_at_its_line(arena, check):
     assert (fault["decision"], fault["line"]) == ("start-up", 2)
 
 
+@pytest.mark.slow
 def test_unrepeatable_play_a_misspelt_method_and_little_headroom_are_warnings(arena, check):
     body = """
         def __init__(self):
@@ -93,6 +94,7 @@ def test_a_configs_entrant_is_checked_with_its_options(arena, check):
     assert "too deep" in arena(*shlex.split(fault["command"])[1:]).text
 
 
+@pytest.mark.slow
 def test_play_that_depends_on_addresses_and_a_hidden_file_are_warnings(arena, check):
     arena.write("bots/hid/.weights", "1")
     source = """

@@ -31,6 +31,7 @@ def pack(path, members):
 
 
 @pytest.mark.sandbox
+@pytest.mark.slow
 def test_an_entry_is_copied_with_its_hash_and_replaced_only_on_request(arena):
     first, second = BOT, BOT + "# better\n"
     (arena.folder / "contest").mkdir()

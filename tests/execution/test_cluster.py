@@ -223,6 +223,7 @@ def test_a_cluster_gives_a_local_runs_bytes_and_gets_each_entry_once_but_never_t
         assert alive(worker.family()) == []
 
 
+@pytest.mark.slow
 def test_limits_hold_and_commands_run_on_a_worker(steady, arena):
     arena.bot("spinner", "pass", top="while True: pass")
     arena.write("bots/quitter/bot.yaml", "command: [./quit.sh]")

@@ -114,6 +114,7 @@ def test_systemd_accepts_the_unit(arena):
 
 
 @pytest.mark.needs("nginx", "openssl")
+@pytest.mark.slow
 def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_server, arena, browser):  # noqa: F811
     with behind_nginx(new_server().create(), arena) as server:
         address, certificate = server.address, server.certificate
@@ -154,6 +155,7 @@ def test_the_units_command_serves_under_a_sub_path_behind_nginx_with_tls(new_ser
 
 
 @pytest.mark.needs("module:distributed")
+@pytest.mark.slow
 def test_with_a_cluster_the_games_wait_for_it_and_are_played_there(new_server, arena):
     [port] = free_ports(1)
     address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]

@@ -96,7 +96,8 @@ def test_one_teams_endless_check_holds_up_no_other(new_server):
 
 
 @pytest.mark.needs("unshare", "mount")
-@pytest.mark.parametrize("lacking", ["bytes", pytest.param("inodes", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("lacking", ["bytes", "inodes"])
 def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena, lacking):
     private = ["unshare", "--map-root-user", "--mount"]
     if subprocess.run([*private, "true"]).returncode:
@@ -131,6 +132,7 @@ def test_on_a_full_disk_uploads_are_refused_and_pages_stay_up(new_server, arena,
     assert "Traceback" not in server.log
 
 
+@pytest.mark.slow
 def test_without_a_sandbox_it_starts_only_if_the_season_allows_that(new_server, arena):
     env, server = os.environ | {"WINDCITY_LAUNCH": "fresh"}, new_server(isolation="auto").create()
     refused = arena("serve", "contest", "--port", "0", env=env, status=2).stderr
@@ -144,6 +146,7 @@ def test_without_a_sandbox_it_starts_only_if_the_season_allows_that(new_server, 
     assert "The organiser has turned it off" in team.get("rules").text
 
 
+@pytest.mark.slow
 def test_a_team_never_sees_the_output_of_a_house_bot_that_takes_its_name(new_server):
     server = new_server().create().start()
     team = server.team("talker")
@@ -170,6 +173,7 @@ def test_a_port_that_is_taken_is_named(server, arena):
     assert f"port {port}: Address already in use" in arena("serve", "new", "--port", port, status=1).stderr
 
 
+@pytest.mark.slow
 def test_a_strike_that_was_cut_short_is_finished_at_the_next_start(new_server, monkeypatch):
     server = new_server(final={"format": "round-robin", "deals": 1}).create()
     monkeypatch.setattr(entering, "enter", lambda *given, known: enter(*given, known=[hash_entry(given[0])]))
@@ -208,6 +212,7 @@ def test_under_the_usual_umask_no_other_user_can_read_what_is_secret(new_server,
     assert [path for path in secret if path.stat().st_mode & 0o077] == []
 
 
+@pytest.mark.slow
 def test_uploads_that_stall_hold_up_neither_pages_nor_a_stop(new_server):
     server = new_server().create().start()
     head = f"POST /api/entries HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {server.team().token}\r\n"

@@ -106,6 +106,7 @@ def test_a_large_body_is_refused_before_any_of_it_is_sent(server, route, size, h
     assert server.raw(f"POST /{route} HTTP/1.1", *headers).status == status
 
 
+@pytest.mark.slow
 def test_a_team_goes_back_and_the_organiser_rules_and_all_of_it_is_in_the_journal(server):
     team, organiser = server.team(), server.organiser
 

@@ -165,6 +165,6 @@ def test_other_users_can_read_only_what_is_public(arena, stopping, request):
     }
     assert readable() == public
     as_release_1_left_it()
-    assert readable() == public | {"entrants", "output"}
+    assert readable() == public | {"output"}  # the copies in entrants/ are private themselves
     arena("leaderboard", out)
     assert readable() == public

@@ -35,6 +35,7 @@ def env(arena):
     }
 
 
+@pytest.mark.slow
 def test_a_plugins_format_runs_resumes_and_verifies_and_its_reporter_writes(arena, env):
     config = arena.config(
         ["greedy", *({"name": name, "bot": "random"} for name in "abc")], format="Ladder", table_size=2

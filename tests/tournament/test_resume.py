@@ -68,6 +68,7 @@ def assert_ends_as_an_unbroken_run(arena):
     arena("verify", "results/cup")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format_", "number"), list(zip(FORMATS, [signal.SIGINT, 9, signal.SIGTERM, 9], strict=True))
 )
@@ -156,6 +157,7 @@ def test_a_run_can_fail_at_every_write_and_still_end_the_same(arena, monkeypatch
     assert failing == 11  # the seed, two manifests, two outputs, two logs and four tables
 
 
+@pytest.mark.slow
 def test_a_second_run_and_every_change_are_refused_with_the_cause(arena):
     slow_cup(arena)
     run, family = begin(arena)

@@ -112,16 +112,25 @@ def _current_version(key: str) -> str:
 
 
 def _library_version(module: str) -> str:
-    from importlib import machinery, metadata
+    from importlib import machinery
 
     if module not in packages_elsewhere() and not machinery.PathFinder.find_spec(module, library_folders()):
         return MISSING
+    try:
+        return _installed_version(module) or UNKNOWN
+    except FileNotFoundError:  # a package that is half installed has no metadata
+        return UNKNOWN
+
+
+def _installed_version(module: str) -> str:
+    from importlib import metadata
+
     try:
         version = metadata.version(module)  # most distributions are named after their module
     except metadata.PackageNotFoundError:
         owners = set(_distributions().get(module, ()))
         version = metadata.version(owners.pop()) if len(owners) == 1 else ""
-    return version or UNKNOWN  # a half-installed package has none
+    return version
 
 
 @cache

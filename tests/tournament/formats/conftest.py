@@ -39,10 +39,11 @@ class Tournament:
         return self.format.merit(bot, self.tallies)
 
 
-def _make(name, bots, table_size, seed=0, deals=1, **settings):
+def _make(name, bots, table_size, seed=0, deals=1, version=None, **settings):
     names = tuple(f"b{number}" for number in range(bots)) if isinstance(bots, int) else bots
     draw = tuple(sorted(names, key=lambda bot: chance(seed, bot)))
-    return windcity_formats()[name](Field(names, draw, table_size, deals, settings))
+    kind = windcity_formats()[name]
+    return (kind.at_version(version) if version else kind)(Field(names, draw, table_size, deals, settings))
 
 
 def _play(name, bots, table_size, seed=0, results="luck", before_play=None, **settings):

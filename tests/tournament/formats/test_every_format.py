@@ -90,7 +90,7 @@ GOLDEN = [
 
 @pytest.mark.parametrize(("name", "bots", "size", "settings", "expected"), GOLDEN)
 def test_pairings_and_order_of_version_1_never_change(play, name, bots, size, settings, expected):
-    played = play(name, bots, size, **settings)
+    played = play(name, bots, size, version=1, **settings)
     story = [(round_.tables, round_.byes) for round_ in played.rounds], played.ranking
     assert played.format.version == 1
     assert hashlib.sha256(repr(story).encode()).hexdigest()[:12] == expected
