@@ -34,7 +34,7 @@ _CHUNK = 2**16
 # have been busy for this many times its CPU time.
 _THREADED_BUSY_FACTOR = 8
 _LONGEST_LOAD = 300  # seconds
-_GAMES_BEFORE_WARMING = 10
+_GAMES_BEFORE_WARMING = 2
 _KEPT = 8  # launchers: more than a table has seats. One that holds torch takes about 150 MB.
 
 
@@ -133,7 +133,7 @@ class Launcher:
             raise
 
     def warm(self, ruleset: Ruleset, players: int) -> None:
-        """Call it before each game. Warming up costs as much as several games, so a short run skips it."""
+        """Call it before each game. Warming up costs as much as a few games, so a lone game skips it."""
         self._games[ruleset, players] += 1
         if self._games[ruleset, players] == _GAMES_BEFORE_WARMING:
             self.request(WARM + b"%d" % players + ruleset.json.encode())
