@@ -61,6 +61,7 @@ def test_real_faults_come_back(arena):
     assert "1 game played the same" in arena("reproduce", LOG).stdout
 
 
+@pytest.mark.slow
 def test_the_first_decision_that_differs_is_named(arena):
     body = """
         def place(self, view, options):
@@ -74,6 +75,7 @@ def test_the_first_decision_that_differs_is_named(arena):
     assert "mine (seat" in failure
 
 
+@pytest.mark.slow
 def test_a_slower_machine_makes_no_new_fault(arena):
     arena.bot("mine", "def start(self, view, options):\n    burn(0.2)\n    return options[0]", BURN)
     run(arena, "mine")
@@ -92,6 +94,7 @@ def test_a_log_that_was_copied_over_another_is_not_counted(arena):
     assert "g2.jsonl, line 1: this is the log of another game" in arena("reproduce", "out", status=1).stderr
 
 
+@pytest.mark.slow
 def test_an_invented_forfeit_shows(arena):
     arena.bot("mine", "pass")
     run(arena, "mine")

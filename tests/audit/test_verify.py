@@ -138,6 +138,7 @@ def test_a_cooked_folder_fails_and_the_file_is_named(out, way):
     assert str(path) in problems(out)
 
 
+@pytest.mark.slow
 def test_a_moved_folder_passes_against_the_published_commitment_only(arena, out, published):
     assert "OK" in arena("verify", out, "--commitment", f" {published[1].upper()}").stdout
     assert "published commitment" in arena("verify", out, "--commitment", "0" * 64, status=1).stdout
@@ -172,6 +173,7 @@ def test_line_ends_from_windows_and_a_rating_rounded_the_other_way_pass(out):
     assert problems(out) == ""
 
 
+@pytest.mark.slow
 def test_the_seed_follows_from_a_secret_committed_to_before_entries_close(arena):
     commitment = arena("secret", "cup.secret").stdout.split()[-1]
     assert arena("secret", "cup.secret").stdout.split() == ["Commitment:", commitment]
@@ -191,6 +193,7 @@ def test_the_seed_follows_from_a_secret_committed_to_before_entries_close(arena)
     assert "not the one that was committed to" in problems(arena.folder / "c", commitment)
 
 
+@pytest.mark.slow
 def test_a_secret_that_was_revealed_gets_a_warning(arena):
     arena("secret", "cup.secret")
     config = arena.config(["greedy", "random"], seed=None, secret="cup.secret")

@@ -23,6 +23,7 @@ int main(void) {
 """
 
 
+@pytest.mark.slow
 def test_a_tournament_builds_records_forfeits_and_is_reproduced(arena, cache):
     arena.write("gale.c", FIRST_OPTION)
     arena.write("broken.c", "int main(void) { return missing; }")

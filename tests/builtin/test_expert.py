@@ -118,6 +118,7 @@ def test_a_finished_game_is_worth_its_points(play):
         draw_values(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset_name", ["standard", "contest"])
 def test_the_miser_cannot_starve_it_at_sea(play, ruleset_name):
     miser = runpy.run_path(str(Path(__file__).with_name("miser.py")))["Miser"]

@@ -201,6 +201,7 @@ def test_every_question_fits_80_by_24_and_more_reaches_every_option(capsys, monk
     assert paged > 0
 
 
+@pytest.mark.slow
 def test_a_person_is_told_each_turn_once_and_no_secret_before_the_end(arena):
     arena.bot(
         "talker",

@@ -50,6 +50,7 @@ def test_bad_input_is_named_before_the_game(arena, arguments, message):
     assert (done.stdout, notes.read_text()) == ("", "mine")
 
 
+@pytest.mark.slow
 def test_a_log_replaces_only_an_earlier_one_from_play(arena):
     arena("run", arena.config(["greedy", "random"]), "--out", "out")
     for path in (arena.folder / "out/manifest.json", next(arena.folder.glob("out/games/*/*"))):

@@ -92,6 +92,7 @@ def test_without_a_config_an_intake_has_the_arenas_rule(arena, monkeypatch):
     assert entry_terms(arena.folder, None, False)[0].allow_builtin == ("search",)
 
 
+@pytest.mark.slow
 def test_intake_and_a_season_refuse_by_default(arena):
     source = arena.write("class/gale.py", TOP + SUBCLASS)
     assert "`allow_builtin`" in arena("intake", "class", "--workers", 1, status=1).stdout

@@ -21,6 +21,7 @@ def check(arena):
     return run
 
 
+@pytest.mark.slow
 def test_a_bot_with_only_defaults_is_led_through_every_decision_and_table(arena, monkeypatch):
     arena.bot("idle", "pass")
     monkeypatch.chdir(arena.folder)
@@ -86,6 +87,7 @@ def test_unrepeatable_play_a_misspelt_method_and_little_headroom_are_warnings(ar
     assert any("little headroom: memory" in warning for warning in found["warnings"])
 
 
+@pytest.mark.slow
 def test_a_configs_entrant_is_checked_with_its_options(arena, check):
     arena.bot("picky", "def __init__(self, depth=1):\n    assert depth < 3, 'too deep'")
     config = arena.config([{"name": "deep", "bot": "picky", "options": {"depth": 3}}, "random"])
@@ -112,6 +114,7 @@ def test_play_that_depends_on_addresses_and_a_hidden_file_are_warnings(arena, ch
     assert any("`.weights`" in warning for warning in found["warnings"])
 
 
+@pytest.mark.slow
 def test_idle_time_and_a_profile_are_reported_under_another_ruleset(arena, monkeypatch):
     arena.write(
         "bots/dozer/slow.py", "def churn():\n    total = 0\n    for n in range(40_000):\n        total += n"

@@ -214,6 +214,7 @@ def test_the_line_that_refuses_an_entry_names_the_cure(verdict, tree, words):
     assert os.environ["WINDCITY_CACHE"] not in found.report
 
 
+@pytest.mark.slow
 def test_check_takes_what_submit_takes(arena, sent):
     helped = {"agent.py": sent.HELPED, "helpers.py": sent.HELPERS, "report.pdf": sent.PDF}
     sent.write(arena.folder, {"gale.tar.gz": {"project": helped}})

@@ -77,6 +77,7 @@ def test_a_team_that_forgets_the_contests_address_is_told_that_nothing_is_upload
     )
 
 
+@pytest.mark.slow
 def test_without_a_sandbox_submit_refuses_but_an_authors_check_does_not(arena):
     env = os.environ | {"WINDCITY_LAUNCH": "fresh"}
     assert "--no-sandbox" in arena("submit", arena.write("gale.py", BOT), status=2, env=env).stderr
@@ -247,6 +248,7 @@ def test_a_full_disk_is_blamed_on_the_copy_and_not_on_its_source(arena):
     assert raised.value.filename == "/dev/full"
 
 
+@pytest.mark.slow
 @pytest.mark.sandbox
 def test_with_a_config_only_its_table_sizes_are_judged(arena):
     body = "def place(self, view, options):\n    assert view.players == 2\n    return options[0]"

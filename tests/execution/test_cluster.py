@@ -27,7 +27,7 @@ from windcity_arena.lab import compare_bots
 from windcity_arena.referee import Job
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.sandbox
+pytestmark = [pytest.mark.sandbox, pytest.mark.slow]
 
 SEED = "the-seed-that-stays-at-home"
 RANDOM = replace(BUILTIN, name="random", bot="random")
@@ -223,7 +223,6 @@ def test_a_cluster_gives_a_local_runs_bytes_and_gets_each_entry_once_but_never_t
         assert alive(worker.family()) == []
 
 
-@pytest.mark.slow
 def test_limits_hold_and_commands_run_on_a_worker(steady, arena):
     arena.bot("spinner", "pass", top="while True: pass")
     arena.write("bots/quitter/bot.yaml", "command: [./quit.sh]")
@@ -254,7 +253,6 @@ def test_a_comparison_on_a_cluster_equals_a_local_one(steady):
     assert far == compare_bots("greedy", "random", **settings)
 
 
-@pytest.mark.slow
 def test_short_games_travel_in_batches_and_jobs_are_read_only_a_little_ahead(steady):
     read, done, ahead = [], set(), 0
 
@@ -384,7 +382,6 @@ def test_a_large_entry_travels_in_chunks(arena, monkeypatch):
     } == files
 
 
-@pytest.mark.slow
 def test_workers_may_come_late_be_unfit_and_be_killed_again_and_again(cluster, cup):
     run = cluster.run(cup, "stormy")
     run.says("no workers, so the run waits")
@@ -421,7 +418,6 @@ def homes(cup):
     return re.findall(r"lives at (\S+)", printed(cup, "stormy"))
 
 
-@pytest.mark.slow
 def test_losing_the_scheduler_leaves_a_folder_that_resumes_locally(cluster, cup):
     worker = cluster.worker("orphan")
     run = cluster.run(cup, "cut")
@@ -436,7 +432,6 @@ def test_losing_the_scheduler_leaves_a_folder_that_resumes_locally(cluster, cup)
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make certificates")
-@pytest.mark.slow
 def test_tls_is_set_up_through_dasks_configuration(cup, arena):
     def certificate(name):
         subprocess.run(

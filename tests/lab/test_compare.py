@@ -31,6 +31,7 @@ def test_a_bot_is_not_stronger_than_itself(compare):
     assert (found["verdict"], found["difference"]) == ("not_stronger", 0)
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_the_workers(compare):
     table = "greedy", "random", "--table-size", 4, "--fill", "random"
     found, other = compare(*table, "--workers", 1), compare(*table, "--workers", 3)

@@ -30,6 +30,7 @@ def test_pdb_opens_at_the_fault(arena, cards):
     assert f"'turn 3 card {cards[3]}'" in shown
 
 
+@pytest.mark.slow
 def test_pdb_opens_in_a_chosen_turn(arena, cards):
     shown = arena("debug", "game.jsonl", "--turn", 1, input="p 'card', view.card.id\nq\n").stdout
     assert f"('card', {cards[1]})" in shown
@@ -65,6 +66,7 @@ def test_breakpoint_works_without_isolation_and_is_skipped_with_it(arena):
     assert "forfeits" not in apart
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["none", "process"])
 def test_notes_are_shown_at_their_decision(arena, isolation):
     body = """

@@ -74,6 +74,7 @@ def test_a_stopped_tuning_resumes_to_the_same_choice_which_beats_the_defaults(ar
         tune_bot(bot, {"risk": (0.0, 2.0)}, out=out, **QUICK)
 
 
+@pytest.mark.slow
 def test_a_command_bot_is_tuned_against_a_rival_and_the_same_command_resumes(arena):
     arena.write("bots/shell/bot.yaml", "command: [sh, bot.sh]")
     arena.write("bots/shell/bot.sh", """read hello; echo '{"ready": true}'; echo "$hello" >&2""")

@@ -85,6 +85,7 @@ def test_two_bots_that_both_forfeit_have_not_drawn():
     assert rate("abc", games).by_bot["c"].rating == 1500
 
 
+@pytest.mark.slow
 def test_a_large_field_is_rated_alike_by_both_methods():
     rng, names = random.Random(3), [f"b{number}" for number in range(300)]
     games = []

@@ -289,6 +289,7 @@ def test_the_transcript_in_the_docs_is_what_a_real_process_is_sent(sandbox, tmp_
         assert re.search("^" + ".*".join(map(re.escape, line.split("…"))) + "$", printed, re.MULTILINE), line
 
 
+@pytest.mark.slow
 def test_a_tournament_verifies_and_reproduces_after_it_moved_and_lost_its_execute_bits(arena, compiled):
     need("node")
     shutil.copytree(GUST, arena.folder / "bots/gust")

@@ -109,6 +109,7 @@ def test_a_folder_reproduces(stored, name):
 # Unfinished runs, comparisons and tunings
 
 
+@pytest.mark.slow
 @sandbox
 def test_a_config_of_only_bots_resumes_under_the_defaults_of_its_release(stored):
     stored("run", "configs/bare.yaml", "--workers", 1)
@@ -155,6 +156,7 @@ def test_an_unfinished_comparison_resumes_under_its_own_terms(stored):
     assert digests(stored.folder / "results/comparing") == EXPECTED["comparing files"]
 
 
+@pytest.mark.slow
 @sandbox
 def test_a_tuning_is_found_in_its_default_folder_and_resumes_under_its_own_terms(stored):
     options = ["--option", "whim=0.0:1.0", "--games", 60, "--workers", 1, "--json"]
@@ -219,6 +221,7 @@ def restored(arena):
     return Contest(arena, "backup.tar.gz", into="contest")
 
 
+@pytest.mark.slow
 def test_the_season_verifies_rebuilds_and_exports(arena, contest):
     contest.verify()
     ratings = contest.ratings()
@@ -240,6 +243,7 @@ def test_the_season_reproduces(arena, contest):
     arena("reproduce", "contest", "--strict")
 
 
+@pytest.mark.slow
 @sandbox
 @needs_c
 def test_the_season_finishes_its_batch_as_the_release_did_and_plays_on(arena, contest):

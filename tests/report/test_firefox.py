@@ -10,7 +10,7 @@ import pytest
 
 from windcity_arena.report.viewer.page import viewer_html
 
-pytestmark = pytest.mark.needs("firefox-esr", "module:websocket")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("firefox-esr", "module:websocket")]
 
 # It looks up no name and calls no service, so it reaches only files and this test's own server.
 PREFERENCES = {

@@ -150,6 +150,7 @@ def test_a_bracket_joins_each_match_to_those_that_fed_it(visit, formats):
     assert page.inner_text(".bracket").count("decided by") == ties > 0
 
 
+@pytest.mark.slow
 def test_every_leaderboard_shows_what_decides_it_and_each_format_its_own(visit, formats):
     page = visit(front(formats("gauntlet")), within="file:")
     for name in formats.names:
@@ -226,6 +227,7 @@ def test_hostile_text_stays_text_and_fits_a_phone_on_every_page(visit, tournamen
     assert len({path.name.lower() for path in (report / "bots").iterdir()}) == 5
 
 
+@pytest.mark.slow
 def test_each_game_is_found_in_its_pack(visit, tournament):
     results = tournament(bots=["random", {"name": "dice", "bot": "random"}], table_size=2, deals=35)
     report = write_site(results).parent

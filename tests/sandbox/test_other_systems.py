@@ -35,6 +35,7 @@ def test_memory_is_limited_where_the_kernel_keeps_no_peak(sandbox, arena, make_j
     assert sandbox.play(make_job(arena.bot("hoarder", HOARDER), memory=128 * MB)).seats[0].fault == "memory"
 
 
+@pytest.mark.slow
 def test_a_memory_limit_that_cannot_be_had_is_not_claimed(monkeypatch):
     hide_from_proc(monkeypatch, "status", "statm")
     with pytest.raises(InputError, match="/proc does not show a bot's memory"):

@@ -159,6 +159,7 @@ def test_what_only_jupyter_can_run_is_refused_if_the_bot_may_need_it(run, cell, 
         run(IMPORT, "W = [0]", *cells)
 
 
+@pytest.mark.slow
 def test_a_check_names_the_cell_that_fails_and_a_tag_skips_it(arena, sent):
     notebook = json.loads(sent.notebook(IMPORT, "def f():\n    return 1 / 0", "f()", BOT))
     path = arena.write("gale.ipynb", json.dumps(notebook))

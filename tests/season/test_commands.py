@@ -50,6 +50,7 @@ def test_from_init_to_the_final(windcity, bots):
     assert "hash of line 1" in windcity("verify", "new", "--commitment", commitment)
 
 
+@pytest.mark.slow
 def test_the_other_commands_take_a_seasons_folder(windcity, ended_season):
     folder = ended_season.folder
     written = (folder / "leaderboard.json").read_text()

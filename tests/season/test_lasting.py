@@ -80,6 +80,7 @@ def test_a_kill_before_any_write_that_matters_loses_nothing(season):
     assert not audit_season(killed[len(killed) // 2]).problems
 
 
+@pytest.mark.slow
 def test_the_command_goes_on_after_a_kill_and_keeps_its_finished_games(season, arena):
     path = season.folder / "season.yaml"
     path.write_text(

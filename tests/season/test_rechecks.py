@@ -84,6 +84,7 @@ def library(season, tmp_path, monkeypatch, enter_unchecked):
     sys.modules.pop("gusts", None)
 
 
+@pytest.mark.slow
 def test_a_library_lost_in_mid_batch_costs_no_game_and_holds_up_the_final(season, library):
     aside = library.with_name("aside")
     meddler = Meddler()

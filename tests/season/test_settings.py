@@ -213,6 +213,7 @@ def test_without_a_sandbox_a_house_bots_file_is_not_even_imported(tmp_path, no_s
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_final", [False, True])
 def test_what_an_older_release_began_without_a_sandbox_goes_on_once_it_is_allowed(
     season, no_sandbox, monkeypatch, is_final

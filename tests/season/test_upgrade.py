@@ -133,6 +133,7 @@ def test_the_finals_defaults_of_a_format_never_change():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_mid_batch", [False, True])
 def test_no_restored_backup_deals_the_decks_of_another_copy(old, in_mid_batch):
     play(old)

@@ -6,6 +6,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 SAMPLE = Path(__file__).parents[1] / "data" / "server-1.1.0.sql"
 CHECK_MIGRATIONS = """
 import pathlib
@@ -24,6 +26,7 @@ def with_database(server, script):
     return server
 
 
+@pytest.mark.slow
 def test_the_first_releases_accounts_reports_and_queue_still_work(new_server, arena):
     server = with_database(new_server().create(), SAMPLE.read_text(encoding="utf-8"))
     arena.write("contest/queue/00000000000000b2/gale.py", server.bot("gale"))

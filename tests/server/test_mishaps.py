@@ -62,6 +62,7 @@ def test_an_upload_that_was_acknowledged_counts_after_a_kill_a_close_and_a_resto
         assert "sign-in/" not in again.organiser_link
 
 
+@pytest.mark.slow
 def test_a_backup_of_a_contest_with_games_verifies_and_plays_on(server, arena):
     arena("backup", server.folder, "backup.tar.gz")
     assert "exists already" in arena("backup", server.folder, "backup.tar.gz", status=2).stderr
@@ -196,6 +197,7 @@ def test_it_does_not_start_where_a_build_could_read_the_contest(arena):
     assert "which a build can read" in refused.stderr
 
 
+@pytest.mark.slow
 def test_under_the_usual_umask_no_other_user_can_read_what_is_secret(new_server, arena):
     before = os.umask(0o022)
     try:

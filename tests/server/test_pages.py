@@ -3,6 +3,8 @@
 import html
 import re
 
+import pytest
+
 
 def section(page, name):
     """The text of a section, without its markup."""
@@ -10,6 +12,7 @@ def section(page, name):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 
 
+@pytest.mark.slow
 def test_the_front_page_has_the_static_sites_ladder_withdrawals_and_rulings(server):
     team = server.team("Leaver")
     team.enter(server.bot("leaver"))

@@ -232,6 +232,7 @@ def test_the_api_keeps_to_its_description(server, arena):
     server.until(lambda: not any((server.folder / "queue").iterdir()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "source", "is_accepted"),
     [

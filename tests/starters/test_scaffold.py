@@ -35,6 +35,7 @@ def test_init_keeps_what_is_there_and_adds_no_bot_to_a_contest(arena):
     assert arena_config(arena.folder) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["json", "2 Fast-bot"])
 def test_a_new_bot_passes_check_by_its_name(arena, name):
     arena("new", name)

@@ -58,6 +58,7 @@ def test_identical_bots_get_identical_results(tmp_path, keys):
     assert rows[0] == rows[1] == rows[2]
 
 
+@pytest.mark.slow
 def test_the_leaderboard_names_its_ruleset_and_table_size(arena):
     config = arena.config(randoms("a", "b", "Zoë"), ruleset="contest", table_size=3, isolation="none")
     assert "Played under the ruleset contest, at tables of 3." in arena("run", config, "--out", "out").stdout

@@ -132,6 +132,7 @@ def test_a_disk_that_refuses_a_log_leaves_a_run_that_resumes(arena):
     arena("verify", "results/cup")
 
 
+@pytest.mark.slow
 def test_a_run_can_fail_at_every_write_and_still_end_the_same(arena, monkeypatch):
     config = arena.config([str(arena.bot("mine", "print('hello')")), "random"], isolation="none")
     windcity_arena.run_tournament(config, arena.folder / "whole", workers=1)

@@ -33,6 +33,7 @@ def field(size):
     return [{"name": f"bot{number}", "bot": "random" if number else "greedy"} for number in range(size)]
 
 
+@pytest.mark.slow
 def test_the_bytes_depend_on_nothing_but_the_config_and_the_seed(arena):
     arena.bot("fickle", FICKLE, "import random")
     arena.bot("eager", FICKLE, "import random, numpy")
@@ -132,6 +133,7 @@ def test_output_is_capped_for_each_bot_but_faults_and_times_are_kept(arena, monk
     assert {bot: summary.games for bot, summary in results.times().items()} == {"loud": 10, "random": 10}
 
 
+@pytest.mark.slow
 def test_no_run_is_overwritten(arena):
     config = arena.config(field(2))
     arena("run", config, "--out", "out")
