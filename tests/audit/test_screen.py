@@ -254,7 +254,7 @@ def test_a_tournament_with_a_copy_a_rewrite_and_partners(arena):
     }
     for name, source in sources.items():
         arena.write(f"bots/{name}.py", source)
-    arena.config(list(sources), deals=4, ruleset="contest")
+    arena.config(list(sources), deals=4, ruleset="contest", table_size=4, same_deals=False)
     arena("run", "cup.yaml", "--out", "cup")
     found = json.loads(arena("screen", "cup", "--json").stdout)
     assert [[each["bots"] for each in found[kind]] for kind in ("identical", "alike", "colluding")] == [
