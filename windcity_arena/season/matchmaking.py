@@ -129,8 +129,10 @@ def _serve_the_unsettled(state: State, players: list[_Player], size: int, tables
         takers[index].quota += 1
         spare_seats, spare_time = spare_seats - 1, spare_time - table_time
         heapq.heapreplace(queue, (time_given + table_time, known, index))
-    # The others' games cost little beside a slow player's, and they narrow its interval too.
-    return [unsettled, players] if all(player.is_slow for player in unsettled) else [unsettled]
+    # Every interval includes the anchor's, so the anchor's quick games save a slow player some of its own.
+    is_all_slow = all(player.is_slow for player in unsettled)
+    anchor = [player for player in players if player.number == state.anchor and is_all_slow]
+    return [unsettled or players, anchor]
 
 
 VERSIONS = {1: _serve_everyone, 2: _serve_the_unsettled}
