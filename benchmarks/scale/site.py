@@ -66,7 +66,14 @@ class MadeUpStore(GameStore):
 def make_up(folder: Path, games: int, field: int) -> Results:
     seats = [{"name": name, "bot": "random"} for name in "abcd"]
     small = run_tournament(
-        {"bots": seats, "deals": 1, "ruleset": "classic", "isolation": "none", "report": False},
+        {
+            "bots": seats,
+            "table_size": SEATS,
+            "deals": 1,
+            "ruleset": "classic",
+            "isolation": "none",
+            "report": False,
+        },
         folder,
         workers=1,
     )
@@ -90,6 +97,7 @@ def make_up(folder: Path, games: int, field: int) -> Results:
     results = replace(
         small, manifest=manifest, standings=rows, rounds=rounds, games=GameList(tables), ratings=ratings
     )
+    results = replace(results, draws=[tuple(names)])
     vars(results)["store"] = store
     return results
 
