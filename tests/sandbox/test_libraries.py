@@ -46,6 +46,12 @@ def test_sqlite_reads_a_book_and_leaves_no_lock_for_another_to_see(arena, make_j
     assert (report.detail, report.printed) == ("", "[(4,), (4,)]\n")
 
 
+def test_looking_for_a_c_library_is_no_fault(sandbox, arena, make_job):
+    body = "def __init__(self): print(ctypes.util.find_library('no-such-library'))"
+    report = sandbox.play(make_job(arena.bot("native", body, "import ctypes.util"))).seats[0]
+    assert (report.detail, report.printed) == ("", "None\n")
+
+
 def test_asyncio_and_the_processors_description(sandbox, arena, make_job):
     body = """
         def __init__(self):

@@ -1,6 +1,7 @@
 """Makes Python libraries work in the sandbox, where they would give up for want of something to write to."""
 
 import builtins
+import contextlib
 import errno
 import functools
 import io
@@ -18,6 +19,7 @@ def adapt_libraries() -> None:
     after_import("tempfile", lambda tempfile: setattr(tempfile, "tempdir", "/tmp"))
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = os.sep
     os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # or it warns in every game that it cannot start processes
+    after_import("ctypes.util", _without_a_compiler)
     after_import("numba.core.caching", _without_disk_cache)
     after_import("onnxruntime", _with_one_thread)
     builtins.open = io.open = functools.update_wrapper(_Open(), io.open)
@@ -35,6 +37,18 @@ class _Open:
             if error.errno != errno.EROFS:
                 raise
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), error.filename) from None
+
+
+def _without_a_compiler(util: Any) -> None:
+    """`find_library` falls back on running gcc with a temporary file. Here it finds nothing instead."""
+    find = util.find_library
+
+    def find_library(name: str) -> Any:
+        with contextlib.suppress(OSError):
+            return find(name)
+        return None
+
+    util.find_library = find_library
 
 
 def _without_disk_cache(caching: Any) -> None:
