@@ -87,8 +87,6 @@ class Crowd:
 
 
 def rush(crowd, tokens, readers, seconds, drain):
-    while not crowd.season.state().batches:
-        time.sleep(0.2)
     replays = [f"/replay/{game.batch}/{game.id}" for game in crowd.season.games(limit=100)]
     rng, before = random.Random(0), crowd.season.state().games
     with ThreadPoolExecutor(readers + len(tokens)) as pool:
@@ -136,6 +134,7 @@ def deadline(size):
     folder, config = Path("contest").absolute(), Path("season.yaml")
     config.write_text(SETTINGS.format(batch=size(40, 2)))
     season, teams = Season.create(folder, config), [f"Team {number}" for number in range(size(200, 2))]
+    season.play(1)  # so that the readers have replays. A served ladder waits for its first entry
     tokens = json.loads(windcity("invite", folder, *teams, "--json").output)["tokens"]
     with open("log", "w") as log:
         server = subprocess.Popen(
