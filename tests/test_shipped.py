@@ -53,8 +53,9 @@ def test_the_compiled_engine_writes_the_plain_ones_logs(arena, size):
         command = [os.environ["WINDCITY_PLAIN"], *arguments]
         return subprocess.run(command, cwd=arena.folder, capture_output=True, check=True)
 
-    engines = [json.loads(run("doctor", "--json").stdout)["engine"] for run in (plain, arena)]
-    assert engines == ["plain", "compiled"]
+    if size == 2:  # once, since `doctor` builds a bot in each language
+        engines = [json.loads(run("doctor", "--json").stdout)["engine"] for run in (plain, arena)]
+        assert engines == ["plain", "compiled"]
     search = {"bot": "search", "options": {"rollouts": 20}}
     bots = ["random", "greedy", search, str(ROOT / "bots/careful.py"), str(ROOT / "bots/breeze")]
     config = arena.config(bots, table_size=size, deals=2)
