@@ -208,6 +208,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit, swiss):
     assert red() > 200
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text_and_fits_a_phone_on_every_page(visit, tournament, hostile):
     names = [*hostile[:3], "W" * 40, "../../a"]
     bots = [{"name": name, "bot": "random"} for name in names]

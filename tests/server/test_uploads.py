@@ -193,6 +193,7 @@ def test_submit_names_a_slip(server, arena, monkeypatch, token, route, size, wor
 
 
 @pytest.mark.needs("module:schemathesis")
+@pytest.mark.slow
 def test_the_api_keeps_to_its_description(server, arena):
     import schemathesis
     from hypothesis import HealthCheck, given, settings

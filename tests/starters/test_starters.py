@@ -47,6 +47,7 @@ def play(runner, bot, ruleset, players, seat):
 TABLES = [("classic", 2, 0), ("standard", 4, 3), ("standard", 2, 1), ("contest", 5, 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", needing_tools(*TOOLS))
 def test_a_starter_beats_random_and_repeats_its_games(runner, tmp_path, language):
     bot = starter(tmp_path, language)
