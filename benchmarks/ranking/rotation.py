@@ -28,7 +28,7 @@ class Careless:
 
 
 def points_by_seat(seed, slips):
-    game = Game(len(slips), seed)
+    game = Game(len(slips), seed, "classic")
     play(game, [Careless(seed, seat, share) for seat, share in enumerate(slips)])
     return [points(game, seat) for seat in range(len(slips))]
 
