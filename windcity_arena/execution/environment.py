@@ -126,11 +126,10 @@ def _installed_version(module: str) -> str:
     from importlib import metadata
 
     try:
-        version = metadata.version(module)  # most distributions are named after their module
+        return metadata.version(module)  # most distributions are named after their module
     except metadata.PackageNotFoundError:
         owners = set(_distributions().get(module, ()))
-        version = metadata.version(owners.pop()) if len(owners) == 1 else ""
-    return version
+        return metadata.version(owners.pop()) if len(owners) == 1 else ""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Bounds the bots' output on the ladder: one zip file for each batch, and a limit for each team.."""
+"""Bounds the bots' output on the ladder: one zip file for each batch, and a limit for each team."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
